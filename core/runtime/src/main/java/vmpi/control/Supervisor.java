@@ -1,0 +1,22 @@
+package vmpi.control;
+
+/** Whoever started this rank, and decides what happens to the job. Any thread may call it. */
+public interface Supervisor {
+    /** Shows {@code text} to the user, apart from the program's output. The same text is shown once per job. */
+    void warn(String text);
+
+    /** This process has replayed all that its predecessors did, which may be nothing. */
+    void caughtUp(long calls, long messages);
+
+    /**
+     * This rank is about to stop logging, so no later crash can be replayed. Returns once the job is marked. It does
+     * not return if a recovery is under way, or if a restart came after {@code appliedEpoch}: those take the fallback.
+     */
+    void unprotected(String warning, int appliedEpoch);
+
+    /** A replay diverged, or a log is damaged: the job takes the fallback. Never returns; write {@code throw} before it. */
+    Error replayFailed(String report);
+
+    /** Ends the job with {@code status}, and restarts nothing. Never returns; write {@code throw} before it. */
+    Error abort(int status, String report);
+}

@@ -1,0 +1,39 @@
+package vmpi.memory;
+
+/** What a payload consists of, so that tools can decode it. The codes are stored in logs. */
+public enum Element {
+    BYTE(0, 1),
+    BOOLEAN(1, 1),
+    CHAR(2, 2),
+    SHORT(3, 2),
+    INT(4, 4),
+    LONG(5, 8),
+    FLOAT(6, 4),
+    DOUBLE(7, 8);
+
+    private final int code;
+    private final int bytes;
+
+    Element(int code, int bytes) {
+        this.code = code;
+        this.bytes = bytes;
+    }
+
+    /** The element with this code; bytes if there is none. */
+    public static Element of(int code) {
+        for (Element element : values()) {
+            if (element.code == code) {
+                return element;
+            }
+        }
+        return BYTE;
+    }
+
+    public int code() {
+        return code;
+    }
+
+    public int bytes() {
+        return bytes;
+    }
+}

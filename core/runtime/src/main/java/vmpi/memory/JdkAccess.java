@@ -1,0 +1,58 @@
+package vmpi.memory;
+
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.lang.reflect.Constructor;
+import java.util.List;
+
+/**
+ * The JDK packages that Agrona and Chronicle reach into. A program that an IDE starts has no {@code --add-opens}
+ * flags, so {@link #open} does their work. It must run before any class of those libraries is initialised.
+ */
+public final class JdkAccess {
+    private static final List<String> PACKAGES = List.of(
+            "jdk.internal.misc",
+            "jdk.internal.ref",
+            "java.io",
+            "java.lang",
+            "java.lang.reflect",
+            "java.nio",
+            "java.util",
+            "java.util.zip",
+            "sun.nio.ch");
+
+    static {
+        try {
+            MethodHandle addOpens = lookupInModule()
+                    .findVirtual(
+                            Module.class,
+                            "implAddOpens",
+                            MethodType.methodType(void.class, String.class, Module.class));
+            for (String name : PACKAGES) {
+                addOpens.invoke(Object.class.getModule(), name, JdkAccess.class.getModule());
+            }
+        } catch (Throwable e) {
+            throw new IllegalStateException("vmpi runs on Java 17 to 25, and this is " + Runtime.version(), e);
+        }
+    }
+
+    private JdkAccess() {}
+
+    /** Opens the packages to vmpi's own module. Calling it again costs nothing. */
+    public static void open() {
+        // The class initialiser does the work, once.
+    }
+
+    /** Serialisation's factory may call any constructor. It is named by reflection because javac warns at its name. */
+    private static MethodHandles.Lookup lookupInModule() throws ReflectiveOperationException {
+        Class<?> factory = Class.forName("sun.reflect.ReflectionFactory");
+        Constructor<?> constructor =
+                (Constructor<?>) factory.getMethod("newConstructorForSerialization", Class.class, Constructor.class)
+                        .invoke(
+                                factory.getMethod("getReflectionFactory").invoke(null),
+                                MethodHandles.Lookup.class,
+                                MethodHandles.Lookup.class.getDeclaredConstructor(Class.class));
+        return (MethodHandles.Lookup) constructor.newInstance(Module.class);
+    }
+}

@@ -1,0 +1,56 @@
+package vmpi.memory;
+
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.nio.Buffer;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.DoubleBuffer;
+import java.nio.LongBuffer;
+import java.nio.ShortBuffer;
+import org.agrona.UnsafeApi;
+import org.jspecify.annotations.Nullable;
+
+/** The memory behind any NIO buffer, views and read-only buffers included, which the public API does not show. */
+final class NioBuffers {
+    private static final MethodHandle BASE;
+    private static final long ADDRESS;
+
+    static {
+        JdkAccess.open();
+        try {
+            BASE = MethodHandles.privateLookupIn(Buffer.class, MethodHandles.lookup())
+                    .findVirtual(Buffer.class, "base", MethodType.methodType(Object.class));
+            ADDRESS = UnsafeApi.objectFieldOffset(Buffer.class.getDeclaredField("address"));
+        } catch (ReflectiveOperationException e) {
+            throw new ExceptionInInitializerError(e);
+        }
+    }
+
+    private NioBuffers() {}
+
+    /** The array that holds the buffer's data, or null if there is none. */
+    static @Nullable Object base(Buffer buffer) {
+        try {
+            return (Object) BASE.invokeExact(buffer);
+        } catch (Throwable e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    /** The address of index 0: native, or an offset into {@link #base}. */
+    static long address(Buffer buffer) {
+        return UnsafeApi.getLong(buffer, ADDRESS);
+    }
+
+    static int elementBytes(Buffer buffer) {
+        if (buffer instanceof ByteBuffer) {
+            return Byte.BYTES;
+        }
+        if (buffer instanceof DoubleBuffer || buffer instanceof LongBuffer) {
+            return Long.BYTES;
+        }
+        return buffer instanceof CharBuffer || buffer instanceof ShortBuffer ? Short.BYTES : Integer.BYTES;
+    }
+}

@@ -1,0 +1,25 @@
+package vmpi.name;
+
+/**
+ * A rank's view of the name service. A <em>peer</em> is a process's index among all that {@code mpirun} started; in
+ * the first job it equals the rank in {@code COMM_WORLD}. Another thread updates the view, and reading it is cheap.
+ */
+public interface Directory {
+    /** The most processes that one {@code mpirun} can start. */
+    int MAX_PEERS = 4096;
+
+    /** This process. */
+    int self();
+
+    /** The number of peers so far. */
+    int size();
+
+    /** How often {@code peer} has been restarted. */
+    int incarnation(int peer);
+
+    /** Grows after any incarnation has. */
+    int epoch();
+
+    /** Whether some rank has died and not yet caught up. */
+    boolean anyRecovering();
+}

@@ -1,0 +1,43 @@
+package vmpi.pml;
+
+/** What a receive or a probe found. Reusable. */
+public final class Envelope {
+    private int peer;
+    private int tag;
+    private long length;
+    private boolean cancelled;
+
+    public void set(int peer, int tag, long length) {
+        this.peer = peer;
+        this.tag = tag;
+        this.length = length;
+        this.cancelled = false;
+    }
+
+    public void set(Envelope other) {
+        set(other.peer, other.tag, other.length);
+        cancelled = other.cancelled;
+    }
+
+    public void setCancelled() {
+        set(Pml.ANY_SOURCE, Pml.ANY_TAG, 0);
+        cancelled = true;
+    }
+
+    public int peer() {
+        return peer;
+    }
+
+    public int tag() {
+        return tag;
+    }
+
+    /** The bytes that were sent. If that is more than the receive's region holds, the rest was cut off. */
+    public long length() {
+        return length;
+    }
+
+    public boolean isCancelled() {
+        return cancelled;
+    }
+}

@@ -1,0 +1,72 @@
+package vmpi.pml;
+
+import java.util.concurrent.locks.ReentrantLock;
+
+/**
+ * Lets one thread at a time into a rank's runtime. The API enters once per MPI call; a blocking call steps aside
+ * while it idles. With one thread the cost is an uncontended lock.
+ */
+public final class Gate {
+    private final ReentrantLock lock = new ReentrantLock();
+    private long calls;
+    private int threadsAside;
+    private long alarmCall;
+    private Runnable alarm = () -> {};
+    private Runnable onOverlap = () -> {};
+
+    /** Runs {@code action}, inside the gate, whenever a thread arrives while another's call is under way. */
+    public void onOverlap(Runnable action) {
+        onOverlap = action;
+    }
+
+    /** Runs {@code action} at the start of call number {@code call}, counted from 1. */
+    public void atCall(long call, Runnable action) {
+        alarmCall = call;
+        alarm = action;
+    }
+
+    /** Begins an MPI call. It may be nested, as when a user's operator calls MPI. */
+    public void enter() {
+        boolean contended = !lock.tryLock();
+        if (contended) {
+            lock.lock();
+        }
+        if (contended || threadsAside > 0) {
+            onOverlap.run();
+        }
+        if (++calls == alarmCall) {
+            alarm.run();
+        }
+    }
+
+    public void exit() {
+        lock.unlock();
+    }
+
+    /** The number of calls begun so far. */
+    public long calls() {
+        return calls;
+    }
+
+    /** Whether another thread is waiting to get in. */
+    public boolean isContended() {
+        return lock.hasQueuedThreads();
+    }
+
+    /** Lets other threads in while the caller, who is inside, runs {@code pause}. */
+    public void stepAside(Runnable pause) {
+        int depth = lock.getHoldCount();
+        threadsAside++;
+        for (int i = 0; i < depth; i++) {
+            lock.unlock();
+        }
+        try {
+            pause.run();
+        } finally {
+            for (int i = 0; i < depth; i++) {
+                lock.lock();
+            }
+            threadsAside--;
+        }
+    }
+}

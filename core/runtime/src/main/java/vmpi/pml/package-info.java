@@ -1,0 +1,8 @@
+/**
+ * The point-to-point messaging layer's interfaces: {@link vmpi.pml.Pml} for the layers above, and {@link
+ * vmpi.pml.Host} for one that wraps it. Depends on {@code memory}.
+ */
+@NullMarked
+package vmpi.pml;
+
+import org.jspecify.annotations.NullMarked;

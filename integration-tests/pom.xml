@@ -1,0 +1,47 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>vmpi</groupId>
+    <artifactId>vmpi-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>vmpi-integration-tests</artifactId>
+  <description>Real processes, chaos and the simulator</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>vmpi</groupId>
+      <artifactId>vmpi-recovery</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>vmpi</groupId>
+      <artifactId>vmpi-mpi</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+</project>
