@@ -5,6 +5,7 @@ public final class Envelope {
     private int peer;
     private int tag;
     private long length;
+    private long number;
     private boolean cancelled;
 
     public void set(int peer, int tag, long length) {
@@ -16,7 +17,13 @@ public final class Envelope {
 
     public void set(Envelope other) {
         set(other.peer, other.tag, other.length);
+        number = other.number;
         cancelled = other.cancelled;
+    }
+
+    public void set(Header message) {
+        set(message.peer, message.tag, message.length);
+        number = message.number;
     }
 
     public void setCancelled() {
@@ -35,6 +42,11 @@ public final class Envelope {
     /** The bytes that were sent. If that is more than the receive's region holds, the rest was cut off. */
     public long length() {
         return length;
+    }
+
+    /** The message's place on its channel. */
+    public long number() {
+        return number;
     }
 
     public boolean isCancelled() {

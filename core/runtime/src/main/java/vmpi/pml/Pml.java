@@ -29,7 +29,7 @@ public interface Pml {
     /** Makes peers reachable. Connections are made on first use. */
     void addProcs(int[] peers);
 
-    /** Sends what is still queued for these peers, and releases the connections. */
+    /** Waits until what is queued for these peers has left. */
     void delProcs(int[] peers);
 
     /** Starts the layer, after the first {@link #addProcs}, or stops it for good. */

@@ -1,0 +1,27 @@
+package vmpi.btl;
+
+/**
+ * A transport. Between two processes it delivers fragments once and in order; what was on its way is lost when either
+ * dies. Every peer starts at incarnation 0.
+ */
+public interface Btl {
+    /** Takes fragments as they arrive. */
+    interface Receiver {
+        /** The fragment is valid during this call only. The receiver may send, but not poll or reset. */
+        void onFragment(int peer, Fragment fragment);
+    }
+
+    boolean reaches(int peer);
+
+    /** Copies a fragment on its way to {@code peer}, connecting first if need be. Returns false if there is no room. */
+    boolean send(int peer, Fragment fragment);
+
+    /** Hands over at most one fragment from each peer, and returns how many that was. */
+    int poll(Receiver receiver);
+
+    /** Drops the connections to and from {@code peer}, with what they hold, and turns to this incarnation of it. */
+    void reset(int peer, int incarnation);
+
+    /** Releases everything. What has been sent still arrives. */
+    void close();
+}

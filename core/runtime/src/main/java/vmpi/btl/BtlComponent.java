@@ -1,0 +1,32 @@
+package vmpi.btl;
+
+import java.nio.file.Path;
+import java.util.Optional;
+import vmpi.mca.Component;
+import vmpi.mca.Framework;
+import vmpi.mca.Setting;
+
+/** Provides a {@link Btl}. Each peer is served by the highest in priority that reaches it. */
+public interface BtlComponent extends Component {
+    Setting<String> SELECTOR = Setting.text(
+            "mpi.btl", "", "The transports to use, as a list, or with a leading ^ those to leave out. Default: all.");
+
+    /**
+     * What a transport is given.
+     *
+     * @param backlogBytes how much a peer may be sent ahead of its receives
+     */
+    record Site(int self, int incarnation, Optional<Path> sharedMemory, FragmentPool pool, long backlogBytes) {}
+
+    static Framework<BtlComponent> framework() {
+        return Framework.load(BtlComponent.class, SELECTOR);
+    }
+
+    /** Other MPIs' names for this transport, which select it too. */
+    default boolean isAlso(String name) {
+        return false;
+    }
+
+    /** Empty if it cannot work here. */
+    Optional<Btl> open(Site site);
+}

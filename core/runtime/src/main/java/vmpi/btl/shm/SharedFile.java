@@ -1,0 +1,74 @@
+package vmpi.btl.shm;
+
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.io.UncheckedIOException;
+import java.nio.MappedByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import org.agrona.BufferUtil;
+import vmpi.error.ErrorClass;
+import vmpi.memory.Region;
+
+/** A mapped file in shared memory. It is sparse: touching a page that the system cannot supply is a SIGBUS. */
+final class SharedFile {
+    private static final byte[] ZEROS = new byte[4096];
+
+    private final Path path;
+    private final RandomAccessFile file;
+    private final MappedByteBuffer mapping;
+    private final long address;
+
+    /** Maps a file, which is created if it is missing, at {@code size} bytes or at its own size if that is larger. */
+    SharedFile(Path path, int size) {
+        this.path = path;
+        // A channel closes itself under a thread that the program has interrupted.
+        boolean interrupted = Thread.interrupted();
+        try {
+            file = new RandomAccessFile(path.toFile(), "rw");
+            mapping = file.getChannel().map(FileChannel.MapMode.READ_WRITE, 0, Math.max(size, file.length()));
+        } catch (IOException e) {
+            throw ErrorClass.NO_MEM.error("cannot map shared memory at " + path + ": " + e.getMessage());
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+        address = Region.of(mapping).offset();
+    }
+
+    long address() {
+        return address;
+    }
+
+    /** Backs pages that nobody uses yet with memory. Returns false if there is none. */
+    boolean allocate(int offset, int length) {
+        try {
+            file.seek(offset);
+            for (int done = 0; done < length; done += ZEROS.length) {
+                file.write(ZEROS, 0, Math.min(ZEROS.length, length - done));
+            }
+            return true;
+        } catch (IOException noSpace) {
+            return false;
+        }
+    }
+
+    /** How much more shared memory the system can supply. */
+    long spareBytes() {
+        return path.resolveSibling(".").toFile().getUsableSpace();
+    }
+
+    RuntimeException exhausted() {
+        return ErrorClass.NO_MEM.error("no shared memory is left for " + path + "; enlarge that file system");
+    }
+
+    void close() {
+        BufferUtil.free(mapping);
+        try {
+            file.close();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

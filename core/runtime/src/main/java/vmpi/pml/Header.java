@@ -1,0 +1,30 @@
+package vmpi.pml;
+
+/** All about a message but its payload. Reusable. */
+public class Header {
+    /** The other end: the destination at the sender, the source at the receiver. */
+    public int peer;
+
+    public int tag;
+    public long context;
+
+    /** Its place, from 0, on its channel: all that one process sends to another. */
+    public long number;
+
+    public long length;
+    public boolean synchronous;
+
+    /** Chosen by the sender's {@link HostObserver}, and carried to the receiver's. */
+    public long locator;
+
+    public final Header set(Header other) {
+        peer = other.peer;
+        tag = other.tag;
+        context = other.context;
+        number = other.number;
+        length = other.length;
+        synchronous = other.synchronous;
+        locator = other.locator;
+        return this;
+    }
+}

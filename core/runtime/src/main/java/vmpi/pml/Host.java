@@ -1,0 +1,50 @@
+package vmpi.pml;
+
+/**
+ * The PML that does the work, with what a wrapping layer needs beyond the calls: numbering, matching and acknowledging
+ * happen below them.
+ */
+public interface Host extends Pml {
+    void observe(HostObserver observer);
+
+    /** While held, nothing comes from the transports, and no match is acknowledged. */
+    void holdArrivals(boolean hold);
+
+    /** How many messages have been sent to {@code peer}. */
+    long sent(int peer);
+
+    /** How many messages from {@code peer} have entered matching. A copy of one of those is dropped. */
+    long arrived(int peer);
+
+    /** The locator of the last of those; 0 if there is none. */
+    long lastLocator(int peer);
+
+    /** Whether any message has come over the connection from {@code peer} since it was last reset. */
+    boolean isFlowing(int peer);
+
+    /** Enters the next message of a channel, which was found elsewhere. Its payload is fetched when it matches. */
+    void deliver(Header message);
+
+    /** Completes a send that is known from elsewhere to need nothing more. One that is complete is left alone. */
+    void acknowledge(int peer, long number);
+
+    /** The lowest number among the sends to {@code peer} that wait for their match, or {@code Long.MAX_VALUE}. */
+    long oldestUnmatched(int peer);
+
+    /**
+     * Turns to a new incarnation of {@code peer}. Credits start afresh, standard sends to it complete, and payloads
+     * that were to come from it are fetched.
+     */
+    void resetPeer(int peer, int incarnation);
+
+    /** As {@link #iprobe}, but looks only at what has already arrived. */
+    boolean peek(int peer, int tag, long context, Envelope outcome);
+
+    /** Whether a receive has been started and is not complete. */
+    boolean isReceiving();
+
+    HostState snapshot();
+
+    /** Replaces the counters and the unmatched messages, whose payloads are then fetched. */
+    void restore(HostState state);
+}

@@ -1,0 +1,41 @@
+package vmpi.pml;
+
+import vmpi.memory.Region;
+
+/**
+ * What happens inside a {@link Host}, below the calls. Headers and regions are valid during the callback only. The
+ * defaults are those of a host that nobody wraps.
+ */
+public interface HostObserver {
+    /**
+     * A message has been numbered, and nothing of it has left. The observer may set its locator.
+     *
+     * @return false to keep it off the transport, because the receiver has it or can get it elsewhere
+     */
+    default boolean onSend(Header message, Region payload) {
+        return true;
+    }
+
+    /** A receive from any source is being started. Returns the one peer that it may match, or {@code ANY_SOURCE}. */
+    default int onWildcard(Operation receive) {
+        return Pml.ANY_SOURCE;
+    }
+
+    /** A receive has matched a message. Nothing has been acknowledged or completed yet. */
+    default void onMatch(Operation receive, Header message) {}
+
+    /** Message {@code number} has arrived ahead of its turn. The observer must deliver all that come before it. */
+    default void onGap(int peer, long number) {
+        throw new IllegalStateException("messages from peer " + peer + " before number " + number + " were lost");
+    }
+
+    /** Fills {@code into} with the start of a message whose payload the transport does not bring. */
+    default void fetch(Header message, Region into) {
+        throw new IllegalStateException("message " + message.number + " from peer " + message.peer + " was lost");
+    }
+
+    /** The transports have nothing. The observer may reset peers, deliver and acknowledge; it says whether it did. */
+    default boolean onIdle() {
+        return false;
+    }
+}

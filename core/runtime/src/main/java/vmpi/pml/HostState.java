@@ -1,0 +1,15 @@
+package vmpi.pml;
+
+import java.util.List;
+
+/**
+ * A host with no operation under way.
+ *
+ * @param channels by peer
+ * @param receives how many receives it has started
+ * @param unmatched the messages that have arrived and wait for a receive, in their order of arrival within a context
+ */
+public record HostState(List<Channel> channels, long receives, List<Header> unmatched) {
+    /** How many messages have gone to and come from one peer, and the locator of the last that came. */
+    public record Channel(long sent, long arrived, long lastLocator) {}
+}

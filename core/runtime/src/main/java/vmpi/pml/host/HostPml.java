@@ -1,0 +1,389 @@
+package vmpi.pml.host;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import vmpi.btl.Btl;
+import vmpi.btl.FragmentPool;
+import vmpi.memory.Region;
+import vmpi.pml.Envelope;
+import vmpi.pml.Header;
+import vmpi.pml.Host;
+import vmpi.pml.HostObserver;
+import vmpi.pml.HostState;
+import vmpi.pml.Idler;
+import vmpi.pml.PmlMessage;
+import vmpi.pml.PmlRequest;
+import vmpi.pml.SendMode;
+
+/** Maps the PML's calls onto the sending side, the receiving side and the progress loop. */
+public final class HostPml implements Host {
+    private static final Region NO_DATA = new Region();
+
+    private final List<Btl> btls;
+    private final Peers peers;
+    private final Contexts contexts = new Contexts();
+    private final Requests requests = new Requests();
+    private final List<Request> probes = new ArrayList<>();
+    private final Header sending = new Header();
+    private final Outgoing outgoing;
+    private final Incoming incoming;
+    private final Progress progress;
+    private final QueueReport report;
+
+    /** Takes over {@code btls}, which are in order of preference. */
+    public HostPml(List<Btl> btls, FragmentPool pool, FlowControl flow, Idler idler) {
+        this.btls = btls;
+        this.peers = new Peers(btls, flow);
+        this.outgoing = new Outgoing(requests, pool, flow);
+        this.incoming = new Incoming(peers, contexts, requests, outgoing, pool, flow);
+        this.progress = new Progress(btls, incoming, outgoing, requests, idler);
+        this.report = new QueueReport(peers, contexts, probes);
+    }
+
+    /** Grows whenever a fragment has moved. */
+    public long activity() {
+        return progress.activity();
+    }
+
+    /** Describes the incomplete operations, with their peers and tags. */
+    public String pending() {
+        return report.pending();
+    }
+
+    @Override
+    public void addProcs(int[] added) {
+        for (int peer : added) {
+            peers.makeRoomFor(peer);
+        }
+    }
+
+    @Override
+    public void delProcs(int[] removed) {
+        for (int id : removed) {
+            Peer peer = peers.get(id);
+            for (int idleRounds = 0; peer.backlog.stream().anyMatch(Wire::isMessage); ) {
+                idleRounds = progress.step(idleRounds);
+            }
+        }
+    }
+
+    @Override
+    public void enable(boolean enabled) {
+        if (!enabled) {
+            incoming.hold(true);
+            btls.forEach(Btl::close);
+        }
+    }
+
+    @Override
+    public void progress() {
+        progress.drain();
+    }
+
+    @Override
+    public void addComm(long context) {
+        contexts.of(context);
+    }
+
+    @Override
+    public void delComm(long context) {
+        contexts.retire(context);
+    }
+
+    @Override
+    public void send(Region data, int peer, int tag, long context, SendMode mode) {
+        Peer to = creditedPeer(peer, data.length());
+        sending.peer = peer;
+        sending.tag = tag;
+        sending.context = context;
+        sending.length = data.length();
+        sending.synchronous = mode == SendMode.SYNCHRONOUS;
+        if (!outgoing.send(to, sending, data)) {
+            Request send = isendInit(data, peer, tag, context, mode);
+            send.asked.number = sending.number;
+            requests.begin(send);
+            outgoing.awaitAnswer(to, send);
+            progress.waitFor(send);
+            requests.free(send);
+        }
+    }
+
+    @Override
+    public PmlRequest isend(Region data, int peer, int tag, long context, SendMode mode) {
+        Request send = isendInit(data, peer, tag, context, mode);
+        start(send);
+        return send;
+    }
+
+    @Override
+    public Request isendInit(Region data, int peer, int tag, long context, SendMode mode) {
+        Request send = requests.take(Request.Kind.SEND, data, peer, tag, context);
+        send.asked.synchronous = mode == SendMode.SYNCHRONOUS;
+        send.envelope.set(peer, tag, data.length());
+        return send;
+    }
+
+    @Override
+    public void recv(Region into, int peer, int tag, long context, Envelope outcome) {
+        Request receive = irecv(into, peer, tag, context);
+        progress.waitFor(receive);
+        outcome.set(receive.envelope);
+        requests.free(receive);
+    }
+
+    @Override
+    public Request irecv(Region into, int peer, int tag, long context) {
+        Request receive = irecvInit(into, peer, tag, context);
+        incoming.post(receive);
+        return receive;
+    }
+
+    @Override
+    public Request irecvInit(Region into, int peer, int tag, long context) {
+        return requests.take(Request.Kind.RECEIVE, into, peer, tag, context);
+    }
+
+    @Override
+    public void start(PmlRequest persistent) {
+        Request request = (Request) persistent;
+        if (!request.isSend()) {
+            incoming.post(request);
+            return;
+        }
+        Peer to = creditedPeer(request.peer(), request.asked.length);
+        requests.begin(request);
+        if (outgoing.send(to, request.asked, request.data)) {
+            requests.complete(request);
+        } else {
+            outgoing.awaitAnswer(to, request);
+        }
+    }
+
+    @Override
+    public void probe(int peer, int tag, long context, Envelope outcome) {
+        Request probe = requests.take(Request.Kind.PROBE, NO_DATA, peer, tag, context);
+        probes.add(probe);
+        for (int idleRounds = 0; !peek(peer, tag, context, outcome); ) {
+            idleRounds = progress.step(idleRounds);
+        }
+        probes.remove(probe);
+        requests.free(probe);
+    }
+
+    @Override
+    public boolean iprobe(int peer, int tag, long context, Envelope outcome) {
+        progress.poll();
+        for (int round = 0; !peek(peer, tag, context, outcome); round++) {
+            if (!progress.retry(round)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    @Override
+    public boolean peek(int peer, int tag, long context, Envelope outcome) {
+        Message message = contexts.of(context).unexpected.find(peer, tag);
+        if (message != null) {
+            outcome.set(message);
+        }
+        return message != null;
+    }
+
+    @Override
+    public PmlMessage mprobe(int peer, int tag, long context, Envelope outcome) {
+        probe(peer, tag, context, outcome);
+        return takeProbed(context, outcome);
+    }
+
+    @Override
+    public @Nullable PmlMessage improbe(int peer, int tag, long context, Envelope outcome) {
+        return iprobe(peer, tag, context, outcome) ? takeProbed(context, outcome) : null;
+    }
+
+    @Override
+    public PmlRequest imrecv(Region into, PmlMessage probed) {
+        Message message = (Message) probed;
+        Request receive = irecvInit(into, message.peer, message.tag, message.context);
+        incoming.post(receive, message);
+        return receive;
+    }
+
+    @Override
+    public void cancel(PmlRequest request) {
+        incoming.cancel((Request) request);
+    }
+
+    @Override
+    public void free(PmlRequest request) {
+        requests.free((Request) request);
+    }
+
+    @Override
+    public void waitFor(PmlRequest request) {
+        progress.waitFor((Request) request);
+    }
+
+    @Override
+    public boolean test(PmlRequest request) {
+        return progress.test((Request) request);
+    }
+
+    @Override
+    public void waitAll(@Nullable PmlRequest[] all, int count) {
+        for (int i = 0; i < count; i++) {
+            if (all[i] instanceof Request request) {
+                progress.waitFor(request);
+            }
+        }
+    }
+
+    @Override
+    public boolean testAll(@Nullable PmlRequest[] all, int count) {
+        for (int i = 0; i < count; i++) {
+            if (all[i] instanceof Request request && !progress.test(request)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    @Override
+    public int waitAny(@Nullable PmlRequest[] among, int count) {
+        return progress.waitAny(among, count);
+    }
+
+    @Override
+    public int testAny(@Nullable PmlRequest[] among, int count) {
+        return progress.testAny(among, count);
+    }
+
+    @Override
+    public int waitSome(@Nullable PmlRequest[] among, int count, int[] indices) {
+        progress.waitAny(among, count);
+        return progress.listComplete(among, count, indices);
+    }
+
+    @Override
+    public int testSome(@Nullable PmlRequest[] among, int count, int[] indices) {
+        return progress.testAny(among, count) == NONE ? 0 : progress.listComplete(among, count, indices);
+    }
+
+    @Override
+    public byte[] once(Supplier<byte[]> action) {
+        return action.get();
+    }
+
+    @Override
+    public void dump(long context, StringBuilder out) {
+        report.dump(context, out);
+    }
+
+    @Override
+    public void observe(HostObserver observer) {
+        outgoing.observe(observer);
+        incoming.observe(observer);
+        progress.observe(observer);
+    }
+
+    @Override
+    public void holdArrivals(boolean hold) {
+        incoming.hold(hold);
+    }
+
+    @Override
+    public long sent(int peer) {
+        return peers.get(peer).sent;
+    }
+
+    @Override
+    public long arrived(int peer) {
+        return peers.get(peer).arrived;
+    }
+
+    @Override
+    public long lastLocator(int peer) {
+        return peers.get(peer).lastLocator;
+    }
+
+    @Override
+    public boolean isFlowing(int peer) {
+        return peers.get(peer).flowing;
+    }
+
+    @Override
+    public void deliver(Header message) {
+        incoming.deliver(message);
+    }
+
+    @Override
+    public void acknowledge(int peer, long number) {
+        outgoing.onAcknowledge(peers.get(peer), number);
+    }
+
+    @Override
+    public long oldestUnmatched(int peer) {
+        long oldest = Long.MAX_VALUE;
+        for (Request send : peers.get(peer).unanswered.values()) {
+            oldest = Math.min(oldest, send.number());
+        }
+        return oldest;
+    }
+
+    @Override
+    public void resetPeer(int id, int incarnation) {
+        Peer peer = peers.get(id);
+        peer.btl.reset(id, incarnation);
+        outgoing.reset(peer);
+        incoming.reset(peer);
+    }
+
+    @Override
+    public boolean isReceiving() {
+        return requests.isReceiving();
+    }
+
+    @Override
+    public HostState snapshot() {
+        List<HostState.Channel> channels = new ArrayList<>();
+        for (int id = 0; id < peers.size(); id++) {
+            channels.add(new HostState.Channel(sent(id), arrived(id), lastLocator(id)));
+        }
+        List<Header> unmatched = new ArrayList<>();
+        contexts.all()
+                .forEach(queues -> queues.unexpected.forEach(message -> unmatched.add(new Header().set(message))));
+        return new HostState(channels, incoming.receives(), unmatched);
+    }
+
+    @Override
+    public void restore(HostState state) {
+        for (int id = 0; id < state.channels().size(); id++) {
+            Peer peer = peers.get(id);
+            HostState.Channel channel = state.channels().get(id);
+            peer.sent = channel.sent();
+            peer.arrived = channel.arrived();
+            peer.lastLocator = channel.lastLocator();
+            peer.unmatchedSynchronous.clear();
+        }
+        incoming.restore(state.receives(), state.unmatched());
+    }
+
+    /** A rank that only sends polls here, for the credit that its receivers have returned. */
+    private Peer creditedPeer(int id, long length) {
+        Peer peer = peers.get(id);
+        if (outgoing.lacksCredit(peer, length)) {
+            progress.drain();
+        }
+        return peer;
+    }
+
+    private Message takeProbed(long context, Envelope probed) {
+        UnexpectedQueue unexpected = contexts.of(context).unexpected;
+        Message message = Objects.requireNonNull(unexpected.find(probed.peer(), probed.tag()));
+        unexpected.remove(message);
+        return message;
+    }
+}

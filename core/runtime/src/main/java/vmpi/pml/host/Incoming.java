@@ -1,0 +1,257 @@
+package vmpi.pml.host;
+
+import java.util.ArrayDeque;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import vmpi.btl.Btl;
+import vmpi.btl.Fragment;
+import vmpi.btl.FragmentPool;
+import vmpi.pml.Header;
+import vmpi.pml.HostObserver;
+import vmpi.pml.Pml;
+
+/** The receiving side: it lets each channel's messages into matching once and in order, and completes receives. */
+final class Incoming implements Btl.Receiver {
+    private static final int SPARE_LIMIT = 1 << 16;
+
+    private final Peers peers;
+    private final Contexts contexts;
+    private final Requests requests;
+    private final Outgoing outgoing;
+    private final FragmentPool pool;
+    private final FlowControl flow;
+    private final ArrayDeque<Message> spare = new ArrayDeque<>();
+    private final Message arriving = new Message();
+    private final Message delivered = new Message();
+    private HostObserver observer = new HostObserver() {};
+    private boolean held;
+    private long receives;
+
+    Incoming(
+            Peers peers, Contexts contexts, Requests requests, Outgoing outgoing, FragmentPool pool, FlowControl flow) {
+        this.peers = peers;
+        this.contexts = contexts;
+        this.requests = requests;
+        this.outgoing = outgoing;
+        this.pool = pool;
+        this.flow = flow;
+    }
+
+    void observe(HostObserver observer) {
+        this.observer = observer;
+    }
+
+    void hold(boolean hold) {
+        held = hold;
+    }
+
+    boolean isHeld() {
+        return held;
+    }
+
+    long receives() {
+        return receives;
+    }
+
+    @Override
+    public void onFragment(int source, Fragment fragment) {
+        Peer peer = peers.get(source);
+        switch (Wire.type(fragment)) {
+            case Wire.EAGER -> onMessage(peer, fragment, fragment);
+            case Wire.OFFER -> onMessage(peer, fragment, null);
+            case Wire.DATA -> onData(peer, fragment);
+            case Wire.GRANT -> outgoing.onGrant(peer, Wire.number(fragment), Wire.amount(fragment));
+            case Wire.ACKNOWLEDGE -> outgoing.onAcknowledge(peer, Wire.number(fragment));
+            case Wire.CREDIT -> outgoing.onCredit(peer, Wire.amount(fragment));
+            default -> throw new IllegalStateException("a fragment of type " + Wire.type(fragment) + " from " + source);
+        }
+    }
+
+    void deliver(Header header) {
+        Peer peer = peers.get(header.peer);
+        if (header.number != peer.arrived) {
+            throw new IllegalArgumentException("message " + header.number + " delivered in place of " + peer.arrived);
+        }
+        admit(peer, fromElsewhere(header), null);
+    }
+
+    void post(Request receive) {
+        begin(receive);
+        receive.postedSource = receive.peer() == Pml.ANY_SOURCE ? observer.onWildcard(receive) : receive.peer();
+        Contexts.Queues queues = contexts.of(receive.asked.context);
+        Message message = queues.unexpected.find(receive.postedSource, receive.asked.tag);
+        if (message == null) {
+            queues.posted.add(receive);
+        } else {
+            queues.unexpected.remove(message);
+            matchWaiting(receive, message);
+        }
+    }
+
+    /** Starts the receive of a message that a matched probe took. */
+    void post(Request receive, Message message) {
+        begin(receive);
+        matchWaiting(receive, message);
+    }
+
+    void cancel(Request receive) {
+        if (receive.isPosted()) {
+            Contexts.Queues queues = contexts.of(receive.asked.context);
+            queues.posted.remove(receive);
+            contexts.dropIfSpent(queues);
+            receive.envelope.setCancelled();
+            requests.complete(receive);
+        }
+    }
+
+    /** The peer is a new process, which knows nothing of the old one's offers. */
+    void reset(Peer peer) {
+        peer.connection++;
+        peer.flowing = false;
+        peer.owedBytes = 0;
+        List<Request> stranded = List.copyOf(peer.granted.values());
+        peer.granted.clear();
+        for (Request receive : stranded) {
+            observer.fetch(receive.offer, receive.data);
+            requests.complete(receive);
+        }
+    }
+
+    void restore(long receivesStarted, List<Header> unmatched) {
+        receives = receivesStarted;
+        contexts.clear();
+        for (Header header : unmatched) {
+            keep(peers.get(header.peer), fromElsewhere(header), null);
+        }
+    }
+
+    private void onMessage(Peer peer, Fragment fragment, @Nullable Fragment payload) {
+        Wire.decode(peer.id, fragment, arriving);
+        arriving.connection = peer.connection;
+        peer.flowing = true;
+        if (arriving.number > peer.arrived) {
+            observer.onGap(peer.id, arriving.number);
+        }
+        if (arriving.number == peer.arrived) {
+            admit(peer, arriving, payload);
+        } else if (arriving.number < peer.arrived) {
+            dropCopy(peer, arriving, payload != null);
+        } else {
+            throw new IllegalStateException(
+                    "the gap before message " + arriving.number + " from " + peer.id + " is open");
+        }
+    }
+
+    /** The message was delivered from elsewhere first, and its sender may be waiting for an answer. */
+    private void dropCopy(Peer peer, Header copy, boolean eager) {
+        if (eager) {
+            returnCredit(peer, copy.length);
+        }
+        if (copy.synchronous ? !peer.unmatchedSynchronous.contains(copy.number) : !eager) {
+            outgoing.control(peer, Wire.ACKNOWLEDGE, copy.number, 0);
+        }
+    }
+
+    private void admit(Peer peer, Message message, @Nullable Fragment payload) {
+        peer.arrived++;
+        peer.lastLocator = message.locator;
+        Contexts.Queues queues = contexts.of(message.context);
+        Request receive = queues.posted.take(peer.id, message.tag);
+        if (receive == null) {
+            keep(peer, message, payload);
+        } else {
+            match(peer, receive, message, payload);
+            contexts.dropIfSpent(queues);
+        }
+    }
+
+    private void keep(Peer peer, Message message, @Nullable Fragment payload) {
+        Message kept = spare.pollLast();
+        if (kept == null) {
+            kept = new Message();
+        }
+        kept.set(message);
+        kept.connection = message.connection;
+        kept.payload = payload == null ? null : pool.copyOf(payload);
+        contexts.of(message.context).unexpected.add(kept);
+        if (message.synchronous) {
+            peer.unmatchedSynchronous.add(message.number);
+        }
+    }
+
+    private void matchWaiting(Request receive, Message message) {
+        Peer peer = peers.get(message.peer);
+        if (message.synchronous) {
+            peer.unmatchedSynchronous.remove(message.number);
+        }
+        Fragment payload = message.payload;
+        match(peer, receive, message, payload);
+        if (payload != null) {
+            pool.release(payload);
+            message.payload = null;
+        }
+        if (spare.size() < SPARE_LIMIT) {
+            spare.addLast(message);
+        }
+    }
+
+    private void match(Peer peer, Request receive, Message message, @Nullable Fragment payload) {
+        observer.onMatch(receive, message);
+        receive.envelope.set(message);
+        long wanted = Math.min(message.length, receive.data.length());
+        boolean connected = message.connection == peer.connection;
+        if (payload != null) {
+            payload.copyTo(receive.data, 0, wanted);
+            if (connected) {
+                returnCredit(peer, message.length);
+            }
+        } else if (!connected) {
+            observer.fetch(message, receive.data);
+        } else {
+            grant(peer, receive, message, wanted);
+            return;
+        }
+        if (message.synchronous && !held) {
+            outgoing.control(peer, Wire.ACKNOWLEDGE, message.number, 0);
+        }
+        requests.complete(receive);
+    }
+
+    private void grant(Peer peer, Request receive, Header offer, long wanted) {
+        receive.offer.set(offer);
+        receive.wanted = wanted;
+        peer.granted.put(offer.number, receive);
+        outgoing.control(peer, Wire.GRANT, offer.number, wanted);
+    }
+
+    private void onData(Peer peer, Fragment piece) {
+        Request receive = peer.granted.get(Wire.number(piece));
+        if (receive == null) {
+            throw new IllegalStateException("data of message " + Wire.number(piece) + " from " + peer.id + " unasked");
+        }
+        piece.copyTo(receive.data, Wire.amount(piece), piece.length());
+        if (Wire.amount(piece) + piece.length() == receive.wanted) {
+            peer.granted.remove(Wire.number(piece));
+            requests.complete(receive);
+        }
+    }
+
+    private void returnCredit(Peer peer, long payloadBytes) {
+        peer.owedBytes += FlowControl.cost(payloadBytes);
+        if (peer.owedBytes >= flow.batchBytes()) {
+            outgoing.control(peer, Wire.CREDIT, 0, peer.owedBytes);
+            peer.owedBytes = 0;
+        }
+    }
+
+    private void begin(Request receive) {
+        receive.asked.number = receives++;
+        requests.begin(receive);
+    }
+
+    private Message fromElsewhere(Header header) {
+        delivered.set(header);
+        delivered.connection = Message.ELSEWHERE;
+        return delivered;
+    }
+}

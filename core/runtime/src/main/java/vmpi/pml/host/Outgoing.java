@@ -1,0 +1,154 @@
+package vmpi.pml.host;
+
+import java.util.ArrayList;
+import java.util.List;
+import vmpi.btl.Fragment;
+import vmpi.btl.FragmentPool;
+import vmpi.memory.Region;
+import vmpi.pml.Header;
+import vmpi.pml.HostObserver;
+
+/**
+ * The sending side. A short message within the credit goes eagerly; any other is offered, and streamed in pieces once
+ * the receiver has matched it and grants it.
+ */
+final class Outgoing {
+    private final Requests requests;
+    private final FragmentPool pool;
+    private final FlowControl flow;
+    private final int eagerLimit;
+    private final Fragment fragment;
+
+    /** The peers with a backlog or a stream. */
+    private final List<Peer> busy = new ArrayList<>();
+
+    private HostObserver observer = new HostObserver() {};
+
+    Outgoing(Requests requests, FragmentPool pool, FlowControl flow) {
+        this.requests = requests;
+        this.pool = pool;
+        this.flow = flow;
+        this.eagerLimit = pool.sizes().eagerLimit();
+        this.fragment = pool.user();
+    }
+
+    void observe(HostObserver observer) {
+        this.observer = observer;
+    }
+
+    /** Whether a message of this length would have to wait only because the credit is spent. */
+    boolean lacksCredit(Peer peer, long length) {
+        return length <= eagerLimit && peer.creditBytes < FlowControl.cost(length);
+    }
+
+    /** Numbers a message and puts it on its way. Returns false if it needs an answer: see {@link #awaitAnswer}. */
+    boolean send(Peer peer, Header header, Region data) {
+        header.number = peer.sent++;
+        if (!observer.onSend(header, data)) {
+            return !header.synchronous;
+        }
+        if (header.length > eagerLimit || lacksCredit(peer, header.length)) {
+            transmit(peer, Wire.message(fragment.pointAtNothing(), Wire.OFFER, header));
+            return false;
+        }
+        peer.creditBytes -= FlowControl.cost(header.length);
+        transmit(peer, Wire.message(fragment.pointAt(data), Wire.EAGER, header));
+        return !header.synchronous;
+    }
+
+    void awaitAnswer(Peer peer, Request send) {
+        peer.unanswered.put(send.number(), send);
+    }
+
+    void control(Peer peer, int type, long number, long amount) {
+        transmit(peer, Wire.control(fragment.pointAtNothing(), type, number, amount));
+    }
+
+    void onGrant(Peer peer, long number, long wanted) {
+        Request send = peer.unanswered.remove(number);
+        if (send == null) {
+            throw new IllegalStateException(
+                    "rank " + peer.id + " granted message " + number + ", which is not on offer");
+        }
+        send.wanted = wanted;
+        send.moved = 0;
+        peer.streaming.add(send);
+        markBusy(peer);
+    }
+
+    void onAcknowledge(Peer peer, long number) {
+        Request send = peer.unanswered.remove(number);
+        if (send != null) {
+            requests.complete(send);
+        }
+    }
+
+    void onCredit(Peer peer, long bytes) {
+        peer.creditBytes += bytes;
+    }
+
+    /** Sends what the transports have room for, and returns how many fragments that was. */
+    int flush() {
+        int fragments = 0;
+        for (int i = busy.size() - 1; i >= 0; i--) {
+            Peer peer = busy.get(i);
+            fragments += flushBacklog(peer) + stream(peer);
+            if (peer.backlog.isEmpty() && peer.streaming.isEmpty()) {
+                peer.busy = false;
+                busy.remove(i);
+            }
+        }
+        return fragments;
+    }
+
+    /** The peer is a new process. Only synchronous sends that it has not matched still wait. */
+    void reset(Peer peer) {
+        peer.creditBytes = flow.initialBytes();
+        peer.backlog.clear();
+        peer.streaming.forEach(requests::complete);
+        peer.streaming.clear();
+        for (Request send : List.copyOf(peer.unanswered.values())) {
+            if (!send.asked.synchronous) {
+                onAcknowledge(peer, send.number());
+            }
+        }
+    }
+
+    private void transmit(Peer peer, Fragment outgoing) {
+        if (!peer.backlog.isEmpty() || !peer.btl.send(peer.id, outgoing)) {
+            peer.backlog.add(pool.copyOf(outgoing));
+            markBusy(peer);
+        }
+    }
+
+    private int flushBacklog(Peer peer) {
+        int fragments = 0;
+        for (Fragment first; (first = peer.backlog.peek()) != null && peer.btl.send(peer.id, first); fragments++) {
+            pool.release(peer.backlog.remove());
+        }
+        return fragments;
+    }
+
+    private int stream(Peer peer) {
+        int fragments = 0;
+        for (Request send; (send = peer.streaming.peek()) != null; fragments++) {
+            int length = (int) Math.min(pool.sizes().maxSendSize(), send.wanted - send.moved);
+            fragment.pointAtPiece(send.data, send.moved, length);
+            if (!peer.btl.send(peer.id, Wire.control(fragment, Wire.DATA, send.number(), send.moved))) {
+                break;
+            }
+            send.moved += length;
+            if (send.moved == send.wanted) {
+                requests.complete(peer.streaming.remove());
+            }
+        }
+        return fragments;
+    }
+
+    private void markBusy(Peer peer) {
+        if (!peer.busy) {
+            peer.busy = true;
+            busy.add(peer);
+        }
+    }
+}

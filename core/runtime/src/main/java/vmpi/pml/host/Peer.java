@@ -1,0 +1,45 @@
+package vmpi.pml.host;
+
+import java.util.ArrayDeque;
+import org.agrona.collections.Long2ObjectHashMap;
+import org.agrona.collections.LongHashSet;
+import vmpi.btl.Btl;
+import vmpi.btl.Fragment;
+
+/** What this rank knows about one other. {@link Outgoing} owns the first group of fields, {@link Incoming} the second. */
+final class Peer {
+    final int id;
+    final Btl btl;
+
+    long sent;
+    long creditBytes;
+
+    /** Copies of the fragments for which the transport had no room, in order. */
+    final ArrayDeque<Fragment> backlog = new ArrayDeque<>(0);
+
+    /** The sends that wait for a grant or an acknowledgement, by number. */
+    final Long2ObjectHashMap<Request> unanswered = new Long2ObjectHashMap<>();
+
+    /** The sends that have been granted, in order. */
+    final ArrayDeque<Request> streaming = new ArrayDeque<>(0);
+
+    boolean busy;
+
+    long arrived;
+    long lastLocator;
+    long owedBytes;
+    int connection;
+    boolean flowing;
+
+    /** The receives that wait for the payload of an offer, by the message's number. */
+    final Long2ObjectHashMap<Request> granted = new Long2ObjectHashMap<>();
+
+    /** The numbers of the synchronous messages that wait for a receive. */
+    final LongHashSet unmatchedSynchronous = new LongHashSet();
+
+    Peer(int id, Btl btl, long creditBytes) {
+        this.id = id;
+        this.btl = btl;
+        this.creditBytes = creditBytes;
+    }
+}

@@ -1,0 +1,52 @@
+package vmpi.pml.host;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import vmpi.btl.Btl;
+import vmpi.error.ErrorClass;
+
+/** The peers by index. Each gets its state, and its transport, when it is first heard from or sent to. */
+final class Peers {
+    private final List<Btl> btls;
+    private final FlowControl flow;
+    private @Nullable Peer[] peers = new Peer[0];
+
+    Peers(List<Btl> btls, FlowControl flow) {
+        this.btls = btls;
+        this.flow = flow;
+    }
+
+    Peer get(int id) {
+        Peer peer = id < peers.length ? peers[id] : null;
+        return peer == null ? create(id) : peer;
+    }
+
+    /** One more than the highest index so far. */
+    int size() {
+        return peers.length;
+    }
+
+    void makeRoomFor(int id) {
+        if (id >= peers.length) {
+            peers = Arrays.copyOf(peers, id + 1);
+        }
+    }
+
+    List<Peer> inUse() {
+        return Arrays.stream(peers).filter(Objects::nonNull).toList();
+    }
+
+    private Peer create(int id) {
+        for (Btl btl : btls) {
+            if (btl.reaches(id)) {
+                makeRoomFor(id);
+                Peer peer = new Peer(id, btl, flow.initialBytes());
+                peers[id] = peer;
+                return peer;
+            }
+        }
+        throw ErrorClass.INTERN.error("no transport reaches rank " + id);
+    }
+}

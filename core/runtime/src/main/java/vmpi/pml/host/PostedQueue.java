@@ -1,0 +1,74 @@
+package vmpi.pml.host;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.function.Consumer;
+import org.agrona.collections.Long2ObjectHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The receives of one context that wait for a message. Those with the same source and tag form a circle, oldest first,
+ * so a message finds its receive in at most four look-ups, however many wait.
+ */
+final class PostedQueue {
+    private final Long2ObjectHashMap<Request> circles = new Long2ObjectHashMap<>();
+    private final int[] counts = new int[Pattern.COUNT];
+
+    boolean isEmpty() {
+        return circles.isEmpty();
+    }
+
+    void add(Request receive) {
+        counts[Pattern.of(receive.postedSource, receive.asked.tag)]++;
+        Request first = circles.putIfAbsent(Pattern.key(receive.postedSource, receive.asked.tag), receive);
+        Request last = first == null ? receive : requireNonNull(first.previous);
+        link(last, receive);
+        link(receive, first == null ? receive : first);
+    }
+
+    /** Removes the oldest receive that matches, and returns it. */
+    @Nullable
+    Request take(int source, int tag) {
+        Request oldest = null;
+        for (int pattern = 0; pattern < Pattern.COUNT; pattern++) {
+            Request first = counts[pattern] == 0 ? null : circles.get(Pattern.key(pattern, source, tag));
+            if (first != null && (oldest == null || first.number() < oldest.number())) {
+                oldest = first;
+            }
+        }
+        if (oldest != null) {
+            remove(oldest);
+        }
+        return oldest;
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    void remove(Request receive) {
+        counts[Pattern.of(receive.postedSource, receive.asked.tag)]--;
+        long key = Pattern.key(receive.postedSource, receive.asked.tag);
+        Request next = requireNonNull(receive.next);
+        if (next == receive) {
+            circles.remove(key);
+        } else {
+            link(requireNonNull(receive.previous), next);
+            circles.replace(key, receive, next);
+        }
+        receive.next = null;
+        receive.previous = null;
+    }
+
+    void forEach(Consumer<Request> action) {
+        for (Request first : circles.values()) {
+            Request receive = first;
+            do {
+                action.accept(receive);
+                receive = requireNonNull(receive.next);
+            } while (receive != first);
+        }
+    }
+
+    private static void link(Request before, Request after) {
+        before.next = after;
+        after.previous = before;
+    }
+}

@@ -1,0 +1,73 @@
+package vmpi.pml.host;
+
+import java.util.ArrayDeque;
+import vmpi.memory.Region;
+
+/** The pool of requests, and their life cycle. */
+final class Requests {
+    private static final int SPARE_LIMIT = 1 << 16;
+
+    private final ArrayDeque<Request> spare = new ArrayDeque<>();
+    private long completions;
+    private int activeReceives;
+
+    Request take(Request.Kind kind, Region data, int peer, int tag, long context) {
+        Request request = spare.pollLast();
+        if (request == null) {
+            request = new Request();
+        }
+        request.kind = kind;
+        request.freed = false;
+        request.data.wrap(data);
+        request.asked.peer = peer;
+        request.asked.tag = tag;
+        request.asked.context = context;
+        request.asked.length = data.length();
+        return request;
+    }
+
+    void begin(Request request) {
+        request.active = true;
+        request.reported = false;
+        if (request.kind == Request.Kind.RECEIVE) {
+            activeReceives++;
+        }
+    }
+
+    void complete(Request request) {
+        request.active = false;
+        completions++;
+        if (request.kind == Request.Kind.RECEIVE) {
+            activeReceives--;
+        }
+        if (request.freed) {
+            recycle(request);
+        }
+    }
+
+    void free(Request request) {
+        if (request.freed) {
+            throw new IllegalStateException("a " + request + " was freed twice");
+        }
+        request.freed = true;
+        if (!request.active) {
+            recycle(request);
+        }
+    }
+
+    /** Grows whenever a request completes. */
+    long completions() {
+        return completions;
+    }
+
+    boolean isReceiving() {
+        return activeReceives > 0;
+    }
+
+    private void recycle(Request request) {
+        request.data.clear();
+        if (spare.size() < SPARE_LIMIT) {
+            spare.addLast(request);
+        }
+    }
+}

@@ -1,0 +1,84 @@
+package vmpi.pml.host;
+
+import vmpi.btl.Fragment;
+import vmpi.pml.Header;
+
+/**
+ * The header words of a fragment.
+ *
+ * <pre>
+ *               word 0                        word 1    word 2   word 3             word 4
+ * EAGER, OFFER  tag (high), synchronous, type context   number   length             locator
+ * GRANT         type                                    number   bytes wanted
+ * DATA          type                                    number   position
+ * ACKNOWLEDGE   type                                    number
+ * CREDIT        type                                             bytes consumed
+ * </pre>
+ */
+final class Wire {
+    /** A message with its payload. */
+    static final int EAGER = 0;
+
+    /** A message without its payload, which follows a grant. */
+    static final int OFFER = 1;
+
+    /** An offer has matched. */
+    static final int GRANT = 2;
+
+    /** A piece of a granted payload. */
+    static final int DATA = 3;
+
+    /** A send needs nothing more: it has matched, or is a standard one whose payload the receiver gets elsewhere. */
+    static final int ACKNOWLEDGE = 4;
+
+    /** Eager messages have left the receiver's memory. */
+    static final int CREDIT = 5;
+
+    private static final int TYPE_MASK = 0xFF;
+    private static final int SYNCHRONOUS = 0x100;
+
+    private Wire() {}
+
+    static Fragment message(Fragment fragment, int type, Header header) {
+        fragment.word0 = (long) header.tag << 32 | (header.synchronous ? SYNCHRONOUS : 0) | type;
+        fragment.word1 = header.context;
+        fragment.word2 = header.number;
+        fragment.word3 = header.length;
+        fragment.word4 = header.locator;
+        return fragment;
+    }
+
+    static Fragment control(Fragment fragment, int type, long number, long amount) {
+        fragment.word0 = type;
+        fragment.word2 = number;
+        fragment.word3 = amount;
+        return fragment;
+    }
+
+    static Header decode(int peer, Fragment fragment, Header header) {
+        header.peer = peer;
+        header.tag = (int) (fragment.word0 >> 32);
+        header.synchronous = (fragment.word0 & SYNCHRONOUS) != 0;
+        header.context = fragment.word1;
+        header.number = fragment.word2;
+        header.length = fragment.word3;
+        header.locator = fragment.word4;
+        return header;
+    }
+
+    static int type(Fragment fragment) {
+        return (int) fragment.word0 & TYPE_MASK;
+    }
+
+    static boolean isMessage(Fragment fragment) {
+        return type(fragment) <= OFFER;
+    }
+
+    static long number(Fragment fragment) {
+        return fragment.word2;
+    }
+
+    static long amount(Fragment fragment) {
+        return fragment.word3;
+    }
+}

@@ -1,0 +1,76 @@
+package vmpi.rank;
+
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import vmpi.pml.Gate;
+import vmpi.pml.Idler;
+
+/**
+ * Spins, then yields, then sleeps. Nothing wakes a sleeper, so naps grow with the wait, and add only a small share to
+ * it. With more ranks than cores it never spins: the peer that it waits for may need this core.
+ */
+final class Backoff implements Idler {
+    private static final int SPINS = 2_000;
+    private static final int YIELDS = 10_000;
+    private static final int CROWDED_YIELDS = 500;
+    private static final long SHORTEST_NAP_NS = TimeUnit.MICROSECONDS.toNanos(20);
+    private static final long LONGEST_NAP_NS = TimeUnit.MILLISECONDS.toNanos(1);
+    private static final long NAP_GROWTH_NS = TimeUnit.MICROSECONDS.toNanos(2);
+    private static final Runnable YIELD = Thread::yield;
+
+    private final Gate gate;
+    private final boolean crowded;
+    private final int spins;
+    private final int roundsBeforeNaps;
+    private final Runnable nap = this::nap;
+    private Runnable onLongWait = () -> {};
+    private volatile long napNs;
+
+    Backoff(Gate gate, boolean crowded) {
+        this.gate = gate;
+        this.crowded = crowded;
+        this.spins = crowded ? 0 : SPINS;
+        this.roundsBeforeNaps = spins + (crowded ? CROWDED_YIELDS : YIELDS);
+    }
+
+    /** Runs {@code action} before each nap of the longest kind. */
+    void onLongWait(Runnable action) {
+        onLongWait = action;
+    }
+
+    @Override
+    public void idle(int rounds) {
+        if (rounds < spins && !gate.isContended()) {
+            Thread.onSpinWait();
+        } else if (rounds < roundsBeforeNaps) {
+            gate.stepAside(YIELD);
+        } else {
+            napNs = Math.min(LONGEST_NAP_NS, SHORTEST_NAP_NS + (rounds - roundsBeforeNaps) * NAP_GROWTH_NS);
+            if (napNs == LONGEST_NAP_NS) {
+                onLongWait.run();
+            }
+            gate.stepAside(nap);
+        }
+    }
+
+    @Override
+    public void missed() {
+        if (crowded) {
+            YIELD.run();
+        }
+    }
+
+    @Override
+    public void pause() {
+        LockSupport.parkNanos(LONGEST_NAP_NS / 10);
+    }
+
+    /** An interrupt is the program's business: it must neither end the wait nor turn it into a spin. */
+    private void nap() {
+        boolean interrupted = Thread.interrupted();
+        LockSupport.parkNanos(napNs);
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

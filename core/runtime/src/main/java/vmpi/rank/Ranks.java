@@ -1,0 +1,129 @@
+package vmpi.rank;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.ServiceLoader;
+import java.util.stream.IntStream;
+import vmpi.btl.Btl;
+import vmpi.btl.BtlComponent;
+import vmpi.btl.BtlSelection;
+import vmpi.btl.FragmentPool;
+import vmpi.btl.FragmentSizes;
+import vmpi.control.Session;
+import vmpi.mca.ConfigurationException;
+import vmpi.mca.Setting;
+import vmpi.mca.Settings;
+import vmpi.mca.ThreadLevel;
+import vmpi.memory.JdkAccess;
+import vmpi.name.Directory;
+import vmpi.pml.Gate;
+import vmpi.pml.Interposer;
+import vmpi.pml.Pml;
+import vmpi.pml.host.FlowControl;
+import vmpi.pml.host.HostPml;
+import vmpi.timer.Timer;
+import vmpi.timer.TimerComponent;
+
+/** Selects the components that the settings ask for, and wires them into a {@link Rank}. */
+public final class Ranks {
+    static final Setting<Boolean> DUMP = Setting.flag(
+            "mpi.pml.dump",
+            false,
+            "Print each rank's queues and protocol state at Finalize, and in a deadlock report.");
+
+    private static final long WORLD_CONTEXT = 0;
+
+    private final Session session;
+    private final Settings settings;
+    private final Directory directory;
+    private final Gate gate = new Gate();
+    private ThreadLevel threadLevel = ThreadLevel.MULTIPLE;
+
+    private Ranks(Session session) {
+        this.session = session;
+        this.settings = session.settings();
+        this.directory = session.directory();
+    }
+
+    /** Starts this process's rank, or throws {@link ConfigurationException}. */
+    public static Rank open(Session session) {
+        JdkAccess.open();
+        return new Ranks(session).wire();
+    }
+
+    private Rank wire() {
+        TimerComponent timerComponent = TimerComponent.framework().select(settings);
+        limitThreads(timerComponent.threadLevel());
+        Timer timer = timerComponent.open();
+        Backoff backoff =
+                new Backoff(gate, session.localSize() > Runtime.getRuntime().availableProcessors());
+        HostPml host = openHost(backoff);
+        Interposer.Above above = interpose(new Interposer.Below(
+                host, timer, gate, backoff, directory, session.supervisor(), settings, session.logFolder()));
+        limitThreads(above.threadLevel());
+
+        Pml pml = above.pml();
+        backoff.onLongWait(new StallWatch(session, host, gate, timer, () -> host.pending() + dump(pml)));
+        gate.atCall(session.chaosCall(), session::chaosPoint);
+        pml.addProcs(everyPeer());
+        pml.enable(true);
+        return new Rank(
+                pml, gate, above.timer(), directory, session.supervisor(), settings, threadLevel, () -> close(pml));
+    }
+
+    private HostPml openHost(Backoff backoff) {
+        FragmentPool pool = new FragmentPool(FragmentSizes.of(settings));
+        FlowControl flow =
+                FlowControl.of(settings, directory.size(), Runtime.getRuntime().maxMemory());
+        int self = directory.self();
+        BtlComponent.Site site = new BtlComponent.Site(
+                self, directory.incarnation(self), session.sharedMemory(), pool, flow.creditBytes());
+        List<Btl> btls = new ArrayList<>();
+        String list = settings.get(BtlComponent.SELECTOR);
+        for (BtlComponent component :
+                BtlSelection.apply(list, BtlComponent.framework().components(), session.supervisor()::warn)) {
+            limitThreads(component.threadLevel());
+            component.open(site).ifPresent(btls::add);
+        }
+        return new HostPml(btls, pool, flow, backoff);
+    }
+
+    private Interposer.Above interpose(Interposer.Below below) {
+        String protocol = settings.get(Interposer.SELECTOR);
+        if (protocol.isEmpty()) {
+            return new Interposer.Above(below.host(), below.timer(), ThreadLevel.MULTIPLE);
+        }
+        return ServiceLoader.load(Interposer.class)
+                .findFirst()
+                .orElseThrow(() -> new ConfigurationException(
+                        "mpi.vprotocol is \"" + protocol + "\", but no protocol is on the class path. Use vmpi.jar."))
+                .wrap(below);
+    }
+
+    private void close(Pml pml) {
+        if (settings.get(DUMP)) {
+            session.supervisor().warn("rank " + directory.self() + " at Finalize:" + dump(pml));
+        }
+        pml.delProcs(everyPeer());
+        pml.enable(false);
+        session.finalized();
+    }
+
+    private String dump(Pml pml) {
+        StringBuilder out = new StringBuilder();
+        if (settings.get(DUMP)) {
+            pml.dump(WORLD_CONTEXT, out.append('\n'));
+        }
+        return out.toString().stripTrailing();
+    }
+
+    private int[] everyPeer() {
+        return IntStream.range(0, directory.size()).toArray();
+    }
+
+    private void limitThreads(ThreadLevel supported) {
+        if (supported.compareTo(threadLevel) < 0) {
+            threadLevel = supported;
+        }
+    }
+}
