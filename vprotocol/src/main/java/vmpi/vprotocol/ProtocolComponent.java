@@ -1,0 +1,28 @@
+package vmpi.vprotocol;
+
+import vmpi.mca.Component;
+import vmpi.pml.Interposer;
+import vmpi.pml.Pml;
+import vmpi.timer.Timer;
+
+/**
+ * A protocol, selected by its name in {@code mpi.vprotocol} and found with {@code ServiceLoader}. This interface is
+ * public, as are the types that it mentions.
+ */
+public interface ProtocolComponent extends Component {
+    /** Whether it keeps logs from which a rank can be replayed. Only then does the job get a folder and restarts. */
+    default boolean logs() {
+        return false;
+    }
+
+    /**
+     * Returns the PML that the rank's calls go through; usually a {@link vmpi.pml.ForwardingPml} around the host. It is
+     * closed by {@code enable(false)}.
+     */
+    Pml open(Interposer.Below below);
+
+    /** Returns the timer behind {@code MPI.wtime}. */
+    default Timer timer(Interposer.Below below) {
+        return below.timer();
+    }
+}

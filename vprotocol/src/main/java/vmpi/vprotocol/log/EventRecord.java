@@ -1,0 +1,99 @@
+package vmpi.vprotocol.log;
+
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
+
+import org.agrona.DirectBuffer;
+import org.agrona.MutableDirectBuffer;
+
+/**
+ * The head of a logged event; reusable. An event is either a <em>match</em> of a receive with a message, which may
+ * happen inside any call, or the <em>outcome</em> of the call itself. A call that finds nothing has no event.
+ * Little-endian.
+ *
+ * <pre>
+ *  0-7   the call's position, from 1, in the rank's sequence of calls
+ *  8-11  digest of the calls so far
+ * 12     code of the call
+ * 13     flags: 1 a match, 2 of a wildcard receive, 4 of a synchronous message
+ * 14-15  zero
+ * 16-19  a match or a probe: the source;  an any call: the index
+ * 20-27  a match or a probe: the message's number
+ * 28-35  a match: the receive's number
+ * </pre>
+ *
+ * The entry's body holds the indices of a some call, as 32-bit integers, or the result of {@code once}.
+ */
+public final class EventRecord {
+    public static final int BYTES = 36;
+
+    private static final int POSITION = 0;
+    private static final int DIGEST = 8;
+    private static final int CALL = 12;
+    private static final int FLAGS = 13;
+    private static final int PEER = 16;
+    private static final int NUMBER = 20;
+    private static final int RECEIVE = 28;
+    private static final int MATCH = 1;
+    private static final int WILDCARD = 2;
+    private static final int SYNCHRONOUS = 4;
+
+    public long position;
+    public int digest;
+    public Call call = Call.SEND;
+    public boolean match;
+    public boolean wildcard;
+    public boolean synchronous;
+    public int peerOrIndex;
+    public long number;
+    public long receive;
+
+    public void encode(MutableDirectBuffer head) {
+        head.putLong(POSITION, position, LITTLE_ENDIAN);
+        head.putInt(DIGEST, digest, LITTLE_ENDIAN);
+        head.putByte(CALL, (byte) call.code());
+        head.putByte(FLAGS, (byte) ((match ? MATCH : 0) | (wildcard ? WILDCARD : 0) | (synchronous ? SYNCHRONOUS : 0)));
+        head.putInt(PEER, peerOrIndex, LITTLE_ENDIAN);
+        head.putLong(NUMBER, number, LITTLE_ENDIAN);
+        head.putLong(RECEIVE, receive, LITTLE_ENDIAN);
+    }
+
+    public EventRecord decode(DirectBuffer head) {
+        position = head.getLong(POSITION, LITTLE_ENDIAN);
+        digest = head.getInt(DIGEST, LITTLE_ENDIAN);
+        call = Call.of(head.getByte(CALL));
+        match = (head.getByte(FLAGS) & MATCH) != 0;
+        wildcard = (head.getByte(FLAGS) & WILDCARD) != 0;
+        synchronous = (head.getByte(FLAGS) & SYNCHRONOUS) != 0;
+        peerOrIndex = head.getInt(PEER, LITTLE_ENDIAN);
+        number = head.getLong(NUMBER, LITTLE_ENDIAN);
+        receive = head.getLong(RECEIVE, LITTLE_ENDIAN);
+        return this;
+    }
+
+    /** Whether it depends on timing. The match of a synchronous message with a named source does not. */
+    public boolean isChoice() {
+        return match ? wildcard : call != Call.ONCE;
+    }
+
+    /** Whether it names a message, by {@link #peerOrIndex} and {@link #number}. */
+    public boolean namesMessage() {
+        return match || call == Call.PROBE || call == Call.IPROBE;
+    }
+
+    @Override
+    public String toString() {
+        String message = "message " + number + " from rank " + peerOrIndex;
+        if (match) {
+            return (wildcard ? "wildcard " : "") + "receive " + receive + " matched "
+                    + (synchronous ? "synchronous " : "") + message;
+        }
+        return call
+                + switch (call) {
+                    case PROBE, IPROBE -> " saw " + message;
+                    case WAIT_ANY, TEST_ANY -> " completed request " + peerOrIndex;
+                    case CANCEL -> " won";
+                    case ONCE -> " had its effect";
+                    default -> " completed";
+                };
+    }
+}

@@ -1,0 +1,159 @@
+package vmpi.vprotocol.log;
+
+import java.nio.charset.StandardCharsets;
+import java.util.Optional;
+import org.agrona.concurrent.AtomicBuffer;
+import org.jspecify.annotations.Nullable;
+import vmpi.vprotocol.store.DamagedLogException;
+import vmpi.vprotocol.store.Disk;
+import vmpi.vprotocol.store.Words;
+
+/**
+ * A rank's counts and positions, kept apart from its records so that a loss of those is noticed. Its current process
+ * writes them, and any may read them. The offsets hold {@link Words}.
+ *
+ * <pre>
+ *    0  format version
+ *    8  which journals exist, as bits
+ *   16  0 if the rank can be replayed alone, 1 if it cannot, 2 if it has stopped logging
+ *   24  length of the reason for that, whose UTF-8 text is at 256
+ *   64  how many calls it has finished
+ *   72  digest of those calls, if that count is even; at 80 if it is odd
+ * 1024  64 bytes for each peer, with a word for each {@link Count}
+ * </pre>
+ */
+public final class Ledger {
+    /** What is counted for each peer. Only a restart of the whole job lowers these. */
+    public enum Count {
+        /** Messages to the peer that are in the payload log. */
+        SENT(0),
+        /** One more than the highest number among the peer's messages that were matched or probed. */
+        SEEN(8),
+        /** The position in the event log after the latest match of a synchronous message from the peer. */
+        SYNCHRONOUS_MATCHES(16),
+        /** The peer's messages below this number were all received before the oldest retained checkpoint. */
+        RELEASED(24),
+        /** The payload log is filling, and the peer should save until it has released this many messages. */
+        RELEASE_WANTED(32);
+
+        private final int offset;
+
+        Count(int offset) {
+            this.offset = offset;
+        }
+    }
+
+    private static final String NAME = "ledger";
+    private static final int FORMAT = 1;
+
+    private static final int VERSION = 0;
+    private static final int JOURNALS = 8;
+    private static final int STATE = 16;
+    private static final int REASON_LENGTH = 24;
+    private static final int CALLS = 64;
+    private static final int DIGESTS = 72;
+    private static final int REASON = 256;
+    private static final int PEERS = 1024;
+    private static final int PEER_BYTES = 64;
+
+    private static final int REPLAYABLE = 0;
+    private static final int NOT_REPLAYABLE = 1;
+    private static final int STOPPED = 2;
+
+    private final AtomicBuffer buffer;
+    private final Words words;
+
+    private Ledger(AtomicBuffer buffer, int rank) {
+        this.buffer = buffer;
+        this.words = new Words(buffer, "rank " + rank + "'s ledger");
+    }
+
+    /** Opens a rank's ledger for writing, or makes it with room for this many peers. */
+    static Ledger open(Disk disk, int rank, int peers) {
+        AtomicBuffer existing = disk.peek(rank, NAME);
+        Ledger ledger = new Ledger(
+                disk.map(rank, NAME, existing == null ? PEERS + peers * PEER_BYTES : existing.capacity()), rank);
+        if (!ledger.words.hasVersion(VERSION, FORMAT)) {
+            ledger.words.set(VERSION, FORMAT);
+        }
+        if (ledger.buffer.capacity() < PEERS + peers * PEER_BYTES) {
+            throw new DamagedLogException("rank " + rank + "'s ledger is cut short");
+        }
+        return ledger;
+    }
+
+    /** Opens a rank's ledger for reading; null if it has none. */
+    public static @Nullable Ledger peek(Disk disk, int rank) {
+        AtomicBuffer buffer = disk.peek(rank, NAME);
+        Ledger ledger = buffer == null ? null : new Ledger(buffer, rank);
+        return ledger != null && ledger.words.hasVersion(VERSION, FORMAT) ? ledger : null;
+    }
+
+    public long get(Count count, int peer) {
+        return words.get(offset(count, peer));
+    }
+
+    public void raise(Count count, int peer, long value) {
+        words.raise(offset(count, peer), value);
+    }
+
+    public void reset(Count count, int peer, long value) {
+        words.set(offset(count, peer), value);
+    }
+
+    public long calls() {
+        return words.get(CALLS);
+    }
+
+    public int callDigest() {
+        return (int) words.get(digestOffset(calls()));
+    }
+
+    public void setCalls(long calls, int digest) {
+        words.set(digestOffset(calls), Integer.toUnsignedLong(digest));
+        words.set(CALLS, calls);
+    }
+
+    /** Why this rank cannot be replayed alone, if it cannot. */
+    public Optional<String> obstacle() {
+        if (words.get(STATE) == REPLAYABLE) {
+            return Optional.empty();
+        }
+        byte[] text = new byte[(int) Math.min(words.get(REASON_LENGTH), PEERS - REASON)];
+        buffer.getBytes(REASON, text);
+        return Optional.of(new String(text, StandardCharsets.UTF_8));
+    }
+
+    /** Whether the rank has stopped logging, so that no rank can be replayed. */
+    public boolean isStopped() {
+        return words.get(STATE) == STOPPED;
+    }
+
+    void setObstacle(String reason, boolean stopped) {
+        byte[] text = reason.getBytes(StandardCharsets.UTF_8);
+        int length = Math.min(text.length, PEERS - REASON);
+        buffer.putBytes(REASON, text, 0, length);
+        words.set(REASON_LENGTH, length);
+        words.raise(STATE, stopped ? STOPPED : NOT_REPLAYABLE);
+    }
+
+    void clearObstacle() {
+        words.set(STATE, REPLAYABLE);
+    }
+
+    public boolean has(Journal journal) {
+        return (words.get(JOURNALS) & journal.bit) != 0;
+    }
+
+    void add(Journal journal) {
+        words.set(JOURNALS, words.get(JOURNALS) | journal.bit);
+    }
+
+    private static int offset(Count count, int peer) {
+        return PEERS + peer * PEER_BYTES + count.offset;
+    }
+
+    private static int digestOffset(long calls) {
+        return DIGESTS + (int) (calls & 1) * Long.BYTES;
+    }
+}

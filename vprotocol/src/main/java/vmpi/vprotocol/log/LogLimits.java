@@ -1,0 +1,42 @@
+package vmpi.vprotocol.log;
+
+import java.util.List;
+import vmpi.mca.Setting;
+import vmpi.mca.Settings;
+import vmpi.name.Directory;
+import vmpi.vprotocol.store.Geometry;
+
+/**
+ * The sizes of one rank's logs.
+ *
+ * @param peers how many peers its ledger has room for
+ */
+public record LogLimits(long quotaBytes, Geometry geometry, int peers) {
+    public static final Setting<Long> MAX_SIZE = Setting.bytes(
+            "mpi.vprotocol.max.size",
+            "1t",
+            0,
+            Long.MAX_VALUE,
+            "The quota for each rank's logs. Unless set, mpirun shares half of the free disk among the ranks.");
+    public static final Setting<Long> SEGMENT_SIZE = Setting.bytes(
+            "mpi.vprotocol.segment.size",
+            "64m",
+            64 << 10,
+            1 << 30,
+            "The size of a log segment, the unit of trimming. Unless set, it is at most a sixteenth of the quota.");
+    public static final List<Setting<?>> SETTINGS = List.of(MAX_SIZE, SEGMENT_SIZE);
+
+    private static final int TAIL_BYTES = 256 << 10;
+
+    public static LogLimits of(Settings settings) {
+        long quota = settings.get(MAX_SIZE);
+        long segment = settings.get(SEGMENT_SIZE);
+        if (!settings.has(SEGMENT_SIZE)) {
+            segment = Math.min(segment, Math.max(TAIL_BYTES, quota / 16));
+        }
+        return new LogLimits(
+                quota,
+                new Geometry((int) Math.min(TAIL_BYTES, Long.highestOneBit(segment)), segment),
+                Directory.MAX_PEERS);
+    }
+}

@@ -1,0 +1,115 @@
+package vmpi.vprotocol.log;
+
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.Objects;
+import vmpi.control.Supervisor;
+import vmpi.vprotocol.store.DamagedLogException;
+import vmpi.vprotocol.store.Disk;
+import vmpi.vprotocol.store.DiskFullException;
+import vmpi.vprotocol.store.JournalReader;
+import vmpi.vprotocol.store.JournalWriter;
+import vmpi.vprotocol.store.Quota;
+
+/**
+ * One process's hold on its rank's ledger and journals, and the one place where logging is given up. Any thread may
+ * use it; each journal has one user at a time.
+ */
+public final class RankLog {
+    private final Disk disk;
+    private final int rank;
+    private final LogLimits limits;
+    private final Supervisor supervisor;
+    private final Quota quota;
+    private final Ledger ledger;
+    private final Map<Journal, JournalWriter> writers = new EnumMap<>(Journal.class);
+    private volatile boolean stopped;
+    private volatile int appliedEpoch;
+
+    /** Opens the rank's ledger. Like {@link #writer}, it may throw {@link DiskFullException} or {@link DamagedLogException}. */
+    public RankLog(Disk disk, int rank, LogLimits limits, Supervisor supervisor) {
+        this.disk = disk;
+        this.rank = rank;
+        this.limits = limits;
+        this.supervisor = supervisor;
+        this.quota = new Quota(limits.quotaBytes());
+        this.ledger = Ledger.open(disk, rank, limits.peers());
+    }
+
+    public Disk disk() {
+        return disk;
+    }
+
+    public int rank() {
+        return rank;
+    }
+
+    public LogLimits limits() {
+        return limits;
+    }
+
+    public Quota quota() {
+        return quota;
+    }
+
+    public Ledger ledger() {
+        return ledger;
+    }
+
+    /** Opens one of this rank's journals, or makes it. */
+    public synchronized JournalWriter writer(Journal journal) {
+        return writers.computeIfAbsent(journal, this::open);
+    }
+
+    /** A new reader of one of this rank's journals. */
+    public JournalReader reader(Journal journal) {
+        writer(journal);
+        return Objects.requireNonNull(journal.read(disk, rank));
+    }
+
+    /** Whether logging has been given up. Nothing may be appended from then on. */
+    public boolean isStopped() {
+        return stopped;
+    }
+
+    /** Gives up logging for lack of room. Returns once the job is marked as unprotected. */
+    public void stop(DiskFullException cause) {
+        stop(
+                "rank " + rank + "'s log is full (" + cause.getMessage() + ")",
+                "Call Checkpoint.saveIfDue() on every rank, raise mpi.vprotocol.max.size, or move mpi.vprotocol.dir to a larger disk.");
+    }
+
+    public synchronized void stop(String reason, String advice) {
+        if (!stopped) {
+            ledger.setObstacle(reason, true);
+            supervisor.unprotected(reason + ".\nThe job goes on without protection. " + advice, appliedEpoch);
+            stopped = true;
+        }
+    }
+
+    /** Marks the rank as one whose crash takes the fallback, and says so the first time. It goes on logging for others. */
+    public synchronized void cannotReplay(String reason, String advice) {
+        if (ledger.obstacle().isEmpty()) {
+            ledger.setObstacle(reason, false);
+            supervisor.warn(reason + ", so it cannot be replayed alone: its crash takes the fallback. " + advice);
+        }
+    }
+
+    /** Notes that this rank has turned to every incarnation up to {@code epoch}. */
+    public void epochApplied(int epoch) {
+        appliedEpoch = epoch;
+    }
+
+    /** Has the job take the fallback. Never returns; write {@code throw} before it. */
+    public Error damaged(DamagedLogException cause) {
+        return supervisor.replayFailed("a log that rank " + rank + " needs is damaged: " + cause.getMessage() + ".");
+    }
+
+    private JournalWriter open(Journal journal) {
+        journal.read(disk, rank);
+        JournalWriter writer =
+                new JournalWriter(disk, rank, journal.fileName, journal.headBytes, limits.geometry(), quota);
+        ledger.add(journal);
+        return writer;
+    }
+}

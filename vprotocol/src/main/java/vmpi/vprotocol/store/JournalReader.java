@@ -1,0 +1,182 @@
+package vmpi.vprotocol.store;
+
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import org.agrona.DirectBuffer;
+import org.agrona.concurrent.AtomicBuffer;
+import org.agrona.concurrent.UnsafeBuffer;
+import org.jspecify.annotations.Nullable;
+import vmpi.memory.Region;
+
+/**
+ * Reads a journal's committed entries, in any process and in constant memory, while its writer runs or after it has
+ * died. Every byte that it returns has passed a checksum; otherwise it throws {@link DamagedLogException}.
+ */
+public final class JournalReader {
+    private final String owner;
+    private final Words words;
+    private final EntryFormat format;
+    private final Window window;
+    private final UnsafeBuffer head;
+    private @Nullable UnsafeBuffer scratch;
+    private long position;
+    private long bodyLength;
+    private int checksum;
+
+    private JournalReader(AtomicBuffer tail, Words words, Archive archive, String owner) {
+        this.owner = owner;
+        this.words = words;
+        this.format = Tail.format(tail, words, owner);
+        this.window = new Window(tail, words, archive, owner, 2 * format.longestRecord());
+        this.head = new UnsafeBuffer(new byte[format.headBytes()]);
+    }
+
+    /** Returns null if the journal has not been made. */
+    public static @Nullable JournalReader open(Disk disk, int rank, String name) {
+        AtomicBuffer tail = disk.peek(rank, Tail.itemName(name));
+        if (tail == null) {
+            return null;
+        }
+        String owner = Tail.describe(rank, name);
+        Words words = new Words(tail, owner);
+        return words.hasVersion(Tail.VERSION, Tail.FORMAT)
+                ? new JournalReader(tail, words, disk.archive(rank, name), owner)
+                : null;
+    }
+
+    /** The position after the last entry. */
+    public long end() {
+        return words.get(Tail.COMMITTED);
+    }
+
+    /** {@code position}, or if the entry there has been trimmed away, that of the next one that has not. */
+    public long retainedFrom(long position) {
+        long gapEnd = words.get(Tail.GAP_END);
+        return position < gapEnd && position >= words.get(Tail.GAP_START) ? gapEnd : position;
+    }
+
+    /** Moves to the first entry at or after {@code from} that has not been trimmed away; false if there is none. */
+    public boolean seek(long from) {
+        while (true) {
+            position = retainedFrom(from);
+            if (position >= end()) {
+                return false;
+            }
+            try {
+                readHead();
+                return true;
+            } catch (DamagedLogException e) {
+                if (retainedFrom(position) == position) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    /** The position of the current entry. */
+    public long position() {
+        return position;
+    }
+
+    /** The position of the entry after it. */
+    public long next() {
+        return position + entryBytes(bodyLength);
+    }
+
+    /** How far an entry with a body of this length is from the next. */
+    public long entryBytes(long bodyLength) {
+        return format.entryBytes(bodyLength);
+    }
+
+    /** Valid until the next {@link #seek}. */
+    public DirectBuffer head() {
+        return head;
+    }
+
+    public long bodyLength() {
+        return bodyLength;
+    }
+
+    /** Copies as much of the current entry's body as fits. */
+    public void readBody(Region into) {
+        long wanted = Math.min(bodyLength, into.length());
+        UnsafeBuffer bytes = window.bytes();
+        for (long from = 0, record = position; from < wanted; ) {
+            long piece = bytes.addressOffset() + verified(record, from) + format.pieceOffset(from);
+            into.write(from, bytes.byteArray(), piece, format.pieceLength(wanted, from));
+            record += format.recordBytes(bodyLength, from);
+            from += format.pieceLength(bodyLength, from);
+        }
+    }
+
+    /** Checks every record of the current entry. */
+    public void verifyBody() {
+        for (long from = 0, record = position; from < bodyLength; from += format.pieceLength(bodyLength, from)) {
+            verified(record, from);
+            record += format.recordBytes(bodyLength, from);
+        }
+    }
+
+    /** Whether the current entry is what appending these would have made. If so, it sets {@link #checksum}. */
+    public boolean isEntry(DirectBuffer otherHead, Region body) {
+        return body.length() == bodyLength && rehearse(position, otherHead, body, true);
+    }
+
+    /** Sets {@link #checksum} to what it would be for this entry at {@code at}, without reading anything. */
+    public void rehearse(long at, DirectBuffer otherHead, Region body) {
+        rehearse(at, otherHead, body, false);
+    }
+
+    /** As {@link JournalWriter#checksum}. */
+    public int checksum() {
+        return checksum;
+    }
+
+    private boolean rehearse(long at, DirectBuffer otherHead, Region body, boolean compare) {
+        if (scratch == null) {
+            scratch = new UnsafeBuffer(new byte[format.longestRecord()]);
+        }
+        long record = at;
+        long from = 0;
+        checksum = 0;
+        do {
+            int length = format.recordBytes(body.length(), from);
+            checksum = EntryFormat.fold(checksum, format.encode(scratch, 0, record, otherHead, body, from));
+            if (compare) {
+                int offset = window.cover(record, length);
+                if (!Arrays.equals(
+                        scratch.byteArray(), 0, length, window.bytes().byteArray(), offset, offset + length)) {
+                    verified(record, from);
+                    return false;
+                }
+            }
+            record += length;
+            from += format.pieceLength(body.length(), from);
+        } while (from < body.length());
+        return true;
+    }
+
+    private void readHead() {
+        int offset = window.cover(position, EntryFormat.HEAD);
+        bodyLength = window.bytes().getLong(offset + EntryFormat.BODY_LENGTH, ByteOrder.LITTLE_ENDIAN);
+        if (bodyLength < 0 || bodyLength > end() - position) {
+            throw altered(position);
+        }
+        window.bytes().getBytes(verified(position, 0) + EntryFormat.HEAD, head, 0, format.headBytes());
+    }
+
+    /** Returns the offset in the window of the record that holds the current body from {@code from} on. */
+    private int verified(long record, long from) {
+        int length = format.recordBytes(bodyLength, from);
+        int offset = window.cover(record, length);
+        int stored = window.bytes().getInt(offset + EntryFormat.CHECKSUM, ByteOrder.LITTLE_ENDIAN);
+        if (stored != format.checksum(window.bytes(), offset, length, record)) {
+            throw altered(record);
+        }
+        return offset;
+    }
+
+    private DamagedLogException altered(long record) {
+        return new DamagedLogException(owner + " fails its checksum at byte " + record);
+    }
+}

@@ -1,0 +1,153 @@
+package vmpi.vprotocol.store;
+
+import java.lang.invoke.VarHandle;
+import org.agrona.DirectBuffer;
+import org.agrona.concurrent.AtomicBuffer;
+import org.agrona.concurrent.UnsafeBuffer;
+import vmpi.memory.Region;
+
+/**
+ * Appends entries to a journal. An entry exists, whole, from the one store that commits it; a kill at any other point
+ * leaves the journal as it was. An entry's position is its offset in the journal's stream of bytes.
+ */
+public final class JournalWriter {
+    private final AtomicBuffer tail;
+    private final DirectBuffer block = new UnsafeBuffer(new byte[0]);
+    private final Words words;
+    private final EntryFormat format;
+    private final Archive archive;
+    private final long segmentBytes;
+    private final Quota quota;
+    private long end;
+    private long archived;
+    private long segmentRoom;
+    private long charged;
+    private int checksum;
+
+    /** Opens the journal, or makes it. The last process to write it must be dead. */
+    public JournalWriter(Disk disk, int rank, String name, int headBytes, Geometry geometry, Quota quota) {
+        AtomicBuffer existing = disk.peek(rank, Tail.itemName(name));
+        int size = existing == null ? Tail.RECORDS + geometry.tailBytes() : existing.capacity();
+        this.tail = disk.map(rank, Tail.itemName(name), size);
+        this.words = new Words(tail, Tail.describe(rank, name));
+        if (!words.hasVersion(Tail.VERSION, Tail.FORMAT)) {
+            words.set(Tail.HEAD_BYTES, headBytes);
+            words.set(Tail.CAPACITY, size - Tail.RECORDS);
+            words.set(Tail.VERSION, Tail.FORMAT);
+        }
+        this.format = Tail.format(tail, words, Tail.describe(rank, name));
+        this.archive = disk.archive(rank, name);
+        this.segmentBytes = Math.max(geometry.segmentBytes(), size - Tail.RECORDS);
+        this.quota = quota;
+        block.wrap(tail, Tail.RECORDS, size - Tail.RECORDS);
+        rewind(words.get(Tail.COMMITTED));
+    }
+
+    /** The position of the next entry. */
+    public long end() {
+        return end;
+    }
+
+    /**
+     * Appends and commits an entry, and returns its position.
+     *
+     * @throws DiskFullException if there is no room; the entry then does not exist
+     */
+    public long append(DirectBuffer head, Region body) {
+        long position = end;
+        long from = 0;
+        checksum = 0;
+        do {
+            int recordBytes = format.recordBytes(body.length(), from);
+            if (end - archived + recordBytes > block.capacity()) {
+                drainOrAbandon(position);
+            }
+            int offset = Tail.RECORDS + (int) (end - archived);
+            checksum = EntryFormat.fold(checksum, format.encode(tail, offset, end, head, body, from));
+            end += recordBytes;
+            from += format.pieceLength(body.length(), from);
+        } while (from < body.length());
+        words.set(Tail.COMMITTED, end);
+        return position;
+    }
+
+    /** The checksum of the entry last appended. */
+    public int checksum() {
+        return checksum;
+    }
+
+    /** Moves the tail into the archive. A kill part way leaves a block that the next process's segment overrides. */
+    public void drain() {
+        int length = (int) (end - archived);
+        if (length == 0) {
+            return;
+        }
+        quota.require(length);
+        if (length > segmentRoom) {
+            int segment = (int) words.get(Tail.SEGMENTS);
+            archive.startSegment(segment, archived, segmentBytes);
+            words.set(Tail.SEGMENTS, segment + 1);
+            segmentRoom = segmentBytes;
+        }
+        archive.append(archived, block, length);
+        segmentRoom -= length;
+        setArchived(end);
+    }
+
+    /**
+     * Gives up the entries from {@code start}, which is the same in every call, up to {@code to}. Readers learn of the
+     * gap before anything is deleted.
+     */
+    public void trim(long start, long to) {
+        if (to > Math.max(start, gapEnd())) {
+            words.set(Tail.GAP_START, start);
+            words.set(Tail.GAP_END, to);
+            archive.discard(start, Math.min(to, archived));
+            charge();
+        }
+    }
+
+    /** The end of what has been trimmed away; 0 if nothing has. */
+    public long gapEnd() {
+        return words.get(Tail.GAP_END);
+    }
+
+    /** Forgets the entries from {@code position} on. If any were committed, no other process may be reading. */
+    public void rewind(long position) {
+        words.set(Tail.COMMITTED, position);
+        end = position;
+        segmentRoom = 0;
+        setArchived(Math.min(position, words.get(Tail.ARCHIVED)));
+    }
+
+    /** Forces the archive to disk. The tail is an item of the {@link Disk}, which forces it. */
+    public void force() {
+        if (archived > 0) {
+            archive.force();
+        }
+    }
+
+    private void drainOrAbandon(long entry) {
+        try {
+            drain();
+        } catch (DiskFullException e) {
+            rewind(entry);
+            throw e;
+        }
+    }
+
+    private void setArchived(long position) {
+        archived = position;
+        words.set(Tail.ARCHIVED, position);
+        // A reader that has copied reused bytes from the tail must then see that this word has changed.
+        VarHandle.storeStoreFence();
+        charge();
+    }
+
+    /** Deletion is by whole segments, so one segment of the gap is counted as still there. */
+    private void charge() {
+        long deleted = Math.max(0, Math.min(gapEnd(), archived) - words.get(Tail.GAP_START) - segmentBytes);
+        quota.add(archived - deleted - charged);
+        charged = archived - deleted;
+    }
+}

@@ -1,0 +1,34 @@
+package vmpi.vprotocol.store;
+
+import java.util.concurrent.atomic.AtomicLong;
+import vmpi.mca.Units;
+
+/** How much one rank's journals may hold together. Any thread may use it. */
+public final class Quota {
+    private final long limitBytes;
+    private final AtomicLong usedBytes = new AtomicLong();
+
+    public Quota(long limitBytes) {
+        this.limitBytes = limitBytes;
+    }
+
+    public long limitBytes() {
+        return limitBytes;
+    }
+
+    public long usedBytes() {
+        return usedBytes.get();
+    }
+
+    /** Throws {@link DiskFullException} unless there is room for this much more. */
+    void require(long bytes) {
+        if (bytes > limitBytes - usedBytes()) {
+            throw new DiskFullException(
+                    "it holds " + Units.bytes(usedBytes()) + ", and its quota is " + Units.bytes(limitBytes), null);
+        }
+    }
+
+    void add(long bytes) {
+        usedBytes.addAndGet(bytes);
+    }
+}
