@@ -19,7 +19,8 @@ public final class JournalReader {
     private final Window window;
     private final UnsafeBuffer head;
     private @Nullable UnsafeBuffer scratch;
-    private long position;
+    private boolean atEntry;
+private long position;
     private long bodyLength;
     private int checksum;
 
@@ -57,14 +58,14 @@ public final class JournalReader {
 
     /** Moves to the first entry at or after {@code from} that has not been trimmed away; false if there is none. */
     public boolean seek(long from) {
-        while (true) {
-            position = retainedFrom(from);
+        if (from == position && atEntry) { return true; }
+atEntry = false;
+while (true) { position = retainedFrom(from);
             if (position >= end()) {
                 return false;
             }
             try {
-                readHead();
-                return true;
+                readHead(); atEntry = true; return true;
             } catch (DamagedLogException e) {
                 if (retainedFrom(position) == position) {
                     throw e;

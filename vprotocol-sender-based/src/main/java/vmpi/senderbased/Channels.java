@@ -1,0 +1,99 @@
+package vmpi.senderbased;
+
+import org.agrona.collections.Int2IntHashMap;
+import org.agrona.collections.IntArrayList;
+import org.agrona.collections.Long2LongHashMap;
+import vmpi.name.Directory;
+import vmpi.pml.Host;
+import vmpi.vprotocol.log.RankLog;
+
+/**
+ * Keeps channels going across restarts. After a restart at either end, whatever was on its way may be lost, and nobody
+ * is asked for it: this rank watches the peer's logs until the new connection has brought a message, after which a loss
+ * would show as a gap, and until every synchronous send from before has been matched.
+ */
+final class Channels {
+    private final Host host;
+    private final Directory directory;
+    private final RankLog log;
+    private final PeerLogs peerLogs;
+    private final Int2IntHashMap incarnations = new Int2IntHashMap(0);
+    private final IntArrayList watched = new IntArrayList();
+
+    /** For each watched peer, the number of the first send whose acknowledgement cannot have been lost. */
+    private final Long2LongHashMap firstSafeSend = new Long2LongHashMap(-1);
+
+    private int epoch = -1;
+
+    Channels(Host host, Directory directory, RankLog log, PeerLogs peerLogs) {
+        this.host = host;
+        this.directory = directory;
+        this.log = log;
+        this.peerLogs = peerLogs;
+    }
+
+    /** Turns to the peers that have been restarted since the last call. Returns whether there may have been any. */
+    boolean applyRestarts() {
+        int current = directory.epoch();
+        if (current == epoch) {
+            return false;
+        }
+        epoch = current;
+        for (int peer = 0; peer < directory.size(); peer++) {
+            int incarnation = directory.incarnation(peer);
+            if (incarnation != incarnations.get(peer)) {
+                incarnations.put(peer, incarnation);
+                host.resetPeer(peer, incarnation);
+                watch(peer);
+            }
+        }
+        log.epochApplied(current);
+        return true;
+    }
+
+    /** This rank is the one that was restarted. */
+    void watchAll() {
+        for (int peer = 0; peer < directory.size(); peer++) {
+            watch(peer);
+        }
+    }
+
+    /** Looks at the watched logs. Returns whether they held anything new. */
+    boolean poll() {
+        boolean news = false;
+        for (int i = watched.size() - 1; i >= 0; i--) {
+            int peer = watched.getInt(i);
+            boolean unacknowledged = awaitsLostAcknowledgement(peer);
+            if (unacknowledged) {
+                news |= peerLogs.collectAcknowledgements(peer);
+            }
+            if (!host.isFlowing(peer) && peerLogs.hasMore(peer)) {
+                peerLogs.deliverNext(peer);
+                news = true;
+            } else if (host.isFlowing(peer) && !unacknowledged) {
+                watched.fastUnorderedRemove(i);
+                firstSafeSend.remove(peer);
+            }
+        }
+        return news;
+    }
+
+    int watchedCount() {
+        return watched.size();
+    }
+
+    private boolean awaitsLostAcknowledgement(int peer) {
+        long firstSafe = firstSafeSend.get(peer);
+        if (firstSafe > 0 && host.oldestUnmatched(peer) < firstSafe) {
+            return true;
+        }
+        firstSafeSend.put(peer, 0);
+        return false;
+    }
+
+    private void watch(int peer) {
+        if (firstSafeSend.put(peer, host.sent(peer)) == firstSafeSend.missingValue()) {
+            watched.addInt(peer);
+        }
+    }
+}

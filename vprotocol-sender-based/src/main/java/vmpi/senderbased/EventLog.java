@@ -1,0 +1,118 @@
+package vmpi.senderbased;
+
+import org.agrona.concurrent.UnsafeBuffer;
+import org.jspecify.annotations.Nullable;
+import vmpi.memory.Region;
+import vmpi.pml.Header;
+import vmpi.pml.Operation;
+import vmpi.pml.Pml;
+import vmpi.vprotocol.log.EventRecord;
+import vmpi.vprotocol.log.Journal;
+import vmpi.vprotocol.log.Ledger;
+import vmpi.vprotocol.log.RankLog;
+import vmpi.vprotocol.store.DiskFullException;
+import vmpi.vprotocol.store.JournalReader;
+import vmpi.vprotocol.store.JournalWriter;
+
+/**
+ * This rank's events: those that earlier processes left, to be taken in order, and then its own. An event is committed
+ * before the method that logs it returns, and so before anything that depends on it can be seen.
+ */
+final class EventLog {
+    static final Region NO_BODY = new Region();
+
+    private final RankLog log;
+    private final Timeline timeline;
+    private final JournalWriter writer;
+    private final JournalReader reader;
+    private final UnsafeBuffer head = new UnsafeBuffer(new byte[EventRecord.BYTES]);
+    private final EventRecord event = new EventRecord();
+    private long position;
+    private boolean loaded;
+
+    EventLog(RankLog log, Timeline timeline) {
+        this.log = log;
+        this.timeline = timeline;
+        this.writer = log.writer(Journal.EVENTS);
+        this.reader = log.reader(Journal.EVENTS);
+    }
+
+    boolean isAhead() {
+        return position < writer.end();
+    }
+
+    /** The next event that an earlier process left, valid until the one after it is asked for. */
+    @Nullable
+    EventRecord peek() {
+        if (!loaded && isAhead() && reader.seek(position)) {
+            event.decode(reader.head());
+            loaded = true;
+        }
+        return loaded ? event : null;
+    }
+
+    /** Moves past the event that {@link #peek} returned. Its body can still be read. */
+    void take() {
+        loaded = false;
+        position = reader.next();
+        publishSynchronousMatch();
+    }
+
+    long bodyLength() {
+        return reader.bodyLength();
+    }
+
+    void readBody(Region into) {
+        reader.readBody(into);
+    }
+
+    void logMatch(Operation receive, Header message) {
+        event.match = true;
+        event.wildcard = receive.peer() == Pml.ANY_SOURCE;
+        event.synchronous = message.synchronous;
+        event.receive = receive.number();
+        append(message.peer, message.number, NO_BODY);
+    }
+
+    void logOutcome(int peerOrIndex, long number, Region body) {
+        event.match = false;
+        event.wildcard = false;
+        event.synchronous = false;
+        event.receive = 0;
+        append(peerOrIndex, number, body);
+    }
+
+    long position() {
+        return position;
+    }
+
+    void jumpTo(long position) {
+        this.position = position;
+        loaded = false;
+    }
+
+    private void append(int peerOrIndex, long number, Region body) {
+        if (log.isStopped()) {
+            return;
+        }
+        event.position = timeline.position();
+        event.digest = timeline.digest();
+        event.call = timeline.call();
+        event.peerOrIndex = peerOrIndex;
+        event.number = number;
+        event.encode(head);
+        try {
+            writer.append(head, body);
+            position = writer.end();
+            publishSynchronousMatch();
+        } catch (DiskFullException e) {
+            log.stop(e);
+        }
+    }
+
+    private void publishSynchronousMatch() {
+        if (event.synchronous) {
+            log.ledger().raise(Ledger.Count.SYNCHRONOUS_MATCHES, event.peerOrIndex, position);
+        }
+    }
+}

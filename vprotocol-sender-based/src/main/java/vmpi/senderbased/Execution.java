@@ -1,0 +1,252 @@
+package vmpi.senderbased;
+
+import org.jspecify.annotations.Nullable;
+import vmpi.control.Supervisor;
+import vmpi.error.CallSite;
+import vmpi.memory.Region;
+import vmpi.pml.Envelope;
+import vmpi.pml.Header;
+import vmpi.pml.Host;
+import vmpi.pml.HostObserver;
+import vmpi.pml.Interposer;
+import vmpi.pml.Operation;
+import vmpi.pml.Pml;
+import vmpi.vprotocol.log.Call;
+import vmpi.vprotocol.log.EventRecord;
+import vmpi.vprotocol.log.Ledger;
+import vmpi.vprotocol.log.RankLog;
+import vmpi.vprotocol.store.DamagedLogException;
+
+/**
+ * One process's run through its rank's history: first a replay of all that earlier processes did, then live. Every
+ * call lies between {@link #begin} and {@link #end}, and asks {@link #replay} which of the two it is.
+ *
+ * <p>The replay covers the calls that were finished. The call after them may have left a send or matches in the logs;
+ * those are applied, and then it goes on live.
+ */
+public final class Execution {
+    /**
+     * What differs between the protocols.
+     *
+     * @param likelyCauses what most often makes a replay diverge, as a list in words
+     */
+    public record Policy(boolean logsWildcards, String likelyCauses) {}
+
+    final Timeline timeline;
+    final PayloadLog payloads;
+    final EventLog events;
+    final PeerLogs peerLogs;
+
+    private final Host host;
+    private final RankLog log;
+    private final Ledger ledger;
+    private final Supervisor supervisor;
+    private final boolean logsWildcards;
+    private final boolean restarted;
+    private final Channels channels;
+    private final Replay replay;
+    private boolean replaying;
+    private boolean replayable = true;
+    private long replayedMessages;
+
+    /** Takes over the host. It may throw what {@link RankLog#writer} does. */
+    public Execution(Interposer.Below below, RankLog log, Policy policy) {
+        this.host = below.host();
+        this.log = log;
+        this.ledger = log.ledger();
+        this.supervisor = below.supervisor();
+        this.logsWildcards = policy.logsWildcards();
+        this.restarted = below.directory().incarnation(log.rank()) > 0;
+        this.timeline = new Timeline(ledger);
+        Divergence divergence = new Divergence(log.rank(), timeline, supervisor, policy.likelyCauses());
+        this.payloads = new PayloadLog(log, divergence);
+        this.events = new EventLog(log, timeline);
+        this.peerLogs = new PeerLogs(log.disk(), log.rank(), host);
+        this.channels = new Channels(host, below.directory(), log, peerLogs);
+        this.replay = new Replay(host, log, timeline, events, peerLogs, divergence);
+        host.observe(new Observer());
+        below.gate().onOverlap(() -> cannotReplay("has threads that race inside MPI", "Let one thread at a time call MPI."));
+    }
+
+    /** Starts a call, whose arguments are summed up in one number. */
+    public void begin(Call call, long arguments) {
+        channels.applyRestarts();
+        timeline.begin(call, arguments);
+    }
+
+    /** The replay, if the current call is replayed. A receive is posted before this is asked. */
+    public @Nullable Replay replay() {
+        if (!replaying) {
+            return null;
+        }
+        replay.applyMatches();
+        if (timeline.position() <= timeline.reached() || replay.due() != null) {
+            return replay;
+        }
+        goLive();
+        return null;
+    }
+
+    /** Ends the call, and makes its outcome stable. */
+    public void end() {
+        if (replaying && replay() != null) {
+            endReplayedCall();
+        }
+        timeline.publish();
+    }
+
+    /** Logs that the current call found something. */
+    public void logOutcome(int peerOrIndex, long number) {
+        events.logOutcome(peerOrIndex, number, EventLog.NO_BODY);
+    }
+
+    public void logOutcome(Region body) {
+        events.logOutcome(0, 0, body);
+    }
+
+    /** The program has been shown a message, which a replay may therefore ask for. */
+    public void probed(Envelope message) {
+        ledger.raise(Ledger.Count.SEEN, message.peer(), message.number() + 1);
+    }
+
+    /** The rank is about to do something that its logs will not describe. */
+    public void cannotReplay(String what, String advice) {
+        if (replaying) {
+            throw replay.diverged("it " + what + ", which a replay cannot repeat");
+        }
+        if (replayable) {
+            replayable = false;
+            log.cannotReplay("rank " + log.rank() + " " + what + " (" + CallSite.here() + ")", advice);
+        }
+    }
+
+    void start() {
+        channels.applyRestarts();
+        replaying = true;
+        host.holdArrivals(true);
+        goLiveIfCaughtUp();
+    }
+
+    void stop() {
+        if (replaying) {
+            throw replay.diverged("it ends, where it had gone on to call " + timeline.reached());
+        }
+    }
+
+    /** The current call is about to send. If it had not got that far, the replay ends here. */
+    void prepareSend() { if (replaying && !payloads.isAhead()) { replay(); } }
+
+    boolean isReplaying() {
+        return replaying;
+    }
+
+    void goLiveIfCaughtUp() {
+        if (timeline.position() >= timeline.reached() && !payloads.isAhead() && !events.isAhead()) {
+            goLive();
+        }
+    }
+
+    void dump(StringBuilder out) {
+        out.append(replaying ? "  replaying" : "  live").append(", at call ").append(timeline.position());
+        out.append("; payload log at byte ").append(payloads.position());
+        out.append(", event log at byte ").append(events.position());
+        out.append("; watching the logs of ").append(channels.watchedCount()).append(" peers\n");
+    }
+
+    private void endReplayedCall() {
+        EventRecord unused = replay.due();
+        if (unused != null) {
+            throw replay.diverged("it makes no use of the outcome where " + unused);
+        }
+        if (timeline.differsAtReached()) {
+            throw replay.diverged("this call, or one before it, is not the one that it had made");
+        }
+        goLiveIfCaughtUp();
+    }
+
+    private void goLive() {
+        try {
+            if (payloads.isAhead()) {
+                throw replay.diverged("it has not sent " + payloads.describeNext() + ", as it had by now");
+            }
+        } catch (DamagedLogException e) {
+            throw log.damaged(e);
+        }
+        if (events.isAhead()) {
+            throw log.damaged(new DamagedLogException("rank " + log.rank() + "'s ledger is older than its event log"));
+        }
+        replaying = false;
+        host.holdArrivals(false);
+        if (restarted) {
+            channels.watchAll();
+            supervisor.caughtUp(timeline.position(), replayedMessages);
+        }
+    }
+
+    private final class Observer implements HostObserver {
+        @Override
+        public boolean onSend(Header message, Region payload) {
+            if (!replaying) {
+                payloads.append(message, payload);
+                return true;
+            }
+            try {
+                payloads.check(message, payload);
+                return false;
+            } catch (DamagedLogException e) {
+                throw log.damaged(e);
+            }
+        }
+
+        @Override
+        public int onWildcard(Operation receive) {
+            if (!logsWildcards) {
+                cannotReplay("receives from any source", SenderBasedPml.ADVICE);
+            }
+            return replaying ? replay.sourceFor(receive) : Pml.ANY_SOURCE;
+        }
+
+        @Override
+        public void onMatch(Operation receive, Header message) {
+            ledger.raise(Ledger.Count.SEEN, message.peer, message.number + 1);
+            boolean logged = message.synchronous || (logsWildcards && receive.peer() == Pml.ANY_SOURCE);
+            if (replaying) {
+                replayedMessages++;
+                if (logged) {
+                    replay.checkMatch(receive, message);
+                }
+            } else if (logged) {
+                events.logMatch(receive, message);
+            }
+        }
+
+        @Override
+        public void onGap(int peer, long number) {
+            try {
+                while (host.arrived(peer) < number) {
+                    peerLogs.deliverNext(peer);
+                }
+            } catch (DamagedLogException e) {
+                throw log.damaged(e);
+            }
+        }
+
+        @Override
+        public void fetch(Header message, Region into) {
+            try {
+                peerLogs.fetch(message, into);
+            } catch (DamagedLogException e) {
+                throw log.damaged(e);
+            }
+        }
+
+        @Override
+        public boolean onIdle() {
+            try {
+                return channels.applyRestarts() || channels.poll();
+            } catch (DamagedLogException e) {
+                throw log.damaged(e);
+            }
+        }
+    }
+}

@@ -1,0 +1,192 @@
+package vmpi.senderbased;
+
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import vmpi.memory.Region;
+import vmpi.pml.Envelope;
+import vmpi.pml.ForwardingPml;
+import vmpi.pml.Host;
+import vmpi.pml.Operation;
+import vmpi.pml.PmlMessage;
+import vmpi.pml.PmlRequest;
+import vmpi.pml.SendMode;
+import vmpi.vprotocol.log.Call;
+
+/** Logs and replays the calls that make no choice. A subclass deals with the others. */
+public abstract class LoggedPml extends ForwardingPml {
+    protected final Host host;
+    protected final Execution execution;
+
+    protected LoggedPml(Host host, Execution execution) {
+        super(host);
+        this.host = host;
+        this.execution = execution;
+    }
+
+    /** Sums up the arguments that a replay must repeat. */
+    protected static long arguments(int peer, int tag, long context) {
+        return ((long) peer << 32 | Integer.toUnsignedLong(tag)) + context * 0x2545F4914F6CDD1DL;
+    }
+
+    protected static long arguments(PmlRequest request) {
+        Operation operation = (Operation) request;
+        return operation.number() << 16 | (operation.isSend() ? operation.peer() + 1 : 0);
+    }
+
+    @Override
+    public final void enable(boolean enabled) {
+        if (enabled) {
+            execution.start();
+        } else {
+            execution.stop();
+        }
+        host.enable(enabled);
+    }
+
+    @Override
+    public final void progress() {
+        execution.begin(Call.PROGRESS, 0);
+        if (execution.replay() == null) {
+            host.progress();
+        }
+        execution.end();
+    }
+
+    @Override
+    public final void send(Region data, int peer, int tag, long context, SendMode mode) {
+        execution.begin(Call.SEND, arguments(peer, tag, context));
+        execution.prepareSend();
+if (execution.isReplaying()) {
+            PmlRequest send = host.isend(data, peer, tag, context, mode);
+            await(send);
+            host.free(send);
+        } else {
+            host.send(data, peer, tag, context, mode);
+        }
+        execution.end();
+    }
+
+    @Override
+    public final PmlRequest isend(Region data, int peer, int tag, long context, SendMode mode) {
+        PmlRequest send = host.isendInit(data, peer, tag, context, mode);
+        start(send);
+        return send;
+    }
+
+    @Override
+    public final void recv(Region into, int peer, int tag, long context, Envelope outcome) {
+        execution.begin(Call.RECEIVE, arguments(peer, tag, context));
+        PmlRequest receive = host.irecv(into, peer, tag, context);
+        await(receive);
+        outcome.set(receive.envelope());
+        host.free(receive);
+        execution.end();
+    }
+
+    @Override
+    public final PmlRequest irecv(Region into, int peer, int tag, long context) {
+        execution.begin(Call.RECEIVE, arguments(peer, tag, context));
+        PmlRequest receive = host.irecv(into, peer, tag, context);
+        execution.end();
+        return receive;
+    }
+
+    @Override
+    public final PmlRequest imrecv(Region into, PmlMessage message) {
+        execution.begin(Call.RECEIVE, 0);
+        PmlRequest receive = host.imrecv(into, message);
+        execution.end();
+        return receive;
+    }
+
+    @Override
+    public final void start(PmlRequest request) {
+        Operation operation = (Operation) request;
+        execution.begin(operation.isSend() ? Call.SEND : Call.START, operation.peer());
+        if (operation.isSend()) {
+            execution.prepareSend();
+        }
+        host.start(request);
+        execution.end();
+    }
+
+    @Override
+    public final void probe(int peer, int tag, long context, Envelope outcome) {
+        execution.begin(Call.PROBE, arguments(peer, tag, context));
+        Replay replay = execution.replay();
+        if (peer == ANY_SOURCE) {
+            probeAnySource(replay, tag, context, outcome);
+        } else if (replay == null) {
+            host.probe(peer, tag, context, outcome);
+            execution.probed(outcome);
+        } else {
+            replay.probe(peer, tag, context, outcome);
+        }
+        execution.end();
+    }
+
+    /** The part of a blocking probe that is a choice. {@code replay} is null if the call is live. */
+    protected abstract void probeAnySource(@Nullable Replay replay, int tag, long context, Envelope outcome);
+
+    @Override
+    public final PmlMessage mprobe(int peer, int tag, long context, Envelope outcome) {
+        probe(peer, tag, context, outcome);
+        return host.mprobe(outcome.peer(), outcome.tag(), context, outcome);
+    }
+
+    @Override
+    public final @Nullable PmlMessage improbe(int peer, int tag, long context, Envelope outcome) {
+        return iprobe(peer, tag, context, outcome) ? host.mprobe(outcome.peer(), outcome.tag(), context, outcome) : null;
+    }
+
+    @Override
+    public final void waitFor(PmlRequest request) {
+        execution.begin(Call.WAIT, arguments(request));
+        await(request);
+        execution.end();
+    }
+
+    @Override
+    public final void waitAll(@Nullable PmlRequest[] requests, int count) {
+        execution.begin(Call.WAIT_ALL, count);
+        Replay replay = execution.replay();
+        if (replay == null) {
+            host.waitAll(requests, count);
+        } else {
+            replay.completeAll(requests, count);
+        }
+        execution.end();
+    }
+
+    @Override
+    public final byte[] once(Supplier<byte[]> action) {
+        execution.begin(Call.ONCE, 0);
+        Replay replay = execution.replay();
+        byte[] result;
+        if (replay == null) {
+            result = action.get();
+            execution.logOutcome(Region.of(result));
+        } else {
+            replay.requiredOutcome();
+            result = new byte[Math.toIntExact(replay.bodyLength())];
+            replay.readBody(Region.of(result));
+        }
+        execution.end();
+        return result;
+    }
+
+    @Override
+    public final void dump(long context, StringBuilder out) {
+        host.dump(context, out);
+        execution.dump(out);
+    }
+
+    private void await(PmlRequest request) {
+        Replay replay = execution.replay();
+        if (replay == null) {
+            host.waitFor(request);
+        } else {
+            replay.complete(request);
+        }
+    }
+}

@@ -1,0 +1,60 @@
+package vmpi.senderbased;
+
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import vmpi.vprotocol.log.Journal;
+import vmpi.vprotocol.log.Ledger;
+import vmpi.vprotocol.store.DamagedLogException;
+import vmpi.vprotocol.store.Disk;
+import vmpi.vprotocol.store.JournalReader;
+
+/** What one peer has stored, as far as it concerns this rank. It makes no difference whether that peer is alive. */
+final class PeerLog {
+    private final Disk disk;
+    private final int self;
+    private final int peer;
+    private @Nullable Ledger ledger;
+    private @Nullable JournalReader payloads;
+    private @Nullable JournalReader events;
+
+    /** How far this rank has looked through the peer's payloads, and through its events. */
+    long payloadsRead;
+
+    long eventsRead;
+
+    PeerLog(Disk disk, int self, int peer) {
+        this.disk = disk;
+        this.self = self;
+        this.peer = peer;
+    }
+
+    /** The peer's count for this rank; 0 if the peer has yet to start. */
+    long count(Ledger.Count count) {
+        if (ledger == null) {
+            ledger = Ledger.peek(disk, peer);
+        }
+        return ledger == null ? 0 : ledger.get(count, self);
+    }
+
+    JournalReader payloads() {
+        if (payloads == null) {
+            payloads = open(Journal.PAYLOADS);
+        }
+        return payloads;
+    }
+
+    JournalReader events() {
+        if (events == null) {
+            events = open(Journal.EVENTS);
+        }
+        return events;
+    }
+
+    private JournalReader open(Journal journal) {
+        JournalReader reader = journal.read(disk, peer);
+        if (reader == null) {
+            throw new DamagedLogException("rank " + peer + "'s log is missing");
+        }
+        return reader;
+    }
+}

@@ -1,0 +1,106 @@
+package vmpi.senderbased;
+
+import org.agrona.collections.Int2ObjectHashMap;
+import org.jspecify.annotations.Nullable;
+import vmpi.memory.Region;
+import vmpi.pml.Header;
+import vmpi.pml.Host;
+import vmpi.vprotocol.log.EventRecord;
+import vmpi.vprotocol.log.Ledger.Count;
+import vmpi.vprotocol.log.MessageRecord;
+import vmpi.vprotocol.store.DamagedLogException;
+import vmpi.vprotocol.store.Disk;
+import vmpi.vprotocol.store.JournalReader;
+
+/** Gets from the peers' logs what the transports have lost: messages, payloads and acknowledgements. */
+final class PeerLogs {
+    private final Disk disk;
+    private final int self;
+    private final Host host;
+    private final Int2ObjectHashMap<PeerLog> logs = new Int2ObjectHashMap<>();
+    private final Header found = new Header();
+    private final Header fetched = new Header();
+    private final EventRecord event = new EventRecord();
+    private @Nullable JournalReader setUpCopy;
+
+    PeerLogs(Disk disk, int self, Host host) {
+        this.disk = disk;
+        this.self = self;
+        this.host = host;
+    }
+
+    PeerLog of(int peer) {
+        PeerLog log = logs.get(peer);
+        if (log == null) {
+            log = new PeerLog(disk, self, peer);
+            logs.put(peer, log);
+        }
+        return log;
+    }
+
+    /** Reads messages from this rank's own copy of what its set-up received, or with null from their senders again. */
+    void readFrom(@Nullable JournalReader copy) {
+        setUpCopy = copy;
+        logs.values().forEach(log -> log.payloadsRead = 0);
+    }
+
+    /** Whether the peer has logged a message for this rank that has not entered matching. */
+    boolean hasMore(int peer) {
+        return of(peer).count(Count.SENT) > host.arrived(peer);
+    }
+
+    /** Enters the next message of a channel into matching. It must exist. */
+    void deliverNext(int peer) {
+        PeerLog log = of(peer);
+        JournalReader reader = find(peer, host.arrived(peer), Math.max(log.payloadsRead, host.lastLocator(peer)));
+        log.payloadsRead = reader.next();
+        MessageRecord.decode(reader, found).peer = peer;
+host.deliver(found);
+    }
+
+    /** Returns a reader that stands at a message from {@code peer}, which lies at or after {@code from}. */
+    JournalReader find(int peer, long number, long from) {
+        JournalReader reader = reader(peer);
+        for (long position = from; reader.seek(position); position = reader.next()) {
+            MessageRecord.decode(reader, fetched);
+            if (fetched.peer == (setUpCopy == null ? self : peer) && fetched.number >= number) {
+                if (fetched.number == number) {
+                    return reader;
+                }
+                break;
+            }
+        }
+        throw new DamagedLogException("rank " + peer + "'s log lacks its message " + number + " to rank " + self);
+    }
+
+    void fetch(Header message, Region into) {
+        find(message.peer, message.number, message.locator).readBody(into);
+    }
+
+    /** Completes the synchronous sends that {@code peer} has logged as matched. Returns whether it had logged more. */
+    boolean collectAcknowledgements(int peer) {
+        PeerLog log = of(peer);
+        long end = log.count(Count.SYNCHRONOUS_MATCHES);
+        if (end <= log.eventsRead) {
+            return false;
+        }
+        JournalReader reader = log.events();
+        while (log.eventsRead < end && reader.seek(log.eventsRead)) {
+            if (event.decode(reader.head()).synchronous && event.peerOrIndex == self) {
+                host.acknowledge(peer, event.number);
+            }
+            log.eventsRead = reader.next();
+        }
+        log.eventsRead = Math.max(log.eventsRead, end);
+        // The peer trims the record of a match only after it has released the message.
+        long released = log.count(Count.RELEASED);
+        for (long oldest = host.oldestUnmatched(peer); oldest < released; oldest = host.oldestUnmatched(peer)) {
+            host.acknowledge(peer, oldest);
+        }
+        return true;
+    }
+
+    private JournalReader reader(int peer) {
+        return setUpCopy == null ? of(peer).payloads() : setUpCopy;
+    }
+}

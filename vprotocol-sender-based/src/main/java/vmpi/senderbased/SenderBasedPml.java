@@ -1,0 +1,91 @@
+package vmpi.senderbased;
+
+import org.jspecify.annotations.Nullable;
+import vmpi.pml.Envelope;
+import vmpi.pml.Interposer;
+import vmpi.pml.Operation;
+import vmpi.pml.PmlRequest;
+import vmpi.vprotocol.log.Call;
+import vmpi.vprotocol.log.RankLog;
+
+/** Logs payloads alone. A rank that makes a choice goes on serving others, but can no longer be replayed itself. */
+public final class SenderBasedPml extends LoggedPml {
+    static final String ADVICE = "Use -Dmpi.vprotocol=pessimist, which logs such choices.";
+
+    private static final Execution.Policy POLICY = new Execution.Policy(
+            false,
+            "clocks or unseeded random numbers, which only -Dmpi.vprotocol=pessimist replays; a file or other input "
+                    + "that has changed; threads that share state");
+
+    public SenderBasedPml(Interposer.Below below, RankLog log) {
+        super(below.host(), new Execution(below, log, POLICY));
+    }
+
+    @Override
+    protected void probeAnySource(@Nullable Replay replay, int tag, long context, Envelope outcome) {
+        execution.cannotReplay("probes any source", ADVICE);
+        host.probe(ANY_SOURCE, tag, context, outcome);
+        execution.probed(outcome);
+    }
+
+    @Override
+    public boolean iprobe(int peer, int tag, long context, Envelope outcome) {
+        choose(Call.IPROBE);
+        boolean found = host.iprobe(peer, tag, context, outcome);
+        if (found) {
+            execution.probed(outcome);
+        }
+        return found;
+    }
+
+    @Override
+    public void cancel(PmlRequest request) {
+        if (!((Operation) request).isSend()) {
+            choose(Call.CANCEL);
+            host.cancel(request);
+        }
+    }
+
+    @Override
+    public boolean test(PmlRequest request) {
+        choose(Call.TEST);
+        return host.test(request);
+    }
+
+    @Override
+    public boolean testAll(@Nullable PmlRequest[] requests, int count) {
+        choose(Call.TEST_ALL);
+        return host.testAll(requests, count);
+    }
+
+    @Override
+    public int waitAny(@Nullable PmlRequest[] requests, int count) {
+        choose(Call.WAIT_ANY);
+        return host.waitAny(requests, count);
+    }
+
+    @Override
+    public int testAny(@Nullable PmlRequest[] requests, int count) {
+        choose(Call.TEST_ANY);
+        return host.testAny(requests, count);
+    }
+
+    @Override
+    public int waitSome(@Nullable PmlRequest[] requests, int count, int[] indices) {
+        choose(Call.WAIT_SOME);
+        return host.waitSome(requests, count, indices);
+    }
+
+    @Override
+    public int testSome(@Nullable PmlRequest[] requests, int count, int[] indices) {
+        choose(Call.TEST_SOME);
+        return host.testSome(requests, count, indices);
+    }
+
+    /** From here on the rank is never replayed, so it does not matter that the call ends before it is made. */
+    private void choose(Call call) {
+        execution.begin(call, 0);
+        execution.cannotReplay("makes a call whose outcome depends on timing", ADVICE);
+        execution.end();
+    }
+}

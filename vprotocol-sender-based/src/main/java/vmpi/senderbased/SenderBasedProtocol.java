@@ -1,0 +1,17 @@
+package vmpi.senderbased;
+
+import vmpi.pml.Interposer;
+import vmpi.vprotocol.log.RankLog;
+
+/** Replays a rank alone for as long as it has made no choice. */
+public final class SenderBasedProtocol extends LoggingProtocol {
+    @Override
+    public String name() {
+        return "sender-based";
+    }
+
+    @Override
+    protected LoggedPml open(Interposer.Below below, RankLog log) {
+        return new SenderBasedPml(below, log);
+    }
+}
