@@ -1,0 +1,56 @@
+package vmpi.name;
+
+import java.util.Arrays;
+
+/** A {@link Directory} that one thread keeps up to date from the name service's notices. */
+public final class Roster implements Directory {
+    private final int self;
+    private volatile int[] incarnations;
+    private volatile int epoch;
+    private volatile boolean anyRecovering;
+
+    public Roster(int self, int[] incarnations, int epoch, boolean anyRecovering) {
+        this.self = self;
+        this.incarnations = incarnations.clone();
+        this.epoch = epoch;
+        this.anyRecovering = anyRecovering;
+    }
+
+    /** The epoch is stored last, so whoever sees it sees the incarnation too. */
+    public void restarted(int peer, int incarnation, int epoch) {
+        int[] updated = Arrays.copyOf(incarnations, Math.max(incarnations.length, peer + 1));
+        updated[peer] = incarnation;
+        this.incarnations = updated;
+        this.anyRecovering = true;
+        this.epoch = epoch;
+    }
+
+    public void allCaughtUp() {
+        anyRecovering = false;
+    }
+
+    @Override
+    public int self() {
+        return self;
+    }
+
+    @Override
+    public int size() {
+        return incarnations.length;
+    }
+
+    @Override
+    public int incarnation(int peer) {
+        return incarnations[peer];
+    }
+
+    @Override
+    public int epoch() {
+        return epoch;
+    }
+
+    @Override
+    public boolean anyRecovering() {
+        return anyRecovering;
+    }
+}
