@@ -65,7 +65,9 @@ public final class Execution {
         this.channels = new Channels(host, below.directory(), log, peerLogs);
         this.replay = new Replay(host, log, timeline, events, peerLogs, divergence);
         host.observe(new Observer());
-        below.gate().onOverlap(() -> cannotReplay("has threads that race inside MPI", "Let one thread at a time call MPI."));
+        below.gate()
+                .onOverlap(
+                        () -> cannotReplay("has threads that race inside MPI", "Let one thread at a time call MPI."));
     }
 
     /** Starts a call, whose arguments are summed up in one number. */
@@ -134,7 +136,11 @@ public final class Execution {
     }
 
     /** The current call is about to send. If it had not got that far, the replay ends here. */
-    void prepareSend() { if (replaying && !payloads.isAhead()) { replay(); } }
+    void prepareSend() {
+        if (replaying && !payloads.isAhead()) {
+            replay();
+        }
+    }
 
     boolean isReplaying() {
         return replaying;

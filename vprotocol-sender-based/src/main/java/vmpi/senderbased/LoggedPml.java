@@ -56,7 +56,7 @@ public abstract class LoggedPml extends ForwardingPml {
     public final void send(Region data, int peer, int tag, long context, SendMode mode) {
         execution.begin(Call.SEND, arguments(peer, tag, context));
         execution.prepareSend();
-if (execution.isReplaying()) {
+        if (execution.isReplaying()) {
             PmlRequest send = host.isend(data, peer, tag, context, mode);
             await(send);
             host.free(send);
@@ -136,7 +136,9 @@ if (execution.isReplaying()) {
 
     @Override
     public final @Nullable PmlMessage improbe(int peer, int tag, long context, Envelope outcome) {
-        return iprobe(peer, tag, context, outcome) ? host.mprobe(outcome.peer(), outcome.tag(), context, outcome) : null;
+        return iprobe(peer, tag, context, outcome)
+                ? host.mprobe(outcome.peer(), outcome.tag(), context, outcome)
+                : null;
     }
 
     @Override

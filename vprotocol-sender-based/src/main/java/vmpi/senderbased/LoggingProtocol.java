@@ -19,14 +19,17 @@ public abstract class LoggingProtocol implements ProtocolComponent {
     public final Pml open(Interposer.Below below) {
         int rank = below.directory().self();
         try {
-            return open(below, ProcessLog.open(below.folder().orElseThrow(), rank, below.settings(), below.supervisor()));
+            return open(
+                    below, ProcessLog.open(below.folder().orElseThrow(), rank, below.settings(), below.supervisor()));
         } catch (DamagedLogException e) {
             throw below.supervisor().replayFailed("rank " + rank + "'s log is damaged: " + e.getMessage() + ".");
         } catch (DiskFullException e) {
-            below.supervisor().unprotected(
-                    "rank " + rank + " has no room for its log (" + e.getMessage() + ").\nThe job goes on without "
-                            + "protection. Move mpi.vprotocol.dir to a larger disk.",
-                    0);
+            below.supervisor()
+                    .unprotected(
+                            "rank " + rank + " has no room for its log (" + e.getMessage()
+                                    + ").\nThe job goes on without "
+                                    + "protection. Move mpi.vprotocol.dir to a larger disk.",
+                            0);
             return below.host();
         }
     }

@@ -98,7 +98,9 @@ final class PayloadLog {
             throw divergence.found("one of the messages before " + sent + " differs from the one first sent");
         }
         throw divergence.found(
-                sent.equals(logged) ? sent + " has other contents" : "it sends " + sent + ", where it had sent " + logged);
+                sent.equals(logged)
+                        ? sent + " has other contents"
+                        : "it sends " + sent + ", where it had sent " + logged);
     }
 
     /** The count follows the commit, and a kill between the two is made good when the message is checked. */
@@ -110,6 +112,7 @@ final class PayloadLog {
 
     private static String describe(Header message) {
         String what = message.context % 2 == 0 ? "tag " + message.tag : "part of a collective";
-        return "message " + message.number + " to rank " + message.peer + " (" + what + ", " + message.length + " bytes)";
+        return "message " + message.number + " to rank " + message.peer + " (" + what + ", " + message.length
+                + " bytes)";
     }
 }

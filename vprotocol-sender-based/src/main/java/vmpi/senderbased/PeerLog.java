@@ -1,6 +1,5 @@
 package vmpi.senderbased;
 
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import vmpi.vprotocol.log.Journal;
 import vmpi.vprotocol.log.Ledger;

@@ -55,7 +55,7 @@ final class PeerLogs {
         JournalReader reader = find(peer, host.arrived(peer), Math.max(log.payloadsRead, host.lastLocator(peer)));
         log.payloadsRead = reader.next();
         MessageRecord.decode(reader, found).peer = peer;
-host.deliver(found);
+        host.deliver(found);
     }
 
     /** Returns a reader that stands at a message from {@code peer}, which lies at or after {@code from}. */

@@ -26,7 +26,7 @@ final class Timeline {
     void begin(Call call, long arguments) {
         this.call = call;
         position++;
-        digest = (int) (((digest + arguments) * MIX + call.code()) * MIX >>> 32);
+        digest = (int) ((((digest + arguments) * MIX + call.code()) * MIX) >>> 32);
     }
 
     /** Makes the current call's outcome stable. The stored position never goes back. */

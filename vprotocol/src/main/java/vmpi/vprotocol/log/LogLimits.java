@@ -4,6 +4,7 @@ import java.util.List;
 import vmpi.mca.Setting;
 import vmpi.mca.Settings;
 import vmpi.name.Directory;
+import vmpi.vprotocol.store.Archive;
 import vmpi.vprotocol.store.Geometry;
 
 /**
@@ -26,7 +27,7 @@ public record LogLimits(long quotaBytes, Geometry geometry, int peers) {
             "The size of a log segment, the unit of trimming. Unless set, it is at most a sixteenth of the quota.");
     public static final List<Setting<?>> SETTINGS = List.of(MAX_SIZE, SEGMENT_SIZE);
 
-    private static final int TAIL_BYTES = 256 << 10;
+    private static final int TAIL_BYTES = Archive.MAX_BLOCK_BYTES;
 
     public static LogLimits of(Settings settings) {
         long quota = settings.get(MAX_SIZE);

@@ -12,7 +12,7 @@ import org.agrona.MutableDirectBuffer;
  */
 public interface Archive {
     /** The longest block. */
-    int MAX_BLOCK_BYTES = 1 << 20;
+    int MAX_BLOCK_BYTES = 256 << 10;
 
     /**
      * Ends the current segment and starts the next, replacing any leftover with the same number. It appears whole or

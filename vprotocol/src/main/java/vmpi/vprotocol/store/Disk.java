@@ -1,5 +1,6 @@
 package vmpi.vprotocol.store;
 
+import java.util.List;
 import org.agrona.concurrent.AtomicBuffer;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +24,21 @@ public interface Disk extends AutoCloseable {
 
     /** Names an archive, which need not exist yet. This costs nothing until the archive is used. */
     Archive archive(int rank, String name);
+
+    /** Starts a blob. */
+    Blob.Writer create(int rank, String name);
+
+    /** Opens a blob; a missing one is a {@link DamagedLogException}. */
+    Blob.Reader open(int rank, String name);
+
+    /** The names of a rank's items, in no order. */
+    List<String> list(int rank);
+
+    /** Removes an item that nobody has mapped, if it exists. */
+    void delete(int rank, String name);
+
+    /** Returns once the items that this process has mapped for {@code rank} would survive a power cut. */
+    void force(int rank);
 
     /** Releases every mapping and archive. */
     @Override

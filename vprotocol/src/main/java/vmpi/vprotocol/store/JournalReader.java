@@ -20,7 +20,7 @@ public final class JournalReader {
     private final UnsafeBuffer head;
     private @Nullable UnsafeBuffer scratch;
     private boolean atEntry;
-private long position;
+    private long position;
     private long bodyLength;
     private int checksum;
 
@@ -58,14 +58,19 @@ private long position;
 
     /** Moves to the first entry at or after {@code from} that has not been trimmed away; false if there is none. */
     public boolean seek(long from) {
-        if (from == position && atEntry) { return true; }
-atEntry = false;
-while (true) { position = retainedFrom(from);
+        if (from == position && atEntry) {
+            return true;
+        }
+        atEntry = false;
+        while (true) {
+            position = retainedFrom(from);
             if (position >= end()) {
                 return false;
             }
             try {
-                readHead(); atEntry = true; return true;
+                readHead();
+                atEntry = true;
+                return true;
             } catch (DamagedLogException e) {
                 if (retainedFrom(position) == position) {
                     throw e;

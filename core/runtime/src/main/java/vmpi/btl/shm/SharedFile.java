@@ -1,7 +1,10 @@
 package vmpi.btl.shm;
 
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
+
 import java.io.IOException;
-import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;
 import java.nio.MappedByteBuffer;
 import java.nio.channels.FileChannel;
@@ -9,30 +12,23 @@ import java.nio.file.Path;
 import org.agrona.BufferUtil;
 import vmpi.error.ErrorClass;
 import vmpi.memory.Region;
+import vmpi.memory.SteadyFiles;
 
 /** A mapped file in shared memory. It is sparse: touching a page that the system cannot supply is a SIGBUS. */
 final class SharedFile {
-    private static final byte[] ZEROS = new byte[4096];
-
     private final Path path;
-    private final RandomAccessFile file;
+    private final FileChannel file;
     private final MappedByteBuffer mapping;
     private final long address;
 
     /** Maps a file, which is created if it is missing, at {@code size} bytes or at its own size if that is larger. */
     SharedFile(Path path, int size) {
         this.path = path;
-        // A channel closes itself under a thread that the program has interrupted.
-        boolean interrupted = Thread.interrupted();
         try {
-            file = new RandomAccessFile(path.toFile(), "rw");
-            mapping = file.getChannel().map(FileChannel.MapMode.READ_WRITE, 0, Math.max(size, file.length()));
+            file = SteadyFiles.open(path, CREATE, READ, WRITE);
+            mapping = file.map(FileChannel.MapMode.READ_WRITE, 0, Math.max(size, file.size()));
         } catch (IOException e) {
             throw ErrorClass.NO_MEM.error("cannot map shared memory at " + path + ": " + e.getMessage());
-        } finally {
-            if (interrupted) {
-                Thread.currentThread().interrupt();
-            }
         }
         address = Region.of(mapping).offset();
     }
@@ -44,10 +40,7 @@ final class SharedFile {
     /** Backs pages that nobody uses yet with memory. Returns false if there is none. */
     boolean allocate(int offset, int length) {
         try {
-            file.seek(offset);
-            for (int done = 0; done < length; done += ZEROS.length) {
-                file.write(ZEROS, 0, Math.min(ZEROS.length, length - done));
-            }
+            SteadyFiles.allocate(file, offset, length);
             return true;
         } catch (IOException noSpace) {
             return false;

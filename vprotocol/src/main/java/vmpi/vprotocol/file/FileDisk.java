@@ -1,0 +1,183 @@
+package vmpi.vprotocol.file;
+
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import java.io.IOException;
+import java.nio.MappedByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.OpenOption;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.agrona.BufferUtil;
+import org.agrona.IoUtil;
+import org.agrona.concurrent.AtomicBuffer;
+import org.agrona.concurrent.UnsafeBuffer;
+import org.jspecify.annotations.Nullable;
+import vmpi.memory.JdkAccess;
+import vmpi.memory.SteadyFiles;
+import vmpi.vprotocol.store.Archive;
+import vmpi.vprotocol.store.Blob;
+import vmpi.vprotocol.store.DamagedLogException;
+import vmpi.vprotocol.store.Disk;
+import vmpi.vprotocol.store.DiskFullException;
+
+/** A job's folder, in which rank N's items are the files and folders of {@code rank-N}. Any thread may use it. */
+public final class FileDisk implements Disk {
+    private static final String UNFINISHED = ".new";
+
+    private final Path folder;
+    private final Map<Path, MappedByteBuffer> writable = new HashMap<>();
+    private final Map<Path, MappedByteBuffer> readable = new HashMap<>();
+    private final List<ChronicleArchive> archives = new ArrayList<>();
+
+    public FileDisk(Path folder) {
+        JdkAccess.open();
+        this.folder = folder;
+    }
+
+    public Path rankFolder(int rank) {
+        return folder.resolve("rank-" + rank);
+    }
+
+    @Override
+    public synchronized AtomicBuffer map(int rank, String name, int size) {
+        Path path = rankFolder(rank).resolve(name);
+        if (!writable.containsKey(path) && !Files.exists(path)) {
+            createZeroed(rank, name, size);
+        }
+        MappedByteBuffer mapping = mapping(writable, path, FileChannel.MapMode.READ_WRITE, READ, WRITE);
+        if (mapping.capacity() != size) {
+            throw new DamagedLogException(path + " has " + mapping.capacity() + " bytes, and should have " + size);
+        }
+        return new UnsafeBuffer(mapping);
+    }
+
+    @Override
+    public synchronized @Nullable AtomicBuffer peek(int rank, String name) {
+        Path path = rankFolder(rank).resolve(name);
+        if (!readable.containsKey(path) && !Files.exists(path)) {
+            return null;
+        }
+        return new UnsafeBuffer(mapping(readable, path, FileChannel.MapMode.READ_ONLY, READ));
+    }
+
+    @Override
+    public synchronized Archive archive(int rank, String name) {
+        ChronicleArchive archive = new ChronicleArchive(rankFolder(rank).resolve(name));
+        archives.add(archive);
+        return archive;
+    }
+
+    @Override
+    public Blob.Writer create(int rank, String name) {
+        try {
+            Path unfinished = Files.createDirectories(rankFolder(rank)).resolve(name + UNFINISHED);
+            return new BlobFile(unfinished, CREATE, TRUNCATE_EXISTING, WRITE).becoming(unfinished.resolveSibling(name));
+        } catch (IOException e) {
+            throw noRoom(rankFolder(rank), e);
+        }
+    }
+
+    @Override
+    public Blob.Reader open(int rank, String name) {
+        Path path = rankFolder(rank).resolve(name);
+        try {
+            return new BlobFile(path, READ);
+        } catch (IOException e) {
+            throw unreadable(path, e);
+        }
+    }
+
+    @Override
+    public List<String> list(int rank) {
+        return names(rankFolder(rank)).stream()
+                .filter(name -> !name.endsWith(UNFINISHED))
+                .toList();
+    }
+
+    @Override
+    public void delete(int rank, String name) {
+        IoUtil.delete(rankFolder(rank).resolve(name).toFile(), true);
+    }
+
+    @Override
+    public synchronized void force(int rank) {
+        try {
+            writable.values().forEach(MappedByteBuffer::force);
+            SteadyFiles.force(rankFolder(rank));
+            SteadyFiles.force(folder);
+        } catch (IOException e) {
+            throw noRoom(rankFolder(rank), e);
+        }
+    }
+
+    @Override
+    public synchronized void close() {
+        archives.forEach(ChronicleArchive::close);
+        writable.values().forEach(BufferUtil::free);
+        readable.values().forEach(BufferUtil::free);
+        archives.clear();
+        writable.clear();
+        readable.clear();
+    }
+
+    /** The entries of a folder; none if it does not exist. */
+    static List<String> names(Path folder) {
+        String[] names = folder.toFile().list();
+        return names == null ? List.of() : List.of(names);
+    }
+
+    static DiskFullException noRoom(Path path, Throwable cause) {
+        return new DiskFullException("cannot write " + path + ": " + reason(cause), cause);
+    }
+
+    static DamagedLogException unreadable(Path path, IOException cause) {
+        return new DamagedLogException(
+                cause instanceof NoSuchFileException
+                        ? path + " is missing"
+                        : "cannot read " + path + ": " + reason(cause),
+                cause);
+    }
+
+    private static String reason(Throwable cause) {
+        String reason = cause instanceof FileSystemException refusal ? refusal.getReason() : cause.getMessage();
+        return reason == null ? cause.getClass().getSimpleName() : reason;
+    }
+
+    private void createZeroed(int rank, String name, int size) {
+        Path path = rankFolder(rank).resolve(name);
+        try {
+            Path unfinished = Files.createDirectories(rankFolder(rank)).resolve(name + UNFINISHED);
+            try (FileChannel channel = SteadyFiles.open(unfinished, CREATE, TRUNCATE_EXISTING, WRITE)) {
+                SteadyFiles.allocate(channel, 0, size);
+            }
+            Files.move(unfinished, path, StandardCopyOption.ATOMIC_MOVE);
+        } catch (IOException e) {
+            throw noRoom(path, e);
+        }
+    }
+
+    private static MappedByteBuffer mapping(
+            Map<Path, MappedByteBuffer> mapped, Path path, FileChannel.MapMode mode, OpenOption... options) {
+        MappedByteBuffer mapping = mapped.get(path);
+        if (mapping == null) {
+            try (FileChannel channel = SteadyFiles.open(path, options)) {
+                mapping = channel.map(mode, 0, Math.min(channel.size(), Integer.MAX_VALUE));
+            } catch (IOException e) {
+                throw unreadable(path, e);
+            }
+            mapped.put(path, mapping);
+        }
+        return mapping;
+    }
+}

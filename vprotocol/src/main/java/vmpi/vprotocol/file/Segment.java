@@ -1,0 +1,46 @@
+package vmpi.vprotocol.file;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.agrona.IoUtil;
+
+/**
+ * One segment of an archive: a Chronicle queue in a folder named {@code NUMBER-START}, with one cycle file. Each
+ * document is a block, after the block's position in the stream as 8 little-endian bytes.
+ */
+record Segment(Path archive, int number, long start) {
+    /** The queue's clock stands at zero, so that it never rolls by time. */
+    static final String CYCLE_FILE = "19700101F.cq4";
+
+    private static final Pattern NAME = Pattern.compile("(\\d{1,9})-(\\d{1,18})");
+
+    /** The segments that are in an archive's folder, by ascending number. */
+    static List<Segment> list(Path archive) {
+        List<Segment> segments = new ArrayList<>();
+        for (String name : FileDisk.names(archive)) {
+            Matcher parts = NAME.matcher(name);
+            if (parts.matches()) {
+                segments.add(new Segment(archive, Integer.parseInt(parts.group(1)), Long.parseLong(parts.group(2))));
+            }
+        }
+        segments.sort(Comparator.comparingInt(Segment::number));
+        return segments;
+    }
+
+    Path folder() {
+        String digits = Integer.toString(number);
+        return archive.resolve("0".repeat(Math.max(0, 6 - digits.length())) + digits + "-" + start);
+    }
+
+    Path file() {
+        return folder().resolve(CYCLE_FILE);
+    }
+
+    void delete() {
+        IoUtil.delete(folder().toFile(), true);
+    }
+}

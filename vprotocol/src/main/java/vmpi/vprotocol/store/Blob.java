@@ -1,0 +1,28 @@
+package vmpi.vprotocol.store;
+
+import java.nio.ByteBuffer;
+
+/** An item that is written once, in order, and appears whole or not at all. */
+public interface Blob {
+    /** Its methods throw {@link DiskFullException}. */
+    interface Writer extends AutoCloseable {
+        /** Appends all that remains of {@code bytes}. */
+        void write(ByteBuffer bytes);
+
+        /** Forces the item to disk, and then gives it its name, in place of any other with that name. */
+        void commit();
+
+        /** Drops the item unless it has been committed. */
+        @Override
+        void close();
+    }
+
+    /** Its methods throw {@link DamagedLogException}. */
+    interface Reader extends AutoCloseable {
+        /** Fills all that remains of {@code bytes}. */
+        void read(long position, ByteBuffer bytes);
+
+        @Override
+        void close();
+    }
+}
