@@ -1,0 +1,83 @@
+package mpi;
+
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import vmpi.comm.ProcessWorld;
+import vmpi.comm.World;
+import vmpi.error.ErrorClass;
+import vmpi.error.MpiError;
+import vmpi.handle.ErrorHandler;
+
+/** What every API call does around its work: find the world, hold its gate, and hand an error to a handler. */
+final class Calls {
+    private Calls() {}
+
+    static World world() throws MPIException {
+        try {
+            return ProcessWorld.current();
+        } catch (MpiError e) {
+            throw new MPIException(e);
+        }
+    }
+
+    static void exit(World world) {
+        world.rank().gate().exit();
+    }
+
+    /** Ends the job, or returns the exception to throw. */
+    static MPIException failure(ErrorHandler handler, MpiError error) {
+        return new MPIException(handler.handle(error));
+    }
+
+    /** Returns the runtime's object behind a handle. If it is gone, that is an error for the world's handler. */
+    static <T> T live(@Nullable T object, ErrorClass errorClass, String what) throws MPIException {
+        World world = world();
+        if (object == null) {
+            throw failure(world.handler(), errorClass.error(what + " is null or has been freed"));
+        }
+        return object;
+    }
+
+    static <T extends @Nullable Object> T call(Function<World, T> work) throws MPIException {
+        return call(world().handler(), work);
+    }
+
+    static void run(Consumer<World> work) throws MPIException {
+        run(world().handler(), work);
+    }
+
+    /** With no {@code handler}, the work has consulted one itself. */
+    static <T extends @Nullable Object> T call(@Nullable ErrorHandler handler, Function<World, T> work)
+            throws MPIException {
+        World world = world();
+        world.rank().gate().enter();
+        try {
+            return work.apply(world);
+        } catch (MpiError e) {
+            throw handler == null ? new MPIException(e) : failure(handler, e);
+        } finally {
+            exit(world);
+        }
+    }
+
+    static void run(@Nullable ErrorHandler handler, Consumer<World> work) throws MPIException {
+        call(handler, world -> {
+            work.accept(world);
+            return world;
+        });
+    }
+
+    /** The work of {@code clone}, which may throw no checked exception. */
+    static <T> T unchecked(Duplication<T> duplication) {
+        try {
+            return duplication.run();
+        } catch (MPIException e) {
+            throw new IllegalStateException(e.getMessage(), e);
+        }
+    }
+
+    interface Duplication<T> {
+        T run() throws MPIException;
+    }
+}

@@ -1,0 +1,24 @@
+package mpi;
+
+import vmpi.error.ErrorClass;
+import vmpi.request.Transfer;
+
+/** A persistent request: a send or a receive that can be started again once it is complete. */
+public final class Prequest extends Request {
+    Prequest(Transfer transfer) {
+        super(transfer);
+    }
+
+    /** Starts the request, which must not be active. */
+    public void start() throws MPIException {
+        Transfer live = live();
+        Calls.run(live.handler(), world -> live.start());
+    }
+
+    /** Starts the requests, in order. */
+    public static void startAll(Prequest[] requests) throws MPIException {
+        for (Prequest request : Calls.live(requests, ErrorClass.REQUEST, "the array of requests")) {
+            Calls.live(request, ErrorClass.REQUEST, "a request").start();
+        }
+    }
+}

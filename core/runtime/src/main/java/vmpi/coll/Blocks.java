@@ -1,0 +1,134 @@
+package vmpi.coll;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import vmpi.datatype.Access;
+import vmpi.datatype.TypeMap;
+import vmpi.handle.Arguments;
+import vmpi.memory.Element;
+import vmpi.memory.Region;
+
+/** One view for each rank of a collective. The methods that fill it check every argument. Reusable. */
+final class Blocks {
+    private final Schedule schedule;
+    private final List<Region> views = new ArrayList<>();
+
+    Blocks(Schedule schedule) {
+        this.schedule = schedule;
+    }
+
+    Region get(int rank) {
+        return views.get(rank);
+    }
+
+    /** The block that is {@code distance} after that of {@code rank}, around the ring. */
+    Region after(int rank, int distance) {
+        return views.get(Math.floorMod(rank + distance, views.size()));
+    }
+
+    int size() {
+        return views.size();
+    }
+
+    long totalBytes() {
+        long bytes = 0;
+        for (int i = 0; i < views.size(); i++) {
+            bytes += views.get(i).length();
+        }
+        return bytes;
+    }
+
+    /** {@code count} items for each rank, one block after another. */
+    Blocks uniform(Access access, @Nullable Object buffer, int count, TypeMap type, int ranks) {
+        views.clear();
+        for (int i = 0; i < ranks; i++) {
+            views.add(schedule.view(access, buffer, type.displacement((long) i * count), count, type));
+        }
+        return this;
+    }
+
+    /** Blocks whose displacements count extents of the type. */
+    Blocks varying(Access access, @Nullable Object buffer, int[] counts, int[] displacements, TypeMap type, int ranks) {
+        checkLengths(counts, displacements, ranks);
+        views.clear();
+        for (int i = 0; i < ranks; i++) {
+            views.add(schedule.view(access, buffer, type.displacement(displacements[i]), counts[i], type));
+        }
+        return this;
+    }
+
+    /** Blocks with a type each, whose displacements count bytes. */
+    Blocks typed(
+            Access access, @Nullable Object buffer, int[] counts, int[] displacements, TypeMap[] types, int ranks) {
+        checkLengths(counts, displacements, ranks);
+        Arguments.requireLength(types.length, ranks, "the types");
+        views.clear();
+        for (int i = 0; i < ranks; i++) {
+            views.add(
+                    counts[i] == 0
+                            ? schedule.nothing()
+                            : schedule.view(access, buffer, displacements[i], counts[i], types[i]));
+        }
+        return this;
+    }
+
+    /** The same data for every rank. */
+    Blocks repeated(Region data, int ranks) {
+        views.clear();
+        for (int i = 0; i < ranks; i++) {
+            views.add(data);
+        }
+        return this;
+    }
+
+    /** Cuts contiguous data into nearly equal blocks of whole items. */
+    Blocks split(Region data, long itemBytes, int ranks) {
+        long items = data.length() == 0 ? 0 : data.length() / itemBytes;
+        views.clear();
+        for (int i = 0; i < ranks; i++) {
+            long first = items * i / ranks;
+            views.add(schedule.slice(data, first * itemBytes, (items * (i + 1) / ranks - first) * itemBytes));
+        }
+        return this;
+    }
+
+    /** Cuts contiguous data into blocks of the given numbers of items. */
+    Blocks split(Region data, long itemBytes, int[] counts, int ranks) {
+        views.clear();
+        long from = 0;
+        for (int i = 0; i < ranks; i++) {
+            views.add(schedule.slice(data, from, counts[i] * itemBytes));
+            from += counts[i] * itemBytes;
+        }
+        return this;
+    }
+
+    /** Cuts contiguous data into blocks as long as those of {@code model}. */
+    Blocks splitLike(Region data, Blocks model) {
+        views.clear();
+        long from = 0;
+        for (int i = 0; i < model.size(); i++) {
+            views.add(schedule.slice(data, from, model.get(i).length()));
+            from += model.get(i).length();
+        }
+        return this;
+    }
+
+    /** Replaces the blocks with copies, so that receiving into the same buffer cannot change what is sent. */
+    void detach() {
+        Region copies = schedule.temporary(totalBytes(), Element.BYTE);
+        long from = 0;
+        for (int i = 0; i < views.size(); i++) {
+            Region copy = schedule.slice(copies, from, views.get(i).length())
+                    .as(views.get(i).element());
+            schedule.copy(views.set(i, copy), copy);
+            from += copy.length();
+        }
+    }
+
+    private static void checkLengths(int[] counts, int[] displacements, int ranks) {
+        Arguments.atLeast(counts, ranks, "the counts");
+        Arguments.atLeast(displacements, ranks, "the displacements");
+    }
+}

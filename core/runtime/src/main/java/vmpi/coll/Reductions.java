@@ -1,0 +1,168 @@
+package vmpi.coll;
+
+import vmpi.group.Team;
+import vmpi.memory.Region;
+
+/**
+ * The algorithms that combine data. Each reads {@code own} before it writes {@code result}, so the two may be one. An
+ * operator that does not commute is applied in rank order.
+ */
+final class Reductions {
+    /** From this size on, each rank reduces one piece, which balances both the traffic and the arithmetic. */
+    static final long RING_BYTES = 64 << 10;
+
+    private Reductions() {}
+
+    /** Only the root looks at {@code result}. */
+    static void reduce(Schedule s, Team team, Region own, Region result, int root) {
+        if (team.size() > 2 && prefersRing(s, team, own)) {
+            Region packed = team.rank() == root ? s.contiguousFor(result) : s.temporaryLike(own);
+            Blocks pieces = reducePieces(s, team, own, packed);
+            Rooted.gather(s, team, pieces.get(team.rank()), pieces, root);
+            if (team.rank() == root) {
+                s.copy(packed, result);
+            }
+            return;
+        }
+        int top = s.isCommutative() ? root : 0;
+        Region total = reduceByTree(s, team, own, top);
+        if (team.rank() == root && top == root) {
+            s.copy(total, result);
+        } else if (team.rank() == root) {
+            s.receiveNow(result, team.peer(top));
+        } else if (team.rank() == top) {
+            s.sendNow(total, team.peer(root));
+        }
+    }
+
+    /** Returns where the root holds the result. The order is that of the ranks, starting from the root. */
+    static Region reduceByTree(Schedule s, Team team, Region own, int root) {
+        int place = Rooted.place(team, root);
+        int descendants = Rooted.descendants(team, place);
+        Region total = own.isContiguous() || descendants == 1 ? own : s.copyOf(own);
+        Region spare = null;
+        for (int step = 1; step < descendants; step <<= 1) {
+            Region arrived = spare == null ? s.temporaryLike(own) : spare;
+            s.receiveNow(arrived, team.peerAfter(root, place + step));
+            s.reduce(total, arrived);
+            spare = step == 1 ? null : total;
+            total = arrived;
+        }
+        if (place != 0) {
+            s.sendNow(total, team.peerAfter(root, place - Rooted.span(team, place)));
+        }
+        return total;
+    }
+
+    static void allReduce(Schedule s, Team team, Region own, Region result) {
+        Region packed = s.contiguousFor(result);
+        if (prefersRing(s, team, own)) {
+            Exchanges.allGatherByRing(s, team, reducePieces(s, team, own, packed));
+            s.copy(packed, result);
+        } else {
+            s.copy(own, packed);
+            s.copy(allReduceByDoubling(s, team, packed), result);
+        }
+    }
+
+    /**
+     * Recursive doubling among a power of two of the ranks; the first few even ranks hand their data to their
+     * neighbours and sit out. Both partners compute the same expression, so all get the same bits. Returns the result.
+     */
+    private static Region allReduceByDoubling(Schedule s, Team team, Region data) {
+        int rank = team.rank();
+        int players = Integer.highestOneBit(team.size());
+        int extra = team.size() - players;
+        boolean paired = rank < 2 * extra;
+        if (paired && rank % 2 == 0) {
+            s.sendNow(data, team.peer(rank + 1));
+            s.receiveNow(data, team.peer(rank + 1));
+            return data;
+        }
+        Region total = data;
+        Region other = s.temporaryLike(data);
+        if (paired) {
+            s.receiveNow(other, team.peer(rank - 1));
+            s.reduce(other, total);
+        }
+        int seat = paired ? rank / 2 : rank - extra;
+        for (int bit = 1; bit < players; bit <<= 1) {
+            int partner = seat ^ bit;
+            int peer = team.peer(partner < extra ? 2 * partner + 1 : partner + extra);
+            s.exchange(total, peer, other, peer);
+            Region lower = partner < seat ? other : total;
+            total = partner < seat ? total : other;
+            other = lower;
+            s.reduce(lower, total);
+        }
+        if (paired) {
+            s.sendNow(total, team.peer(rank - 1));
+        }
+        return total;
+    }
+
+    /** {@code pieces} cut a packed copy of this rank's data, which it overwrites. */
+    static void reduceScatter(Schedule s, Team team, Region packed, Blocks pieces, Region result) {
+        if (s.isCommutative() && packed.length() >= RING_BYTES) {
+            reduceByRing(s, team, packed, pieces);
+            s.copy(pieces.get(team.rank()), result);
+            return;
+        }
+        Region total = reduceByTree(s, team, packed, 0);
+        if (team.rank() == 0) {
+            s.copy(total, packed);
+        }
+        Rooted.scatter(s, team, pieces, result, 0);
+    }
+
+    /** Recursive doubling. An exclusive scan leaves the result of rank 0 alone. */
+    static void scan(Schedule s, Team team, Region own, Region result, boolean inclusive) {
+        int rank = team.rank();
+        Region upToHere = s.copyOf(own);
+        Region before = inclusive ? upToHere : s.temporaryLike(own);
+        Region arrived = s.temporaryLike(own);
+        for (int distance = 1; distance < team.size(); distance <<= 1) {
+            if (rank >= distance) {
+                s.receive(arrived, team.peer(rank - distance));
+            }
+            if (rank + distance < team.size()) {
+                s.send(upToHere, team.peer(rank + distance));
+            }
+            s.await();
+            if (rank >= distance) {
+                s.reduce(arrived, upToHere);
+                if (!inclusive && distance == 1) {
+                    s.copy(arrived, before);
+                } else if (!inclusive) {
+                    s.reduce(arrived, before);
+                }
+            }
+        }
+        if (inclusive || rank > 0) {
+            s.copy(before, result);
+        }
+    }
+
+    private static boolean prefersRing(Schedule s, Team team, Region own) {
+        return own.length() >= RING_BYTES && s.isCommutative() && own.length() >= s.itemBytes() * team.size();
+    }
+
+    /** Returns the pieces of {@code packed}, of which this rank's is reduced. */
+    private static Blocks reducePieces(Schedule s, Team team, Region own, Region packed) {
+        s.copy(own, packed);
+        Blocks pieces = s.pieces.split(packed, s.itemBytes(), team.size());
+        reduceByRing(s, team, packed, pieces);
+        return pieces;
+    }
+
+    /** Passes each piece round the ring, so that it ends at its own rank. */
+    private static void reduceByRing(Schedule s, Team team, Region packed, Blocks pieces) {
+        int rank = team.rank();
+        Blocks arrivals = s.incoming.splitLike(s.temporaryLike(packed), pieces);
+        for (int round = 1; round < team.size(); round++) {
+            Region arrived = arrivals.after(rank, -round - 1);
+            s.exchange(pieces.after(rank, -round), team.peerAfter(rank, 1), arrived, team.peerAfter(rank, -1));
+            s.reduce(arrived, pieces.after(rank, -round - 1));
+        }
+    }
+}

@@ -1,0 +1,348 @@
+package vmpi.coll;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import vmpi.datatype.Access;
+import vmpi.datatype.TypeMap;
+import vmpi.error.ErrorClass;
+import vmpi.error.MpiError;
+import vmpi.memory.Element;
+import vmpi.memory.Region;
+import vmpi.op.Builtin;
+import vmpi.op.Operator;
+import vmpi.pml.Envelope;
+import vmpi.pml.PmlRequest;
+import vmpi.pml.SendMode;
+import vmpi.request.Engine;
+import vmpi.request.Task;
+import vmpi.request.Transfer;
+
+/**
+ * One rank's part in one collective: a list of steps, taken in order. Sends and receives only begin, and {@link #await}
+ * ends a round by waiting for them all; a round lists its receives first. A schedule is used once, by {@link #run} or
+ * {@link #start}. After an error it goes on to its end, so that the other ranks are not left waiting.
+ */
+public final class Schedule implements Task {
+    private enum Kind {
+        SEND,
+        RECEIVE,
+        AWAIT,
+        COPY,
+        REDUCE,
+        ACTION
+    }
+
+    private static final Region NOTHING = new Region();
+
+    private static final class Step {
+        Kind kind = Kind.AWAIT;
+        Region from = NOTHING;
+        Region to = NOTHING;
+        int peer;
+
+        @Nullable
+        Runnable action;
+
+        @Nullable
+        PmlRequest request;
+    }
+
+    final Blocks outgoing = new Blocks(this);
+    final Blocks incoming = new Blocks(this);
+    final Blocks pieces = new Blocks(this);
+
+    private final Schedules home;
+    private final Engine engine;
+    private final Scratch scratch = new Scratch();
+    private final List<Step> steps = new ArrayList<>();
+    private final Envelope envelope = new Envelope();
+    private Channel channel;
+    private Operator operator = Builtin.NO_OP;
+    private TypeMap type = TypeMap.NULL;
+    private int length;
+    private int tag;
+
+    /** The next step to take, and the first whose request may be incomplete. */
+    private int next;
+
+    private int oldest;
+    private @Nullable MpiError failure;
+    private @Nullable Transfer transfer;
+
+    Schedule(Schedules home, Channel channel) {
+        this.home = home;
+        this.engine = home.engine;
+        this.channel = channel;
+    }
+
+    /** Takes all the steps, and returns when they are done. */
+    public void run() {
+        runTagged(channel.nextTag());
+    }
+
+    /** As {@link #run}, for a call that only some members of the communicator make. */
+    public void runWithTag(int programTag) {
+        runTagged(Channel.ownTag(programTag));
+    }
+
+    /** Takes the steps in the background. */
+    public Transfer start() {
+        Transfer started = new Transfer(home.transfers, channel.handler()).begin(null);
+        transfer = started;
+        tag = channel.nextTag();
+        await();
+        if (proceedInBackground()) {
+            engine.add(this);
+        }
+        return started;
+    }
+
+    /** Runs {@code action} once the steps so far are done. It must not block. */
+    public Schedule then(Runnable action) {
+        await();
+        add(Kind.ACTION, NOTHING, NOTHING, 0).action = action;
+        return this;
+    }
+
+    @Override
+    public PmlRequest awaited() {
+        return requireNonNull(steps.get(oldest).request);
+    }
+
+    @Override
+    public boolean advance() {
+        Step step = steps.get(oldest);
+        PmlRequest request = awaited();
+        step.request = null;
+        check(step, request.envelope());
+        engine.release(request);
+        return proceedInBackground();
+    }
+
+    void reuse(Channel newChannel) {
+        channel = newChannel;
+    }
+
+    /** Sets what {@link #reduce} does, after checking it. */
+    Schedule reducing(Operator newOperator, TypeMap newType) {
+        newOperator.check(newType);
+        operator = newOperator;
+        type = newType;
+        return this;
+    }
+
+    boolean isCommutative() {
+        return operator.isCommutative();
+    }
+
+    /** The packed size of one item of the reduction. */
+    long itemBytes() {
+        return type.size();
+    }
+
+    Region view(Access access, @Nullable Object buffer, long origin, long count, TypeMap items) {
+        return access.view(scratch.view(), buffer, origin, count, items);
+    }
+
+    Region view(Access access, @Nullable Object buffer, long count, TypeMap items) {
+        return view(access, buffer, 0, count, items);
+    }
+
+    Region nothing() {
+        return NOTHING;
+    }
+
+    Region slice(Region contiguous, long from, long bytes) {
+        return scratch.view().wrap(contiguous).narrow(from, bytes);
+    }
+
+    Region temporary(long bytes, Element element) {
+        return scratch.allocate(bytes, element);
+    }
+
+    Region temporaryLike(Region data) {
+        return temporary(data.length(), data.element());
+    }
+
+    /** A packed copy of {@code data} as it is at this step. */
+    Region copyOf(Region data) {
+        Region copy = temporaryLike(data);
+        copy(data, copy);
+        return copy;
+    }
+
+    /** {@code data} itself if it is contiguous, and otherwise memory to stand in for it. */
+    Region contiguousFor(Region data) {
+        return data.isContiguous() ? data : temporaryLike(data);
+    }
+
+    void send(Region data, int peer) {
+        add(Kind.SEND, data, NOTHING, peer);
+    }
+
+    void receive(Region into, int peer) {
+        add(Kind.RECEIVE, NOTHING, into, peer);
+    }
+
+    void await() {
+        if (length > 0 && steps.get(length - 1).kind != Kind.AWAIT) {
+            add(Kind.AWAIT, NOTHING, NOTHING, 0);
+        }
+    }
+
+    /** A round of one send. */
+    void sendNow(Region data, int peer) {
+        send(data, peer);
+        await();
+    }
+
+    /** A round of one receive. */
+    void receiveNow(Region into, int peer) {
+        receive(into, peer);
+        await();
+    }
+
+    /** A round of one send and one receive. */
+    void exchange(Region data, int destination, Region into, int source) {
+        receive(into, source);
+        sendNow(data, destination);
+    }
+
+    /** Copies all of {@code from}. If {@code to} is shorter, that is an error like a truncated message. */
+    @SuppressWarnings("ReferenceEquality")
+    void copy(Region from, Region to) {
+        if (from != to && from.length() > 0) {
+            add(Kind.COPY, from.isContiguous() || to.isContiguous() ? from : copyOf(from), to, 0);
+        }
+    }
+
+    /** Stores {@code left op right} in {@code right}. */
+    void reduce(Region left, Region right) {
+        add(Kind.REDUCE, left, right, 0);
+    }
+
+    private Step add(Kind kind, Region from, Region to, int peer) {
+        if (length == steps.size()) {
+            steps.add(new Step());
+        }
+        Step step = steps.get(length++);
+        step.kind = kind;
+        step.from = from;
+        step.to = to;
+        step.peer = peer;
+        return step;
+    }
+
+    private void runTagged(int chosenTag) {
+        tag = chosenTag;
+        await();
+        for (; next < length; next++) {
+            Step step = steps.get(next);
+            if (step.kind == Kind.AWAIT) {
+                awaitRound();
+            } else if (steps.get(next + 1).kind != Kind.AWAIT || !takeBlocking(step)) {
+                take(step);
+            }
+        }
+        MpiError error = end();
+        if (error != null) {
+            throw error;
+        }
+    }
+
+    /** The last message of a round needs no request, since all the others have begun. */
+    private boolean takeBlocking(Step step) {
+        if (step.kind == Kind.SEND) {
+            engine.send(step.from, step.peer, tag, channel.context(), SendMode.STANDARD);
+        } else if (step.kind == Kind.RECEIVE) {
+            engine.recv(step.to, step.peer, tag, channel.context(), envelope);
+            check(step, envelope);
+        }
+        return step.kind == Kind.SEND || step.kind == Kind.RECEIVE;
+    }
+
+    private void awaitRound() {
+        for (; oldest < next; oldest++) {
+            Step step = steps.get(oldest);
+            if (step.request != null) {
+                engine.finish(step.request, envelope);
+                step.request = null;
+                check(step, envelope);
+            }
+        }
+    }
+
+    /** Takes steps until one must wait, and returns whether one does. */
+    private boolean proceedInBackground() {
+        for (; next < length; next++) {
+            Step step = steps.get(next);
+            for (; step.kind == Kind.AWAIT && oldest < next; oldest++) {
+                if (steps.get(oldest).request != null) {
+                    return true;
+                }
+            }
+            take(step);
+        }
+        requireNonNull(transfer).finish(end());
+        return false;
+    }
+
+    private void take(Step step) {
+        switch (step.kind) {
+            case SEND ->
+                step.request = engine.pml().isend(step.from, step.peer, tag, channel.context(), SendMode.STANDARD);
+            case RECEIVE -> step.request = engine.pml().irecv(step.to, step.peer, tag, channel.context());
+            case COPY -> step.from.copyTo(0, step.to, 0, fit(step.from.length(), step.to));
+            case REDUCE -> reduceNow(step);
+            case ACTION -> {
+                requireNonNull(step.action).run();
+                step.action = null;
+            }
+            case AWAIT -> {}
+        }
+    }
+
+    private void reduceNow(Step step) {
+        try {
+            home.reducer.apply(operator, type, step.from, step.to);
+        } catch (MpiError e) {
+            fail(e);
+        }
+    }
+
+    private void check(Step step, Envelope arrived) {
+        if (step.kind == Kind.RECEIVE) {
+            fit(arrived.length(), step.to);
+        }
+    }
+
+    /** Returns how many of {@code bytes} fit, and notes an error if not all do. */
+    private long fit(long bytes, Region room) {
+        if (bytes > room.length()) {
+            fail(ErrorClass.TRUNCATE.error("a block of " + bytes + " bytes arrived where there is room for "
+                    + room.length() + "; the counts and types of a collective must agree on all ranks"));
+        }
+        return Math.min(bytes, room.length());
+    }
+
+    private void fail(MpiError error) {
+        if (failure == null) {
+            failure = error;
+        }
+    }
+
+    private @Nullable MpiError end() {
+        MpiError error = failure;
+        failure = null;
+        transfer = null;
+        length = 0;
+        next = 0;
+        oldest = 0;
+        scratch.reset();
+        home.giveBack(this);
+        return error;
+    }
+}

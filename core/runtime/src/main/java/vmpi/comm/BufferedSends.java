@@ -1,0 +1,106 @@
+package vmpi.comm;
+
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import org.jspecify.annotations.Nullable;
+import vmpi.datatype.Packing;
+import vmpi.error.ErrorClass;
+import vmpi.handle.Arguments;
+import vmpi.memory.Region;
+import vmpi.pml.Envelope;
+import vmpi.pml.PmlRequest;
+import vmpi.pml.SendMode;
+import vmpi.request.Engine;
+
+/**
+ * Sends from copies. The attached array only sets how much may be under way. Asking which sends are complete would be
+ * a choice, so when the room is spent a send waits for the oldest, whose room MPI's model would reuse next.
+ */
+public final class BufferedSends {
+    /** The PML buffers messages up to this size itself, so they need no room here. */
+    private static final long SMALL_BYTES = 4096;
+
+    private static final int DETACHED = -1;
+
+    private final Engine engine;
+    private final ArrayDeque<Sending> underWay = new ArrayDeque<>();
+    private final Envelope ignored = new Envelope();
+    private byte @Nullable [] attached;
+    private long usedBytes;
+
+    private record Sending(PmlRequest request, long bytes) {}
+
+    BufferedSends(Engine engine) {
+        this.engine = engine;
+    }
+
+    public void attach(byte[] buffer) {
+        if (attached != null) {
+            throw ErrorClass.BUFFER.error("a buffer of " + attached.length + " bytes is attached already");
+        }
+        attached = Arguments.present(buffer, "the buffer");
+    }
+
+    /** Waits for the sends that are under way, and returns the attached array, if there is one. */
+    public byte @Nullable [] detach() {
+        drain();
+        byte[] buffer = attached;
+        attached = null;
+        return buffer;
+    }
+
+    void send(Region data, int peer, int tag, long context) {
+        long bytes = data.length();
+        long room = attached == null ? 0 : attached.length;
+        if (bytes > SMALL_BYTES && bytes > room) {
+            throw ErrorClass.BUFFER.error("a buffered send of " + bytes + " bytes does not fit the " + room
+                    + " that are attached; call MPI.attachBuffer");
+        }
+        Region copy = Packing.copyOf(data);
+        while (bytes > SMALL_BYTES && usedBytes + bytes > room) {
+            awaitOldest();
+        }
+        PmlRequest request = engine.pml().isend(copy, peer, tag, context, SendMode.STANDARD);
+        if (bytes <= SMALL_BYTES) {
+            engine.pml().free(request);
+        } else {
+            underWay.add(new Sending(request, bytes));
+            usedBytes += bytes;
+        }
+    }
+
+    void drain() {
+        while (!underWay.isEmpty()) {
+            awaitOldest();
+        }
+    }
+
+    /** The sends under way are logged, and go on unwatched, so that this rank and one restored from here agree. */
+    void save(DataOutput out) throws IOException {
+        forget();
+        out.writeInt(attached == null ? DETACHED : attached.length);
+    }
+
+    void restore(DataInput in) throws IOException {
+        forget();
+        int length = in.readInt();
+        if (attached == null || attached.length != length) {
+            attached = length == DETACHED ? null : new byte[length];
+        }
+    }
+
+    private void awaitOldest() {
+        Sending oldest = underWay.remove();
+        usedBytes -= oldest.bytes;
+        engine.finish(oldest.request, ignored);
+    }
+
+    private void forget() {
+        while (!underWay.isEmpty()) {
+            engine.pml().free(underWay.remove().request);
+        }
+        usedBytes = 0;
+    }
+}

@@ -1,0 +1,33 @@
+package vmpi.comm;
+
+import org.jspecify.annotations.Nullable;
+import vmpi.error.MpiError;
+import vmpi.pml.Envelope;
+import vmpi.pml.PmlRequest;
+import vmpi.request.Transfer;
+
+/** A request for a message, with room for so many bytes. */
+class Receive extends Transfer {
+    private final PointToPoint messages;
+    private final long room;
+
+    Receive(PointToPoint messages, long room) {
+        super(messages.world.transfers(), messages.handler);
+        this.messages = messages;
+        this.room = room;
+    }
+
+    /** Becomes active. With no request it is a receive from {@code PROC_NULL}, which is complete at once. */
+    final Transfer await(@Nullable PmlRequest request) {
+        begin(request);
+        if (request == null) {
+            finish(null).outcome().setNoProcess();
+        }
+        return this;
+    }
+
+    @Override
+    protected @Nullable MpiError interpret(Envelope envelope) {
+        return messages.interpret(envelope, room, outcome());
+    }
+}

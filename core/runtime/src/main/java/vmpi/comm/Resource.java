@@ -1,0 +1,25 @@
+package vmpi.comm;
+
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.util.Optional;
+
+/** An object that ranks make together. One that was made in the set-up may outlive a checkpoint. */
+public interface Resource {
+    /** A phrase such as "a window". */
+    String describe();
+
+    /** What keeps this object's state from being saved now. */
+    default Optional<String> obstacle() {
+        return Optional.empty();
+    }
+
+    void save(DataOutput out) throws IOException;
+
+    /** Gives an object that the set-up has rebuilt the state that {@link #save} wrote. */
+    void restore(DataInput in) throws IOException;
+
+    /** Ends this rank's part without a word to the others, and unregisters the object. */
+    void discard();
+}
