@@ -171,7 +171,9 @@ public final class PessimistPml extends LoggedPml {
         Replay replay = execution.replay();
         int found = 0;
         if (replay == null) {
-            found = call == Call.WAIT_SOME ? host.waitSome(requests, count, indices) : host.testSome(requests, count, indices);
+            found = call == Call.WAIT_SOME
+                    ? host.waitSome(requests, count, indices)
+                    : host.testSome(requests, count, indices);
             if (found > 0) {
                 execution.logOutcome(body.wrapBuffer(indices).narrow(0, (long) found * Integer.BYTES));
             }

@@ -1,5 +1,7 @@
 package vmpi.vprotocol;
 
+import java.lang.instrument.Instrumentation;
+import vmpi.control.Session;
 import vmpi.mca.Component;
 import vmpi.pml.Interposer;
 import vmpi.pml.Pml;
@@ -20,6 +22,9 @@ public interface ProtocolComponent extends Component {
      * closed by {@code enable(false)}.
      */
     Pml open(Interposer.Below below);
+
+    /** Runs on the main thread of a protected rank, before the program's first class is loaded. */
+    default void beforeMain(Session session, Instrumentation instrumentation) {}
 
     /** Returns the timer behind {@code MPI.wtime}. */
     default Timer timer(Interposer.Below below) {

@@ -1,8 +1,10 @@
 package vmpi.vprotocol;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import vmpi.error.Shell;
 import vmpi.mca.ConfigurationException;
 import vmpi.mca.Framework;
 import vmpi.mca.Setting;
@@ -22,10 +24,14 @@ public final class VLayer implements Interposer {
 
     @Override
     public Above wrap(Below below) {
-        return select(below.settings())
-                .filter(protocol -> !protocol.logs() || below.folder().isPresent())
-                .map(protocol -> new Above(protocol.open(below), protocol.timer(below), protocol.threadLevel()))
-                .orElseGet(() -> new Above(below.host(), below.timer(), ThreadLevel.MULTIPLE));
+        ProtocolComponent protocol = framework().select(below.settings());
+        if (protocol.logs() && below.folder().isEmpty()) {
+            below.supervisor()
+                    .warn("only mpirun can restart a rank, so this run is not protected. Use:\n  "
+                            + mpirunLine(protocol, below.directory().size()));
+            return new Above(below.host(), below.timer(), ThreadLevel.MULTIPLE);
+        }
+        return new Above(protocol.open(below), protocol.timer(below), protocol.threadLevel());
     }
 
     @Override
@@ -37,5 +43,18 @@ public final class VLayer implements Interposer {
 
     private static Framework<ProtocolComponent> framework() {
         return Framework.load(ProtocolComponent.class, SELECTOR);
+    }
+
+    private static String mpirunLine(ProtocolComponent protocol, int ranks) {
+        List<String> line = new ArrayList<>(List.of("mpirun", "-np", String.valueOf(ranks)));
+        line.addAll(List.of("java", "-D" + SELECTOR.name() + "=" + protocol.name()));
+        String classPath = System.getProperty("java.class.path", "");
+        String command = System.getProperty("sun.java.command", "Main");
+        boolean jar = classPath.endsWith(".jar") && command.startsWith(classPath);
+        line.addAll(List.of(jar ? "-jar" : "-cp", classPath.isEmpty() ? "." : classPath));
+        Arrays.stream(command.substring(jar ? classPath.length() : 0).split(" "))
+                .filter(word -> !word.isEmpty())
+                .forEach(line::add);
+        return Shell.quote(line);
     }
 }

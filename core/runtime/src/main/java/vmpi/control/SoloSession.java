@@ -11,13 +11,13 @@ import vmpi.name.Roster;
 
 /** A job of one rank that no {@code mpirun} started, as when an IDE runs the program. */
 final class SoloSession implements Session, Supervisor {
-    private final Settings settings = Settings.of(System.getProperties());
+    private final Stalls stalls = new Stalls();
     private final Directory directory = new Roster(0, new int[1], 0, false);
     private final Set<String> warned = ConcurrentHashMap.newKeySet();
 
     @Override
     public Settings settings() {
-        return settings;
+        return Settings.of(System.getProperties());
     }
 
     @Override
@@ -54,13 +54,21 @@ final class SoloSession implements Session, Supervisor {
     public void chaosPoint() {}
 
     @Override
-    public void initialized(boolean threadMultiple) {}
+    public void initialized(boolean threadMultiple) {
+        stalls.setThreadMultiple(threadMultiple);
+    }
 
     @Override
     public void finalized() {}
 
     @Override
-    public void stalled(long activity, Supplier<String> pending) {}
+    public void stalled(long activity, Supplier<String> pending) {
+        Optional<Report.Stalled> stall = stalls.report(0, activity, pending);
+        if (stall.isPresent()) {
+            throw abort(
+                    1, "deadlock: rank 0, the only one, waits in " + stall.get().description());
+        }
+    }
 
     @Override
     public void warn(String text) {

@@ -14,6 +14,14 @@ public interface Supervisor {
      */
     void unprotected(String warning, int appliedEpoch);
 
+    /** Returns once all that this process has printed has been shown, with its place in the rank's output. */
+    default long[] markOutput() {
+        return new long[0];
+    }
+
+    /** What this process prints next follows on what had been printed at {@code mark}. */
+    default void resumeOutput(long[] mark) {}
+
     /** A replay diverged, or a log is damaged: the job takes the fallback. Never returns; write {@code throw} before it. */
     Error replayFailed(String report);
 

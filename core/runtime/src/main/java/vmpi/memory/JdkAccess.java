@@ -4,6 +4,8 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Constructor;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
 import java.util.List;
 
 /**
@@ -11,6 +13,7 @@ import java.util.List;
  * flags, so {@link #open} does their work. It must run before any class of those libraries is initialised.
  */
 public final class JdkAccess {
+    private static final int LAST_SHUTDOWN_SLOT = 9;
     private static final List<String> PACKAGES = List.of(
             "jdk.internal.misc",
             "jdk.internal.ref",
@@ -42,6 +45,35 @@ public final class JdkAccess {
     /** Opens the packages to vmpi's own module. Calling it again costs nothing. */
     public static void open() {
         // The class initialiser does the work, once.
+    }
+
+    /** Has the thread that ends the JVM run {@code action}, once the program's shutdown hooks have finished. */
+    public static void afterShutdownHooks(Runnable action) {
+        try {
+            Method add = Class.forName("java.lang.Shutdown")
+                    .getDeclaredMethod("add", int.class, boolean.class, Runnable.class);
+            add.setAccessible(true);
+            add.invoke(null, LAST_SHUTDOWN_SLOT, false, action);
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    /** Lets a signal such as {@code TERM} end the process at once, with no shutdown hook. */
+    public static void dieAt(String signal) {
+        try {
+            Class<?> type = Class.forName("sun.misc.Signal");
+            Class<?> handler = Class.forName("sun.misc.SignalHandler");
+            type.getMethod("handle", type, handler)
+                    .invoke(
+                            null,
+                            type.getConstructor(String.class).newInstance(signal),
+                            handler.getField("SIG_DFL").get(null));
+        } catch (InvocationTargetException e) {
+            // Under -Xrs the JVM leaves signals alone, to the same effect.
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException(e);
+        }
     }
 
     /** Serialisation's factory may call any constructor. It is named by reflection because javac warns at its name. */

@@ -1,0 +1,143 @@
+package vmpi.control;
+
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.function.Supplier;
+import vmpi.mca.Settings;
+import vmpi.name.Directory;
+import vmpi.name.Roster;
+
+/** The session of a rank that {@code mpirun} has started. */
+final class LaunchedSession implements Session, Supervisor {
+    private final Uplink uplink;
+    private final Notice.Welcome welcome;
+    private final Roster roster;
+    private final Stalls stalls = new Stalls();
+    private volatile int probe;
+
+    LaunchedSession(Uplink uplink, Notice.Welcome welcome) {
+        this.uplink = uplink;
+        this.welcome = welcome;
+        this.roster = new Roster(welcome.peer(), welcome.incarnations(), welcome.epoch(), welcome.anyRecovering());
+        uplink.listen(this::onNews, welcome.heartbeatMs());
+    }
+
+    @Override
+    public Settings settings() {
+        return new Settings(welcome.settings()).with(Settings.of(System.getProperties()));
+    }
+
+    @Override
+    public Directory directory() {
+        return roster;
+    }
+
+    @Override
+    public Supervisor supervisor() {
+        return this;
+    }
+
+    @Override
+    public int localSize() {
+        return roster.size();
+    }
+
+    @Override
+    public Optional<Path> sharedMemory() {
+        return Optional.of(Path.of(welcome.sharedMemory()));
+    }
+
+    @Override
+    public Optional<Path> logFolder() {
+        return welcome.logFolder().isEmpty() ? Optional.empty() : Optional.of(Path.of(welcome.logFolder()));
+    }
+
+    @Override
+    public long chaosCall() {
+        return welcome.chaosCall();
+    }
+
+    @Override
+    public void chaosPoint() {
+        uplink.ask(new Report.ChaosPoint(welcome.chaosCall()));
+    }
+
+    @Override
+    public void initialized(boolean threadMultiple) {
+        stalls.setThreadMultiple(threadMultiple);
+        uplink.ask(new Report.Initialized());
+    }
+
+    @Override
+    public void finalized() {
+        uplink.tell(new Report.Finalized());
+    }
+
+    @Override
+    public void stalled(long activity, Supplier<String> pending) {
+        stalls.report(probe, activity, pending).ifPresent(uplink::tell);
+    }
+
+    @Override
+    public void warn(String text) {
+        uplink.tell(new Report.Warning(text));
+    }
+
+    @Override
+    public void caughtUp(long calls, long messages) {
+        uplink.tell(new Report.CaughtUp(calls, messages));
+    }
+
+    @Override
+    public void unprotected(String warning, int appliedEpoch) {
+        uplink.ask(new Report.Unprotect(warning, appliedEpoch));
+    }
+
+    @Override
+    public long[] markOutput() {
+        flushOutput();
+        return ((Notice.OutputMark) uplink.ask(new Report.MarkOutput())).mark();
+    }
+
+    @Override
+    public void resumeOutput(long[] mark) {
+        flushOutput();
+        uplink.ask(new Report.ResumeOutput(mark));
+    }
+
+    @Override
+    public Error replayFailed(String report) {
+        throw halt(1, new Report.ReplayFailed(report));
+    }
+
+    @Override
+    public Error abort(int status, String report) {
+        flushOutput();
+        throw halt(status, new Report.Abort(status, report));
+    }
+
+    private Error halt(int status, Report last) {
+        uplink.tell(last);
+        uplink.stopListening();
+        Runtime.getRuntime().halt(status);
+        return new AssertionError("halt has returned");
+    }
+
+    private boolean onNews(Notice notice) {
+        if (notice instanceof Notice.Restarted restarted) {
+            roster.restarted(restarted.peer(), restarted.incarnation(), restarted.epoch());
+        } else if (notice instanceof Notice.AllCaughtUp) {
+            roster.allCaughtUp();
+        } else if (notice instanceof Notice.Probe asked) {
+            probe = asked.round();
+        } else {
+            return false;
+        }
+        return true;
+    }
+
+    private static void flushOutput() {
+        System.out.flush();
+        System.err.flush();
+    }
+}

@@ -1,0 +1,38 @@
+package vmpi.control;
+
+import java.util.Map;
+
+/** What {@code mpirun} tells a rank. */
+@SuppressWarnings("ArrayRecordComponent")
+public sealed interface Notice {
+    /**
+     * The job as it stands.
+     *
+     * @param logFolder empty if the job is not protected
+     */
+    record Welcome(
+            int peer,
+            int[] incarnations,
+            int epoch,
+            boolean anyRecovering,
+            Map<String, String> settings,
+            String sharedMemory,
+            String logFolder,
+            long chaosCall,
+            long heartbeatMs)
+            implements Notice {}
+
+    /** The sender has been replaced, or else is a second JVM that the rank has started. */
+    record Refused(boolean replaced) implements Notice {}
+
+    record Granted() implements Notice {}
+
+    record OutputMark(long[] mark) implements Notice {}
+
+    record Restarted(int peer, int incarnation, int epoch) implements Notice {}
+
+    record AllCaughtUp() implements Notice {}
+
+    /** Asks a stalled rank to look for work once more, and to report again. */
+    record Probe(int round) implements Notice {}
+}

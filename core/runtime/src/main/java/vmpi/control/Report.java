@@ -1,0 +1,54 @@
+package vmpi.control;
+
+import java.util.Map;
+
+/** What a rank tells {@code mpirun}. The comments name the {@link Notice} that answers, where one does. */
+@SuppressWarnings("ArrayRecordComponent")
+public sealed interface Report {
+    /** The first report, with the {@code mpi.*} properties of its JVM. {@code Welcome} or {@code Refused}. */
+    record Hello(String name, int incarnation, long pid, Map<String, String> settings) implements Report {}
+
+    /** {@code Granted}, once every rank has got this far. */
+    record Initialized() implements Report {}
+
+    record Finalized() implements Report {}
+
+    record CaughtUp(long calls, long messages) implements Report {}
+
+    record Warning(String text) implements Report {}
+
+    /** Asks to stop logging. {@code Granted}, unless the job takes the fallback. */
+    record Unprotect(String warning, int appliedEpoch) implements Report {}
+
+    record ReplayFailed(String text) implements Report {}
+
+    record Abort(int status, String text) implements Report {}
+
+    /**
+     * The JVM is ending because its program wants it to.
+     *
+     * @param status {@link #UNKNOWN} if only the process's exit will tell
+     * @param how such as "returned from main"
+     */
+    record Exiting(int status, String how) implements Report {
+        public static final int UNKNOWN = Integer.MIN_VALUE;
+    }
+
+    /** Asks to be killed. */
+    record ChaosPoint(long call) implements Report {}
+
+    record Heartbeat() implements Report {}
+
+    /**
+     * The rank waits, and has done nothing for a while.
+     *
+     * @param round the last {@code Probe} since which it has looked for work
+     */
+    record Stalled(int round, long activity, String description) implements Report {}
+
+    /** Asks for all output so far to be shown. {@code OutputMark}. */
+    record MarkOutput() implements Report {}
+
+    /** The program jumps to where an earlier process was given this mark. {@code Granted}. */
+    record ResumeOutput(long[] mark) implements Report {}
+}

@@ -1,0 +1,147 @@
+package vmpi.coordinator;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.TreeSet;
+import java.util.function.LongSupplier;
+import java.util.stream.Collectors;
+import vmpi.error.Shell;
+import vmpi.mca.ConfigurationException;
+import vmpi.mca.Units;
+
+/** Kills ranks by a schedule that the user has asked for, and that the same arguments repeat. */
+public final class Chaos {
+    private static final List<String> KEYS = List.of("every", "kills", "seed", "rank", "call");
+    private static final String USAGE = "every=TIME[,kills=N][,seed=N][,rank=R], or rank=R,call=N";
+    private static final String CAUSE = "was killed by --chaos";
+
+    private final int ranks;
+    private final List<String> arguments = new ArrayList<>();
+    private final Map<Integer, TreeSet<Long>> calls = new HashMap<>();
+    private final List<Timed> timed = new ArrayList<>();
+
+    /** Reads the values of each {@code --chaos}, and throws {@link ConfigurationException} at a bad one. */
+    public Chaos(List<String> specifications, int ranks, LongSupplier seeds) {
+        this.ranks = ranks;
+        for (String specification : specifications) {
+            try {
+                add(parse(specification), seeds);
+            } catch (IllegalArgumentException | ArithmeticException e) {
+                throw new ConfigurationException("--chaos is \"" + specification + "\"; expected " + USAGE
+                        + ", with a rank below " + ranks + " and other numbers above 0.");
+            }
+        }
+    }
+
+    /** Whether a word that follows {@code --chaos} is its value, and not the program or another option. */
+    public static boolean isSpecification(String word) {
+        return !word.startsWith("-") && word.contains("=");
+    }
+
+    /** The options that give this schedule again; empty if there is none. */
+    public String arguments() {
+        return String.join(" ", arguments);
+    }
+
+    /** The call at which the peer's next process is to ask for its death; 0 for none. */
+    public long nextCall(int peer) {
+        TreeSet<Long> due = calls.get(peer);
+        return due == null || due.isEmpty() ? 0 : due.first();
+    }
+
+    public void onChaosPoint(int peer, long call, Coordinator coordinator) {
+        requireNonNull(calls.get(peer)).remove(call);
+        coordinator.kill(peer, CAUSE + " at its call " + call);
+    }
+
+    /** Time passes for the schedule only while no rank is recovering, so that the job gets on however slow it is. */
+    public void advance(long elapsedNs, Coordinator coordinator) {
+        if (!timed.isEmpty() && coordinator.isRunning() && !coordinator.anyRecovering()) {
+            timed.forEach(schedule -> schedule.advance(elapsedNs, coordinator));
+        }
+    }
+
+    private void add(Map<String, String> values, LongSupplier seeds) {
+        int rank = values.containsKey("rank") ? rank(values.get("rank")) : -1;
+        if (values.containsKey("call")) {
+            require(rank >= 0 && values.size() == 2);
+            calls.computeIfAbsent(rank, key -> new TreeSet<>()).add(positive(values.get("call")));
+        } else {
+            long meanNs = Units.parseDuration(values.computeIfAbsent("every", key -> "2s"))
+                    .toNanos();
+            long seed = Long.parseLong(values.computeIfAbsent("seed", key -> String.valueOf(seeds.getAsLong())));
+            long kills = values.containsKey("kills") ? positive(values.get("kills")) : Long.MAX_VALUE;
+            require(meanNs > 0);
+            timed.add(new Timed(new SplittableRandom(seed), meanNs, kills, rank));
+        }
+        arguments.add("--chaos "
+                + Shell.quote(KEYS.stream()
+                        .filter(values::containsKey)
+                        .map(key -> key + "=" + values.get(key))
+                        .collect(Collectors.joining(","))));
+    }
+
+    private static Map<String, String> parse(String specification) {
+        Map<String, String> values = new HashMap<>();
+        for (String pair : specification.isBlank() ? new String[0] : specification.split(",", -1)) {
+            String[] parts = pair.split("=", -1);
+            String key = parts[0].strip().toLowerCase(Locale.ROOT);
+            require(parts.length == 2 && KEYS.contains(key) && values.put(key, parts[1].strip()) == null);
+        }
+        return values;
+    }
+
+    private int rank(String text) {
+        int rank = Integer.parseInt(text);
+        require(rank >= 0 && rank < ranks);
+        return rank;
+    }
+
+    private static long positive(String text) {
+        long value = Long.parseLong(text);
+        require(value > 0);
+        return value;
+    }
+
+    private static void require(boolean valid) {
+        if (!valid) {
+            throw new IllegalArgumentException();
+        }
+    }
+
+    /** Kills at intervals of half to one and a half times the mean. */
+    private final class Timed {
+        private final SplittableRandom dice;
+        private final long meanNs;
+        private final int rank;
+        private long killsLeft;
+        private long waitNs;
+
+        Timed(SplittableRandom dice, long meanNs, long kills, int rank) {
+            this.dice = dice;
+            this.meanNs = meanNs;
+            this.killsLeft = kills;
+            this.rank = rank;
+            this.waitNs = interval();
+        }
+
+        void advance(long elapsedNs, Coordinator coordinator) {
+            waitNs -= elapsedNs;
+            if (waitNs <= 0 && killsLeft > 0) {
+                killsLeft--;
+                coordinator.kill(rank < 0 ? dice.nextInt(ranks) : rank, CAUSE);
+                waitNs = interval();
+            }
+        }
+
+        private long interval() {
+            return meanNs / 2 + dice.nextLong(meanNs);
+        }
+    }
+}

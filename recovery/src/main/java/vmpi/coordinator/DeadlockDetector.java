@@ -1,0 +1,68 @@
+package vmpi.coordinator;
+
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import vmpi.control.Notice;
+import vmpi.control.Report;
+
+/**
+ * Finds a moment at which every rank waited and nothing was in flight. Once all have said that they are stalled, each
+ * is probed; if each then looks for work and reports the same activity as before, none can have acted in between.
+ */
+final class DeadlockDetector {
+    private final List<Member> members;
+    private final Effects effects;
+    private final Map<Integer, Report.Stalled> stalls = new HashMap<>();
+    private final Set<Integer> confirmed = new HashSet<>();
+    private int round;
+    private boolean probing;
+
+    DeadlockDetector(List<Member> members, Effects effects) {
+        this.members = members;
+        this.effects = effects;
+    }
+
+    /** Returns the report for the user, if this completes a deadlock. */
+    Optional<String> onStalled(int peer, Report.Stalled stall) {
+        Report.Stalled before = stalls.put(peer, stall);
+        if (before == null || before.activity() != stall.activity()) {
+            probeIfAllWait();
+        } else if (probing && stall.round() == round) {
+            confirmed.add(peer);
+            if (members.stream().allMatch(member -> member.finalized || confirmed.contains(member.peer))) {
+                return Optional.of(describe());
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** The peer has finished with MPI, or has been restarted. */
+    void onChanged(int peer) {
+        stalls.remove(peer);
+        probeIfAllWait();
+    }
+
+    private void probeIfAllWait() {
+        confirmed.clear();
+        probing = members.stream().allMatch(member -> member.finalized || stalls.containsKey(member.peer));
+        if (probing) {
+            Notice probe = new Notice.Probe(++round);
+            stalls.keySet().forEach(peer -> effects.notify(peer, probe));
+        }
+    }
+
+    private String describe() {
+        StringBuilder report = new StringBuilder("deadlock: every rank waits, and nothing is in flight.");
+        for (Member member : members) {
+            Report.Stalled stall = stalls.get(member.peer);
+            report.append("\n  ")
+                    .append(member)
+                    .append(stall == null ? " has called Finalize" : " in " + stall.description());
+        }
+        return report + "\nCheck the order of these calls, and their peers and tags.";
+    }
+}

@@ -1,0 +1,54 @@
+package vmpi.coordinator;
+
+import org.jspecify.annotations.Nullable;
+import vmpi.control.Report;
+
+/** What the coordinator knows about one rank. */
+final class Member {
+    final int peer;
+
+    /** About the current process. */
+    boolean running;
+
+    boolean logs;
+    boolean finalized;
+    Report.@Nullable Exiting exiting;
+    long launchedNs;
+
+    /** Why {@code mpirun} itself has killed it, such as "was killed by --chaos". */
+    @Nullable
+    String killedFor;
+
+    /** About the rank, since the whole job last started. */
+    boolean everGreeted;
+
+    boolean everInitialized;
+    boolean awaitsOthers;
+
+    /** It has died, and no replacement has caught up yet. */
+    boolean recovering;
+
+    boolean diedWhileExiting;
+    long diedNs;
+    long progress;
+    int restartsWithoutProgress;
+
+    Member(int peer) {
+        this.peer = peer;
+    }
+
+    void launched(long nowNs) {
+        running = true;
+
+        finalized = false;
+        awaitsOthers = false;
+        exiting = null;
+        killedFor = null;
+        launchedNs = nowNs;
+    }
+
+    @Override
+    public String toString() {
+        return "rank " + peer;
+    }
+}

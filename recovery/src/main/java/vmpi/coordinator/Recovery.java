@@ -1,0 +1,76 @@
+package vmpi.coordinator;
+
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import vmpi.vprotocol.log.JobLogs;
+
+/** What the logs and the policy allow after a death. */
+final class Recovery {
+    private final JobLogs logs;
+    private final RecoveryPolicy policy;
+    private final List<Member> members;
+    private @Nullable String givenUp;
+    private long jobProgress;
+    private int jobRestartsWithoutProgress;
+
+    Recovery(JobLogs logs, RecoveryPolicy policy, List<Member> members) {
+        this.logs = logs;
+        this.policy = policy;
+        this.members = members;
+    }
+
+    /** No rank can be replayed from now on. The rank's ledger says so too, if it had room for one. */
+    void giveUp(String reason) {
+        givenUp = reason;
+    }
+
+    Optional<String> obstacle(Member crashed) {
+        return logs.obstacle(crashed.peer, peer -> members.get(peer).everInitialized && givenUp == null)
+                .or(() -> Optional.ofNullable(givenUp));
+    }
+
+    Optional<String> obstacleToResume() {
+        return logs.obstacleToResume();
+    }
+
+    /** Counts a restart, or returns false if there have been too many. */
+    boolean begin(Member member, long nowNs) {
+        long progress = logs.progress(member.peer);
+        if (progress > member.progress) {
+            member.progress = progress;
+            member.restartsWithoutProgress = 0;
+        }
+        if (member.restartsWithoutProgress >= policy.maxRestarts()) {
+            return false;
+        }
+        member.restartsWithoutProgress++;
+        member.recovering = true;
+        member.diedNs = nowNs;
+        return true;
+    }
+
+    void beginResume(Member member, long nowNs) {
+        member.progress = logs.progress(member.peer);
+        member.recovering = true;
+        member.diedNs = nowNs;
+    }
+
+    boolean restartsJob() {
+        return policy.restartsJob();
+    }
+
+    /** Readies the logs for a restart of every rank, and says from where; empty if there have been too many. */
+    Optional<String> rewind() {
+        long progress = logs.checkpointProgress();
+        if (progress > jobProgress) {
+            jobProgress = progress;
+            jobRestartsWithoutProgress = 0;
+        }
+        if (jobRestartsWithoutProgress++ >= policy.maxRestarts()) {
+            return Optional.empty();
+        }
+        givenUp = null;
+        return Optional.of(logs.rewind() ? "from its checkpoints" : "from the top");
+    }
+}

@@ -1,0 +1,116 @@
+package vmpi.job;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.OptionalInt;
+import java.util.stream.Stream;
+import vmpi.mca.ConfigurationException;
+import vmpi.mca.Setting;
+import vmpi.mca.Settings;
+
+/** A protected job's folder, locked by the one {@code mpirun} that runs the job. */
+public final class JobFolder implements AutoCloseable {
+    public static final Setting<String> DIR = Setting.text(
+            "mpi.vprotocol.dir",
+            "",
+            "The job's folder, new or empty, which is then kept. Default: a temporary one, kept only on failure.");
+
+    private static final String LOCK = "lock";
+    private static final String HISTORY = "history.txt";
+
+    private final Path path;
+    private final FileChannel lock;
+
+    private JobFolder(Path path) throws IOException {
+        this.path = path;
+        this.lock = FileChannel.open(path.resolve(LOCK), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+        if (lock.tryLock() == null) {
+            lock.close();
+            throw new ConfigurationException(path + " is in use by a job that is still running.");
+        }
+    }
+
+    /** Makes the folder that the settings name, or a temporary one. */
+    public static JobFolder create(Settings settings) {
+        String named = settings.get(DIR);
+        try {
+            if (named.isEmpty()) {
+                return new JobFolder(Files.createTempDirectory("vmpi-job-"));
+            }
+            Path path = Files.createDirectories(Path.of(named).toAbsolutePath().normalize());
+            requireEmpty(path);
+            Files.setPosixFilePermissions(path, PosixFilePermissions.fromString("rwx------"));
+            return new JobFolder(path);
+        } catch (IOException e) {
+            throw new ConfigurationException("cannot make the job's folder (" + e + "). Set " + DIR.name() + ".");
+        }
+    }
+
+    /** Takes over the folder of a job that has been cut short. */
+    public static JobFolder reopen(Path path) {
+        if (JobRecord.read(path).status().equals(OptionalInt.of(0))) {
+            throw new ConfigurationException("the job in " + path + " has finished; there is nothing to resume.");
+        }
+        try {
+            return new JobFolder(path.toAbsolutePath().normalize());
+        } catch (IOException e) {
+            throw new ConfigurationException("cannot lock " + path + " (" + e + ").");
+        }
+    }
+
+    /** Whether a {@code mpirun} other than this process holds the folder. */
+    public static boolean isLive(Path path) {
+        try (FileChannel channel = FileChannel.open(path.resolve(LOCK))) {
+            return channel.tryLock(0, Long.MAX_VALUE, true) == null;
+        } catch (IOException noLockFile) {
+            return false;
+        }
+    }
+
+    /** The file with all that {@code mpirun} has said about the job, each message after its time. */
+    public static Path history(Path path) {
+        return path.resolve(HISTORY);
+    }
+
+    public Path path() {
+        return path;
+    }
+
+    public void save(JobRecord record) throws IOException {
+        record.write(path);
+    }
+
+    public void note(String text) throws IOException {
+        Files.write(
+                history(path),
+                (Instant.now().truncatedTo(ChronoUnit.MILLIS) + " " + text + "\n").getBytes(UTF_8),
+                StandardOpenOption.CREATE,
+                StandardOpenOption.APPEND);
+    }
+
+    @Override
+    public void close() throws IOException {
+        lock.close();
+    }
+
+    private static void requireEmpty(Path path) throws IOException {
+        if (Files.exists(path.resolve(JobRecord.NAME))) {
+            throw new ConfigurationException(path + " already holds a job, which is never overwritten. Name another "
+                    + "folder in " + DIR.name() + ", remove this one, or continue its job with mpirun --resume.");
+        }
+        try (Stream<Path> entries = Files.list(path)) {
+            if (entries.findAny().isPresent()) {
+                throw new ConfigurationException(
+                        path + " holds other files. Name a new or empty folder in " + DIR.name() + ".");
+            }
+        }
+    }
+}

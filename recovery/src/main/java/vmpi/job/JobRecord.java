@@ -1,0 +1,72 @@
+package vmpi.job;
+
+import java.io.IOException;
+import java.io.Reader;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.Properties;
+import java.util.stream.IntStream;
+import vmpi.mca.ConfigurationException;
+import vmpi.memory.SteadyFiles;
+
+/**
+ * The file {@code job.properties}.
+ *
+ * @param incarnations by rank, how often it has been restarted
+ * @param status empty until {@code mpirun} has seen the job end
+ * @param session the folder of its shared memory, which a {@code mpirun} that was killed may have left behind
+ */
+public record JobRecord(JobSpec spec, List<Integer> incarnations, OptionalInt status, String session) {
+    static final String NAME = "job.properties";
+
+    private static final String FORMAT = "1";
+
+    /** Throws {@link ConfigurationException} unless the folder holds a job that this version can read. */
+    public static JobRecord read(Path folder) {
+        Properties properties = new Properties();
+        try (Reader in = Files.newBufferedReader(folder.resolve(NAME))) {
+            properties.load(in);
+            String format = properties.getProperty("format", FORMAT);
+            if (!format.equals(FORMAT)) {
+                throw new ConfigurationException(folder + " has format " + format + ", and this vmpi reads format "
+                        + FORMAT + "; use a newer vmpi.");
+            }
+            JobSpec spec = JobSpec.load(properties);
+            String status = properties.getProperty("status");
+            return new JobRecord(
+                    spec,
+                    IntStream.range(0, spec.ranks())
+                            .mapToObj(rank -> Integer.valueOf(properties.getProperty("incarnation." + rank, "0")))
+                            .toList(),
+                    status == null ? OptionalInt.empty() : OptionalInt.of(Integer.parseInt(status)),
+                    properties.getProperty("session", ""));
+        } catch (IOException | IllegalArgumentException e) {
+            throw new ConfigurationException(
+                    Files.exists(folder.resolve(NAME))
+                            ? "cannot read " + folder.resolve(NAME) + ": " + e.getMessage() + "."
+                            : folder + " is not a job's folder: it has no " + NAME + ".");
+        }
+    }
+
+    /** Replaces the file in one step, which a power cut cannot tear. */
+    void write(Path folder) throws IOException {
+        Properties properties = new Properties();
+        spec.store(properties);
+        properties.setProperty("format", FORMAT);
+        properties.setProperty("session", session);
+        status.ifPresent(value -> properties.setProperty("status", String.valueOf(value)));
+        for (int rank = 0; rank < incarnations.size(); rank++) {
+            properties.setProperty("incarnation." + rank, incarnations.get(rank).toString());
+        }
+        Path unfinished = folder.resolve(NAME + ".new");
+        try (Writer out = Files.newBufferedWriter(unfinished)) {
+            properties.store(out, null);
+        }
+        SteadyFiles.force(unfinished);
+        Files.move(unfinished, folder.resolve(NAME), StandardCopyOption.ATOMIC_MOVE);
+    }
+}

@@ -1,0 +1,60 @@
+package vmpi.launch;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * A small shell process that signals process groups, which Java cannot. When its input ends, however {@code mpirun} has
+ * died, it kills the groups that are left and removes the session's shared memory.
+ */
+final class Watchdog implements AutoCloseable {
+    private static final String SCRIPT = """
+            trap '' HUP INT TERM
+            groups=' '
+            while read -r order group; do
+              case $order in
+                watch) groups="$groups$group " ;;
+                kill) kill -s KILL -- "-$group" ;;
+                forget) groups="${groups%% $group *} ${groups#* $group }" ;;
+              esac
+            done
+            for group in $groups; do kill -s KILL -- "-$group" || kill -s KILL "$group"; done
+            rm -rf "$1" || { sleep 1; rm -rf "$1"; }
+            """;
+
+    private final Process process;
+    private final PrintStream orders;
+
+    Watchdog(Path session) throws IOException {
+        List<String> command = new ArrayList<>(RankCommand.inOwnSession("/bin/sh"));
+        command.addAll(List.of("-c", SCRIPT, "vmpi-watchdog", session.toString()));
+        process = new ProcessBuilder(command)
+                .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                .redirectError(ProcessBuilder.Redirect.DISCARD)
+                .start();
+        orders = new PrintStream(process.getOutputStream(), true, UTF_8);
+    }
+
+    void watch(long group) {
+        orders.println("watch " + group);
+    }
+
+    void kill(long group) {
+        orders.println("kill " + group);
+    }
+
+    void forget(long group) {
+        orders.println("forget " + group);
+    }
+
+    @Override
+    public void close() {
+        orders.close();
+        process.onExit().join();
+    }
+}
