@@ -32,6 +32,11 @@ public final class Datatype implements Freeable, Cloneable {
         return type == null ? TypeMap.NULL : type.map;
     }
 
+    /** A handle of the same type, which outlives this one. */
+    Datatype keep() {
+        return predefined ? this : new Datatype(map);
+    }
+
     static TypeMap[] maps(Datatype[] types) {
         TypeMap[] maps = new TypeMap[Arguments.present(types, "the types").length];
         for (int i = 0; i < maps.length; i++) {

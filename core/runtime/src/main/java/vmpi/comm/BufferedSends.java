@@ -77,14 +77,11 @@ public final class BufferedSends {
         }
     }
 
-    /** The sends under way are logged, and go on unwatched, so that this rank and one restored from here agree. */
     void save(DataOutput out) throws IOException {
-        forget();
         out.writeInt(attached == null ? DETACHED : attached.length);
     }
 
     void restore(DataInput in) throws IOException {
-        forget();
         int length = in.readInt();
         if (attached == null || attached.length != length) {
             attached = length == DETACHED ? null : new byte[length];
@@ -97,7 +94,8 @@ public final class BufferedSends {
         engine.finish(oldest.request, ignored);
     }
 
-    private void forget() {
+    /** Lets the sends under way go on unwatched, so that this rank and one that is restored from here agree. */
+    void forget() {
         while (!underWay.isEmpty()) {
             engine.pml().free(underWay.remove().request);
         }

@@ -10,6 +10,12 @@ public interface Resource {
     /** A phrase such as "a window". */
     String describe();
 
+    /** The set-up ends with this object alive. */
+    default void endSetUp() {}
+
+    /** Leaves no request of its own in the PML, until the rank next waits. */
+    default void pause() {}
+
     /** What keeps this object's state from being saved now. */
     default Optional<String> obstacle() {
         return Optional.empty();
@@ -22,4 +28,19 @@ public interface Resource {
 
     /** Ends this rank's part without a word to the others, and unregisters the object. */
     void discard();
+
+    static void writeWords(DataOutput out, long[] words) throws IOException {
+        out.writeInt(words.length);
+        for (long word : words) {
+            out.writeLong(word);
+        }
+    }
+
+    static long[] readWords(DataInput in) throws IOException {
+        long[] words = new long[in.readInt()];
+        for (int i = 0; i < words.length; i++) {
+            words[i] = in.readLong();
+        }
+        return words;
+    }
 }

@@ -26,6 +26,11 @@ public final class Resources {
 
     void endSetUp() {
         madeInSetUp = made;
+        live.values().forEach(Resource::endSetUp);
+    }
+
+    void pause() {
+        live.values().forEach(Resource::pause);
     }
 
     Optional<String> obstacle() {

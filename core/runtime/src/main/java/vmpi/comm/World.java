@@ -131,8 +131,12 @@ public final class World {
         rank.closer().run();
     }
 
-    /** What is alive now is rebuilt by every restart, and may be alive at a checkpoint. */
+    /**
+     * What is alive now is rebuilt by every restart, and may be alive at a checkpoint. Like {@link #snapshot}, this calls
+     * the PML to withdraw the runtime's own requests, so it comes before its counterpart in the layers below.
+     */
     public void endSetUp() {
+        pause();
         resources.endSetUp();
     }
 
@@ -149,10 +153,11 @@ public final class World {
     }
 
     /**
-     * The state that has changed since the set-up. There must be no {@linkplain #obstacleToSave obstacle}. This and
-     * {@link #restore} may call the PML, so each comes before its counterpart in the layers below.
+     * The state that has changed since the set-up. There must be no {@linkplain #obstacleToSave obstacle}.
+     * Afterwards no receive is pending in the PML, until the next MPI call.
      */
     public byte[] snapshot() {
+        pause();
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (DataOutputStream out = new DataOutputStream(bytes)) {
             out.writeInt(SNAPSHOT_VERSION);
@@ -166,7 +171,10 @@ public final class World {
         return bytes.toByteArray();
     }
 
-    /** Jumps from the end of the set-up to a snapshot. Throws {@link IllegalArgumentException} if it does not fit. */
+    /**
+     * Jumps to a snapshot, right after {@link #endSetUp}. It neither sends nor waits. Throws {@link
+     * IllegalArgumentException} if the snapshot does not fit the set-up.
+     */
     public void restore(byte[] snapshot) {
         try (DataInputStream in = new DataInputStream(new ByteArrayInputStream(snapshot))) {
             int version = in.readInt();
@@ -193,6 +201,11 @@ public final class World {
 
     void countUnreceived(int change) {
         unreceivedMessages += change;
+    }
+
+    private void pause() {
+        bufferedSends.forget();
+        resources.pause();
     }
 
     private Communicator predefined(Team team, long context, String name) {

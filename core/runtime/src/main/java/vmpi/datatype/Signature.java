@@ -1,7 +1,10 @@
 package vmpi.datatype;
 
 import java.util.List;
+import java.util.Objects;
+import org.agrona.UnsafeApi;
 import org.jspecify.annotations.Nullable;
+import vmpi.memory.Region;
 
 /**
  * The sequence of basic elements in one item of a type, whatever their places.
@@ -56,5 +59,32 @@ record Signature(long bytes, long elements, @Nullable Basic leaf, List<Part> par
             rest -= taken;
         }
         return length;
+    }
+
+    /** Reverses the byte order of each value in {@code count} packed items. */
+    void reverseBytes(Region packed, long position, long count) {
+        if (parts.isEmpty()) {
+            long width = leaf != null && leaf.shape() == Basic.Shape.COMPLEX ? bytes / 2 : bytes;
+            Objects.checkFromIndexSize(position, count * bytes, packed.length());
+            for (long at = position; at < position + count * bytes; at += width) {
+                reverse(packed.base(), packed.offset() + at, packed.offset() + at + width - 1);
+            }
+            return;
+        }
+        long at = position;
+        for (long item = 0; item < count; item++) {
+            for (Part part : parts) {
+                part.item.reverseBytes(packed, at, part.count);
+                at += part.item.bytes * part.count;
+            }
+        }
+    }
+
+    private static void reverse(@Nullable Object base, long first, long last) {
+        for (long low = first, high = last; low < high; low++, high--) {
+            byte kept = UnsafeApi.getByte(base, low);
+            UnsafeApi.putByte(base, low, UnsafeApi.getByte(base, high));
+            UnsafeApi.putByte(base, high, kept);
+        }
     }
 }

@@ -1,9 +1,11 @@
 package vmpi.datatype;
 
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import vmpi.error.ErrorClass;
 import vmpi.memory.Element;
+import vmpi.memory.Region;
 
 /** A datatype. It is immutable, apart from being committed, and all its measures are in bytes. */
 public final class TypeMap {
@@ -13,6 +15,9 @@ public final class TypeMap {
     public static final TypeMap BYTE = Basic.BYTE.newType();
     public static final TypeMap INT = Basic.INT.newType();
     public static final TypeMap LONG = Basic.LONG.newType();
+
+    private static final int ENCODED_FIELDS = 4;
+    private static final List<Basic> LEAVES = List.of(Basic.values());
 
     /**
      * Where an item begins, and how its end is found.
@@ -48,6 +53,29 @@ public final class TypeMap {
         Strips strips = new Strips.Builder().add(0, bytes, 1, 0).build(bytes);
         Signature signature = new Signature(bytes, 1, leaf, List.of());
         return new TypeMap(strips, signature, new Bounds(0, base.bytes(), false), base).commit();
+    }
+
+    /** The committed type that {@link #encode} describes. It has the same bytes, but does not know its elements. */
+    public static TypeMap decode(long[] words) {
+        Strips strips = new Strips(Arrays.copyOfRange(words, ENCODED_FIELDS, words.length), words[3]);
+        Basic leaf = words[0] < 0 ? null : LEAVES.get((int) words[0]);
+        Signature signature = new Signature(strips.size(), 1, leaf, List.of());
+        return new TypeMap(strips, signature, new Bounds(words[2], 1, true), Element.of((int) words[1])).commit();
+    }
+
+    /** The type as words: its leaf or -1, its base, its lower bound, its extent, and then its strips. */
+    public long[] encode() {
+        Basic leaf = leaf();
+        long[] fields = {leaf == null ? -1 : LEAVES.indexOf(leaf), base.code(), bounds.lower, extent};
+        long[] words = Arrays.copyOf(fields, ENCODED_FIELDS + strips.table().length);
+        System.arraycopy(strips.table(), 0, words, ENCODED_FIELDS, strips.table().length);
+        return words;
+    }
+
+    /** Reverses the byte order of each value in packed items, which are contiguous, and returns them. */
+    public Region reverseBytes(Region packed) {
+        signature.reverseBytes(packed, 0, size == 0 ? 0 : packed.length() / size);
+        return packed;
     }
 
     public TypeMap commit() {
