@@ -16,7 +16,7 @@ import vmpi.control.Notice;
 import vmpi.control.Report;
 import vmpi.name.NameService;
 import vmpi.timer.Timer;
-import vmpi.vprotocol.log.JobLogs;
+import vmpi.vprotocol.job.JobLogs;
 
 /** Follows the ranks' reports and deaths, and keeps the job going or ends it. One thread calls it. */
 public final class Coordinator {
@@ -167,7 +167,12 @@ public final class Coordinator {
         } else if (report instanceof Report.Unprotect request) {
             onUnprotect(member, request);
         } else if (report instanceof Report.ReplayFailed failure) {
+            if (member.rewound) {
+                requireNonNull(recovery).distrustCheckpoints();
+            }
             fallBack(failure.text(), 1);
+        } else if (report instanceof Report.Refusal refusal) {
+            cancel(1, refusal.text());
         } else if (report instanceof Report.Abort abort) {
             onFailed(member, abort.status(), abort.text());
         } else if (report instanceof Report.Stalled stall) {
@@ -201,6 +206,7 @@ public final class Coordinator {
     }
 
     private void onCaughtUp(Member member, Report.CaughtUp report) {
+        member.rewound = false;
         if (member.recovering) {
             long nowNs = timer.nowNs();
             effects.tell(String.format(
@@ -250,7 +256,7 @@ public final class Coordinator {
         int code = known ? exiting.status() & 0xFF : exitStatus;
         if (code != 0) {
             onFailed(member, code, member + " " + exiting.how() + ", which ends the job with status " + code + ".");
-        } else if (!member.finalized && (member.everInitialized || member.progress > 0)) {
+        } else if (!member.finalized && (member.everInitialized || member.calls > 0)) {
             onFailed(member, 1, member + " " + exiting.how() + " without calling MPI.Finalize.");
         } else if (members.stream().anyMatch(other -> other.everInitialized)) {
             releaseOnceAllHaveInitialized();
@@ -260,7 +266,7 @@ public final class Coordinator {
     }
 
     private void onFailed(Member member, int exitStatus, String text) {
-        if (member.recovering && member.progress > 0) {
+        if (member.recovering && member.calls > 0) {
             fallBack(
                     member + " diverged from its log, by ending where it had gone on: " + text + "\nLikely causes: a "
                             + "file or other input that has changed; threads that share state; a changed program.",
@@ -319,6 +325,7 @@ public final class Coordinator {
                 + " (mpi.recovery.fallback=restart). Its output is printed again.");
         effects.forgetOutput();
         members.replaceAll(member -> new Member(member.peer));
+        members.forEach(member -> member.rewound = true);
         members.forEach(this::reincarnate);
         phase = Phase.RUNNING;
         start();

@@ -28,8 +28,12 @@ final class Member {
     /** It has died, and no replacement has caught up yet. */
     boolean recovering;
 
+    /** The whole job has been restarted, and no process of this rank has gone live since. */
+    boolean rewound;
+
     boolean diedWhileExiting;
     long diedNs;
+    long calls;
     long progress;
     int restartsWithoutProgress;
 

@@ -3,7 +3,7 @@ package vmpi.coordinator;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import vmpi.vprotocol.log.JobLogs;
+import vmpi.vprotocol.job.JobLogs;
 
 /** What the logs and the policy allow after a death. */
 final class Recovery {
@@ -11,6 +11,7 @@ final class Recovery {
     private final RecoveryPolicy policy;
     private final List<Member> members;
     private @Nullable String givenUp;
+    private boolean checkpointsFail;
     private long jobProgress;
     private int jobRestartsWithoutProgress;
 
@@ -26,7 +27,7 @@ final class Recovery {
     }
 
     Optional<String> obstacle(Member crashed) {
-        return logs.obstacle(crashed.peer, peer -> members.get(peer).everInitialized && givenUp == null)
+        return logs.obstacle(peer -> peer == crashed.peer, peer -> members.get(peer).everInitialized && givenUp == null)
                 .or(() -> Optional.ofNullable(givenUp));
     }
 
@@ -36,7 +37,8 @@ final class Recovery {
 
     /** Counts a restart, or returns false if there have been too many. */
     boolean begin(Member member, long nowNs) {
-        long progress = logs.progress(member.peer);
+        member.calls = logs.calls(member.peer);
+        long progress = member.calls + logs.checkpoints(member.peer);
         if (progress > member.progress) {
             member.progress = progress;
             member.restartsWithoutProgress = 0;
@@ -51,9 +53,14 @@ final class Recovery {
     }
 
     void beginResume(Member member, long nowNs) {
-        member.progress = logs.progress(member.peer);
+        member.calls = logs.calls(member.peer);
         member.recovering = true;
         member.diedNs = nowNs;
+    }
+
+    /** A rank could not even get to its checkpoint after a restart of the whole job, and would fail there again. */
+    void distrustCheckpoints() {
+        checkpointsFail = true;
     }
 
     boolean restartsJob() {
@@ -62,7 +69,9 @@ final class Recovery {
 
     /** Readies the logs for a restart of every rank, and says from where; empty if there have been too many. */
     Optional<String> rewind() {
-        long progress = logs.checkpointProgress();
+        long progress = members.stream()
+                .mapToLong(member -> logs.checkpoints(member.peer))
+                .sum();
         if (progress > jobProgress) {
             jobProgress = progress;
             jobRestartsWithoutProgress = 0;
@@ -71,6 +80,8 @@ final class Recovery {
             return Optional.empty();
         }
         givenUp = null;
-        return Optional.of(logs.rewind() ? "from its checkpoints" : "from the top");
+        boolean fromCheckpoints = logs.rewind(!checkpointsFail);
+        checkpointsFail = false;
+        return Optional.of(fromCheckpoints ? "from its checkpoints" : "from the top");
     }
 }

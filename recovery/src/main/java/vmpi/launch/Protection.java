@@ -16,7 +16,7 @@ import vmpi.output.Console;
 import vmpi.vprotocol.ProtocolComponent;
 import vmpi.vprotocol.VLayer;
 import vmpi.vprotocol.file.FileDisk;
-import vmpi.vprotocol.log.JobLogs;
+import vmpi.vprotocol.job.JobLogs;
 import vmpi.vprotocol.log.LogLimits;
 import vmpi.vprotocol.store.Disk;
 

@@ -15,6 +15,7 @@ import org.agrona.CloseHelper;
 import vmpi.output.Console;
 import vmpi.output.OutputFilter;
 import vmpi.output.ShownLines;
+import vmpi.vprotocol.job.JobLogs;
 import vmpi.vprotocol.store.Disk;
 
 /** One rank's two streams, from its current process's pipes to the console. */
@@ -44,7 +45,7 @@ final class RankOutput {
 
     /** Keeps the record of what has been shown in the job's folder, for a resumed job. */
     void keepIn(Disk disk) {
-        pipes.forEach(pipe -> pipe.shown.keepIn(disk.map(rank, pipe.name + ".shown", ShownLines.BYTES)));
+        pipes.forEach(pipe -> pipe.shown.keepIn(disk.map(rank, pipe.name + JobLogs.LAUNCHERS, ShownLines.BYTES)));
     }
 
     void attach(Process process) {

@@ -28,6 +28,12 @@ final class KnownProbes {
         found.put(probe, pack(outcome));
     }
 
+    void forget() {
+        if (!found.isEmpty()) {
+            found.clear();
+        }
+    }
+
     boolean findsAgain(long probe, int tag, long context, Envelope outcome) {
         long message = found.get(probe);
         return message != UNKNOWN

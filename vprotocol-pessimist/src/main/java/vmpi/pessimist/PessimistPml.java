@@ -3,6 +3,8 @@ package vmpi.pessimist;
 import org.jspecify.annotations.Nullable;
 import vmpi.memory.Region;
 import vmpi.name.Directory;
+import vmpi.pessimist.clock.Capture;
+import vmpi.pessimist.clock.CaptureState;
 import vmpi.pml.Envelope;
 import vmpi.pml.Idler;
 import vmpi.pml.Interposer;
@@ -30,8 +32,8 @@ public final class PessimistPml extends LoggedPml {
     private final KnownProbes knownProbes;
     private final Region body = new Region();
 
-    public PessimistPml(Interposer.Below below, RankLog log) {
-        super(below.host(), new Execution(below, log, POLICY));
+    public PessimistPml(Interposer.Below below, RankLog log, Capture capture) {
+        super(below, log, POLICY, new CaptureState(capture));
         this.directory = below.directory();
         this.idler = below.idler();
         this.knownProbes = new KnownProbes(host);
@@ -144,6 +146,11 @@ public final class PessimistPml extends LoggedPml {
     @Override
     public int testSome(@Nullable PmlRequest[] requests, int count, int[] indices) {
         return some(Call.TEST_SOME, requests, count, indices);
+    }
+
+    @Override
+    protected void atCheckpointCall() {
+        knownProbes.forget();
     }
 
     private int any(Call call, @Nullable PmlRequest[] requests, int count) {

@@ -91,6 +91,18 @@ final class EventLog {
         loaded = false;
     }
 
+    /** Trims up to {@code to}, or to the first match that its sender may still have to look up. */
+    void trim(long start, long to) {
+        long kept = Math.max(start, writer.gapEnd());
+        for (; kept < to && reader.seek(kept); kept = reader.next()) {
+            if (event.decode(reader.head()).synchronous
+                    && event.number >= log.ledger().get(Ledger.Count.RELEASED, event.peerOrIndex)) {
+                break;
+            }
+        }
+        writer.trim(start, kept);
+    }
+
     private void append(int peerOrIndex, long number, Region body) {
         if (log.isStopped()) {
             return;

@@ -11,8 +11,10 @@ import vmpi.pml.HostObserver;
 import vmpi.pml.Interposer;
 import vmpi.pml.Operation;
 import vmpi.pml.Pml;
+import vmpi.vprotocol.checkpoint.Snapshot;
 import vmpi.vprotocol.log.Call;
 import vmpi.vprotocol.log.EventRecord;
+import vmpi.vprotocol.log.Journal;
 import vmpi.vprotocol.log.Ledger;
 import vmpi.vprotocol.log.RankLog;
 import vmpi.vprotocol.store.DamagedLogException;
@@ -32,10 +34,13 @@ public final class Execution {
      */
     public record Policy(boolean logsWildcards, String likelyCauses) {}
 
+    private static final long NO_JUMP = Long.MAX_VALUE;
+
     final Timeline timeline;
     final PayloadLog payloads;
     final EventLog events;
     final PeerLogs peerLogs;
+    final LogRoom room;
 
     private final Host host;
     private final RankLog log;
@@ -45,6 +50,7 @@ public final class Execution {
     private final boolean restarted;
     private final Channels channels;
     private final Replay replay;
+    private long lastCallBeforeJump = NO_JUMP;
     private boolean replaying;
     private boolean replayable = true;
     private long replayedMessages;
@@ -62,6 +68,7 @@ public final class Execution {
         this.payloads = new PayloadLog(log, divergence);
         this.events = new EventLog(log, timeline);
         this.peerLogs = new PeerLogs(log.disk(), log.rank(), host);
+        this.room = new LogRoom(below, log, peerLogs);
         this.channels = new Channels(host, below.directory(), log, peerLogs);
         this.replay = new Replay(host, log, timeline, events, peerLogs, divergence);
         host.observe(new Observer());
@@ -74,6 +81,9 @@ public final class Execution {
     public void begin(Call call, long arguments) {
         channels.applyRestarts();
         timeline.begin(call, arguments);
+        if (timeline.position() > lastCallBeforeJump) {
+            throw replay.diverged("its set-up makes more calls than before");
+        }
     }
 
     /** The replay, if the current call is replayed. A receive is posted before this is asked. */
@@ -136,18 +146,50 @@ public final class Execution {
     }
 
     /** The current call is about to send. If it had not got that far, the replay ends here. */
-    void prepareSend() {
+    void prepareSend(long length) {
         if (replaying && !payloads.isAhead()) {
             replay();
         }
+        if (!replaying) {
+            room.makeFor(length);
+        }
+    }
+
+    Snapshot.Point point() {
+        return new Snapshot.Point(
+                timeline.position(), timeline.digest(), payloads.position(), payloads.digest(), events.position());
+    }
+
+    /** The replay will {@link #jump} to a checkpoint, after this many calls. */
+    void expectJumpAfter(long calls) {
+        lastCallBeforeJump = calls;
+    }
+
+    void jump(Snapshot.Point from, Snapshot.Point to) {
+        if (!point().equals(from)) {
+            throw replay.diverged("its set-up has not made the same calls, or sent the same messages, as before");
+        }
+        if (to.calls() > timeline.reached()
+                || to.payloads() > log.writer(Journal.PAYLOADS).end()
+                || to.events() > log.writer(Journal.EVENTS).end()) {
+            throw log.damaged(new DamagedLogException("rank " + log.rank() + "'s logs are older than its checkpoint"));
+        }
+        timeline.jumpTo(to.calls(), to.callDigest());
+        payloads.jumpTo(to.payloads(), to.payloadDigest());
+        events.jumpTo(to.events());
+        lastCallBeforeJump = NO_JUMP;
+        goLiveIfCaughtUp();
     }
 
     boolean isReplaying() {
         return replaying;
     }
 
-    void goLiveIfCaughtUp() {
-        if (timeline.position() >= timeline.reached() && !payloads.isAhead() && !events.isAhead()) {
+    private void goLiveIfCaughtUp() {
+        if (lastCallBeforeJump == NO_JUMP
+                && timeline.position() >= timeline.reached()
+                && !payloads.isAhead()
+                && !events.isAhead()) {
             goLive();
         }
     }

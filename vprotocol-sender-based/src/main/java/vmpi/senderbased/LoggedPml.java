@@ -1,26 +1,33 @@
 package vmpi.senderbased;
 
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import vmpi.memory.Region;
+import vmpi.pml.Checkpointer;
 import vmpi.pml.Envelope;
 import vmpi.pml.ForwardingPml;
 import vmpi.pml.Host;
+import vmpi.pml.Interposer;
 import vmpi.pml.Operation;
 import vmpi.pml.PmlMessage;
 import vmpi.pml.PmlRequest;
 import vmpi.pml.SendMode;
 import vmpi.vprotocol.log.Call;
+import vmpi.vprotocol.log.RankLog;
 
 /** Logs and replays the calls that make no choice. A subclass deals with the others. */
-public abstract class LoggedPml extends ForwardingPml {
+public abstract class LoggedPml extends ForwardingPml implements Checkpointer {
     protected final Host host;
     protected final Execution execution;
 
-    protected LoggedPml(Host host, Execution execution) {
-        super(host);
-        this.host = host;
-        this.execution = execution;
+    private final Checkpointing checkpointing;
+
+    protected LoggedPml(Interposer.Below below, RankLog log, Execution.Policy policy, SideLog side) {
+        super(below.host());
+        this.host = below.host();
+        this.execution = new Execution(below, log, policy);
+        this.checkpointing = new Checkpointing(execution, below, log, side);
     }
 
     /** Sums up the arguments that a replay must repeat. */
@@ -55,7 +62,7 @@ public abstract class LoggedPml extends ForwardingPml {
     @Override
     public final void send(Region data, int peer, int tag, long context, SendMode mode) {
         execution.begin(Call.SEND, arguments(peer, tag, context));
-        execution.prepareSend();
+        execution.prepareSend(data.length());
         if (execution.isReplaying()) {
             PmlRequest send = host.isend(data, peer, tag, context, mode);
             await(send);
@@ -104,7 +111,7 @@ public abstract class LoggedPml extends ForwardingPml {
         Operation operation = (Operation) request;
         execution.begin(operation.isSend() ? Call.SEND : Call.START, operation.peer());
         if (operation.isSend()) {
-            execution.prepareSend();
+            execution.prepareSend(request.envelope().length());
         }
         host.start(request);
         execution.end();
@@ -182,6 +189,21 @@ public abstract class LoggedPml extends ForwardingPml {
         host.dump(context, out);
         execution.dump(out);
     }
+
+    @Override
+    public final boolean restore(Consumer<Source> reader) {
+        atCheckpointCall();
+        return checkpointing.restore(reader);
+    }
+
+    @Override
+    public final void save(boolean always, Consumer<Sink> writer) {
+        atCheckpointCall();
+        checkpointing.save(always, writer);
+    }
+
+    /** The rank may start from here with nothing but a checkpoint, so a subclass forgets all that it does not save. */
+    protected void atCheckpointCall() {}
 
     private void await(PmlRequest request) {
         Replay replay = execution.replay();

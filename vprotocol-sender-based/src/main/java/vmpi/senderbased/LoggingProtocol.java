@@ -1,12 +1,14 @@
 package vmpi.senderbased;
 
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import vmpi.mca.Setting;
 import vmpi.pml.Interposer;
 import vmpi.pml.Pml;
 import vmpi.vprotocol.ProcessLog;
 import vmpi.vprotocol.ProtocolComponent;
 import vmpi.vprotocol.log.RankLog;
-import vmpi.vprotocol.store.DamagedLogException;
-import vmpi.vprotocol.store.DiskFullException;
 
 /** A protocol that keeps this process's {@link RankLog}. */
 public abstract class LoggingProtocol implements ProtocolComponent {
@@ -16,23 +18,20 @@ public abstract class LoggingProtocol implements ProtocolComponent {
     }
 
     @Override
+    public List<Setting<?>> settings() {
+        return List.of(Checkpointing.INTERVAL);
+    }
+
+    @Override
     public final Pml open(Interposer.Below below) {
-        int rank = below.directory().self();
-        try {
-            return open(
-                    below, ProcessLog.open(below.folder().orElseThrow(), rank, below.settings(), below.supervisor()));
-        } catch (DamagedLogException e) {
-            throw below.supervisor().replayFailed("rank " + rank + "'s log is damaged: " + e.getMessage() + ".");
-        } catch (DiskFullException e) {
-            below.supervisor()
-                    .unprotected(
-                            "rank " + rank + " has no room for its log (" + e.getMessage()
-                                    + ").\nThe job goes on without "
-                                    + "protection. Move mpi.vprotocol.dir to a larger disk.",
-                            0);
-            return below.host();
-        }
+        return LoggingProtocol.<Pml>withLog(below, log -> open(below, log)).orElse(below.host());
     }
 
     protected abstract LoggedPml open(Interposer.Below below, RankLog log);
+
+    /** As {@link ProcessLog#use}. */
+    protected static <T> Optional<T> withLog(Interposer.Below below, Function<RankLog, T> user) {
+        return ProcessLog.use(
+                below.folder().orElseThrow(), below.directory().self(), below.settings(), below.supervisor(), user);
+    }
 }

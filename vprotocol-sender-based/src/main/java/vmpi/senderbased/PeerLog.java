@@ -29,10 +29,24 @@ final class PeerLog {
 
     /** The peer's count for this rank; 0 if the peer has yet to start. */
     long count(Ledger.Count count) {
-        if (ledger == null) {
-            ledger = Ledger.peek(disk, peer);
-        }
-        return ledger == null ? 0 : ledger.get(count, self);
+        Ledger opened = ledger();
+        return opened == null ? 0 : opened.get(count, self);
+    }
+
+    boolean takesCheckpoints() {
+        Ledger opened = ledger();
+        return opened != null && opened.takesCheckpoints();
+    }
+
+    /** Whether it has saved often enough to have released anything. */
+    boolean hasCheckpoint() {
+        Ledger opened = ledger();
+        return opened != null && opened.oldestCheckpoint() > 0;
+    }
+
+    boolean hasStopped() {
+        Ledger opened = ledger();
+        return opened != null && opened.isStopped();
     }
 
     JournalReader payloads() {
@@ -55,5 +69,12 @@ final class PeerLog {
             throw new DamagedLogException("rank " + peer + "'s log is missing");
         }
         return reader;
+    }
+
+    private @Nullable Ledger ledger() {
+        if (ledger == null) {
+            ledger = Ledger.peek(disk, peer);
+        }
+        return ledger;
     }
 }

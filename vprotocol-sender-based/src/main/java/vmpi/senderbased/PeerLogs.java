@@ -1,6 +1,7 @@
 package vmpi.senderbased;
 
 import org.agrona.collections.Int2ObjectHashMap;
+import org.agrona.concurrent.UnsafeBuffer;
 import org.jspecify.annotations.Nullable;
 import vmpi.memory.Region;
 import vmpi.pml.Header;
@@ -10,7 +11,9 @@ import vmpi.vprotocol.log.Ledger.Count;
 import vmpi.vprotocol.log.MessageRecord;
 import vmpi.vprotocol.store.DamagedLogException;
 import vmpi.vprotocol.store.Disk;
+import vmpi.vprotocol.store.DiskFullException;
 import vmpi.vprotocol.store.JournalReader;
+import vmpi.vprotocol.store.JournalWriter;
 
 /** Gets from the peers' logs what the transports have lost: messages, payloads and acknowledgements. */
 final class PeerLogs {
@@ -75,6 +78,24 @@ final class PeerLogs {
 
     void fetch(Header message, Region into) {
         find(message.peer, message.number, message.locator).readBody(into);
+    }
+
+    /** Appends the first {@code count} messages from {@code peer} to a journal, with their source as their peer. */
+    void copy(int peer, long count, JournalWriter target) {
+        UnsafeBuffer head = new UnsafeBuffer(new byte[MessageRecord.BYTES]);
+        for (long number = 0, position = 0; number < count; number++) {
+            if (of(peer).hasStopped() && number >= of(peer).count(Count.SENT)) {
+                throw new DiskFullException("rank " + peer + " has stopped logging", null);
+            }
+            JournalReader reader = find(peer, number, position);
+            Region body = Region.of(new long[Math.toIntExact(reader.bodyLength() / Long.BYTES + 1)])
+                    .narrow(0, reader.bodyLength());
+            reader.readBody(body);
+            MessageRecord.decode(reader, found).peer = peer;
+            MessageRecord.encode(head, found, MessageRecord.element(reader), 0);
+            target.append(head, body);
+            position = reader.next();
+        }
     }
 
     /** Completes the synchronous sends that {@code peer} has logged as matched. Returns whether it had logged more. */

@@ -18,7 +18,7 @@ public final class SenderBasedPml extends LoggedPml {
                     + "that has changed; threads that share state");
 
     public SenderBasedPml(Interposer.Below below, RankLog log) {
-        super(below.host(), new Execution(below, log, POLICY));
+        super(below, log, POLICY, SideLog.NONE);
     }
 
     @Override

@@ -1,31 +1,41 @@
 package vmpi.vprotocol;
 
 import java.nio.file.Path;
+import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import vmpi.control.Supervisor;
 import vmpi.mca.Settings;
-import vmpi.memory.JdkAccess;
 import vmpi.vprotocol.file.FileDisk;
 import vmpi.vprotocol.log.LogLimits;
 import vmpi.vprotocol.log.RankLog;
 import vmpi.vprotocol.store.DamagedLogException;
+import vmpi.vprotocol.store.DiskFullException;
 
 /** This process's one {@link RankLog}, which the agent needs before {@code Init} and the protocol after it. */
 public final class ProcessLog {
     private static @Nullable RankLog log;
+    private static boolean noRoom;
 
     private ProcessLog() {}
 
-    /** Opens it on the first call. Throws {@code DiskFullException} if not even the ledger fits. */
-    public static synchronized RankLog open(Path folder, int rank, Settings settings, Supervisor supervisor) {
-        if (log == null) {
-            JdkAccess.open();
-            try {
+    /** Returns what {@code user} makes of the log. If the disk has no room for that, the job goes on unprotected. */
+    public static synchronized <T> Optional<T> use(
+            Path folder, int rank, Settings settings, Supervisor supervisor, Function<RankLog, T> user) {
+        try {
+            if (log == null && !noRoom) {
                 log = new RankLog(new FileDisk(folder), rank, LogLimits.of(settings), supervisor);
-            } catch (DamagedLogException e) {
-                throw supervisor.replayFailed("rank " + rank + "'s log is damaged: " + e.getMessage() + ".");
             }
+            return log == null || noRoom ? Optional.empty() : Optional.of(user.apply(log));
+        } catch (DamagedLogException e) {
+            throw supervisor.replayFailed("rank " + rank + "'s log is damaged: " + e.getMessage() + ".");
+        } catch (DiskFullException e) {
+            noRoom = true;
+            supervisor.unprotected(
+                    "rank " + rank + " has no room for its log (" + e.getMessage() + ").\nThe job goes on without "
+                            + "protection. Move mpi.vprotocol.dir to a larger disk.",
+                    0);
+            return Optional.empty();
         }
-        return log;
     }
 }

@@ -116,6 +116,12 @@ final class LaunchedSession implements Session, Supervisor {
         throw halt(status, new Report.Abort(status, report));
     }
 
+    @Override
+    public Error refuse(String report) {
+        flushOutput();
+        throw halt(1, new Report.Refusal(report));
+    }
+
     private Error halt(int status, Report last) {
         uplink.tell(last);
         uplink.stopListening();

@@ -22,6 +22,8 @@ public sealed interface Report {
 
     record ReplayFailed(String text) implements Report {}
 
+    record Refusal(String text) implements Report {}
+
     record Abort(int status, String text) implements Report {}
 
     /**

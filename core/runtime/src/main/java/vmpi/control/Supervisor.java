@@ -25,6 +25,11 @@ public interface Supervisor {
     /** A replay diverged, or a log is damaged: the job takes the fallback. Never returns; write {@code throw} before it. */
     Error replayFailed(String report);
 
+    /** Ends the job, and leaves its logs as they are even in mid-replay. Never returns; write {@code throw} before it. */
+    default Error refuse(String report) {
+        throw abort(1, report);
+    }
+
     /** Ends the job with {@code status}, and restarts nothing. Never returns; write {@code throw} before it. */
     Error abort(int status, String report);
 }

@@ -12,4 +12,11 @@ import java.util.List;
 public record HostState(List<Channel> channels, long receives, List<Header> unmatched) {
     /** How many messages have gone to and come from one peer, and the locator of the last that came. */
     public record Channel(long sent, long arrived, long lastLocator) {}
+
+    /** For each peer, the number below which all its messages have been received. */
+    public long[] consumed() {
+        long[] consumed = channels.stream().mapToLong(Channel::arrived).toArray();
+        unmatched.forEach(message -> consumed[message.peer] = Math.min(consumed[message.peer], message.number));
+        return consumed;
+    }
 }

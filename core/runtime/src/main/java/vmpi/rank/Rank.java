@@ -4,6 +4,7 @@ import vmpi.control.Supervisor;
 import vmpi.mca.Settings;
 import vmpi.mca.ThreadLevel;
 import vmpi.name.Directory;
+import vmpi.pml.Checkpointer;
 import vmpi.pml.Gate;
 import vmpi.pml.Pml;
 import vmpi.timer.Timer;
@@ -18,6 +19,7 @@ import vmpi.timer.Timer;
  */
 public record Rank(
         Pml pml,
+        Checkpointer checkpointer,
         Gate gate,
         Timer timer,
         Directory directory,

@@ -16,6 +16,7 @@ import vmpi.mca.Settings;
 import vmpi.mca.ThreadLevel;
 import vmpi.memory.JdkAccess;
 import vmpi.name.Directory;
+import vmpi.pml.Checkpointer;
 import vmpi.pml.Gate;
 import vmpi.pml.Interposer;
 import vmpi.pml.Pml;
@@ -68,7 +69,15 @@ public final class Ranks {
         pml.addProcs(everyPeer());
         pml.enable(true);
         return new Rank(
-                pml, gate, above.timer(), directory, session.supervisor(), settings, threadLevel, () -> close(pml));
+                pml,
+                pml instanceof Checkpointer saver ? saver : Checkpointer.IDLE,
+                gate,
+                above.timer(),
+                directory,
+                session.supervisor(),
+                settings,
+                threadLevel,
+                () -> close(pml));
     }
 
     private HostPml openHost(Backoff backoff) {

@@ -4,6 +4,8 @@ import org.jspecify.annotations.Nullable;
 import vmpi.vprotocol.store.DamagedLogException;
 import vmpi.vprotocol.store.Disk;
 import vmpi.vprotocol.store.JournalReader;
+import vmpi.vprotocol.store.JournalWriter;
+import vmpi.vprotocol.store.Quota;
 
 /** The journals that a rank may have. */
 public enum Journal {
@@ -11,14 +13,14 @@ public enum Journal {
     PAYLOADS("payloads", 1, MessageRecord.BYTES),
     /** Its choices and synchronous matches, as {@link EventRecord}s. */
     EVENTS("events", 2, EventRecord.BYTES),
-    /** Its clock readings. */
-    CLOCKS("clocks", 4, Integer.BYTES),
+    /** Its clock readings, as {@link ClockRecord}s. */
+    CLOCKS("clocks", 4, ClockRecord.BYTES),
     /** Its own copy of the messages that its set-up received, as {@link MessageRecord}s that name the source. */
     SETUP("setup", 8, MessageRecord.BYTES);
 
-    final String fileName;
     final int bit;
-    final int headBytes;
+    private final String fileName;
+    private final int headBytes;
 
     Journal(String fileName, int bit, int headBytes) {
         this.fileName = fileName;
@@ -29,9 +31,21 @@ public enum Journal {
     /** Opens this journal of {@code rank}; null if the rank has not made it. A missing one is damage. */
     public @Nullable JournalReader read(Disk disk, int rank) {
         Ledger ledger = Ledger.peek(disk, rank);
-        if (ledger == null || !ledger.has(this)) {
-            return null;
-        }
+        return ledger == null || !ledger.has(this) ? null : readRegardless(disk, rank);
+    }
+
+    /** Whether it exists, whatever the ledger says. */
+    public boolean exists(Disk disk, int rank) {
+        return JournalReader.open(disk, rank, fileName) != null;
+    }
+
+    /** Opens it for writing, or makes it. */
+    public JournalWriter write(Disk disk, int rank, LogLimits limits, Quota quota) {
+        return new JournalWriter(disk, rank, fileName, headBytes, limits.geometry(), quota);
+    }
+
+    /** Opens one that must exist, without asking the ledger. */
+    public JournalReader readRegardless(Disk disk, int rank) {
         JournalReader reader = JournalReader.open(disk, rank, fileName);
         if (reader == null) {
             throw new DamagedLogException("rank " + rank + "'s " + fileName + " log is missing");

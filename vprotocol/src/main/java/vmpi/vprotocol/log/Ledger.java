@@ -2,6 +2,7 @@ package vmpi.vprotocol.log;
 
 import java.nio.charset.StandardCharsets;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.agrona.concurrent.AtomicBuffer;
 import org.jspecify.annotations.Nullable;
 import vmpi.vprotocol.store.DamagedLogException;
@@ -17,6 +18,8 @@ import vmpi.vprotocol.store.Words;
  *    8  which journals exist, as bits
  *   16  0 if the rank can be replayed alone, 1 if it cannot, 2 if it has stopped logging
  *   24  length of the reason for that, whose UTF-8 text is at 256
+ *   32  the oldest checkpoint from which the logs allow a replay; 0 for the top
+ *   40  1 if the program takes checkpoints
  *   64  how many calls it has finished
  *   72  digest of those calls, if that count is even; at 80 if it is odd
  * 1024  64 bytes for each peer, with a word for each {@link Count}
@@ -43,13 +46,16 @@ public final class Ledger {
         }
     }
 
-    private static final String NAME = "ledger";
+    public static final String NAME = "ledger";
+
     private static final int FORMAT = 1;
 
     private static final int VERSION = 0;
     private static final int JOURNALS = 8;
     private static final int STATE = 16;
     private static final int REASON_LENGTH = 24;
+    private static final int OLDEST_CHECKPOINT = 32;
+    private static final int TAKES_CHECKPOINTS = 40;
     private static final int CALLS = 64;
     private static final int DIGESTS = 72;
     private static final int REASON = 256;
@@ -82,6 +88,13 @@ public final class Ledger {
         return ledger;
     }
 
+    /** Makes a ledger where there is none. It counts as missing until {@code filler} has returned. */
+    public static void rebuild(Disk disk, int rank, int peers, Consumer<Ledger> filler) {
+        Ledger ledger = new Ledger(disk.map(rank, NAME, PEERS + peers * PEER_BYTES), rank);
+        filler.accept(ledger);
+        ledger.words.set(VERSION, FORMAT);
+    }
+
     /** Opens a rank's ledger for reading; null if it has none. */
     public static @Nullable Ledger peek(Disk disk, int rank) {
         AtomicBuffer buffer = disk.peek(rank, NAME);
@@ -97,8 +110,20 @@ public final class Ledger {
         words.raise(offset(count, peer), value);
     }
 
-    public void reset(Count count, int peer, long value) {
-        words.set(offset(count, peer), value);
+    public long oldestCheckpoint() {
+        return words.get(OLDEST_CHECKPOINT);
+    }
+
+    public void setOldestCheckpoint(long sequence) {
+        words.raise(OLDEST_CHECKPOINT, sequence);
+    }
+
+    public boolean takesCheckpoints() {
+        return words.get(TAKES_CHECKPOINTS) != 0;
+    }
+
+    public void setTakesCheckpoints() {
+        words.set(TAKES_CHECKPOINTS, 1);
     }
 
     public long calls() {
@@ -137,15 +162,11 @@ public final class Ledger {
         words.raise(STATE, stopped ? STOPPED : NOT_REPLAYABLE);
     }
 
-    void clearObstacle() {
-        words.set(STATE, REPLAYABLE);
-    }
-
     public boolean has(Journal journal) {
         return (words.get(JOURNALS) & journal.bit) != 0;
     }
 
-    void add(Journal journal) {
+    public void add(Journal journal) {
         words.set(JOURNALS, words.get(JOURNALS) | journal.bit);
     }
 

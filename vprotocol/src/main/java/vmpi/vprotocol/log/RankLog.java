@@ -25,6 +25,7 @@ public final class RankLog {
     private final Map<Journal, JournalWriter> writers = new EnumMap<>(Journal.class);
     private volatile boolean stopped;
     private volatile int appliedEpoch;
+    private volatile String fullness = "";
 
     /** Opens the rank's ledger. Like {@link #writer}, it may throw {@link DiskFullException} or {@link DamagedLogException}. */
     public RankLog(Disk disk, int rank, LogLimits limits, Supervisor supervisor) {
@@ -72,17 +73,20 @@ public final class RankLog {
         return stopped;
     }
 
-    /** Gives up logging for lack of room. Returns once the job is marked as unprotected. */
-    public void stop(DiskFullException cause) {
-        stop(
-                "rank " + rank + "'s log is full (" + cause.getMessage() + ")",
-                "Call Checkpoint.saveIfDue() on every rank, raise mpi.vprotocol.max.size, or move mpi.vprotocol.dir to a larger disk.");
+    /** Adds a clause to what {@link #stop(DiskFullException)} will say. */
+    public void explainFullness(String clause) {
+        fullness = clause;
     }
 
-    public synchronized void stop(String reason, String advice) {
+    /** Gives up logging for lack of room. Returns once the job is marked as unprotected. */
+    public synchronized void stop(DiskFullException cause) {
         if (!stopped) {
+            String reason = "rank " + rank + "'s log is full (" + cause.getMessage() + ")" + fullness;
             ledger.setObstacle(reason, true);
-            supervisor.unprotected(reason + ".\nThe job goes on without protection. " + advice, appliedEpoch);
+            supervisor.unprotected(
+                    reason + ".\nThe job goes on without protection. "
+                            + "Call Checkpoint.saveIfDue() on every rank, raise mpi.vprotocol.max.size, or move mpi.vprotocol.dir to a larger disk.",
+                    appliedEpoch);
             stopped = true;
         }
     }
@@ -107,8 +111,7 @@ public final class RankLog {
 
     private JournalWriter open(Journal journal) {
         journal.read(disk, rank);
-        JournalWriter writer =
-                new JournalWriter(disk, rank, journal.fileName, journal.headBytes, limits.geometry(), quota);
+        JournalWriter writer = journal.write(disk, rank, limits, quota);
         ledger.add(journal);
         return writer;
     }

@@ -11,6 +11,8 @@ import vmpi.memory.Region;
  * leaves the journal as it was. An entry's position is its offset in the journal's stream of bytes.
  */
 public final class JournalWriter {
+    private static final long TAILS_WORTH_A_SEGMENT = 4;
+
     private final AtomicBuffer tail;
     private final DirectBuffer block = new UnsafeBuffer(new byte[0]);
     private final Words words;
@@ -22,6 +24,7 @@ public final class JournalWriter {
     private long archived;
     private long segmentRoom;
     private long charged;
+    private long forced;
     private int checksum;
 
     /** Opens the journal, or makes it. The last process to write it must be dead. */
@@ -117,14 +120,24 @@ public final class JournalWriter {
         words.set(Tail.COMMITTED, position);
         end = position;
         segmentRoom = 0;
+        forced = 0;
         setArchived(Math.min(position, words.get(Tail.ARCHIVED)));
     }
 
-    /** Forces the archive to disk. The tail is an item of the {@link Disk}, which forces it. */
-    public void force() {
-        if (archived > 0) {
+    /**
+     * Puts every entry into the archive and forces that to disk, since the tail is soon reused. Returns the end. A
+     * segment of some size ends here, so that it can be deleted as soon as the checkpoint that asks for this is old.
+     */
+    public long makeDurable() {
+        drain();
+        if (forced < archived) {
             archive.force();
+            forced = archived;
         }
+        if (segmentBytes - segmentRoom >= TAILS_WORTH_A_SEGMENT * block.capacity()) {
+            segmentRoom = 0;
+        }
+        return end;
     }
 
     private void drainOrAbandon(long entry) {

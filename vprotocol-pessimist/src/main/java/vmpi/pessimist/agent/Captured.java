@@ -1,0 +1,133 @@
+package vmpi.pessimist.agent;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.Serializable;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.Calendar;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.UUID;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.random.RandomGenerator;
+import java.util.random.RandomGeneratorFactory;
+import org.jspecify.annotations.Nullable;
+import vmpi.control.Sessions;
+import vmpi.pessimist.clock.Capture;
+import vmpi.pessimist.clock.ClockKind;
+
+/**
+ * What rewritten classes call. A method that stands in for one of the JDK's is named in {@link Redirects}, and has its
+ * parameters. It is public only so that any class can link to it.
+ */
+public final class Captured {
+    private static final Capture CAPTURE = ProcessCapture.get();
+    private static final double DOUBLE_UNIT = 0x1.0p-53;
+
+    private Captured() {}
+
+    public static long nanoTime() {
+        return CAPTURE.read(ClockKind.NANO);
+    }
+
+    public static long currentTimeMillis() {
+        return TimeUnit.NANOSECONDS.toMillis(CAPTURE.read(ClockKind.MILLIS));
+    }
+
+    public static Clock system(ZoneId zone) {
+        return new CapturedClock(requireNonNull(zone));
+    }
+
+    public static Clock systemUTC() {
+        return system(ZoneOffset.UTC);
+    }
+
+    public static Clock systemDefaultZone() {
+        return system(ZoneId.systemDefault());
+    }
+
+    public static InstantSource system() {
+        return systemUTC();
+    }
+
+    /** Sets a calendar that has just been made to the logged time. */
+    public static void setNow(Calendar calendar) {
+        calendar.setTimeInMillis(currentTimeMillis());
+    }
+
+    public static long seed() {
+        return CAPTURE.nextLong();
+    }
+
+    public static double random() {
+        return (CAPTURE.nextLong() >>> 11) * DOUBLE_UNIT;
+    }
+
+    public static void shuffle(List<?> list) {
+        Collections.shuffle(list, new Random(seed()));
+    }
+
+    public static UUID randomUUID() {
+        return CAPTURE.nextUuid();
+    }
+
+    public static ThreadLocalRandom current() {
+        ThreadLocalRandomPatch.ensure();
+        return ThreadLocalRandom.current();
+    }
+
+    public static RandomGenerator getDefault() {
+        return RandomGeneratorFactory.getDefault().create(seed());
+    }
+
+    public static RandomGenerator of(String name) {
+        RandomGeneratorFactory<RandomGenerator> factory = RandomGeneratorFactory.of(name);
+        return factory.isStochastic() ? factory.create() : factory.create(seed());
+    }
+
+    /** Comes just before {@code System.exit}. */
+    public static void exiting(int status) {
+        Sessions.exitRequested(status);
+    }
+
+    private static final class CapturedClock extends Clock implements Serializable {
+        private static final long serialVersionUID = 1;
+
+        private final ZoneId zone;
+
+        CapturedClock(ZoneId zone) {
+            this.zone = zone;
+        }
+
+        @Override
+        public ZoneId getZone() {
+            return zone;
+        }
+
+        @Override
+        public Clock withZone(ZoneId other) {
+            return Captured.system(other);
+        }
+
+        @Override
+        public Instant instant() {
+            return Instant.ofEpochSecond(0, CAPTURE.read(ClockKind.INSTANT));
+        }
+
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof CapturedClock clock && zone.equals(clock.zone);
+        }
+
+        @Override
+        public int hashCode() {
+            return zone.hashCode();
+        }
+    }
+}

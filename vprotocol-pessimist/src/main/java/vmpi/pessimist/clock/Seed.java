@@ -1,0 +1,65 @@
+package vmpi.pessimist.clock;
+
+import java.nio.ByteBuffer;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.PrimitiveIterator;
+import java.util.UUID;
+import java.util.function.LongSupplier;
+import java.util.stream.IntStream;
+import vmpi.vprotocol.log.ClockRecord;
+import vmpi.vprotocol.log.RankLog;
+import vmpi.vprotocol.store.Words;
+
+/** The rank's one secret seed, from which all its random numbers derive: {@link Words}, after one for the format. */
+final class Seed {
+    private static final int FORMAT = 1;
+    private static final int WORDS = 8;
+
+    private final ByteBuffer bytes = ByteBuffer.allocate(WORDS * Integer.BYTES);
+
+    /** A seed that is not stored. */
+    Seed(LongSupplier entropy) {
+        for (int word = 0; word < WORDS; word++) {
+            bytes.putInt(word * Integer.BYTES, (int) entropy.getAsLong());
+        }
+    }
+
+    /** The stored seed, which is drawn if there is none. */
+    static Seed of(RankLog log, LongSupplier entropy) {
+        Words words = new Words(
+                log.disk().map(log.rank(), ClockRecord.SEED, (WORDS + 1) * Long.BYTES),
+                "rank " + log.rank() + "'s seed");
+        if (!words.hasVersion(0, FORMAT)) {
+            for (int word = 1; word <= WORDS; word++) {
+                words.set(word * Long.BYTES, entropy.getAsLong() >>> Integer.SIZE);
+            }
+            words.set(0, FORMAT);
+        }
+        PrimitiveIterator.OfLong stored = IntStream.rangeClosed(1, WORDS)
+                .mapToLong(word -> words.get(word * Long.BYTES))
+                .iterator();
+        return new Seed(stored::nextLong);
+    }
+
+    /** A part of the seed. Generators that are not secure use this alone, so they give away no UUID. */
+    long forGenerators() {
+        return bytes.getLong(0);
+    }
+
+    /** A version 4 UUID that cannot be guessed without the seed. */
+    UUID uuid(long strand, long draw) {
+        try {
+            MessageDigest sha = MessageDigest.getInstance("SHA-256");
+            sha.update(bytes.duplicate());
+            sha.update(ByteBuffer.allocate(2 * Long.BYTES)
+                    .putLong(strand)
+                    .putLong(draw)
+                    .flip());
+            ByteBuffer hash = ByteBuffer.wrap(sha.digest());
+            return new UUID((hash.getLong() & ~0xF000L) | 0x4000L, (hash.getLong() >>> 2) | Long.MIN_VALUE);
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+}

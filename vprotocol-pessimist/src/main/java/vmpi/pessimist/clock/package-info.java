@@ -1,0 +1,5 @@
+/** Clock readings and random numbers that a replacement gets again. It knows nothing of MPI's calls or of bytecode. */
+@NullMarked
+package vmpi.pessimist.clock;
+
+import org.jspecify.annotations.NullMarked;

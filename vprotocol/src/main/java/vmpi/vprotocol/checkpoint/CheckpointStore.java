@@ -1,0 +1,91 @@
+package vmpi.vprotocol.checkpoint;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.LongPredicate;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import vmpi.pml.Checkpointer;
+import vmpi.vprotocol.log.LogLimits;
+import vmpi.vprotocol.store.Blob;
+import vmpi.vprotocol.store.DamagedLogException;
+import vmpi.vprotocol.store.Disk;
+
+/** One rank's checkpoints, which are numbered from 1. Each is a {@link Snapshot} and then the upper layers' bytes. */
+public final class CheckpointStore {
+    private static final String PREFIX = "checkpoint-";
+    private static final Pattern NAME = Pattern.compile(PREFIX + "\\d{1,18}");
+
+    private final Disk disk;
+    private final int rank;
+    private final int frameBytes;
+    private @Nullable Frames frames;
+
+    public CheckpointStore(Disk disk, int rank, LogLimits limits) {
+        this.disk = disk;
+        this.rank = rank;
+        this.frameBytes = limits.geometry().tailBytes();
+    }
+
+    /** The numbers of those that exist, whole or not, newest first. */
+    public List<Long> sequences() {
+        return disk.list(rank).stream()
+                .filter(name -> NAME.matcher(name).matches())
+                .map(name -> Long.valueOf(name.substring(PREFIX.length())))
+                .sorted(Comparator.reverseOrder())
+                .toList();
+    }
+
+    /** The highest number; 0 if there is none. */
+    public long newest() {
+        return sequences().stream().findFirst().orElse(0L);
+    }
+
+    /** Reads all of a checkpoint, and returns its snapshot unless it throws {@link DamagedLogException}. */
+    public Snapshot verify(long sequence) {
+        return read(sequence, Frames.Input::skipToEnd);
+    }
+
+    /** Hands the upper layers' bytes to {@code reader}. */
+    public void restore(long sequence, Consumer<Checkpointer.Source> reader) {
+        read(sequence, reader);
+    }
+
+    /** Returns once the checkpoint is on disk. If this throws, it does not exist. */
+    public void write(Snapshot snapshot, Consumer<Checkpointer.Sink> writer) {
+        try (Blob.Writer blob = disk.create(rank, PREFIX + snapshot.sequence())) {
+            frames().write(blob, out -> {
+                snapshot.write(out);
+                writer.accept(out);
+            });
+        }
+    }
+
+    public void deleteIf(LongPredicate unwanted) {
+        for (long sequence : sequences()) {
+            if (unwanted.test(sequence)) {
+                disk.delete(rank, PREFIX + sequence);
+            }
+        }
+    }
+
+    private Snapshot read(long sequence, Consumer<? super Frames.Input> rest) {
+        try (Blob.Reader blob = disk.open(rank, PREFIX + sequence)) {
+            Frames.Input in = frames().read(blob);
+            Snapshot snapshot = Snapshot.read(in);
+            rest.accept(in);
+            return snapshot;
+        } catch (DamagedLogException e) {
+            throw new DamagedLogException(
+                    "rank " + rank + "'s checkpoint " + sequence + " is damaged: " + e.getMessage(), e);
+        }
+    }
+
+    private Frames frames() {
+        if (frames == null) {
+            frames = new Frames(frameBytes);
+        }
+        return frames;
+    }
+}

@@ -1,0 +1,149 @@
+package vmpi.vprotocol.checkpoint;
+
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
+
+import java.nio.ByteBuffer;
+import java.util.function.Consumer;
+import java.util.zip.CRC32C;
+import vmpi.memory.Region;
+import vmpi.pml.Checkpointer;
+import vmpi.vprotocol.store.Blob;
+import vmpi.vprotocol.store.DamagedLogException;
+
+/**
+ * A checkpoint's bytes as a blob of checksummed frames, passed through one buffer. The last frame is empty.
+ * Little-endian.
+ *
+ * <pre>
+ * 0-3  CRC-32C of the rest of the frame, exclusive-or the low half of its position
+ * 4-7  length of the contents
+ * 8-   contents
+ * </pre>
+ */
+final class Frames {
+    private static final int CHECKSUM = 0;
+    private static final int LENGTH = 4;
+    private static final int CONTENTS = 8;
+
+    /** A frame fits the processor's cache, where it is summed and copied once more. */
+    private static final int LONGEST_FRAME = 256 << 10;
+
+    private final CRC32C crc = new CRC32C();
+    private final Region contents = new Region();
+    private ByteBuffer frame;
+
+    Frames(int frameBytes) {
+        frame = allocate(Math.min(frameBytes, LONGEST_FRAME));
+    }
+
+    /** Writes and commits a blob. */
+    void write(Blob.Writer blob, Consumer<Checkpointer.Sink> writer) {
+        Output out = new Output(blob);
+        writer.accept(out);
+        if (out.used > 0) {
+            out.flush();
+        }
+        out.flush();
+        blob.commit();
+    }
+
+    Input read(Blob.Reader blob) {
+        return new Input(blob);
+    }
+
+    private ByteBuffer allocate(int bytes) {
+        ByteBuffer buffer = ByteBuffer.allocateDirect(bytes).order(LITTLE_ENDIAN);
+        contents.wrapBuffer(buffer).narrow(CONTENTS, bytes - CONTENTS);
+        return buffer;
+    }
+
+    private int checksum(int length, long position) {
+        crc.reset();
+        crc.update(frame.limit(CONTENTS + length).position(LENGTH));
+        return (int) crc.getValue() ^ (int) position;
+    }
+
+    private final class Output implements Checkpointer.Sink {
+        private final Blob.Writer blob;
+        private long position;
+        private int used;
+
+        Output(Blob.Writer blob) {
+            this.blob = blob;
+        }
+
+        @Override
+        public void write(Region bytes) {
+            for (long done = 0; done < bytes.length(); ) {
+                int count = (int) Math.min(bytes.length() - done, contents.length() - used);
+                bytes.copyTo(done, contents, used, count);
+                done += count;
+                used += count;
+                if (used == contents.length()) {
+                    flush();
+                }
+            }
+        }
+
+        void flush() {
+            frame.clear().putInt(LENGTH, used);
+            blob.write(frame.putInt(CHECKSUM, checksum(used, position)).position(0));
+            position += CONTENTS + used;
+            used = 0;
+        }
+    }
+
+    /** Throws {@link DamagedLogException} at a frame that is altered or missing. */
+    final class Input implements Checkpointer.Source {
+        private final Blob.Reader blob;
+        private long position;
+        private int length;
+        private int used;
+
+        private Input(Blob.Reader blob) {
+            this.blob = blob;
+        }
+
+        @Override
+        public void read(Region into) {
+            for (long done = 0; done < into.length(); ) {
+                if (used == length && !nextFrame()) {
+                    throw new DamagedLogException("it ends early, at byte " + position);
+                }
+                int count = (int) Math.min(into.length() - done, length - used);
+                contents.copyTo(used, into, done, count);
+                done += count;
+                used += count;
+            }
+        }
+
+        /** Checks all the frames that are left. */
+        void skipToEnd() {
+            while (nextFrame()) {
+                used = length;
+            }
+        }
+
+        private boolean nextFrame() {
+            blob.read(position, frame.clear().limit(CONTENTS));
+            length = frame.getInt(LENGTH);
+            if (length < 0 || length > LONGEST_FRAME - CONTENTS) {
+                throw altered();
+            }
+            if (length > contents.length()) {
+                frame = allocate(LONGEST_FRAME);
+            }
+            blob.read(position, frame.clear().limit(CONTENTS + length));
+            if (frame.getInt(CHECKSUM) != checksum(length, position)) {
+                throw altered();
+            }
+            position += CONTENTS + length;
+            used = 0;
+            return length > 0;
+        }
+
+        private DamagedLogException altered() {
+            return new DamagedLogException("it fails its checksum at byte " + position);
+        }
+    }
+}

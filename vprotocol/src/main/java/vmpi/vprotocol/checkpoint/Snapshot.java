@@ -1,0 +1,106 @@
+package vmpi.vprotocol.checkpoint;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.LongStream;
+import vmpi.pml.Checkpointer;
+import vmpi.pml.Header;
+import vmpi.pml.HostState;
+import vmpi.vprotocol.store.DamagedLogException;
+
+/**
+ * The runtime's part of a checkpoint, which comes first in it. Every number is stored as 64 bits, in the order of the
+ * components, and every list after its length.
+ *
+ * @param setUp where the set-up ended
+ * @param setUpSide how much of the side log the set-up needs
+ * @param setUpReplayable whether the rank's logs describe all that its set-up did
+ * @param host has only the messages up to the last that the program has seen; later ones arrive again
+ * @param output the mark of its place in the rank's output
+ */
+@SuppressWarnings("ArrayRecordComponent")
+public record Snapshot(
+        long sequence,
+        Point setUp,
+        long setUpSide,
+        boolean setUpReplayable,
+        Point now,
+        HostState host,
+        Side side,
+        long[] output) {
+    private static final int FORMAT = 1;
+
+    /** A place in a rank's history: in its sequence of calls, its payload log and its event log. */
+    public record Point(long calls, int callDigest, long payloads, int payloadDigest, long events) {
+        private void write(Checkpointer.Sink out) {
+            LongStream.of(calls, callDigest, payloads, payloadDigest, events).forEach(out::writeLong);
+        }
+
+        private static Point read(Checkpointer.Source in) {
+            return new Point(in.readLong(), (int) in.readLong(), in.readLong(), (int) in.readLong(), in.readLong());
+        }
+    }
+
+    /** A protocol's own part: the stretch of the clock log that a restore reads first, and whatever else it needs. */
+    public record Side(long neededFrom, long end, byte[] state) {}
+
+    void write(Checkpointer.Sink out) {
+        LongStream.of(FORMAT, sequence).forEach(out::writeLong);
+        setUp.write(out);
+        LongStream.of(setUpSide, setUpReplayable ? 1 : 0).forEach(out::writeLong);
+        now.write(out);
+        out.writeLong(host.channels().size());
+        for (HostState.Channel channel : host.channels()) {
+            LongStream.of(channel.sent(), channel.arrived(), channel.lastLocator())
+                    .forEach(out::writeLong);
+        }
+        LongStream.of(host.receives(), host.unmatched().size()).forEach(out::writeLong);
+        for (Header m : host.unmatched()) {
+            LongStream.of(m.peer, m.tag, m.context, m.number, m.length, m.synchronous ? 1 : 0, m.locator)
+                    .forEach(out::writeLong);
+        }
+        LongStream.of(side.neededFrom(), side.end()).forEach(out::writeLong);
+        out.writeBytes(side.state());
+        LongStream.concat(LongStream.of(output.length), LongStream.of(output)).forEach(out::writeLong);
+    }
+
+    static Snapshot read(Checkpointer.Source in) {
+        long format = in.readLong();
+        if (format != FORMAT) {
+            throw new DamagedLogException("it has format " + format + ", and this vmpi reads format " + FORMAT);
+        }
+        return new Snapshot(
+                in.readLong(),
+                Point.read(in),
+                in.readLong(),
+                in.readLong() != 0,
+                Point.read(in),
+                new HostState(
+                        list(in, () -> new HostState.Channel(in.readLong(), in.readLong(), in.readLong())),
+                        in.readLong(),
+                        list(in, () -> readHeader(in))),
+                new Side(in.readLong(), in.readLong(), in.readBytes()),
+                list(in, in::readLong).stream().mapToLong(Long::longValue).toArray());
+    }
+
+    private static Header readHeader(Checkpointer.Source in) {
+        Header message = new Header();
+        message.peer = (int) in.readLong();
+        message.tag = (int) in.readLong();
+        message.context = in.readLong();
+        message.number = in.readLong();
+        message.length = in.readLong();
+        message.synchronous = in.readLong() != 0;
+        message.locator = in.readLong();
+        return message;
+    }
+
+    private static <T> List<T> list(Checkpointer.Source in, Supplier<T> element) {
+        List<T> list = new ArrayList<>();
+        for (long left = in.readLong(); left > 0; left--) {
+            list.add(element.get());
+        }
+        return list;
+    }
+}

@@ -1,0 +1,108 @@
+package vmpi.vprotocol.job;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import vmpi.pml.Header;
+import vmpi.vprotocol.log.EventRecord;
+import vmpi.vprotocol.log.Journal;
+import vmpi.vprotocol.log.Ledger;
+import vmpi.vprotocol.log.MessageRecord;
+import vmpi.vprotocol.store.DamagedLogException;
+import vmpi.vprotocol.store.Disk;
+import vmpi.vprotocol.store.JournalReader;
+
+/** Reads all of a job's logs, in constant memory, and checks them against their checksums and against each other. */
+public final class Audit {
+    private final Disk disk;
+    private final int ranks;
+    private final Map<Integer, Ledger> ledgers = new HashMap<>();
+
+    public Audit(Disk disk, int ranks) {
+        this.disk = disk;
+        this.ranks = ranks;
+    }
+
+    /** What is wrong and where, with at most one entry for each journal. */
+    public List<String> faults() {
+        List<String> faults = new ArrayList<>();
+        for (int rank = 0; rank < ranks; rank++) {
+            for (Journal journal : Journal.values()) {
+                try {
+                    check(rank, journal);
+                } catch (DamagedLogException e) {
+                    faults.add(e.getMessage());
+                }
+            }
+        }
+        return faults.stream().distinct().toList();
+    }
+
+    private void check(int rank, Journal journal) {
+        if (Ledger.peek(disk, rank) == null && journal.exists(disk, rank)) {
+            throw new DamagedLogException("rank " + rank + "'s ledger is missing");
+        }
+        JournalReader reader = journal.read(disk, rank);
+        if (journal == Journal.PAYLOADS) {
+            checkChannels(rank, reader);
+        } else if (reader != null) {
+            EventRecord event = new EventRecord();
+            for (long position = 0; reader.seek(position); position = reader.next()) {
+                reader.verifyBody();
+                if (journal == Journal.EVENTS && event.decode(reader.head()).namesMessage()) {
+                    checkNamed(rank, event);
+                }
+            }
+        }
+    }
+
+    /** The counts are read before the log, so that this holds for a running job too. */
+    private void checkChannels(int sender, @Nullable JournalReader reader) {
+        long[] claimed = new long[ranks];
+        long[] logged = new long[ranks];
+        Arrays.setAll(
+                claimed,
+                peer -> Math.max(count(sender, Ledger.Count.SENT, peer), count(peer, Ledger.Count.SEEN, sender)));
+        Header message = new Header();
+        for (long position = 0; reader != null && reader.seek(position); position = reader.next()) {
+            reader.verifyBody();
+            int peer = MessageRecord.decode(reader, message).peer;
+            if (message.number != logged[peer]) {
+                requireLogged(sender, peer, message.number, logged[peer]);
+            }
+            logged[peer] = message.number + 1;
+        }
+        for (int peer = 0; peer < ranks; peer++) {
+            requireLogged(sender, peer, claimed[peer], logged[peer]);
+        }
+    }
+
+    /** Messages may be absent only if their receiver has released them, or their sender had stopped logging. */
+    private void requireLogged(int sender, int receiver, long wanted, long logged) {
+        long had = Math.max(logged, count(receiver, Ledger.Count.RELEASED, sender));
+        if (wanted > had && !hasStopped(sender)) {
+            throw new DamagedLogException(
+                    "rank " + sender + "'s log lacks its message " + had + " to rank " + receiver);
+        }
+    }
+
+    private void checkNamed(int rank, EventRecord event) {
+        if (event.number >= count(rank, Ledger.Count.SEEN, event.peerOrIndex)) {
+            throw new DamagedLogException("rank " + rank + "'s call " + event.position + " names message "
+                    + event.number + " from rank " + event.peerOrIndex + ", which its ledger does not count");
+        }
+    }
+
+    private boolean hasStopped(int rank) {
+        Ledger ledger = Ledger.peek(disk, rank);
+        return ledger != null && ledger.isStopped();
+    }
+
+    private long count(int rank, Ledger.Count count, int peer) {
+        Ledger ledger = ledgers.computeIfAbsent(rank, key -> Ledger.peek(disk, rank));
+        return ledger == null ? 0 : ledger.get(count, peer);
+    }
+}

@@ -1,0 +1,136 @@
+package vmpi.vprotocol.job;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import vmpi.pml.Header;
+import vmpi.pml.HostState;
+import vmpi.vprotocol.checkpoint.CheckpointStore;
+import vmpi.vprotocol.checkpoint.Snapshot;
+import vmpi.vprotocol.log.Journal;
+import vmpi.vprotocol.log.LogLimits;
+import vmpi.vprotocol.log.MessageRecord;
+import vmpi.vprotocol.store.DamagedLogException;
+import vmpi.vprotocol.store.Disk;
+import vmpi.vprotocol.store.JournalReader;
+
+/**
+ * Looks for one checkpoint of each rank such that they agree: no rank has seen a message that its sender has yet to
+ * send, and the messages between them can be read from the logs. It starts with the newest, and steps back only the
+ * rank that must.
+ */
+final class CutSearch {
+    private static final int NOBODY = -1;
+
+    private final Disk disk;
+    private final int ranks;
+    private final List<CheckpointStore> stores = new ArrayList<>();
+    private final List<Iterator<Long>> older = new ArrayList<>();
+    private final Map<Integer, Snapshot> cut = new TreeMap<>();
+
+    CutSearch(Disk disk, int ranks, LogLimits limits) {
+        this.disk = disk;
+        this.ranks = ranks;
+        for (int rank = 0; rank < ranks; rank++) {
+            stores.add(new CheckpointStore(disk, rank, limits));
+            older.add(stores.get(rank).sequences().iterator());
+        }
+    }
+
+    Optional<List<Snapshot>> find() {
+        for (int rank = 0; rank < ranks; rank++) {
+            if (!stepBack(rank)) {
+                return Optional.empty();
+            }
+        }
+        for (int rank; (rank = mustStepBack()) != NOBODY; ) {
+            if (!stepBack(rank)) {
+                return Optional.empty();
+            }
+        }
+        return Optional.of(List.copyOf(cut.values()));
+    }
+
+    private boolean stepBack(int rank) {
+        while (older.get(rank).hasNext()) {
+            try {
+                Snapshot snapshot = stores.get(rank).verify(older.get(rank).next());
+                cut.put(rank, snapshot);
+                return snapshot.setUpReplayable();
+            } catch (DamagedLogException e) {
+                // The one before it may do.
+            }
+        }
+        return false;
+    }
+
+    private int mustStepBack() {
+        for (int receiver = 0; receiver < ranks; receiver++) {
+            for (int sender = 0; sender < ranks; sender++) {
+                if (channel(receiver, sender).arrived()
+                        > channel(sender, receiver).sent()) {
+                    return receiver;
+                }
+            }
+        }
+        return IntStream.range(0, ranks)
+                .filter(sender -> !canServe(sender))
+                .findFirst()
+                .orElse(NOBODY);
+    }
+
+    /** A synchronous send had completed, so its receiver's checkpoint must lie after the match. */
+    private boolean canServe(int sender) {
+        long missing = 0;
+        List<Set<Long>> unmatched = new ArrayList<>();
+        for (int receiver = 0; receiver < ranks; receiver++) {
+            unmatched.add(snapshot(receiver).host().unmatched().stream()
+                    .filter(message -> message.peer == sender)
+                    .map(message -> message.number)
+                    .collect(Collectors.toSet()));
+            missing += channel(sender, receiver).sent()
+                    - channel(receiver, sender).arrived()
+                    + unmatched.get(receiver).size();
+        }
+        try {
+            Snapshot own = snapshot(sender);
+            JournalReader reader = Journal.PAYLOADS.readRegardless(disk, sender);
+            Header message = new Header();
+            for (long at = 0; reader.retainedFrom(at) < own.now().payloads() && reader.seek(at); at = reader.next()) {
+                MessageRecord.decode(reader, message);
+                if (message.number >= channel(message.peer, sender).arrived()
+                        || unmatched.get(message.peer).contains(message.number)) {
+                    reader.verifyBody();
+                    missing -= message.synchronous ? 0 : 1;
+                }
+            }
+            return missing == 0
+                    && reaches(Journal.PAYLOADS, sender, own.now().payloads())
+                    && reaches(Journal.EVENTS, sender, own.now().events());
+        } catch (DamagedLogException e) {
+            return false;
+        }
+    }
+
+    /** Whether a journal can be rewound to {@code position}. */
+    private boolean reaches(Journal journal, int rank, long position) {
+        JournalReader reader = journal.readRegardless(disk, rank);
+        return reader.retainedFrom(position) == position && position <= reader.end();
+    }
+
+    private Snapshot snapshot(int rank) {
+        return requireNonNull(cut.get(rank));
+    }
+
+    private HostState.Channel channel(int rank, int peer) {
+        return snapshot(rank).host().channels().get(peer);
+    }
+}

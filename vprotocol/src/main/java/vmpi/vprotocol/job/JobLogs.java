@@ -1,0 +1,173 @@
+package vmpi.vprotocol.job;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.IntPredicate;
+import java.util.function.Supplier;
+import vmpi.pml.HostState;
+import vmpi.vprotocol.checkpoint.CheckpointStore;
+import vmpi.vprotocol.checkpoint.Snapshot;
+import vmpi.vprotocol.log.ClockRecord;
+import vmpi.vprotocol.log.Journal;
+import vmpi.vprotocol.log.Ledger;
+import vmpi.vprotocol.log.LogLimits;
+import vmpi.vprotocol.store.DamagedLogException;
+import vmpi.vprotocol.store.Disk;
+import vmpi.vprotocol.store.DiskFullException;
+import vmpi.vprotocol.store.JournalWriter;
+import vmpi.vprotocol.store.Quota;
+
+/** The logs of all ranks, as whoever restarts them sees them. */
+public final class JobLogs {
+    /** Items with this ending are {@code mpirun}'s own, though they lie among a rank's. */
+    public static final String LAUNCHERS = ".shown";
+
+    private final Supplier<Disk> disks;
+    private final int ranks;
+    private final LogLimits limits;
+
+    /** Each question opens a disk anew, so that losses show. */
+    public JobLogs(Supplier<Disk> disks, int ranks, LogLimits limits) {
+        this.disks = disks;
+        this.ranks = ranks;
+        this.limits = limits;
+    }
+
+    /** How many MPI calls any process of the rank has finished. */
+    public long calls(int rank) {
+        try (Disk disk = disks.get()) {
+            Ledger ledger = Ledger.peek(disk, rank);
+            return ledger == null ? 0 : ledger.calls();
+        } catch (DamagedLogException reportedAsAnObstacle) {
+            return 0;
+        }
+    }
+
+    /** The number of the rank's newest checkpoint; 0 if it has none. */
+    public long checkpoints(int rank) {
+        try (Disk disk = disks.get()) {
+            return new CheckpointStore(disk, rank, limits).newest();
+        }
+    }
+
+    /**
+     * Why the {@code crashed} ranks cannot be replayed while the others go on, if they cannot.
+     *
+     * @param initialized which ranks are known to have got through {@code Init}, and so must have logs
+     */
+    public Optional<String> obstacle(IntPredicate crashed, IntPredicate initialized) {
+        try (Disk disk = disks.get()) {
+            for (int rank = 0; rank < ranks; rank++) {
+                Ledger ledger = Ledger.peek(disk, rank);
+                if (ledger == null && initialized.test(rank)) {
+                    throw new DamagedLogException("rank " + rank + "'s log is missing");
+                }
+                if (ledger != null && ledger.obstacle().isPresent() && (crashed.test(rank) || ledger.isStopped())) {
+                    return ledger.obstacle();
+                }
+            }
+            return Optional.empty();
+        } catch (DamagedLogException e) {
+            return Optional.of("a log is damaged: " + e.getMessage());
+        }
+    }
+
+    /** As {@link #obstacle}, when every rank has died, perhaps in a power cut. It reads all the logs. */
+    public Optional<String> obstacleToResume() {
+        return obstacle(rank -> true, rank -> false).or(() -> {
+            try (Disk disk = disks.get()) {
+                return new Audit(disk, ranks).faults().stream().findFirst().map(fault -> "a log is damaged: " + fault);
+            }
+        });
+    }
+
+    /**
+     * Readies the logs for a restart of every rank; none may be running. Returns true if that starts from checkpoints
+     * which agree with each other, and false if from the top.
+     */
+    public boolean rewind(boolean tryCheckpoints) {
+        try (Disk disk = disks.get()) {
+            Optional<List<Snapshot>> cut =
+                    tryCheckpoints ? new CutSearch(disk, ranks, limits).find() : Optional.empty();
+            if (cut.isPresent()) {
+                for (int rank = 0; rank < ranks; rank++) {
+                    rewind(rank, cut.get().get(rank));
+                }
+                return true;
+            }
+        } catch (DamagedLogException | DiskFullException e) {
+            // The top needs no log and no room.
+        }
+        try (Disk disk = disks.get()) {
+            for (int rank = 0; rank < ranks; rank++) {
+                erase(disk, rank);
+            }
+        }
+        return false;
+    }
+
+    /** Moves the last records of every journal from its tail into Chronicle. No rank may be running. */
+    public void settle() {
+        for (int rank = 0; rank < ranks; rank++) {
+            for (Journal journal : Journal.values()) {
+                try (Disk disk = disks.get()) {
+                    if (journal.read(disk, rank) != null) {
+                        writer(disk, rank, journal).drain();
+                    }
+                } catch (DiskFullException | DamagedLogException e) {
+                    // The records stay in the tail, where every reader of ours finds them, or reports the damage.
+                }
+            }
+        }
+    }
+
+    /** The ledger goes first and is whole last, so that an interruption leaves logs that count as damaged. */
+    private void rewind(int rank, Snapshot snapshot) {
+        try (Disk disk = disks.get()) {
+            CheckpointStore store = new CheckpointStore(disk, rank, limits);
+            disk.delete(rank, Ledger.NAME);
+            disk.delete(rank, ClockRecord.RUNS);
+            store.deleteIf(sequence -> sequence != snapshot.sequence());
+            List<Journal> journals = Arrays.stream(Journal.values())
+                    .filter(journal -> journal.exists(disk, rank))
+                    .toList();
+            for (Journal journal : journals) {
+                JournalWriter writer = writer(disk, rank, journal);
+                writer.rewind(
+                        switch (journal) {
+                            case PAYLOADS -> snapshot.now().payloads();
+                            case EVENTS -> snapshot.now().events();
+                            case CLOCKS -> snapshot.side().end();
+                            case SETUP -> writer.end();
+                        });
+            }
+            Ledger.rebuild(disk, rank, limits.peers(), ledger -> {
+                journals.forEach(ledger::add);
+                ledger.setCalls(snapshot.now().calls(), snapshot.now().callDigest());
+                ledger.setOldestCheckpoint(snapshot.sequence());
+                long[] consumed = snapshot.host().consumed();
+                for (int peer = 0; peer < consumed.length; peer++) {
+                    HostState.Channel channel = snapshot.host().channels().get(peer);
+                    ledger.raise(Ledger.Count.SENT, peer, channel.sent());
+                    ledger.raise(Ledger.Count.SEEN, peer, channel.arrived());
+                    ledger.raise(Ledger.Count.RELEASED, peer, consumed[peer]);
+                }
+            });
+        }
+    }
+
+    private void erase(Disk disk, int rank) {
+        new CheckpointStore(disk, rank, limits).deleteIf(sequence -> true);
+        disk.delete(rank, Ledger.NAME);
+        for (String name : disk.list(rank)) {
+            if (!name.endsWith(LAUNCHERS)) {
+                disk.delete(rank, name);
+            }
+        }
+    }
+
+    private JournalWriter writer(Disk disk, int rank, Journal journal) {
+        return journal.write(disk, rank, limits, new Quota(Long.MAX_VALUE));
+    }
+}

@@ -1,0 +1,52 @@
+package vmpi.vprotocol.log;
+
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
+
+import org.agrona.DirectBuffer;
+import org.agrona.MutableDirectBuffer;
+
+/**
+ * The head of an entry in the clock log; reusable. A <em>series</em> is one thread's readings of one clock. An entry
+ * says that its reading number {@code count}, from 1, has been taken, and perhaps that it had a new value.
+ * Little-endian.
+ *
+ * <pre>
+ *  0-7   the series
+ *  8-15  the count
+ * 16-23  the value, in nanoseconds
+ * 24     1 if the value is new, and otherwise not given
+ * 25-27  zero
+ * </pre>
+ */
+public final class ClockRecord {
+    public static final int BYTES = 28;
+
+    /** The items that go with the clock log: the runs that are still growing, and the rank's random seed. */
+    public static final String RUNS = "clocks.runs";
+
+    public static final String SEED = "seed";
+
+    private static final int SERIES = 0;
+    private static final int COUNT = 8;
+    private static final int VALUE = 16;
+    private static final int CHANGE = 24;
+
+    public long series;
+    public long count;
+    public long valueNs;
+    public boolean change;
+
+    public void encode(MutableDirectBuffer head) {
+        head.putLong(SERIES, series, LITTLE_ENDIAN);
+        head.putLong(COUNT, count, LITTLE_ENDIAN);
+        head.putLong(VALUE, valueNs, LITTLE_ENDIAN);
+        head.putByte(CHANGE, (byte) (change ? 1 : 0));
+    }
+
+    public void decode(DirectBuffer head) {
+        series = head.getLong(SERIES, LITTLE_ENDIAN);
+        count = head.getLong(COUNT, LITTLE_ENDIAN);
+        valueNs = head.getLong(VALUE, LITTLE_ENDIAN);
+        change = head.getByte(CHANGE) != 0;
+    }
+}
