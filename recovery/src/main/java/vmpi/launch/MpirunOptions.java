@@ -21,6 +21,7 @@ import vmpi.job.JobSpec;
 import vmpi.mca.ConfigurationException;
 import vmpi.mca.Settings;
 import vmpi.name.Directory;
+import vmpi.output.Version;
 import vmpi.pml.Interposer;
 
 /** {@code mpirun}'s command line, in the spellings that Open MPI takes. */

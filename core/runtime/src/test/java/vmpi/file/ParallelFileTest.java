@@ -160,6 +160,7 @@ class ParallelFileTest {
             };
             World world = new World(new Rank(
                     logging,
+                    rank.checkpointer(),
                     rank.gate(),
                     rank.timer(),
                     rank.directory(),

@@ -1,4 +1,4 @@
-package vmpi.launch;
+package vmpi.output;
 
 import picocli.CommandLine;
 

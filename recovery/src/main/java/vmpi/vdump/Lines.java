@@ -1,0 +1,42 @@
+package vmpi.vdump;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedWriter;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStreamWriter;
+import java.io.Writer;
+import vmpi.output.Console;
+
+/** Standard output, which gives up once nobody reads it, and passes nothing that a terminal would obey. */
+final class Lines implements AutoCloseable {
+    static final class Closed extends RuntimeException {
+        private static final long serialVersionUID = 1;
+    }
+
+    private final Writer out =
+            new BufferedWriter(new OutputStreamWriter(new FileOutputStream(FileDescriptor.out), UTF_8), 1 << 16);
+
+    void print(String line) {
+        try {
+            out.append(Console.harmless(line)).append('\n');
+        } catch (IOException e) {
+            throw new Closed();
+        }
+    }
+
+    void flush() {
+        try {
+            out.flush();
+        } catch (IOException e) {
+            throw new Closed();
+        }
+    }
+
+    @Override
+    public void close() {
+        flush();
+    }
+}

@@ -1,0 +1,126 @@
+package vmpi.vdump;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.OptionalInt;
+import java.util.function.ToLongFunction;
+import java.util.stream.IntStream;
+import vmpi.error.Shell;
+import vmpi.job.JobFolder;
+import vmpi.job.JobSpec;
+import vmpi.mca.Units;
+import vmpi.pml.Interposer;
+import vmpi.vprotocol.checkpoint.CheckpointStore;
+import vmpi.vprotocol.log.EventRecord;
+import vmpi.vprotocol.log.Journal;
+import vmpi.vprotocol.log.Ledger;
+import vmpi.vprotocol.log.LogLimits;
+import vmpi.vprotocol.store.JournalReader;
+
+/** A job's command line, outcome and history, and a table of its ranks. */
+final class Summary {
+    private static final String ROW = "%4s %12s %12s %12s %11s %10s %11s %10s";
+
+    private final JobView job;
+    private final Lines out;
+
+    Summary(JobView job, Lines out) {
+        this.job = job;
+        this.out = out;
+    }
+
+    void print() throws IOException {
+        JobSpec spec = job.record().spec();
+        out.print("command   mpirun -np " + spec.ranks() + " " + Shell.quote(spec.command()));
+        out.print("run in    " + spec.workingFolder());
+        out.print("protocol  " + spec.settings().get(Interposer.SELECTOR));
+        out.print("outcome   " + outcome());
+        out.print("");
+        out.print(String.format(
+                ROW, "rank", "incarnations", "calls", "messages", "bytes", "choices", "checkpoints", "log size"));
+        List<String> remarks = new ArrayList<>();
+        for (int rank = 0; rank < job.ranks(); rank++) {
+            printRank(rank, remarks);
+        }
+        remarks.stream().distinct().forEach(out::print);
+        printHistory();
+    }
+
+    private String outcome() {
+        OptionalInt status = job.record().status();
+        if (job.isLive()) {
+            return "still running";
+        } else if (status.isEmpty()) {
+            return "cut short; continue it with: mpirun --resume "
+                    + Shell.quote(job.folder().toString());
+        }
+        return status.getAsInt() == 0 ? "finished" : "failed, with status " + status.getAsInt();
+    }
+
+    private void printRank(int rank, List<String> remarks) {
+        Ledger ledger = Ledger.peek(job.disk(), rank);
+        long messages = 0;
+        if (ledger != null) {
+            messages = IntStream.range(0, job.ranks())
+                    .mapToLong(peer -> ledger.get(Ledger.Count.SENT, peer))
+                    .sum();
+            ledger.obstacle().ifPresent(reason -> remarks.add("Not replayable: " + reason + "."));
+            if (ledger.oldestCheckpoint() > 0) {
+                remarks.add("Bytes and choices count only what checkpoints have not trimmed away.");
+            }
+        }
+        EventRecord event = new EventRecord();
+        out.print(String.format(
+                Locale.ROOT,
+                ROW,
+                rank,
+                job.record().incarnations().get(rank) + 1,
+                ledger == null ? 0 : ledger.calls(),
+                messages,
+                Units.bytes(sum(rank, Journal.PAYLOADS, JournalReader::bodyLength)),
+                sum(rank, Journal.EVENTS, entry -> event.decode(entry.head()).isChoice() ? 1 : 0),
+                new CheckpointStore(
+                                job.disk(),
+                                rank,
+                                LogLimits.of(job.record().spec().settings()))
+                        .newest(),
+                Units.bytes(logBytes(rank))));
+    }
+
+    private long logBytes(int rank) {
+        return Arrays.stream(Journal.values())
+                .mapToLong(journal -> sum(rank, journal, entry -> entry.next() - entry.position()))
+                .sum();
+    }
+
+    private long sum(int rank, Journal journal, ToLongFunction<JournalReader> term) {
+        JournalReader reader = job.read(rank, journal);
+        long sum = 0;
+        for (long at = 0, end = reader == null ? 0 : reader.end();
+                reader != null && at < end && reader.seek(at);
+                at = reader.next()) {
+            sum += term.applyAsLong(reader);
+        }
+        return sum;
+    }
+
+    private void printHistory() throws IOException {
+        Path history = JobFolder.history(job.folder());
+        if (Files.exists(history)) {
+            out.print("");
+            try (BufferedReader lines =
+                    new BufferedReader(new InputStreamReader(Files.newInputStream(history), UTF_8))) {
+                lines.lines().forEach(out::print);
+            }
+        }
+    }
+}
