@@ -11,6 +11,10 @@
   <artifactId>vmpi-integration-tests</artifactId>
   <description>Real processes, chaos and the simulator</description>
 
+  <properties>
+    <errorprone.flags>-Xplugin:ErrorProne -Xep:DefaultPackage:OFF</errorprone.flags>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>vmpi</groupId>
@@ -20,7 +24,6 @@
     <dependency>
       <groupId>vmpi</groupId>
       <artifactId>vmpi-mpi</artifactId>
-      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
@@ -30,6 +33,8 @@
   </dependencies>
 
   <build>
+    <!-- So that the examples are linted, and can be run by the tests. -->
+    <sourceDirectory>../examples</sourceDirectory>
     <plugins>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>

@@ -1,0 +1,21 @@
+package programs;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.locks.LockSupport;
+
+/** Holds a program back for as long as its test keeps a file in the working directory, so that a kill cannot be late. */
+public final class Hold {
+    /** Lies before a program's last line of output. */
+    public static final String END = "end";
+
+    public static final String MIDDLE = "middle";
+
+    private Hold() {}
+
+    public static void pass(String name) {
+        while (Files.exists(Path.of(name + ".closed"))) {
+            LockSupport.parkNanos(5_000_000);
+        }
+    }
+}
