@@ -57,7 +57,7 @@ public class TaskFarm {
             ledger.sent(0, message[0]);
             if (world.recv(message, 1, MPI.LONG, 0, MPI.ANY_TAG).getTag() == STOP) return;
             ledger.received(0, message[0]);
-            long rounds = 1_000_000 + Math.floorMod(message[0], 2_000_000);
+            long rounds = 1_000_000L + Math.floorMod(message[0], 2_000_000);
             for (long i = 0; i < rounds; i++) message[0] = Ledger.mix(message[0], i);
         }
     }

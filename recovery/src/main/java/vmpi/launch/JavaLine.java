@@ -1,5 +1,7 @@
 package vmpi.launch;
 
+import java.io.File;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -49,5 +51,27 @@ final class JavaLine {
             }
         }
         return properties;
+    }
+
+    /**
+     * The command's arguments. If it runs a source file, {@code jar} is put on its class path, since the compiler does not
+     * look where the JVM does.
+     */
+    static List<String> arguments(List<String> command, String jar, String defaultClassPath) {
+        String classPath = defaultClassPath;
+        int main = 1;
+        for (; main < command.size() - 1 && command.get(main).startsWith("-"); main++) {
+            String option = command.get(main);
+            if (TAKE_A_VALUE.contains(option)) {
+                main++;
+                classPath =
+                        Set.of("-cp", "-classpath", "--class-path").contains(option) ? command.get(main) : classPath;
+            }
+        }
+        List<String> arguments = new ArrayList<>(command.subList(1, command.size()));
+        if (isJava(command) && main < command.size() && command.get(main).endsWith(".java")) {
+            arguments.addAll(main - 1, List.of("-cp", jar + File.pathSeparator + classPath));
+        }
+        return arguments;
     }
 }

@@ -25,6 +25,8 @@ import vmpi.name.ProcessName;
 final class RankCommand {
     private static final String TOOL_OPTIONS = "JAVA_TOOL_OPTIONS";
 
+    private static final String JAR = System.getProperty("java.class.path");
+
     private final JobSpec spec;
     private final List<String> words = new ArrayList<>();
     private final Map<String, String> environment = new HashMap<>();
@@ -47,7 +49,7 @@ final class RankCommand {
             environment.put(TOOL_OPTIONS, all);
             echo = ("Picked up " + TOOL_OPTIONS + ": " + all + "\n").getBytes(UTF_8);
         }
-        words.addAll(spec.command().subList(1, spec.command().size()));
+        words.addAll(JavaLine.arguments(spec.command(), JAR, environment.getOrDefault(JavaLine.CLASSPATH, ".")));
     }
 
     /** The start of a command whose process leads a new group, out of the terminal's reach, if the system allows. */
@@ -85,10 +87,10 @@ final class RankCommand {
     }
 
     private List<String> jvmOptions() {
-        String jar = System.getProperty("java.class.path");
+
         List<String> options = new ArrayList<>(List.of(
-                "-Xbootclasspath/a:" + jar,
-                "-javaagent:" + jar,
+                "-Xbootclasspath/a:" + JAR,
+                "-javaagent:" + JAR,
                 // A killed JVM would leave its counters behind, in shared memory.
                 "-XX:+PerfDisableSharedMem",
                 "-Dsun.misc.unsafe.memory.access=allow"));
