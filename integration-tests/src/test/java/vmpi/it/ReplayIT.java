@@ -100,7 +100,7 @@ class ReplayIT {
                 .awaitOut("received all");
         assertThat(job.err())
                 .containsOnlyOnce("rank 1 receives from any source")
-                .contains("recv at Strays.java");
+                .contains("Comm.recv at", "Strays.java:");
         assertThat(job.kill(0)
                         .awaitErr("rank 0 has recovered")
                         .kill(1)
