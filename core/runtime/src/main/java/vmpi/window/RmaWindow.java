@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Optional;
+import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 import vmpi.comm.Communicator;
 import vmpi.comm.Communicators;
@@ -37,7 +38,7 @@ public final class RmaWindow implements Resource {
     private final Epochs epochs;
     private final Accesses accesses;
     private final long number;
-    private int changesInSetUp;
+    private OptionalInt changesInSetUp = OptionalInt.empty();
 
     private RmaWindow(
             Communicator parent, Hints hints, @Nullable Object base, Memory memory, boolean dynamic, long unit) {
@@ -130,12 +131,12 @@ public final class RmaWindow implements Resource {
 
     @Override
     public void endSetUp() {
-        changesInSetUp = memory.changes();
+        changesInSetUp = OptionalInt.of(memory.changes());
     }
 
     @Override
     public Optional<String> obstacle() {
-        if (memory.changes() != changesInSetUp) {
+        if (memory.changes() != changesInSetUp.orElse(memory.changes())) {
             return Optional.of("a window's buffers were attached or detached after the set-up");
         }
         return epochs.isQuiet() ? Optional.empty() : Optional.of("an epoch of a window is open");
