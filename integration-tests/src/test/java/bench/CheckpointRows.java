@@ -35,7 +35,7 @@ final class CheckpointRows {
                 "a ring of 1 MiB messages, a quota of 128 MiB, three kills",
                 " -Dmpi.vprotocol.max.size=128m" + kills,
                 "programs.Flood 1048576 384 save",
-                4L * 384 << 20);
+                (4L * 384) << 20);
 
         Map<String, Double> figures = Run.of(Commands.vmpi(1, PESSIMIST, "-Xmx1200m -XX:+UseG1GC bench.SaveArray"))
                 .figures();
