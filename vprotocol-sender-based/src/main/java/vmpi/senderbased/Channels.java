@@ -65,7 +65,7 @@ final class Channels {
             int peer = watched.getInt(i);
             boolean unacknowledged = awaitsLostAcknowledgement(peer);
             if (unacknowledged) {
-                news |= peerLogs.collectAcknowledgements(peer);
+                news |= peerLogs.collectAcknowledgements(peer, firstSafeSend.get(peer));
             }
             if (!host.isFlowing(peer) && peerLogs.hasMore(peer)) {
                 peerLogs.deliverNext(peer);
@@ -92,6 +92,7 @@ final class Channels {
     }
 
     private void watch(int peer) {
+        peerLogs.reconsiderMatches(peer);
         if (firstSafeSend.put(peer, host.sent(peer)) == firstSafeSend.missingValue()) {
             watched.addInt(peer);
         }

@@ -21,6 +21,9 @@ final class PeerLog {
 
     long eventsRead;
 
+    /** The first match that was passed over, because the connection of that time was to answer it. */
+    long firstMatchSkipped = Long.MAX_VALUE;
+
     PeerLog(Disk disk, int self, int peer) {
         this.disk = disk;
         this.self = self;

@@ -98,8 +98,18 @@ final class PeerLogs {
         }
     }
 
-    /** Completes the synchronous sends that {@code peer} has logged as matched. Returns whether it had logged more. */
-    boolean collectAcknowledgements(int peer) {
+    /** The connection to {@code peer} is gone, with the answers that it was to bring. */
+    void reconsiderMatches(int peer) {
+        PeerLog log = of(peer);
+        log.eventsRead = Math.min(log.eventsRead, log.firstMatchSkipped);
+        log.firstMatchSkipped = Long.MAX_VALUE;
+    }
+
+    /**
+     * Completes the synchronous sends below number {@code limit} that {@code peer} has logged as matched. A later one
+     * may have a grant on its way, which asks for the payload. Returns whether the peer had logged more.
+     */
+    boolean collectAcknowledgements(int peer, long limit) {
         PeerLog log = of(peer);
         long end = log.count(Count.SYNCHRONOUS_MATCHES);
         if (end <= log.eventsRead) {
@@ -108,13 +118,17 @@ final class PeerLogs {
         JournalReader reader = log.events();
         while (log.eventsRead < end && reader.seek(log.eventsRead)) {
             if (event.decode(reader.head()).synchronous && event.peerOrIndex == self) {
-                host.acknowledge(peer, event.number);
+                if (event.number < limit) {
+                    host.acknowledge(peer, event.number);
+                } else {
+                    log.firstMatchSkipped = Math.min(log.firstMatchSkipped, reader.position());
+                }
             }
             log.eventsRead = reader.next();
         }
         log.eventsRead = Math.max(log.eventsRead, end);
         // The peer trims the record of a match only after it has released the message.
-        long released = log.count(Count.RELEASED);
+        long released = Math.min(limit, log.count(Count.RELEASED));
         for (long oldest = host.oldestUnmatched(peer); oldest < released; oldest = host.oldestUnmatched(peer)) {
             host.acknowledge(peer, oldest);
         }
