@@ -1,5 +1,7 @@
 package vmpi.senderbased;
 
+import vmpi.vprotocol.log.Ledger;
+
 import org.agrona.collections.Int2IntHashMap;
 import org.agrona.collections.IntArrayList;
 import org.agrona.collections.Long2LongHashMap;
@@ -10,7 +12,8 @@ import vmpi.vprotocol.log.RankLog;
 /**
  * Keeps channels going across restarts. After a restart at either end, whatever was on its way may be lost, and nobody
  * is asked for it: this rank watches the peer's logs until the new connection has brought a message, after which a loss
- * would show as a gap, and until every synchronous send from before has been matched.
+ * would show as a gap, and until every synchronous send from before has been matched. The peer does
+ * the same, and may end without ever seeing an offer, so until it is heard this rank also watches how far it has read.
  */
 final class Channels {
     private final Host host;
@@ -30,6 +33,9 @@ final class Channels {
         this.directory = directory;
         this.log = log;
         this.peerLogs = peerLogs;
+        for (int peer = 0; peer < directory.size(); peer++) {
+            log.ledger().clear(Ledger.Count.READ_FROM_LOG, peer);
+        }
     }
 
     /** Turns to the peers that have been restarted since the last call. Returns whether there may have been any. */
@@ -67,10 +73,14 @@ final class Channels {
             if (unacknowledged) {
                 news |= peerLogs.collectAcknowledgements(peer, firstSafeSend.get(peer));
             }
+            if (!host.isHeard(peer) && host.sent(peer) > 0) {
+                news |= host.foundElsewhere(peer, peerLogs.of(peer).count(Ledger.Count.READ_FROM_LOG));
+            }
             if (!host.isFlowing(peer) && peerLogs.hasMore(peer)) {
                 peerLogs.deliverNext(peer);
+                log.ledger().raise(Ledger.Count.READ_FROM_LOG, peer, host.arrived(peer));
                 news = true;
-            } else if (host.isFlowing(peer) && !unacknowledged) {
+            } else if (host.isFlowing(peer) && host.isHeard(peer) && !unacknowledged) {
                 watched.fastUnorderedRemove(i);
                 firstSafeSend.remove(peer);
             }

@@ -22,11 +22,20 @@ public interface Host extends Pml {
     /** Whether any message has come over the connection from {@code peer} since it was last reset. */
     boolean isFlowing(int peer);
 
+    /** Whether {@code peer} has shown, since it was last reset, that it takes this rank's messages off the connection. */
+    boolean isHeard(int peer);
+
     /** Enters the next message of a channel, which was found elsewhere. Its payload is fetched when it matches. */
     void deliver(Header message);
 
     /** Completes a send that is known from elsewhere to need nothing more. One that is complete is left alone. */
     void acknowledge(int peer, long number);
+
+    /**
+     * The peer has found the messages below {@code number} elsewhere, and may never look at the transport's copies.
+     * Their standard sends complete, and {@link #delProcs} does not wait for them. Returns whether that is news.
+     */
+    boolean foundElsewhere(int peer, long number);
 
     /** The lowest number among the sends to {@code peer} that wait for their match, or {@code Long.MAX_VALUE}. */
     long oldestUnmatched(int peer);

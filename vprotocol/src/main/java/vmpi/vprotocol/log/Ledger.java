@@ -26,7 +26,7 @@ import vmpi.vprotocol.store.Words;
  * </pre>
  */
 public final class Ledger {
-    /** What is counted for each peer. Only a restart of the whole job lowers these. */
+    /** What is counted for each peer. Only a restart of the whole job lowers these, unless they say otherwise. */
     public enum Count {
         /** Messages to the peer that are in the payload log. */
         SENT(0),
@@ -37,7 +37,9 @@ public final class Ledger {
         /** The peer's messages below this number were all received before the oldest retained checkpoint. */
         RELEASED(24),
         /** The payload log is filling, and the peer should save until it has released this many messages. */
-        RELEASE_WANTED(32);
+        RELEASE_WANTED(32),
+        /** The current process, while live, has read the peer's log up to here in place of the transport. */
+        READ_FROM_LOG(40);
 
         private final int offset;
 
@@ -108,6 +110,10 @@ public final class Ledger {
 
     public void raise(Count count, int peer, long value) {
         words.raise(offset(count, peer), value);
+    }
+
+    public void clear(Count count, int peer) {
+        words.set(offset(count, peer), 0);
     }
 
     public long oldestCheckpoint() {

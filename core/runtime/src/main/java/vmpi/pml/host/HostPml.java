@@ -64,7 +64,7 @@ public final class HostPml implements Host {
     public void delProcs(int[] removed) {
         for (int id : removed) {
             Peer peer = peers.get(id);
-            for (int idleRounds = 0; peer.backlog.stream().anyMatch(Wire::isMessage); ) {
+            for (int idleRounds = 0; outgoing.owesMessages(peer); ) {
                 idleRounds = progress.step(idleRounds);
             }
         }
@@ -312,6 +312,16 @@ public final class HostPml implements Host {
     @Override
     public boolean isFlowing(int peer) {
         return peers.get(peer).flowing;
+    }
+
+    @Override
+    public boolean isHeard(int peer) {
+        return peers.get(peer).heard;
+    }
+
+    @Override
+    public boolean foundElsewhere(int peer, long number) {
+        return outgoing.onFoundElsewhere(peers.get(peer), number);
     }
 
     @Override

@@ -70,6 +70,7 @@ final class Outgoing {
             throw new IllegalStateException(
                     "rank " + peer.id + " granted message " + number + ", which is not on offer");
         }
+        peer.heard = true;
         send.wanted = wanted;
         send.moved = 0;
         peer.streaming.add(send);
@@ -84,7 +85,27 @@ final class Outgoing {
     }
 
     void onCredit(Peer peer, long bytes) {
+        peer.heard = true;
         peer.creditBytes += bytes;
+    }
+
+    boolean onFoundElsewhere(Peer peer, long number) {
+        if (number <= peer.foundElsewhere) {
+            return false;
+        }
+        for (long found = peer.foundElsewhere; found < number && !peer.unanswered.isEmpty(); found++) {
+            Request send = peer.unanswered.get(found);
+            if (send != null && !send.asked.synchronous) {
+                onAcknowledge(peer, found);
+            }
+        }
+        peer.foundElsewhere = number;
+        return true;
+    }
+
+    /** Whether a message that the peer needs has yet to leave. */
+    boolean owesMessages(Peer peer) {
+        return peer.backlog.stream().anyMatch(kept -> Wire.isMessage(kept) && Wire.number(kept) >= peer.foundElsewhere);
     }
 
     /** Sends what the transports have room for, and returns how many fragments that was. */
@@ -104,6 +125,8 @@ final class Outgoing {
     /** The peer is a new process. Only synchronous sends that it has not matched still wait. */
     void reset(Peer peer) {
         peer.creditBytes = flow.initialBytes();
+        peer.heard = false;
+        peer.foundElsewhere = peer.sent;
         peer.backlog.clear();
         peer.streaming.forEach(requests::complete);
         peer.streaming.clear();

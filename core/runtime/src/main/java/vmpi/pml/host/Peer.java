@@ -25,6 +25,12 @@ final class Peer {
 
     boolean busy;
 
+    /** Whether a grant or credit has come over this connection. */
+    boolean heard;
+
+    /** The peer needs no message below this number from the transport. */
+    long foundElsewhere;
+
     long arrived;
     long lastLocator;
     long owedBytes;
