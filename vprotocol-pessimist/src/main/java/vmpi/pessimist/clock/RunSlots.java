@@ -1,6 +1,6 @@
 package vmpi.pessimist.clock;
 
-import vmpi.vprotocol.log.ClockRecord;
+import vmpi.vprotocol.log.Item;
 import vmpi.vprotocol.log.RankLog;
 import vmpi.vprotocol.store.Words;
 
@@ -17,12 +17,7 @@ final class RunSlots {
     private final Words words;
 
     RunSlots(RankLog log) {
-        words = new Words(
-                log.disk().map(log.rank(), ClockRecord.RUNS, (COUNT + 1) * SLOT_BYTES),
-                "rank " + log.rank() + "'s clock log");
-        if (!words.hasVersion(0, FORMAT)) {
-            words.set(0, FORMAT);
-        }
+        words = log.item(Item.CLOCK_RUNS, (COUNT + 1) * SLOT_BYTES, FORMAT, fresh -> {});
     }
 
     long series(int slot) {

@@ -7,7 +7,7 @@ import java.util.PrimitiveIterator;
 import java.util.UUID;
 import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
-import vmpi.vprotocol.log.ClockRecord;
+import vmpi.vprotocol.log.Item;
 import vmpi.vprotocol.log.RankLog;
 import vmpi.vprotocol.store.Words;
 
@@ -27,15 +27,11 @@ final class Seed {
 
     /** The stored seed, which is drawn if there is none. */
     static Seed of(RankLog log, LongSupplier entropy) {
-        Words words = new Words(
-                log.disk().map(log.rank(), ClockRecord.SEED, (WORDS + 1) * Long.BYTES),
-                "rank " + log.rank() + "'s seed");
-        if (!words.hasVersion(0, FORMAT)) {
+        Words words = log.item(Item.SEED, (WORDS + 1) * Long.BYTES, FORMAT, fresh -> {
             for (int word = 1; word <= WORDS; word++) {
-                words.set(word * Long.BYTES, entropy.getAsLong() >>> Integer.SIZE);
+                fresh.set(word * Long.BYTES, entropy.getAsLong() >>> Integer.SIZE);
             }
-            words.set(0, FORMAT);
-        }
+        });
         PrimitiveIterator.OfLong stored = IntStream.rangeClosed(1, WORDS)
                 .mapToLong(word -> words.get(word * Long.BYTES))
                 .iterator();

@@ -114,7 +114,9 @@ final class CutSearch {
             }
             return missing == 0
                     && reaches(Journal.PAYLOADS, sender, own.now().payloads())
-                    && reaches(Journal.EVENTS, sender, own.now().events());
+                    && reaches(Journal.EVENTS, sender, own.now().events())
+                    && (own.side().end() == 0
+                            || reaches(Journal.CLOCKS, sender, own.side().end()));
         } catch (DamagedLogException e) {
             return false;
         }

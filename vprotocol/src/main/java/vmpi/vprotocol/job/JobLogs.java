@@ -8,7 +8,7 @@ import java.util.function.Supplier;
 import vmpi.pml.HostState;
 import vmpi.vprotocol.checkpoint.CheckpointStore;
 import vmpi.vprotocol.checkpoint.Snapshot;
-import vmpi.vprotocol.log.ClockRecord;
+import vmpi.vprotocol.log.Item;
 import vmpi.vprotocol.log.Journal;
 import vmpi.vprotocol.log.Ledger;
 import vmpi.vprotocol.log.LogLimits;
@@ -126,8 +126,9 @@ public final class JobLogs {
     private void rewind(int rank, Snapshot snapshot) {
         try (Disk disk = disks.get()) {
             CheckpointStore store = new CheckpointStore(disk, rank, limits);
+            boolean seeded = mayHaveSeed(disk, rank);
             disk.delete(rank, Ledger.NAME);
-            disk.delete(rank, ClockRecord.RUNS);
+            disk.delete(rank, Item.CLOCK_RUNS.fileName());
             store.deleteIf(sequence -> sequence != snapshot.sequence());
             List<Journal> journals = Arrays.stream(Journal.values())
                     .filter(journal -> journal.exists(disk, rank))
@@ -144,6 +145,9 @@ public final class JobLogs {
             }
             Ledger.rebuild(disk, rank, limits.peers(), ledger -> {
                 journals.forEach(ledger::add);
+                if (seeded) {
+                    ledger.add(Item.SEED);
+                }
                 ledger.setCalls(snapshot.now().calls(), snapshot.now().callDigest());
                 ledger.setOldestCheckpoint(snapshot.sequence());
                 long[] consumed = snapshot.host().consumed();
@@ -154,6 +158,15 @@ public final class JobLogs {
                     ledger.raise(Ledger.Count.RELEASED, peer, consumed[peer]);
                 }
             });
+        }
+    }
+
+    private static boolean mayHaveSeed(Disk disk, int rank) {
+        try {
+            Ledger ledger = Ledger.peek(disk, rank);
+            return ledger == null || ledger.has(Item.SEED);
+        } catch (DamagedLogException e) {
+            return true;
         }
     }
 

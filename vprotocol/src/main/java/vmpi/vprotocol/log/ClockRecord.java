@@ -21,11 +21,6 @@ import org.agrona.MutableDirectBuffer;
 public final class ClockRecord {
     public static final int BYTES = 28;
 
-    /** The items that go with the clock log: the runs that are still growing, and the rank's random seed. */
-    public static final String RUNS = "clocks.runs";
-
-    public static final String SEED = "seed";
-
     private static final int SERIES = 0;
     private static final int COUNT = 8;
     private static final int VALUE = 16;

@@ -15,7 +15,7 @@ import vmpi.vprotocol.store.Words;
  *
  * <pre>
  *    0  format version
- *    8  which journals exist, as bits
+ *    8  which journals and items exist, as bits
  *   16  0 if the rank can be replayed alone, 1 if it cannot, 2 if it has stopped logging
  *   24  length of the reason for that, whose UTF-8 text is at 256
  *   32  the oldest checkpoint from which the logs allow a replay; 0 for the top
@@ -174,6 +174,14 @@ public final class Ledger {
 
     public void add(Journal journal) {
         words.set(JOURNALS, words.get(JOURNALS) | journal.bit);
+    }
+
+    public boolean has(Item item) {
+        return (words.get(JOURNALS) & item.bit) != 0;
+    }
+
+    public void add(Item item) {
+        words.set(JOURNALS, words.get(JOURNALS) | item.bit);
     }
 
     private static int offset(Count count, int peer) {

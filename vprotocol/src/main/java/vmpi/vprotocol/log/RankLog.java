@@ -1,5 +1,8 @@
 package vmpi.vprotocol.log;
 
+import java.util.function.Consumer;
+import vmpi.vprotocol.store.Words;
+
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Objects;
@@ -66,6 +69,23 @@ public final class RankLog {
     public JournalReader reader(Journal journal) {
         writer(journal);
         return Objects.requireNonNull(journal.read(disk, rank));
+    }
+
+    /**
+     * Maps an item whose first word is its format. A new one is handed to {@code filler}; one that has gone is damage.
+     */
+    public synchronized Words item(Item item, int bytes, int format, Consumer<Words> filler) {
+        String owner = "rank " + rank + "'s " + item.fileName();
+        Words words = new Words(disk.map(rank, item.fileName(), bytes), owner);
+        if (!words.hasVersion(0, format)) {
+            if (ledger.has(item)) {
+                throw new DamagedLogException(owner + " is missing");
+            }
+            filler.accept(words);
+            words.set(0, format);
+        }
+        ledger.add(item);
+        return words;
     }
 
     /** Whether logging has been given up. Nothing may be appended from then on. */
