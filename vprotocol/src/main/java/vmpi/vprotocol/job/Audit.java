@@ -42,9 +42,6 @@ public final class Audit {
     }
 
     private void check(int rank, Journal journal) {
-        if (Ledger.peek(disk, rank) == null && journal.exists(disk, rank)) {
-            throw new DamagedLogException("rank " + rank + "'s ledger is missing");
-        }
         JournalReader reader = journal.read(disk, rank);
         if (journal == Journal.PAYLOADS) {
             checkChannels(rank, reader);

@@ -1,5 +1,7 @@
 package vmpi.vprotocol.log;
 
+import java.util.Arrays;
+
 import java.nio.charset.StandardCharsets;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -78,9 +80,9 @@ public final class Ledger {
 
     /** Opens a rank's ledger for writing, or makes it with room for this many peers. */
     static Ledger open(Disk disk, int rank, int peers) {
-        AtomicBuffer existing = disk.peek(rank, NAME);
-        Ledger ledger = new Ledger(
-                disk.map(rank, NAME, existing == null ? PEERS + peers * PEER_BYTES : existing.capacity()), rank);
+        Ledger existing = peek(disk, rank);
+        int bytes = existing == null ? PEERS + peers * PEER_BYTES : existing.buffer.capacity();
+        Ledger ledger = new Ledger(disk.map(rank, NAME, bytes), rank);
         if (!ledger.words.hasVersion(VERSION, FORMAT)) {
             ledger.words.set(VERSION, FORMAT);
         }
@@ -97,8 +99,19 @@ public final class Ledger {
         ledger.words.set(VERSION, FORMAT);
     }
 
-    /** Opens a rank's ledger for reading; null if it has none. */
+    /** Opens a rank's ledger for reading; null if it has yet to make one. It makes that before any journal. */
     public static @Nullable Ledger peek(Disk disk, int rank) {
+        Ledger ledger = find(disk, rank);
+        if (ledger == null && Arrays.stream(Journal.values()).anyMatch(journal -> journal.exists(disk, rank))) {
+            ledger = find(disk, rank);
+            if (ledger == null) {
+                throw new DamagedLogException("rank " + rank + "'s ledger is missing");
+            }
+        }
+        return ledger;
+    }
+
+    private static @Nullable Ledger find(Disk disk, int rank) {
         AtomicBuffer buffer = disk.peek(rank, NAME);
         Ledger ledger = buffer == null ? null : new Ledger(buffer, rank);
         return ledger != null && ledger.words.hasVersion(VERSION, FORMAT) ? ledger : null;
