@@ -52,28 +52,40 @@ final class PeerLogs {
         return of(peer).count(Count.SENT) > host.arrived(peer);
     }
 
+    /** Whether the set-up is being replayed from its copy, and had received no further message from the peer. */
+    boolean isSetUpExhausted(int peer) {
+        return setUpCopy != null && !seek(peer, host.arrived(peer), searchStart(peer));
+    }
+
     /** Enters the next message of a channel into matching. It must exist. */
     void deliverNext(int peer) {
-        PeerLog log = of(peer);
-        JournalReader reader = find(peer, host.arrived(peer), Math.max(log.payloadsRead, host.lastLocator(peer)));
-        log.payloadsRead = reader.next();
+        JournalReader reader = find(peer, host.arrived(peer), searchStart(peer));
+        of(peer).payloadsRead = reader.next();
         MessageRecord.decode(reader, found).peer = peer;
         host.deliver(found);
     }
 
     /** Returns a reader that stands at a message from {@code peer}, which lies at or after {@code from}. */
-    JournalReader find(int peer, long number, long from) {
+    private JournalReader find(int peer, long number, long from) {
+        if (!seek(peer, number, from)) {
+            throw new DamagedLogException("rank " + peer + "'s log lacks its message " + number + " to rank " + self);
+        }
+        return reader(peer);
+    }
+
+    private long searchStart(int peer) {
+        return Math.max(of(peer).payloadsRead, host.lastLocator(peer));
+    }
+
+    private boolean seek(int peer, long number, long from) {
         JournalReader reader = reader(peer);
         for (long position = from; reader.seek(position); position = reader.next()) {
             MessageRecord.decode(reader, fetched);
             if (fetched.peer == (setUpCopy == null ? self : peer) && fetched.number >= number) {
-                if (fetched.number == number) {
-                    return reader;
-                }
-                break;
+                return fetched.number == number;
             }
         }
-        throw new DamagedLogException("rank " + peer + "'s log lacks its message " + number + " to rank " + self);
+        return false;
     }
 
     void fetch(Header message, Region into) {

@@ -113,6 +113,7 @@ final class CutSearch {
                 }
             }
             return missing == 0
+                    && Journal.SETUP.exists(disk, sender)
                     && reaches(Journal.PAYLOADS, sender, own.now().payloads())
                     && reaches(Journal.EVENTS, sender, own.now().events())
                     && (own.side().end() == 0
