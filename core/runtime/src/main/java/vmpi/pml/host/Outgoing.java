@@ -66,6 +66,10 @@ final class Outgoing {
 
     void onGrant(Peer peer, long number, long wanted) {
         Request send = peer.unanswered.remove(number);
+        if (send == null && number < peer.foundElsewhere) {
+            // The last words of a process whose replacement has found the message, and has yet to be announced.
+            return;
+        }
         if (send == null) {
             throw new IllegalStateException(
                     "rank " + peer.id + " granted message " + number + ", which is not on offer");
