@@ -87,7 +87,7 @@ public final class Ledger {
             ledger.words.set(VERSION, FORMAT);
         }
         if (ledger.buffer.capacity() < PEERS + peers * PEER_BYTES) {
-            throw new DamagedLogException("rank " + rank + "'s ledger is cut short");
+            throw cutShort(rank);
         }
         return ledger;
     }
@@ -113,6 +113,9 @@ public final class Ledger {
 
     private static @Nullable Ledger find(Disk disk, int rank) {
         AtomicBuffer buffer = disk.peek(rank, NAME);
+        if (buffer != null && buffer.capacity() < PEERS) {
+            throw cutShort(rank);
+        }
         Ledger ledger = buffer == null ? null : new Ledger(buffer, rank);
         return ledger != null && ledger.words.hasVersion(VERSION, FORMAT) ? ledger : null;
     }
@@ -195,6 +198,10 @@ public final class Ledger {
 
     public void add(Item item) {
         words.set(JOURNALS, words.get(JOURNALS) | item.bit);
+    }
+
+    private static DamagedLogException cutShort(int rank) {
+        return new DamagedLogException("rank " + rank + "'s ledger is cut short");
     }
 
     private static int offset(Count count, int peer) {
