@@ -73,20 +73,24 @@ final class Checkpointing implements Checkpointer {
 
     @Override
     public boolean restore(Consumer<Source> reader) {
+        try {
+            return endSetUp(reader);
+        } catch (DamagedLogException e) {
+            throw log.damaged(e);
+        }
+    }
+
+    private boolean endSetUp(Consumer<Source> reader) {
         ledger.setTakesCheckpoints();
         savedNs = timer.nowNs();
         Snapshot saved = newest;
         if (saved == null) {
             setUp = new SetUp(
-                    execution.point(), side.usedUpTo(), ledger.obstacle().isEmpty(), seenByTheProgram());
+                    execution.point(), side.usedUpTo(), log.isReplayable(), seenByTheProgram());
             return false;
         }
         setUp = new SetUp(saved.setUp(), saved.setUpSide(), saved.setUpReplayable(), saved.host());
-        try {
-            store.restore(saved.sequence(), reader);
-        } catch (DamagedLogException e) {
-            throw log.damaged(e);
-        }
+        store.restore(saved.sequence(), reader);
         ownLogsAtSave = saved.now().events() + saved.side().end();
         host.restore(saved.host());
         side.restore(saved.side());

@@ -1,5 +1,7 @@
 package vmpi.senderbased;
 
+import vmpi.vprotocol.store.DamagedLogException;
+
 import org.agrona.concurrent.UnsafeBuffer;
 import org.jspecify.annotations.Nullable;
 import vmpi.memory.Region;
@@ -119,6 +121,8 @@ final class EventLog {
             publishSynchronousMatch();
         } catch (DiskFullException e) {
             log.stop(e);
+        } catch (DamagedLogException e) {
+            throw log.damaged(e);
         }
     }
 

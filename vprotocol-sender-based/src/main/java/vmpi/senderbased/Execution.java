@@ -234,11 +234,11 @@ public final class Execution {
     private final class Observer implements HostObserver {
         @Override
         public boolean onSend(Header message, Region payload) {
-            if (!replaying) {
-                payloads.append(message, payload);
-                return true;
-            }
             try {
+                if (!replaying) {
+                    payloads.append(message, payload);
+                    return true;
+                }
                 payloads.check(message, payload);
                 return false;
             } catch (DamagedLogException e) {

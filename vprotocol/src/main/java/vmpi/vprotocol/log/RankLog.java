@@ -111,9 +111,18 @@ public final class RankLog {
         }
     }
 
+    /** Whether the logs describe all that this rank has done. */
+    public boolean isReplayable() {
+        try {
+            return ledger.obstacle().isEmpty();
+        } catch (DamagedLogException e) {
+            throw damaged(e);
+        }
+    }
+
     /** Marks the rank as one whose crash takes the fallback, and says so the first time. It goes on logging for others. */
     public synchronized void cannotReplay(String reason, String advice) {
-        if (ledger.obstacle().isEmpty()) {
+        if (isReplayable()) {
             ledger.setObstacle(reason, false);
             supervisor.warn(reason + ", so it cannot be replayed alone: its crash takes the fallback. " + advice);
         }
