@@ -61,12 +61,13 @@ final class ChronicleArchive implements Archive {
     }
 
     @Override
-    public void discard(long from, long to) {
+    public void discard(long from, long to, Runnable beforeEach) {
         List<Segment> segments = Segment.list(folder);
         long end = Long.MAX_VALUE;
         for (int i = segments.size() - 1; i >= 0; i--) {
             Segment segment = segments.get(i);
             if (segment.start() >= from && end <= to) {
+                beforeEach.run();
                 segment.delete();
             }
             end = Math.min(end, segment.start());

@@ -41,8 +41,11 @@ public interface Archive {
      */
     int read(int segments, long position, MutableDirectBuffer into, int maxLength);
 
-    /** Deletes the segments that lie wholly within positions {@code from} up to {@code to}, but never the newest. */
-    void discard(long from, long to);
+    /**
+     * Deletes the segments that lie wholly within positions {@code from} up to {@code to}, but never the newest. It runs
+     * {@code beforeEach} before each.
+     */
+    void discard(long from, long to, Runnable beforeEach);
 
     /** Returns once all that any process has appended would survive a power cut. */
     void force();

@@ -20,6 +20,8 @@ public final class JournalWriter {
     private final Archive archive;
     private final long segmentBytes;
     private final Quota quota;
+    private final Runnable gapForcer;
+    private boolean gapForced;
     private long end;
     private long archived;
     private long segmentRoom;
@@ -42,6 +44,7 @@ public final class JournalWriter {
         this.archive = disk.archive(rank, name);
         this.segmentBytes = Math.max(geometry.segmentBytes(), size - Tail.RECORDS);
         this.quota = quota;
+        this.gapForcer = () -> forceGap(disk, rank);
         block.wrap(tail, Tail.RECORDS, size - Tail.RECORDS);
         rewind(words.get(Tail.COMMITTED));
     }
@@ -99,13 +102,14 @@ public final class JournalWriter {
 
     /**
      * Gives up the entries from {@code start}, which is the same in every call, up to {@code to}. Readers learn of the
-     * gap before anything is deleted.
+     * gap before anything is deleted, even if the power is cut.
      */
     public void trim(long start, long to) {
         if (to > Math.max(start, gapEnd())) {
             words.set(Tail.GAP_START, start);
             words.set(Tail.GAP_END, to);
-            archive.discard(start, Math.min(to, archived));
+            gapForced = false;
+            archive.discard(start, Math.min(to, archived), gapForcer);
             charge();
         }
     }
@@ -138,6 +142,17 @@ public final class JournalWriter {
             segmentRoom = 0;
         }
         return end;
+    }
+
+    private void forceGap(Disk disk, int rank) {
+        try {
+            if (!gapForced) {
+                gapForced = true;
+                disk.force(rank);
+            }
+        } catch (DiskFullException e) {
+            // Deleting is what makes room.
+        }
     }
 
     private void drainOrAbandon(long entry) {
