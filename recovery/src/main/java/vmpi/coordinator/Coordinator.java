@@ -167,9 +167,7 @@ public final class Coordinator {
         } else if (report instanceof Report.Unprotect request) {
             onUnprotect(member, request);
         } else if (report instanceof Report.ReplayFailed failure) {
-            if (member.rewound) {
-                requireNonNull(recovery).distrustCheckpoints();
-            }
+            requireNonNull(recovery).onReplayFailed(member, failure.text());
             fallBack(failure.text(), 1);
         } else if (report instanceof Report.Refusal refusal) {
             cancel(1, refusal.text());

@@ -1,5 +1,8 @@
 package vmpi.coordinator;
 
+import java.util.HashSet;
+import java.util.Set;
+
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +15,7 @@ final class Recovery {
     private final List<Member> members;
     private @Nullable String givenUp;
     private boolean checkpointsFail;
+    private final Set<String> failures = new HashSet<>();
     private long jobProgress;
     private int jobRestartsWithoutProgress;
 
@@ -58,9 +62,12 @@ final class Recovery {
         member.diedNs = nowNs;
     }
 
-    /** A rank could not even get to its checkpoint after a restart of the whole job, and would fail there again. */
-    void distrustCheckpoints() {
-        checkpointsFail = true;
+    /**
+     * A rank that could not even get to its checkpoint after a restart of the whole job would fail there again. So would
+     * one that has met the very same damage before: the logs from before the checkpoints are kept.
+     */
+    void onReplayFailed(Member member, String failure) {
+        checkpointsFail = !failures.add(failure) || member.rewound;
     }
 
     boolean restartsJob() {
@@ -82,6 +89,9 @@ final class Recovery {
         givenUp = null;
         boolean fromCheckpoints = logs.rewind(!checkpointsFail);
         checkpointsFail = false;
+        if (!fromCheckpoints) {
+            failures.clear();
+        }
         return Optional.of(fromCheckpoints ? "from its checkpoints" : "from the top");
     }
 }

@@ -142,6 +142,9 @@ public final class JobLogs {
                             case CLOCKS -> snapshot.side().end();
                             case SETUP -> writer.end();
                         });
+                if (journal == Journal.EVENTS) {
+                    writer.trim(snapshot.setUp().events(), snapshot.now().events());
+                }
             }
             Ledger.rebuild(disk, rank, limits.peers(), ledger -> {
                 journals.forEach(ledger::add);
