@@ -1,10 +1,9 @@
 package vmpi.coordinator;
 
 import java.util.HashSet;
-import java.util.Set;
-
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import vmpi.vprotocol.job.JobLogs;
 

@@ -1,12 +1,11 @@
 package vmpi.senderbased;
 
-import vmpi.vprotocol.log.Ledger;
-
 import org.agrona.collections.Int2IntHashMap;
 import org.agrona.collections.IntArrayList;
 import org.agrona.collections.Long2LongHashMap;
 import vmpi.name.Directory;
 import vmpi.pml.Host;
+import vmpi.vprotocol.log.Ledger;
 import vmpi.vprotocol.log.RankLog;
 
 /**

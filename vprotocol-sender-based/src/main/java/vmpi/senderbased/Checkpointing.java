@@ -85,8 +85,7 @@ final class Checkpointing implements Checkpointer {
         savedNs = timer.nowNs();
         Snapshot saved = newest;
         if (saved == null) {
-            setUp = new SetUp(
-                    execution.point(), side.usedUpTo(), log.isReplayable(), seenByTheProgram());
+            setUp = new SetUp(execution.point(), side.usedUpTo(), log.isReplayable(), seenByTheProgram());
             return false;
         }
         setUp = new SetUp(saved.setUp(), saved.setUpSide(), saved.setUpReplayable(), saved.host());

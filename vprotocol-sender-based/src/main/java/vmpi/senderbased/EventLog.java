@@ -1,7 +1,5 @@
 package vmpi.senderbased;
 
-import vmpi.vprotocol.store.DamagedLogException;
-
 import org.agrona.concurrent.UnsafeBuffer;
 import org.jspecify.annotations.Nullable;
 import vmpi.memory.Region;
@@ -12,6 +10,7 @@ import vmpi.vprotocol.log.EventRecord;
 import vmpi.vprotocol.log.Journal;
 import vmpi.vprotocol.log.Ledger;
 import vmpi.vprotocol.log.RankLog;
+import vmpi.vprotocol.store.DamagedLogException;
 import vmpi.vprotocol.store.DiskFullException;
 import vmpi.vprotocol.store.JournalReader;
 import vmpi.vprotocol.store.JournalWriter;

@@ -159,7 +159,9 @@ public final class Replay {
 
     private void feed(int peer, Object wanting) {
         try {
-            if (peer == Pml.ANY_SOURCE || host.arrived(peer) >= log.ledger().get(Ledger.Count.SEEN, peer) || peerLogs.isSetUpExhausted(peer)) {
+            if (peer == Pml.ANY_SOURCE
+                    || host.arrived(peer) >= log.ledger().get(Ledger.Count.SEEN, peer)
+                    || peerLogs.isSetUpExhausted(peer)) {
                 throw diverged("a " + wanting + " asks for a message that it had not been given");
             }
             peerLogs.deliverNext(peer);

@@ -1,8 +1,7 @@
 package vmpi.vprotocol.log;
 
-import java.util.Arrays;
-
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.agrona.concurrent.AtomicBuffer;

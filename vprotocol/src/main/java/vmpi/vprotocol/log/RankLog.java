@@ -1,11 +1,9 @@
 package vmpi.vprotocol.log;
 
-import java.util.function.Consumer;
-import vmpi.vprotocol.store.Words;
-
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
 import vmpi.control.Supervisor;
 import vmpi.vprotocol.store.DamagedLogException;
 import vmpi.vprotocol.store.Disk;
@@ -13,6 +11,7 @@ import vmpi.vprotocol.store.DiskFullException;
 import vmpi.vprotocol.store.JournalReader;
 import vmpi.vprotocol.store.JournalWriter;
 import vmpi.vprotocol.store.Quota;
+import vmpi.vprotocol.store.Words;
 
 /**
  * One process's hold on its rank's ledger and journals, and the one place where logging is given up. Any thread may

@@ -1,0 +1,91 @@
+package vmpi.sim;
+
+import static vmpi.sim.Player.BYTE;
+
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import vmpi.checkpoint.Checkpoints;
+import vmpi.checkpoint.ProtectedData;
+import vmpi.comm.Mode;
+import vmpi.comm.World;
+import vmpi.request.Outcome;
+import vmpi.request.Transfer;
+
+/** One process of a rank in a {@link Story}. Its messages are short texts. */
+final class Actor {
+    private static final int LONGEST = 1_000;
+
+    final List<String> seen = new ArrayList<>();
+
+    /** Which direction it is following; all that its checkpoints hold. */
+    final int[] line = new int[1];
+
+    private final Node node;
+    private final World world;
+    private final Checkpoints checkpoints;
+    private final Deque<Transfer> requests = new ArrayDeque<>();
+    private final Deque<byte[]> buffers = new ArrayDeque<>();
+
+    Actor(Node node) {
+        this.node = node;
+        this.world = node.init();
+        ProtectedData data = new ProtectedData();
+        data.protect("line", line);
+        this.checkpoints = new Checkpoints(world, data);
+    }
+
+    Node node() {
+        return node;
+    }
+
+    World world() {
+        return world;
+    }
+
+    Checkpoints checkpoints() {
+        return checkpoints;
+    }
+
+    void send(int to, String text, Mode mode) {
+        byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
+        world.everyone().messages().send(bytes, bytes.length, BYTE, to, 0, mode);
+    }
+
+    Actor post(int from) {
+        byte[] buffer = new byte[LONGEST];
+        buffers.add(buffer);
+        requests.add(world.everyone().messages().iRecv(buffer, LONGEST, BYTE, from, 0));
+        return this;
+    }
+
+    /** Starts a request that brings no text. */
+    void start(Transfer request) {
+        buffers.add(new byte[0]);
+        requests.add(request);
+    }
+
+    /** Waits for the oldest request. */
+    void await() {
+        Transfer request = requests.remove();
+        world.transfers().waitFor(request);
+        Outcome outcome = request.outcome();
+        String text = new String(buffers.remove(), 0, (int) outcome.bytes(), StandardCharsets.UTF_8);
+        seen.add(outcome.isCancelled() ? "cancelled" : text);
+    }
+
+    void cancel() {
+        requests.element().cancel();
+    }
+
+    void iProbe(int from) {
+        seen.add(world.everyone().messages().iProbe(from, 0) == null ? "miss" : "hit");
+    }
+
+    /** A restore goes on with the direction after this one. */
+    void save(boolean always) {
+        checkpoints.save(always);
+    }
+}

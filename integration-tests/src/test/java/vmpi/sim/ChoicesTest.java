@@ -1,0 +1,155 @@
+package vmpi.sim;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static vmpi.handle.Constants.ANY_SOURCE;
+
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import vmpi.comm.Communicator;
+import vmpi.comm.Communicators;
+import vmpi.comm.Mode;
+import vmpi.datatype.Basic;
+import vmpi.op.Builtin;
+
+/** A story for each of the rules about choices. */
+class ChoicesTest {
+    @Test
+    void aWildcardIsLoggedWhenItMatchesInsideAnUnrelatedCall() {
+        try (Story job = Story.pessimist(3)) {
+            job.rank(1).post(ANY_SOURCE);
+            job.rank(2).send(1, "a");
+            job.rank(1).progress();
+            job.rank(0).send(1, "b");
+            job.rank(2).send(1, "c");
+            job.rank(1).crash().await().receive(0).receive(2);
+            assertThat(job.rank(1).seen()).containsExactly("a", "b", "c");
+            job.end();
+        }
+    }
+
+    @Test
+    void aMatchIsStableBeforeItIsAcknowledged() {
+        try (Story job = Story.pessimist(3)) {
+            job.rank(1).post(ANY_SOURCE).await().freeze();
+            job.rank(2).does(me -> me.send(1, "a", Mode.SYNCHRONOUS));
+            job.job().scheduler.setTrap(Step.SEND, () -> killAfterThisStep(job, 1));
+            job.rank(1).thaw();
+            job.rank(0).send(1, "b");
+            job.rank(1).receive(ANY_SOURCE);
+            assertThat(job.rank(1).process().incarnation).isOne();
+            assertThat(job.rank(1).seen()).containsExactly("a", "b");
+            job.end();
+        }
+    }
+
+    @Test
+    void aCancelThatWonWinsAgainThoughItsMessageIsInTheLog() {
+        try (Story job = Story.pessimist(2)) {
+            job.rank(1).post(0).does(Actor::cancel).await();
+            job.rank(0).send(1, "late");
+            job.rank(1).receive(0).crash();
+            assertThat(job.rank(1).seen()).containsExactly("cancelled", "late");
+            job.end();
+        }
+    }
+
+    @Test
+    void aMatchIsAppliedInTheCallThatFirstMadeIt() {
+        try (Story job = Story.pessimist(3)) {
+            job.rank(1).post(ANY_SOURCE);
+            job.rank(0).send(1, "a").send(1, "b");
+            job.rank(1).progress().does(Actor::cancel).receive(0).await().crash();
+            assertThat(job.rank(1).seen()).containsExactly("a", "b");
+            job.end();
+        }
+    }
+
+    @Test
+    void aMissMissesAgainAndAHitGetsItsMessage() {
+        try (Story job = Story.pessimist(2)) {
+            job.rank(1).does(me -> me.iProbe(0));
+            job.rank(0).send(1, "a");
+            job.rank(1).does(me -> me.iProbe(0)).receive(0).crash();
+            assertThat(job.rank(1).seen()).containsExactly("miss", "hit", "a");
+            job.end();
+        }
+    }
+
+    @Test
+    void missesAfterTheLastHitAreKnownFromThePositionAlone() {
+        try (Story job = Story.pessimist(2)) {
+            job.rank(1).does(me -> IntStream.range(0, 1_000).forEach(look -> me.iProbe(0)));
+            job.rank(0).send(1, "a");
+            job.rank(1).crash();
+            assertThat(job.rank(1).seen()).hasSize(1_000).containsOnly("miss");
+            assertThat(job.job().storage.archivedBytes(1)).isZero();
+            job.rank(1).receive(0);
+            job.end();
+        }
+    }
+
+    @Test
+    void aLiveMissPausesOnlyWhileARankRecovers() {
+        try (Story job = Story.pessimist(2)) {
+            job.rank(0).does(me -> me.iProbe(1));
+            assertThat(job.rank(0).process().pauses).isZero();
+
+            boolean[] slow = {false};
+            job.rank(1).does(me -> me.node().await(() -> !slow[0])).does(me -> me.iProbe(0));
+            slow[0] = true;
+            job.rank(1).crash();
+            job.rank(0).does(me -> me.iProbe(1));
+            assertThat(job.rank(0).process().pauses).isOne();
+
+            slow[0] = false;
+            job.rank(1).thaw();
+            job.rank(0).does(me -> me.iProbe(1));
+            assertThat(job.rank(0).process().pauses).isOne();
+            assertThat(job.rank(1).process().pauses).isZero();
+        }
+    }
+
+    @Test
+    void aRoundOfABackgroundCollectiveIsSentInTheSameCallAgain() {
+        try (Story job = Story.pessimist(4)) {
+            for (int rank = 0; rank < 4; rank++) {
+                job.rank(rank)
+                        .does(me -> me.start(
+                                me.world().everyone().collectives().barrier().start()));
+            }
+            job.rank(0).does(me -> me.send(1, "a", Mode.SYNCHRONOUS)).send(2, "b");
+            job.rank(1).await().receive(0);
+            job.rank(2).await().receive(0);
+            job.rank(3).await();
+            job.rank(0).crash().await();
+            assertThat(job.told()).contains("rank 0 has recovered");
+            job.end();
+        }
+    }
+
+    @Test
+    void blockingCollectivesAndNewCommunicatorsMakeNoChoice() {
+        try (Story job = Story.senderBased(3)) {
+            for (int rank : new int[] {2, 1, 0}) {
+                double[] term = {new double[] {1e16, 1, -1e16}[rank]};
+                job.rank(rank).does(me -> {
+                    Communicator copy = Communicators.duplicate(me.world().everyone());
+                    double[] sum = new double[1];
+                    copy.collectives()
+                            .allReduce(term, sum, 1, Basic.DOUBLE.newType(), Builtin.SUM)
+                            .run();
+                    me.seen.add(copy.context() + ": " + sum[0]);
+                });
+            }
+            job.rank(0).crash();
+            assertThat(job.rank(0).seen()).hasSize(1).isEqualTo(job.rank(2).seen());
+            assertThat(job.told()).contains("rank 0 has recovered").doesNotContain("cannot be replayed");
+            job.end();
+        }
+    }
+
+    private static void killAfterThisStep(Story job, int rank) {
+        SimProcess process = job.rank(rank).process();
+        job.job().scheduler.setAlarm(2, step -> process.fiber.kill());
+    }
+}

@@ -1,0 +1,84 @@
+package vmpi.sim;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+import vmpi.output.ShownLines;
+
+/** One simulated job: its machine, its current {@code mpirun}, and the oracle that watches both. */
+final class Job implements AutoCloseable {
+    final Plan plan;
+    final Consumer<Node> program;
+    final SplittableRandom dice;
+    final Scheduler scheduler;
+    final Storage storage;
+    final Network network;
+    final Tally tally;
+    final Oracle oracle;
+
+    /** Like the logs, the record of what has been shown outlives {@code mpirun}. */
+    final List<ShownLines> shown = new ArrayList<>();
+
+    private final List<String> trace = new ArrayList<>();
+    private SimLauncher launcher;
+
+    Job(Plan plan, Consumer<Node> program, SplittableRandom dice, Executor threads, Tally tally) {
+        this.plan = plan;
+        this.program = program;
+        this.dice = dice;
+        this.tally = tally;
+        this.scheduler = new Scheduler(threads, dice.split(), plan.longestTurn());
+        this.storage = new Storage(plan.ranks(), plan.diskBytes());
+        this.network = new Network(scheduler, plan);
+        this.oracle = new Oracle(plan, tally);
+        for (int rank = 0; rank < plan.ranks(); rank++) {
+            shown.add(new ShownLines());
+        }
+        launcher = new SimLauncher(this, new int[plan.ranks()]);
+        launcher.start();
+    }
+
+    SimLauncher launcher() {
+        return launcher;
+    }
+
+    /** Runs the job to its end, and checks all that it has done. */
+    void finish() {
+        scheduler.run();
+        if (launcher.outcome().isEmpty()) {
+            throw new AssertionError("the job hangs:" + launcher.describeRanks());
+        }
+        if (launcher.outcome().getAsInt() != 0) {
+            throw new AssertionError("the job has failed: " + trace.get(trace.size() - 1));
+        }
+        oracle.checkFinishedJob();
+    }
+
+    /** Kills {@code mpirun} and every rank, runs {@code meanwhile}, and resumes the job. */
+    void killAllAndResume(Runnable meanwhile) {
+        int[] incarnations = launcher.die();
+        note("mpirun is killed, with every rank");
+        tally.count("resumes");
+        scheduler.at(scheduler.ticks() + 1, () -> {
+            meanwhile.run();
+            launcher = new SimLauncher(this, incarnations);
+            launcher.resume();
+        });
+    }
+
+    void note(String text) {
+        trace.add(scheduler.ticks() + ": " + text);
+    }
+
+    /** The faults, and what {@code mpirun} has said, each with its tick. */
+    List<String> trace() {
+        return trace;
+    }
+
+    @Override
+    public void close() {
+        scheduler.stop();
+    }
+}

@@ -1,0 +1,112 @@
+package vmpi.sim;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import vmpi.btl.Btl;
+import vmpi.btl.Fragment;
+import vmpi.btl.FragmentPool;
+
+/** One bounded queue for each directed pair of processes, in which each fragment takes a random time. */
+final class Network {
+    private record Route(int sender, int senderIncarnation, int receiver, int receiverIncarnation) {}
+
+    private record Packet(Fragment fragment, long dueTick) {}
+
+    private final Scheduler scheduler;
+    private final Plan plan;
+    private final FragmentPool pool;
+    private final Map<Route, ArrayDeque<Packet>> queues = new HashMap<>();
+
+    Network(Scheduler scheduler, Plan plan) {
+        this.scheduler = scheduler;
+        this.plan = plan;
+        this.pool = new FragmentPool(plan.fragments());
+    }
+
+    /** One process's transport to all the others. */
+    final class Port implements Btl {
+        private final Fiber fiber;
+        private final int self;
+        private final int incarnation;
+        private final List<ArrayDeque<Packet>> in = new ArrayList<>(Collections.nCopies(plan.ranks(), null));
+        private final List<ArrayDeque<Packet>> out = new ArrayList<>(in);
+
+        Port(Fiber fiber, int self, int incarnation) {
+            this.fiber = fiber;
+            this.self = self;
+            this.incarnation = incarnation;
+            for (int peer = 0; peer < plan.ranks(); peer++) {
+                connect(peer, 0);
+            }
+        }
+
+        @Override
+        public boolean reaches(int peer) {
+            return peer != self;
+        }
+
+        @Override
+        public boolean send(int peer, Fragment fragment) {
+            fiber.step(Step.SEND);
+            if (out.get(peer).size() >= plan.queueFragments()) {
+                return false;
+            }
+            out.get(peer).add(new Packet(pool.copyOf(fragment), scheduler.ticks() + scheduler.delay()));
+            scheduler.changed();
+            return true;
+        }
+
+        @Override
+        public int poll(Receiver receiver) {
+            fiber.step(Step.POLL);
+            int fragments = 0;
+            for (int peer = 0; peer < in.size(); peer++) {
+                Packet first = in.get(peer).peek();
+                if (first != null && first.dueTick() > scheduler.ticks()) {
+                    fiber.wakeAt(first.dueTick());
+                } else if (first != null) {
+                    in.get(peer).remove();
+                    scheduler.changed();
+                    receiver.onFragment(peer, first.fragment());
+                    pool.release(first.fragment());
+                    fragments++;
+                }
+            }
+            return fragments;
+        }
+
+        @Override
+        public void reset(int peer, int peerIncarnation) {
+            fiber.step(Step.RESET);
+            connect(peer, peerIncarnation);
+        }
+
+        @Override
+        public void close() {
+            fiber.step(Step.RESET);
+        }
+
+        /** The process has been killed: the last of what it has sent may never arrive. */
+        void cut(SplittableRandom dice) {
+            for (ArrayDeque<Packet> queue : out) {
+                while (!queue.isEmpty() && dice.nextBoolean()) {
+                    queue.removeLast();
+                }
+            }
+        }
+
+        private void connect(int peer, int peerIncarnation) {
+            in.set(peer, queue(new Route(peer, peerIncarnation, self, incarnation)));
+            out.set(peer, queue(new Route(self, incarnation, peer, peerIncarnation)));
+        }
+    }
+
+    private ArrayDeque<Packet> queue(Route route) {
+        return queues.computeIfAbsent(route, key -> new ArrayDeque<>());
+    }
+}

@@ -1,0 +1,151 @@
+package vmpi.sim;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import vmpi.btl.Btl;
+import vmpi.btl.FragmentPool;
+import vmpi.btl.self.SelfBtl;
+import vmpi.comm.World;
+import vmpi.control.Report;
+import vmpi.handle.ErrorHandler;
+import vmpi.mca.Settings;
+import vmpi.mca.ThreadLevel;
+import vmpi.name.Directory;
+import vmpi.pessimist.PessimistPml;
+import vmpi.pessimist.clock.Capture;
+import vmpi.pessimist.clock.ClockKind;
+import vmpi.pml.Gate;
+import vmpi.pml.Interposer;
+import vmpi.pml.Pml;
+import vmpi.pml.host.FlowControl;
+import vmpi.pml.host.HostPml;
+import vmpi.rank.Rank;
+import vmpi.senderbased.LoggedPml;
+import vmpi.senderbased.SenderBasedPml;
+import vmpi.timer.Timer;
+import vmpi.vprotocol.log.RankLog;
+import vmpi.vprotocol.store.DamagedLogException;
+import vmpi.vprotocol.store.Disk;
+
+/** What a simulated program is given: the production runtime of one process, wired to the simulated machine. */
+final class Node {
+    private static final long EPOCH_NS = 1_700_000_000_000_000_000L;
+    private static final Settings SETTINGS = new Settings(Map.of("mpi.checkpoint.interval", "1s"));
+
+    private final SimProcess process;
+    private final Job job;
+    private final Directory directory;
+    private final Timer timer;
+    private final RankLog log;
+    private final Capture capture;
+    private HostPml host;
+    private World world;
+
+    /** Like the agent, it opens the log before the program starts. */
+    Node(SimProcess process) {
+        this.process = process;
+        this.job = process.job;
+        this.directory = process.link.greet();
+        this.timer = job.scheduler::nowNs;
+        Disk disk = new SimDisk(job.storage, job.scheduler, process.fiber::step);
+        this.log = opening(() -> new RankLog(disk, process.rank, job.plan.limits(), process.link));
+        this.capture = new Capture(log, new Capture.Sources(timer, () -> EPOCH_NS + timer.nowNs(), this::entropy));
+    }
+
+    int rank() {
+        return process.rank;
+    }
+
+    /** {@code Init}. */
+    World init() {
+        FragmentPool pool = new FragmentPool(job.plan.fragments());
+        List<Btl> btls = List.of(new SelfBtl(rank(), pool), process.port);
+        host = new HostPml(btls, pool, new FlowControl(job.plan.creditBytes()), process);
+        Gate gate = new Gate();
+        Interposer.Below below =
+                new Interposer.Below(host, timer, gate, process, directory, process.link, SETTINGS, Optional.empty());
+        LoggedPml protocol = opening(
+                () -> job.plan.pessimist() ? new PessimistPml(below, log, capture) : new SenderBasedPml(below, log));
+        Pml pml = new Witness(Saboteur.around(protocol, process), process.history);
+        int[] everyPeer = IntStream.range(0, directory.size()).toArray();
+        pml.addProcs(everyPeer);
+        pml.enable(true);
+        process.link.ask(new Report.Initialized());
+        process.phase = SimProcess.Phase.LIVE;
+        Runnable closer = () -> {
+            pml.delProcs(everyPeer);
+            pml.enable(false);
+            process.link.tell(new Report.Finalized());
+        };
+        world = new World(new Rank(
+                pml,
+                new Bookmarks(protocol, process),
+                gate,
+                job.plan.pessimist() ? () -> capture.read(ClockKind.WTIME) : timer,
+                directory,
+                process.link,
+                SETTINGS,
+                ThreadLevel.SINGLE,
+                closer));
+        world.handler().setPolicy(ErrorHandler.Policy.RETURN);
+        return world;
+    }
+
+    /** {@code Finalize}. */
+    void finish() {
+        process.phase = SimProcess.Phase.FINALIZING;
+        world.finish();
+    }
+
+    long readClock(ClockKind kind) {
+        return observe("a clock", capture.read(kind));
+    }
+
+    long random() {
+        return observe("a random number", capture.nextLong());
+    }
+
+    /** A number that is different each time, and that nothing logs. */
+    long entropy() {
+        process.fiber.step(Step.COMPUTE);
+        return job.dice.nextLong();
+    }
+
+    /** Has the oracle check that every incarnation sees this value here. */
+    long observe(String what, long value) {
+        process.history.record(new Entry.Saw(what, value));
+        return value;
+    }
+
+    /** Prints the rank's line number {@code index}. */
+    void print(long index, String text) {
+        String line = index + " " + text;
+        process.history.record(new Entry.Printed(line));
+        if (!process.history.isAstray()) {
+            process.link.print(line);
+        }
+    }
+
+    /** Waits outside MPI. */
+    void await(BooleanSupplier condition) {
+        while (!condition.getAsBoolean()) {
+            process.fiber.await();
+        }
+    }
+
+    String describe() {
+        return host == null ? "before Init" : host.pending();
+    }
+
+    private <T> T opening(Supplier<T> opener) {
+        try {
+            return opener.get();
+        } catch (DamagedLogException e) {
+            throw process.link.replayFailed("rank " + rank() + "'s log is damaged: " + e.getMessage() + ".");
+        }
+    }
+}

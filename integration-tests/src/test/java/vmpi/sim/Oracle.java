@@ -1,0 +1,84 @@
+package vmpi.sim;
+
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import vmpi.output.OutputFilter;
+
+/** Judges a job by what its programs saw and what its user was shown. It reads no log. */
+final class Oracle {
+    private final Plan plan;
+    private final Tally tally;
+    private final List<History> histories = new ArrayList<>();
+    private final List<Screen> screens = new ArrayList<>();
+    private final Set<Trouble> planted = EnumSet.noneOf(Trouble.class);
+    private boolean forgiving;
+    private boolean loneCheckpoints;
+
+    Oracle(Plan plan, Tally tally) {
+        this.plan = plan;
+        this.tally = tally;
+        for (int rank = 0; rank < plan.ranks(); rank++) {
+            histories.add(new History(rank));
+            screens.add(new Screen(rank));
+        }
+        startAfresh();
+    }
+
+    History history(int rank) {
+        return histories.get(rank);
+    }
+
+    OutputFilter.Sink console(int rank) {
+        return screens.get(rank);
+    }
+
+    /** From now on this may cause a fallback. */
+    void planted(Trouble trouble) {
+        tally.count("planted " + trouble);
+        // After a restart of the whole job, or other damage, a checkpoint may have none before it.
+        boolean spareLost = loneCheckpoints || forgiving;
+        planted.add(trouble == Trouble.DAMAGED_CHECKPOINT && spareLost ? Trouble.DAMAGED_LOG : trouble);
+    }
+
+    /** Logs have been lost, so ranks may go other ways than before. They must still agree with each other. */
+    void forgive() {
+        forgiving = true;
+        histories.forEach(History::forgive);
+    }
+
+    void onJobRestarted(String reason, boolean fromCheckpoints) {
+        Trouble cause = planted.stream()
+                .filter(trouble -> trouble.explains(reason))
+                .findFirst()
+                .orElseThrow(() -> new AssertionError("survivors are rolled back for no planted cause: " + reason));
+        tally.count("fallbacks for " + cause);
+        tally.count(fromCheckpoints ? "job restarts from checkpoints" : "job restarts from the top");
+        histories.forEach(history -> history.rewind(fromCheckpoints));
+        screens.forEach(Screen::forget);
+        loneCheckpoints = fromCheckpoints;
+        if (!fromCheckpoints) {
+            startAfresh();
+        }
+    }
+
+    void checkFinishedJob() {
+        for (int rank = 0; rank < plan.ranks(); rank++) {
+            new Matching(histories, rank, !forgiving).check();
+            if (!forgiving) {
+                screens.get(rank).check(history(rank));
+            }
+        }
+    }
+
+    private void startAfresh() {
+        forgiving = false;
+        planted.clear();
+        Stream.of(Trouble.CHOICE, Trouble.TINY_QUOTA, Trouble.FULL_DISK)
+                .filter(plan::has)
+                .forEach(planted::add);
+        screens.forEach(Screen::clear);
+    }
+}

@@ -1,0 +1,98 @@
+package vmpi.sim;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.SplittableRandom;
+import org.junit.jupiter.api.Test;
+
+/** Hard cases of recovery that need no choice. */
+class RecoveryStoriesTest {
+    private static final String LONG_TEXT = "x".repeat(300);
+
+    @Test
+    void aReplayNeedsNoHelpFromItsSender() {
+        try (Story job = Story.senderBased(2)) {
+            job.rank(1).receive(0);
+            job.rank(0).send(1, LONG_TEXT).freeze();
+            job.rank(1).crash();
+            assertThat(job.rank(1).seen()).containsExactly(LONG_TEXT);
+        }
+    }
+
+    @Test
+    void aSenderThatDiesInMidRendezvousLeavesThePayloadInItsLog() {
+        try (Story job = Story.senderBased(2)) {
+            job.rank(0).send(1, LONG_TEXT).freeze();
+            job.rank(1).receive(0);
+            assertThat(job.rank(1).isDone()).isFalse();
+            job.rank(0).crash();
+            assertThat(job.rank(1).seen()).containsExactly(LONG_TEXT);
+            job.end();
+        }
+    }
+
+    @Test
+    void aSendCompletesThoughItsReceiverNeverSeesTheOffer() {
+        try (Story job = Story.senderBased(2)) {
+            job.rank(1).crash().receive(0);
+            job.job().scheduler.setTrap(Step.SEND, () -> job.rank(0).freeze());
+            job.rank(0).send(1, LONG_TEXT);
+            job.rank(1).freeze();
+            job.rank(0).thaw();
+            assertThat(job.rank(1).seen()).containsExactly(LONG_TEXT);
+            assertThat(job.rank(0).isDone()).isTrue();
+        }
+    }
+
+    @Test
+    void aDamagedNewestCheckpointGivesWayToTheOneBefore() {
+        try (Story job = Story.senderBased(2)) {
+            job.rank(0).send(1, "a").send(1, "b").send(1, "c");
+            job.rank(1).does(me -> me.checkpoints().restore());
+            job.rank(1).receive(0).does(me -> me.save(true));
+            job.rank(1).receive(0).does(me -> me.save(true)).receive(0);
+            new Damage(job.job().storage, new SplittableRandom(1)).harmNewestCheckpoint(1);
+            job.rank(1).crash();
+            assertThat(job.told()).contains("checkpoint 2 is damaged");
+            assertThat(job.rank(1).seen()).containsExactly("b", "c");
+            job.end();
+        }
+    }
+
+    @Test
+    void ranksThatSaveWhenDueStayProtectedWithinASmallQuota() {
+        int quotaBytes = 20_000;
+        try (Story job = new Story(2, true, quotaBytes)) {
+            job.rank(0).does(me -> me.checkpoints().restore());
+            job.rank(1).does(me -> me.checkpoints().restore());
+            for (int step = 1; step <= 500; step++) {
+                job.rank(0).send(1, LONG_TEXT).does(me -> me.save(false));
+                job.rank(1).receive(0).does(me -> me.save(false));
+                assertThat(job.job().storage.archivedBytes(0)).isLessThan(quotaBytes);
+                if (step % 70 == 0) {
+                    job.rank(step / 70 % 2).crash();
+                }
+            }
+            assertThat(job.told()).doesNotContain("is full");
+            job.end();
+        }
+    }
+
+    @Test
+    void aPowerCutAfterATrimLeavesTheCheckpointsUsable() {
+        try (Story job = Story.pessimist(2)) {
+            job.rank(0).does(me -> me.checkpoints().restore());
+            job.rank(1).does(me -> me.checkpoints().restore());
+            for (int step = 0; step < 6; step++) {
+                job.rank(0).send(1, LONG_TEXT).send(1, LONG_TEXT);
+                job.rank(1).receive(0).receive(0).does(me -> me.save(true));
+                job.rank(0).does(me -> me.save(true));
+            }
+            job.job().oracle.planted(Trouble.POWER_CUT);
+            job.resume(new Damage(job.job().storage, new SplittableRandom(1))::loseAllThatIsNotForced);
+            assertThat(job.told()).doesNotContain("from the top");
+            assertThat(job.rank(1).seen()).isEmpty();
+            job.end();
+        }
+    }
+}

@@ -1,0 +1,113 @@
+package vmpi.sim;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.agrona.DirectBuffer;
+import org.agrona.MutableDirectBuffer;
+import vmpi.vprotocol.store.Archive;
+import vmpi.vprotocol.store.DamagedLogException;
+
+/** An archive in the {@link Storage}, which holds its writer to the contract. */
+final class SimArchive implements Archive {
+    private final Storage storage;
+    private final int rank;
+    private final String name;
+    private final Consumer<Step> steps;
+    private Storage.Segment current;
+    private long end;
+    private long limit;
+
+    SimArchive(Storage storage, int rank, String name, Consumer<Step> steps) {
+        this.storage = storage;
+        this.rank = rank;
+        this.name = name;
+        this.steps = steps;
+    }
+
+    @Override
+    public void startSegment(int number, long position, long capacity) {
+        steps.accept(Step.START_SEGMENT);
+        List<Storage.Segment> segments =
+                storage.folder(rank).archives().computeIfAbsent(name, absent -> new ArrayList<>());
+        segments.removeIf(leftover -> leftover.number >= number);
+        steps.accept(Step.START_SEGMENT);
+        current = null;
+        storage.requireRoom(rank, 1);
+        current = new Storage.Segment(number, position);
+        end = position;
+        limit = position + capacity;
+        segments.add(current);
+    }
+
+    @Override
+    public void append(long position, DirectBuffer block, int length) {
+        steps.accept(Step.APPEND_BLOCK);
+        if (current == null || position != end || position + length > limit) {
+            throw new AssertionError("a block at " + position + " does not fit a segment that ends at " + end);
+        }
+        storage.requireRoom(rank, length);
+        byte[] copy = new byte[length];
+        block.getBytes(0, copy);
+        current.blocks.add(copy);
+        end += length;
+    }
+
+    @Override
+    public int read(int count, long position, MutableDirectBuffer into, int maxLength) {
+        steps.accept(Step.READ_BLOCK);
+        List<Storage.Segment> segments = segments();
+        long overridden = position + maxLength;
+        for (int i = segments.size() - 1; i >= 0; i--) {
+            Storage.Segment segment = segments.get(i);
+            if (segment.number < count && segment.start <= position) {
+                return read(segment, position, into, overridden);
+            } else if (segment.number < count) {
+                overridden = Math.min(overridden, segment.start);
+            }
+        }
+        throw missing(position);
+    }
+
+    @Override
+    public void discard(long from, long to, Runnable beforeEach) {
+        List<Storage.Segment> listed = List.copyOf(segments());
+        long next = Long.MAX_VALUE;
+        for (int i = listed.size() - 1; i >= 0; i--) {
+            Storage.Segment segment = listed.get(i);
+            if (segment.start >= from && next <= to) {
+                beforeEach.run();
+                steps.accept(Step.DISCARD);
+                segments().remove(segment);
+            }
+            next = Math.min(next, segment.start);
+        }
+    }
+
+    @Override
+    public void force() {
+        steps.accept(Step.FORCE);
+        segments().forEach(segment -> segment.forced = segment.blocks.size());
+    }
+
+    private int read(Storage.Segment segment, long position, MutableDirectBuffer into, long until) {
+        long start = segment.start;
+        for (byte[] block : segment.blocks) {
+            if (position < start + block.length) {
+                int length = (int) (Math.min(start + block.length, until) - position);
+                into.putBytes(0, block, (int) (position - start), length);
+                return length;
+            }
+            start += block.length;
+        }
+        throw missing(position);
+    }
+
+    private DamagedLogException missing(long position) {
+        return new DamagedLogException("byte " + position + " of rank " + rank + "'s " + name + " is missing");
+    }
+
+    private List<Storage.Segment> segments() {
+        return storage.folder(rank).archives().getOrDefault(name, new ArrayList<>());
+    }
+}

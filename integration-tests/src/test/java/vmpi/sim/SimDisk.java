@@ -1,0 +1,204 @@
+package vmpi.sim;
+
+import java.io.ByteArrayOutputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.agrona.DirectBuffer;
+import org.agrona.MutableDirectBuffer;
+import org.agrona.concurrent.AtomicBuffer;
+import org.agrona.concurrent.UnsafeBuffer;
+import vmpi.vprotocol.store.Archive;
+import vmpi.vprotocol.store.Blob;
+import vmpi.vprotocol.store.DamagedLogException;
+import vmpi.vprotocol.store.Disk;
+
+/** One process's view of the {@link Storage}. Every call is a step, and so is every load and store of a mapping. */
+final class SimDisk implements Disk {
+    private record Name(int rank, String name) {}
+
+    private final Storage storage;
+    private final Scheduler scheduler;
+    private final Consumer<Step> steps;
+
+    /** As with files, a mapping outlives its item's name. */
+    private final Map<Name, Mapping> readable = new HashMap<>();
+
+    private final Map<Name, Mapping> writable = new LinkedHashMap<>();
+
+    SimDisk(Storage storage, Scheduler scheduler, Consumer<Step> steps) {
+        this.storage = storage;
+        this.scheduler = scheduler;
+        this.steps = steps;
+    }
+
+    @Override
+    public AtomicBuffer map(int rank, String name, int size) {
+        steps.accept(Step.MAP);
+        Mapping mapping = writable.computeIfAbsent(
+                new Name(rank, name),
+                key -> new Mapping(items(rank).computeIfAbsent(name, absent -> new Storage.Item(new byte[size]))));
+        if (mapping.capacity() != size) {
+            throw new DamagedLogException(name + " has " + mapping.capacity() + " bytes, and should have " + size);
+        }
+        return mapping;
+    }
+
+    @Override
+    public AtomicBuffer peek(int rank, String name) {
+        steps.accept(Step.MAP);
+        return readable.computeIfAbsent(
+                new Name(rank, name),
+                key -> items(rank).containsKey(name) ? new Mapping(items(rank).get(name)) : null);
+    }
+
+    @Override
+    public Archive archive(int rank, String name) {
+        return new SimArchive(storage, rank, name, steps);
+    }
+
+    @Override
+    public Blob.Writer create(int rank, String name) {
+        steps.accept(Step.WRITE_BLOB);
+        ByteArrayOutputStream written = new ByteArrayOutputStream();
+        return new Blob.Writer() {
+            @Override
+            public void write(ByteBuffer bytes) {
+                steps.accept(Step.WRITE_BLOB);
+                storage.requireRoom(rank, written.size() + (long) bytes.remaining());
+                byte[] copy = new byte[bytes.remaining()];
+                bytes.get(copy);
+                written.writeBytes(copy);
+            }
+
+            @Override
+            public void commit() {
+                steps.accept(Step.COMMIT_BLOB);
+                Storage.Item item = new Storage.Item(written.toByteArray());
+                item.durable = item.bytes;
+                items(rank).put(name, item);
+            }
+
+            @Override
+            public void close() {
+                steps.accept(Step.WRITE_BLOB);
+            }
+        };
+    }
+
+    @Override
+    public Blob.Reader open(int rank, String name) {
+        steps.accept(Step.READ_BLOB);
+        Storage.Item item = items(rank).get(name);
+        if (item == null) {
+            throw new DamagedLogException(name + " is missing");
+        }
+        return new Blob.Reader() {
+            @Override
+            public void read(long position, ByteBuffer bytes) {
+                steps.accept(Step.READ_BLOB);
+                if (position + bytes.remaining() > item.bytes.length) {
+                    throw new DamagedLogException(name + " is cut short");
+                }
+                bytes.put(item.bytes, (int) position, bytes.remaining());
+            }
+
+            @Override
+            public void close() {}
+        };
+    }
+
+    @Override
+    public List<String> list(int rank) {
+        steps.accept(Step.MAP);
+        List<String> names = new ArrayList<>(items(rank).keySet());
+        names.addAll(storage.folder(rank).archives().keySet());
+        return names;
+    }
+
+    @Override
+    public void delete(int rank, String name) {
+        steps.accept(Step.DELETE);
+        items(rank).remove(name);
+        storage.folder(rank).archives().remove(name);
+    }
+
+    @Override
+    public void force(int rank) {
+        for (Mapping mapping : writable.values()) {
+            steps.accept(Step.FORCE);
+            mapping.item.durable = mapping.item.bytes.clone();
+        }
+    }
+
+    @Override
+    public void close() {}
+
+    private Map<String, Storage.Item> items(int rank) {
+        return storage.folder(rank).items();
+    }
+
+    /** Overrides the accessors that the store uses. */
+    private final class Mapping extends UnsafeBuffer {
+        private final Storage.Item item;
+
+        Mapping(Storage.Item item) {
+            super(item.bytes);
+            this.item = item;
+        }
+
+        @Override
+        public long getLongVolatile(int index) {
+            steps.accept(Step.LOAD);
+            return super.getLongVolatile(index);
+        }
+
+        @Override
+        public void getBytes(int index, MutableDirectBuffer into, int offset, int length) {
+            steps.accept(Step.LOAD);
+            super.getBytes(index, into, offset, length);
+        }
+
+        @Override
+        public void putLongRelease(int index, long value) {
+            steps.accept(Step.STORE);
+            scheduler.changed();
+            super.putLongRelease(index, value);
+        }
+
+        @Override
+        public void putLong(int index, long value) {
+            steps.accept(Step.STORE);
+            super.putLong(index, value);
+        }
+
+        @Override
+        public void putLong(int index, long value, ByteOrder order) {
+            steps.accept(Step.STORE);
+            super.putLong(index, value, order);
+        }
+
+        @Override
+        public void putInt(int index, int value, ByteOrder order) {
+            steps.accept(Step.STORE);
+            super.putInt(index, value, order);
+        }
+
+        @Override
+        public void putBytes(int index, byte[] from, int offset, int length) {
+            steps.accept(Step.STORE);
+            super.putBytes(index, from, offset, length);
+        }
+
+        @Override
+        public void putBytes(int index, DirectBuffer from, int offset, int length) {
+            steps.accept(Step.STORE);
+            super.putBytes(index, from, offset, length);
+        }
+    }
+}

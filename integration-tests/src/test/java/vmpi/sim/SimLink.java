@@ -1,0 +1,124 @@
+package vmpi.sim;
+
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayDeque;
+import java.util.Map;
+import java.util.Queue;
+import vmpi.control.Notice;
+import vmpi.control.Report;
+import vmpi.control.Supervisor;
+import vmpi.name.Directory;
+import vmpi.name.Roster;
+
+/** A process's socket and pipe to {@code mpirun}. In each direction things arrive late, and in order. */
+final class SimLink implements Supervisor {
+    private final Scheduler scheduler;
+    private final SimLauncher launcher;
+    private final SimProcess process;
+    private final Queue<Notice> answers = new ArrayDeque<>();
+    private Roster roster;
+    private long upTick;
+    private long downTick;
+
+    SimLink(Scheduler scheduler, SimLauncher launcher, SimProcess process) {
+        this.scheduler = scheduler;
+        this.launcher = launcher;
+        this.process = process;
+    }
+
+    Directory greet() {
+        ask(new Report.Hello("", process.incarnation, 0, Map.of()));
+        return roster;
+    }
+
+    void print(String line) {
+        process.fiber.step(Step.REPORT);
+        send(() -> launcher.onOutput(process.rank, (line + "\n").getBytes(StandardCharsets.UTF_8)));
+    }
+
+    void tell(Report report) {
+        process.fiber.step(Step.REPORT);
+        send(() -> launcher.onReport(process.rank, report));
+    }
+
+    Notice ask(Report report) {
+        tell(report);
+        while (answers.isEmpty()) {
+            process.fiber.await();
+        }
+        return answers.remove();
+    }
+
+    /** The process is gone. */
+    void close(int status) {
+        send(() -> launcher.onEnded(process.rank, status));
+    }
+
+    void deliver(Notice notice) {
+        downTick = Math.max(downTick, scheduler.ticks() + scheduler.delay());
+        scheduler.at(downTick, () -> onNotice(notice));
+    }
+
+    @Override
+    public void warn(String text) {
+        tell(new Report.Warning(text));
+    }
+
+    @Override
+    public void caughtUp(long calls, long messages) {
+        process.onCaughtUp();
+        tell(new Report.CaughtUp(calls, messages));
+    }
+
+    @Override
+    public void unprotected(String warning, int appliedEpoch) {
+        ask(new Report.Unprotect(warning, appliedEpoch));
+    }
+
+    @Override
+    public long[] markOutput() {
+        return ((Notice.OutputMark) ask(new Report.MarkOutput())).mark();
+    }
+
+    @Override
+    public void resumeOutput(long[] mark) {
+        ask(new Report.ResumeOutput(mark));
+    }
+
+    @Override
+    public Error replayFailed(String report) {
+        tell(new Report.ReplayFailed(report));
+        throw process.exit(1);
+    }
+
+    @Override
+    public Error refuse(String report) {
+        tell(new Report.Refusal(report));
+        throw process.exit(1);
+    }
+
+    @Override
+    public Error abort(int status, String report) {
+        tell(new Report.Abort(status, report));
+        throw process.exit(status);
+    }
+
+    private void send(Runnable arrival) {
+        upTick = Math.max(upTick, scheduler.ticks() + scheduler.delay());
+        scheduler.at(upTick, () -> launcher.perform(arrival));
+    }
+
+    private void onNotice(Notice notice) {
+        scheduler.changed();
+        if (notice instanceof Notice.Restarted restarted) {
+            roster.restarted(restarted.peer(), restarted.incarnation(), restarted.epoch());
+        } else if (notice instanceof Notice.AllCaughtUp) {
+            roster.allCaughtUp();
+        } else {
+            if (notice instanceof Notice.Welcome welcome) {
+                roster = new Roster(welcome.peer(), welcome.incarnations(), welcome.epoch(), welcome.anyRecovering());
+            }
+            answers.add(notice);
+        }
+    }
+}
