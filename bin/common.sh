@@ -4,6 +4,8 @@
 home=$(dirname "$bin")
 lib=$home/recovery/target/lib
 jar=$lib/vmpi.jar
+# shellcheck disable=SC2034
+mpj_jar=$home/core/mpj/target/vmpi-mpj.jar
 
 # Commands that start at once take turns; one whose holder has died is taken over.
 build_if_missing() {
@@ -39,4 +41,45 @@ run_tool() {
   build_if_missing
   exec "$(jdk_tool java)" -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:+PerfDisableSharedMem -Xss512k -Xms16m \
     -Dsun.misc.unsafe.memory.access=allow -Djava.io.tmpdir="${TMPDIR:-/tmp}" -cp "$jar" "$@"
+}
+
+# As run_tool, for a launcher. A job in the background must not be stopped for reading its terminal.
+run_job() {
+  terminal=false
+  [ -t 0 ] && terminal=true && trap '' TTIN
+  run_tool -Dvmpi.terminal=$terminal "$@"
+}
+
+# Runs javac with the jars in $1 first on the class path. If that fails on a source file that calls the method $2 of
+# the other dialect, it gives the advice in $3. The rest are javac's arguments.
+compile() {
+  api=$1 other_call=$2 advice=$3
+  shift 3
+  build_if_missing
+  classpath=${CLASSPATH:+$CLASSPATH:}.
+  action='command'
+  expects_path=false
+  for word; do
+    shift
+    if $expects_path; then
+      classpath=$word
+      expects_path=false
+      continue
+    fi
+    case $word in
+      -cp | -classpath | --class-path) expects_path=true ;;
+      --class-path=*) classpath=${word#*=} ;;
+      --showme | -showme) action='echo' ;;
+      *) set -- "$@" "$word" ;;
+    esac
+  done
+  $expects_path && fail "-cp takes a class path."
+  $action "$(jdk_tool javac)" -cp "$api:$classpath" "$@" && return
+  status=$?
+  for word; do
+    case $word in
+      *.java) grep -qs "\.$other_call *( *)" "$word" && fail "$word seems to be written for $advice." ;;
+    esac
+  done
+  return "$status"
 }

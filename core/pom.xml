@@ -15,5 +15,6 @@
   <modules>
     <module>runtime</module>
     <module>mpi</module>
+    <module>mpj</module>
   </modules>
 </project>

@@ -21,6 +21,14 @@
       <artifactId>vmpi-mpi</artifactId>
       <scope>runtime</scope>
     </dependency>
+    <!-- Only so that it is built along: its classes must stay out of this jar. -->
+    <dependency>
+      <groupId>vmpi</groupId>
+      <artifactId>vmpi-mpj</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>provided</scope>
+    </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>

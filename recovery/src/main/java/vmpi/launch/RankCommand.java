@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import vmpi.control.Dialects;
 import vmpi.control.Sessions;
 import vmpi.job.JobSpec;
 import vmpi.mca.ConfigurationException;
@@ -87,9 +88,10 @@ final class RankCommand {
     }
 
     private List<String> jvmOptions() {
+        String olderApi = spec.properties().get(Dialects.OLDER_JAR);
 
         List<String> options = new ArrayList<>(List.of(
-                "-Xbootclasspath/a:" + JAR,
+                "-Xbootclasspath/a:" + (olderApi == null ? "" : olderApi + File.pathSeparator) + JAR,
                 "-javaagent:" + JAR,
                 // A killed JVM would leave its counters behind, in shared memory.
                 "-XX:+PerfDisableSharedMem",

@@ -51,7 +51,7 @@ final class Ending implements Thread.UncaughtExceptionHandler {
         try {
             requireNonNull(thread.getThreadGroup()).uncaughtException(thread, thrown);
             exception = "threw " + thrown.getClass().getName() + " at "
-                    + CallSite.of(thrown.getStackTrace()).line();
+                    + CallSite.of(thrown.getStackTrace()).line() + Dialects.advice(thrown);
         } finally {
             exitRequested(1);
             System.exit(1);

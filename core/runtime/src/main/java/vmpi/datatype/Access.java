@@ -6,7 +6,7 @@ import vmpi.memory.Region;
 
 /**
  * What a call does with a buffer. Every view of a program's memory is made here, and lies within its buffer. A buffer
- * is a primitive array, an NIO buffer or a contiguous {@link Region}.
+ * is a primitive array, an NIO buffer or a {@link Region}. One that has a layout of its own is viewed whole.
  */
 public enum Access {
     READ,
@@ -29,6 +29,9 @@ public enum Access {
         long capacity = (buffer instanceof Region region ? view.wrap(region) : view.wrapBuffer(buffer)).length();
         if (this != READ && view.isReadOnly()) {
             throw ErrorClass.BUFFER.error("the buffer is read-only, and this call writes to it");
+        }
+        if (!view.isContiguous()) {
+            return view;
         }
         if (origin + type.start(count) < 0) {
             throw ErrorClass.BUFFER.error(

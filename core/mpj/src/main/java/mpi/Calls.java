@@ -1,0 +1,68 @@
+package mpi;
+
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import vmpi.comm.ProcessWorld;
+import vmpi.comm.World;
+import vmpi.error.MpiError;
+
+/** Takes a call through the rank's gate, and turns the runtime's errors into this API's. */
+final class Calls {
+    static volatile boolean errorsAreFatal;
+
+    private Calls() {}
+
+    static World enter() {
+        try {
+            World world = ProcessWorld.current();
+            world.rank().gate().enter();
+            return world;
+        } catch (MpiError e) {
+            throw exception(e);
+        }
+    }
+
+    static void exit(World world) {
+        world.rank().gate().exit();
+    }
+
+    static MPIException failure(World world, MpiError error) {
+        if (errorsAreFatal) {
+            throw world.handler().abort(error.errorClass().code(), String.valueOf(error.getMessage()));
+        }
+        return exception(error);
+    }
+
+    static <T extends @Nullable Object> T call(Function<World, T> work) {
+        World world = enter();
+        try {
+            return work.apply(world);
+        } catch (MpiError e) {
+            throw failure(world, e);
+        } finally {
+            exit(world);
+        }
+    }
+
+    static void run(Consumer<World> work) {
+        call(world -> {
+            work.accept(world);
+            return world;
+        });
+    }
+
+    /** For work that needs no running rank. */
+    static <T> T local(Supplier<T> work) {
+        try {
+            return work.get();
+        } catch (MpiError e) {
+            throw exception(e);
+        }
+    }
+
+    static MPIException exception(MpiError error) {
+        return new MPIException(String.valueOf(error.getMessage()));
+    }
+}
