@@ -1,6 +1,7 @@
 # shellcheck shell=sh
 # Shared by the commands in this folder, which set $bin to it first.
 
+# shellcheck disable=SC2154
 home=$(dirname "$bin")
 lib=$home/recovery/target/lib
 jar=$lib/vmpi.jar
