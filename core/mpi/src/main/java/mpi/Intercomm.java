@@ -6,6 +6,8 @@ import vmpi.comm.Communicators;
 
 /** A communicator between two groups. Ranks in its calls refer to the remote group. */
 public final class Intercomm extends Comm {
+    private static @Nullable Intercomm parent;
+
     Intercomm(@Nullable Communicator communicator) {
         super(communicator);
     }
@@ -45,9 +47,14 @@ public final class Intercomm extends Comm {
         return call(c -> new Intracomm(Communicators.merge(c, high)));
     }
 
-    /** A null communicator, since no process is spawned. */
+    /** The intercommunicator with the processes that have spawned this one; a null one if none have, or once it is freed. */
     public static Intercomm getParent() throws MPIException {
-        return Calls.call(world -> new Intercomm(null));
+        return Calls.call(world -> {
+            if (parent == null) {
+                parent = new Intercomm(world.parent());
+            }
+            return parent;
+        });
     }
 
     @Override

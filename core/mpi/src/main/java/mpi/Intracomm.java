@@ -1,16 +1,18 @@
 package mpi;
 
 import java.nio.Buffer;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import vmpi.comm.Communicator;
 import vmpi.comm.Communicators;
+import vmpi.comm.Ports;
+import vmpi.comm.Spawning;
 import vmpi.comm.Topologies;
-import vmpi.error.ErrorClass;
 import vmpi.error.MpiError;
-import vmpi.handle.ErrorHandler;
+import vmpi.handle.Arguments;
 
 /** A communicator within one group. A call that makes a communicator gives a null one to a process that it leaves out. */
-@SuppressWarnings("DoNotCallSuggester") // Programs that name the calls that are not offered must still compile.
 public class Intracomm extends Comm {
     Intracomm(@Nullable Communicator communicator) {
         super(communicator);
@@ -183,89 +185,106 @@ public class Intracomm extends Comm {
                 .start()));
     }
 
-    /** Not offered: fails with {@link MPI#ERR_UNSUPPORTED_OPERATION}. */
-    public Intercomm spawn(String command, String[] argv, int maxprocs, Info info, int root, int[] errcodes)
+    /**
+     * Starts processes, and returns the intercommunicator with them. The command is usually {@code "java"}, with the
+     * class among its arguments. Only the root's command, arguments and info count; the info may give a {@code wdir}.
+     */
+    public Intercomm spawn(
+            String command, String @Nullable [] argv, int maxprocs, Info info, int root, int @Nullable [] errcodes)
             throws MPIException {
-        throw unsupported(live().handler());
+        return call(c -> new Intercomm(Spawning.spawn(
+                c, root, () -> List.of(new Spawning.Program(command, argv, maxprocs, Info.hints(info))), errcodes)));
     }
 
-    /** Not offered: fails with {@link MPI#ERR_UNSUPPORTED_OPERATION}. */
+    /** As {@link #spawn}, for several commands whose processes share one {@code COMM_WORLD}. */
     public Intercomm spawnMultiple(
-            String[] commands, String[][] argv, int[] maxprocs, Info[] info, int root, int[] errcodes)
+            String[] commands,
+            String @Nullable [][] argv,
+            int[] maxprocs,
+            Info @Nullable [] info,
+            int root,
+            int @Nullable [] errcodes)
             throws MPIException {
-        throw unsupported(live().handler());
+        return call(
+                c -> new Intercomm(Spawning.spawn(c, root, () -> programs(commands, argv, maxprocs, info), errcodes)));
     }
 
-    /** Not offered: fails with {@link MPI#ERR_UNSUPPORTED_OPERATION}. */
-    public Intercomm accept(String port, int root) throws MPIException {
-        throw unsupported(live().handler());
+    /** Waits for a group to connect to a port that the root has opened. */
+    public Intercomm accept(@Nullable String port, int root) throws MPIException {
+        return call(c -> new Intercomm(new Ports(c.world()).accept(c, port, root)));
     }
 
-    /** Not offered: fails with {@link MPI#ERR_UNSUPPORTED_OPERATION}. */
-    public Intercomm accept(String port, Info info, int root) throws MPIException {
-        throw unsupported(live().handler());
+    /** Waits for a group to connect. The info is ignored. */
+    public Intercomm accept(@Nullable String port, Info info, int root) throws MPIException {
+        return accept(port, root);
     }
 
-    /** Not offered: fails with {@link MPI#ERR_UNSUPPORTED_OPERATION}. */
-    public Intercomm connect(String port, int root) throws MPIException {
-        throw unsupported(live().handler());
+    /** Waits until the group that owns the port accepts. Only the root's port counts. */
+    public Intercomm connect(@Nullable String port, int root) throws MPIException {
+        return call(c -> new Intercomm(new Ports(c.world()).connect(c, port, root)));
     }
 
-    /** Not offered: fails with {@link MPI#ERR_UNSUPPORTED_OPERATION}. */
-    public Intercomm connect(String port, Info info, int root) throws MPIException {
-        throw unsupported(live().handler());
+    /** Connects to a port. The info is ignored. */
+    public Intercomm connect(@Nullable String port, Info info, int root) throws MPIException {
+        return connect(port, root);
     }
 
-    /** Not offered: fails with {@link MPI#ERR_UNSUPPORTED_OPERATION}. */
+    /** Opens a port to the other processes of this {@code mpirun}, and returns its name. */
     public static String openPort() throws MPIException {
-        throw unsupported(Calls.world().handler());
+        return Calls.call(world -> new Ports(world).open());
     }
 
-    /** Not offered: fails with {@link MPI#ERR_UNSUPPORTED_OPERATION}. */
+    /** Opens a port. The info is ignored. */
     public static String openPort(Info info) throws MPIException {
-        throw unsupported(Calls.world().handler());
+        return openPort();
     }
 
-    /** Not offered: fails with {@link MPI#ERR_UNSUPPORTED_OPERATION}. */
+    /** Closes a port that this process has opened. */
     public static void closePort(String name) throws MPIException {
-        throw unsupported(Calls.world().handler());
+        Calls.run(world -> new Ports(world).close(name));
     }
 
-    /** Not offered: fails with {@link MPI#ERR_UNSUPPORTED_OPERATION}. */
+    /** Lets the other processes of this {@code mpirun} find a port by the name of a service. */
     public static void publishName(String service, String port) throws MPIException {
-        throw unsupported(Calls.world().handler());
+        Calls.run(world -> new Ports(world).publish(service, port));
     }
 
-    /** Not offered: fails with {@link MPI#ERR_UNSUPPORTED_OPERATION}. */
+    /** Publishes a port. The info is ignored. */
     public static void publishName(String service, Info info, String port) throws MPIException {
-        throw unsupported(Calls.world().handler());
+        publishName(service, port);
     }
 
-    /** Not offered: fails with {@link MPI#ERR_UNSUPPORTED_OPERATION}. */
+    /** Withdraws a name that has been published for this port. */
     public static void unpublishName(String service, String port) throws MPIException {
-        throw unsupported(Calls.world().handler());
+        Calls.run(world -> new Ports(world).unpublish(service, port));
     }
 
-    /** Not offered: fails with {@link MPI#ERR_UNSUPPORTED_OPERATION}. */
+    /** Withdraws a name. The info is ignored. */
     public static void unpublishName(String service, Info info, String port) throws MPIException {
-        throw unsupported(Calls.world().handler());
+        unpublishName(service, port);
     }
 
-    /** Not offered: fails with {@link MPI#ERR_UNSUPPORTED_OPERATION}. */
+    /** The port of a service. It does not wait: one that is not published is {@link MPI#ERR_NAME}. */
     public static String lookupName(String service) throws MPIException {
-        throw unsupported(Calls.world().handler());
+        return Calls.call(world -> new Ports(world).lookUp(service));
     }
 
-    /** Not offered: fails with {@link MPI#ERR_UNSUPPORTED_OPERATION}. */
+    /** The port of a service. The info is ignored. */
     public static String lookupName(String service, Info info) throws MPIException {
-        throw unsupported(Calls.world().handler());
+        return lookupName(service);
     }
 
-    private static MPIException unsupported(ErrorHandler handler) {
-        return Calls.failure(
-                handler,
-                ErrorClass.UNSUPPORTED_OPERATION.error(
-                        "vmpi cannot spawn processes or connect jobs; start all the ranks with one mpirun"));
+    private static List<Spawning.Program> programs(
+            String[] commands, String @Nullable [][] argv, int[] maxprocs, Info @Nullable [] info) {
+        int count = Arguments.present(commands, "the commands").length;
+        Arguments.atLeast(maxprocs, count, "the numbers of processes");
+        return IntStream.range(0, count)
+                .mapToObj(i -> new Spawning.Program(
+                        commands[i],
+                        argv == null || i >= argv.length ? null : argv[i],
+                        maxprocs[i],
+                        Info.hints(info == null || i >= info.length ? null : info[i])))
+                .toList();
     }
 
     @Override

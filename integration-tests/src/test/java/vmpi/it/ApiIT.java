@@ -40,7 +40,7 @@ class ApiIT {
         assertThat(ApiUsage.unused(
                         Jobs.HOME.resolve("core/mpi/target/classes/mpi"),
                         Jobs.HOME.resolve("integration-tests/target/test-classes/programs/api")))
-                .allMatch(member -> member.matches(".*\\.(spawn|accept|connect|\\w+Port|(\\w*publish|lookup)Name).*"));
+                .isEmpty();
     }
 
     @Test

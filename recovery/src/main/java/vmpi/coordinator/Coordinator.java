@@ -55,7 +55,21 @@ public final class Coordinator {
     }
 
     public void start() {
-        members.forEach(this::launch);
+        members.stream().filter(member -> !member.retired).forEach(this::launch);
+    }
+
+    /** The job has published a name, or has spawned so that it has had this many peers. Starts those that are new. */
+    public void onDynamic(int peers) {
+        if (recovery != null) {
+            recovery.onDynamic(peers);
+        }
+        if (members.size() < names.size()) {
+            broadcast(new Notice.Grown(names.size()));
+        }
+        for (int peer = members.size(); peer < names.size(); peer++) {
+            members.add(new Member(peer));
+            launch(members.get(peer));
+        }
     }
 
     /** Starts a protected job whose earlier processes have all died. */
@@ -322,7 +336,7 @@ public final class Coordinator {
         effects.tell("restarting the whole job " + start.get()
                 + " (mpi.recovery.fallback=restart). Its output is printed again.");
         effects.forgetOutput();
-        members.replaceAll(member -> new Member(member.peer));
+        members.replaceAll(member -> member.successor(names.name(member.peer).job() > 0));
         members.forEach(member -> member.rewound = true);
         members.forEach(this::reincarnate);
         phase = Phase.RUNNING;

@@ -37,8 +37,20 @@ final class Member {
     long progress;
     int restartsWithoutProgress;
 
+    /** It was spawned before the whole job was restarted, and never runs again. */
+    boolean retired;
+
     Member(int peer) {
         this.peer = peer;
+    }
+
+    /** The member that takes this one's place when the whole job is restarted. */
+    Member successor(boolean spawned) {
+        Member next = new Member(peer);
+        next.retired = spawned;
+        next.finalized = spawned;
+        next.everInitialized = spawned;
+        return next;
     }
 
     void launched(long nowNs) {

@@ -14,6 +14,7 @@ final class Recovery {
     private final List<Member> members;
     private @Nullable String givenUp;
     private boolean checkpointsFail;
+    private boolean dynamic;
     private final Set<String> failures = new HashSet<>();
     private long jobProgress;
     private int jobRestartsWithoutProgress;
@@ -30,12 +31,18 @@ final class Recovery {
     }
 
     Optional<String> obstacle(Member crashed) {
-        return logs.obstacle(peer -> peer == crashed.peer, peer -> members.get(peer).everInitialized && givenUp == null)
+        return logs.obstacle(peer -> peer == crashed.peer, peer -> mustHaveLogs(peer) && givenUp == null)
                 .or(() -> Optional.ofNullable(givenUp));
     }
 
+    /** No checkpoint holds what {@code mpirun} knows of spawns and names, so the whole job can start only from the top. */
+    void onDynamic(int peers) {
+        dynamic = true;
+        logs.grow(peers);
+    }
+
     Optional<String> obstacleToResume() {
-        return logs.obstacleToResume();
+        return dynamic ? Optional.of("it has spawned processes or used ports") : logs.obstacleToResume();
     }
 
     /** Counts a restart, or returns false if there have been too many. */
@@ -86,11 +93,15 @@ final class Recovery {
             return Optional.empty();
         }
         givenUp = null;
-        boolean fromCheckpoints = logs.rewind(!checkpointsFail);
+        boolean fromCheckpoints = logs.rewind(!checkpointsFail && !dynamic);
         checkpointsFail = false;
         if (!fromCheckpoints) {
             failures.clear();
         }
         return Optional.of(fromCheckpoints ? "from its checkpoints" : "from the top");
+    }
+
+    private boolean mustHaveLogs(int peer) {
+        return peer < members.size() && members.get(peer).everInitialized && !members.get(peer).retired;
     }
 }

@@ -3,6 +3,7 @@ package vmpi.job;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,6 +16,7 @@ import java.util.stream.Stream;
 import vmpi.mca.ConfigurationException;
 import vmpi.mca.Setting;
 import vmpi.mca.Settings;
+import vmpi.name.Directory;
 
 /** A protected job's folder, locked by the one {@code mpirun} that runs the job. */
 public final class JobFolder implements AutoCloseable {
@@ -23,6 +25,7 @@ public final class JobFolder implements AutoCloseable {
             "",
             "The job's folder, new or empty, which is then kept. Default: a temporary one, kept only on failure.");
 
+    private static final String DYNAMIC = "peers";
     private static final String LOCK = "lock";
     private static final String HISTORY = "history.txt";
 
@@ -78,6 +81,25 @@ public final class JobFolder implements AutoCloseable {
     /** The file with all that {@code mpirun} has said about the job, each message after its time. */
     public static Path history(Path path) {
         return path.resolve(HISTORY);
+    }
+
+    /** How many peers the job has had, if it has spawned processes or used ports. */
+    public static OptionalInt dynamicPeers(Path path) {
+        try {
+            return OptionalInt.of(Math.min(Directory.MAX_PEERS, (int) Files.size(path.resolve(DYNAMIC))));
+        } catch (IOException notDynamic) {
+            return OptionalInt.empty();
+        }
+    }
+
+    /** The number is the length of a file, so that no kill can tear it. */
+    public void markDynamic(int peers) throws IOException {
+        if (dynamicPeers(path).orElse(0) < peers) {
+            try (RandomAccessFile file =
+                    new RandomAccessFile(path.resolve(DYNAMIC).toFile(), "rw")) {
+                file.setLength(peers);
+            }
+        }
     }
 
     public Path path() {

@@ -39,7 +39,7 @@ public record JobRecord(JobSpec spec, List<Integer> incarnations, OptionalInt st
             String status = properties.getProperty("status");
             return new JobRecord(
                     spec,
-                    IntStream.range(0, spec.ranks())
+                    IntStream.range(0, JobFolder.dynamicPeers(folder).orElse(spec.ranks()))
                             .mapToObj(rank -> Integer.valueOf(properties.getProperty("incarnation." + rank, "0")))
                             .toList(),
                     status == null ? OptionalInt.empty() : OptionalInt.of(Integer.parseInt(status)),

@@ -3,6 +3,7 @@ package vmpi.launch;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.Queue;
@@ -38,7 +39,7 @@ final class Launcher implements Effects, AutoCloseable {
     private static final int INTERRUPTED = 128 + 2;
     private static final int BROKEN_PIPE = 128 + 13;
 
-    private final RankCommand command;
+    private final Population population;
     private final Chaos chaos;
     private final Console console;
     private final Interruption interruption = new Interruption();
@@ -48,8 +49,8 @@ final class Launcher implements Effects, AutoCloseable {
     private final StandardInput input = new StandardInput(failures::add);
     private final Coordinator coordinator;
     private final List<RankOutput> outputs = new ArrayList<>();
-    private final @Nullable RankProcess[] processes;
     private final Queue<Integer> toLaunch = new ArrayDeque<>();
+    private @Nullable RankProcess[] processes;
     private JobSpec spec;
     private long stoppedTimeoutNs;
     private @Nullable Protection protection;
@@ -57,16 +58,15 @@ final class Launcher implements Effects, AutoCloseable {
 
     Launcher(JobSpec spec, RankCommand command, Chaos chaos, Console console) throws IOException {
         this.spec = spec;
-        this.command = command;
         this.chaos = chaos;
         this.console = console;
         this.processes = new RankProcess[spec.ranks()];
         this.stoppedTimeoutNs =
                 RecoveryPolicy.of(spec.settings()).stoppedTimeout().toNanos();
-        names.reserve(names.createJob(names.createCell()), spec.ranks());
+        this.population = new Population(names, command, spec.ranks());
         this.coordinator = new Coordinator(names, this, System::nanoTime);
         for (int rank = 0; rank < spec.ranks(); rank++) {
-            outputs.add(new RankOutput(rank, spec.tagOutput(), command.echo(), console, coordinator::warn));
+            addOutput();
         }
     }
 
@@ -84,6 +84,7 @@ final class Launcher implements Effects, AutoCloseable {
         }
         protect(folder, spec.settings());
         tell("resuming: " + Shell.quote(spec.command()));
+        JobFolder.dynamicPeers(folder.path()).ifPresent(coordinator::onDynamic);
         coordinator.resume();
     }
 
@@ -143,6 +144,7 @@ final class Launcher implements Effects, AutoCloseable {
     @Override
     public void forgetOutput() {
         outputs.forEach(RankOutput::forget);
+        population.forget();
     }
 
     /** One duty cycle. Returns whether more work is likely to be waiting. */
@@ -190,7 +192,9 @@ final class Launcher implements Effects, AutoCloseable {
     }
 
     private void spawn(int peer) throws IOException {
-        Process process = command.builder(names.name(peer), names.incarnation(peer), session.path())
+        Process process = population
+                .command(peer)
+                .builder(names.name(peer), names.incarnation(peer), session.path())
                 .start();
         processes[peer] = new RankProcess(process, session.watchdog(), nowNs);
         outputs.get(peer).attach(process);
@@ -208,13 +212,13 @@ final class Launcher implements Effects, AutoCloseable {
         }
         RankOutput output = outputs.get(peer);
         if (process.receive(report -> onReport(peer, report), nowNs)) {
-            if (coordinator.onDisconnected(peer) && !command.isJava()) {
+            if (coordinator.onDisconnected(peer) && !population.command(peer).isJava()) {
                 output.doubtLastWords(nowNs);
             }
         }
         if (stoppedTimeoutNs > 0
                 && process.silentNs(nowNs) > stoppedTimeoutNs
-                && (process.isConnected() || command.isJava())) {
+                && (process.isConnected() || population.command(peer).isJava())) {
             coordinator.kill(peer, "was killed after staying stopped for " + RecoveryPolicy.STOPPED_TIMEOUT.name());
         }
         process.advance(nowNs).ifPresent(status -> {
@@ -236,9 +240,38 @@ final class Launcher implements Effects, AutoCloseable {
             notify(peer, new Notice.Granted());
         } else if (report instanceof Report.ChaosPoint point) {
             chaos.onChaosPoint(peer, point.call(), coordinator);
+        } else if (report instanceof Report.AskDescent) {
+            notify(peer, population.descent(peer));
+        } else if (report instanceof Report.Exchange exchange && coordinator.isRunning()) {
+            answerDynamic(peer, population.exchange(exchange));
+        } else if (report instanceof Report.Spawn spawn && coordinator.isRunning()) {
+            answerDynamic(peer, population.spawn(spawn, spec));
         } else {
             coordinator.onReport(peer, report);
         }
+    }
+
+    /** The lines of a spawned process are not recorded on disk, since its job is never resumed where it was. */
+    private void answerDynamic(int peer, Notice answer) {
+        try {
+            if (protection != null) {
+                protection.markDynamic(names.size());
+            }
+        } catch (IOException e) {
+            tell("this job must not be resumed, since its folder cannot be written: " + e.getMessage() + ".");
+        }
+        processes = Arrays.copyOf(processes, names.size());
+        while (outputs.size() < names.size()) {
+            addOutput();
+        }
+        coordinator.onDynamic(names.size());
+        notify(peer, answer);
+    }
+
+    private void addOutput() {
+        int peer = outputs.size();
+        outputs.add(
+                new RankOutput(peer, spec.tagOutput(), population.command(peer).echo(), console, coordinator::warn));
     }
 
     private void greet(Report.Hello hello, Link<Report, Notice> link) {

@@ -72,6 +72,10 @@ final class Protection {
         }
     }
 
+    void markDynamic(int peers) throws IOException {
+        folder.markDynamic(peers);
+    }
+
     void note(String text) {
         try {
             folder.note(text);

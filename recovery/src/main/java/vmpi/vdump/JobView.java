@@ -33,7 +33,7 @@ final class JobView implements AutoCloseable {
     }
 
     int ranks() {
-        return record.spec().ranks();
+        return record.incarnations().size();
     }
 
     boolean isLive() {

@@ -57,9 +57,10 @@ public final class Environment {
             case HOST -> Constants.PROC_NULL;
             case IO -> Constants.ANY_SOURCE;
             case WTIME_IS_GLOBAL -> false;
-            case APPNUM -> 0;
+            case APPNUM -> world.origin().program();
             case LASTUSEDCODE -> LAST_ERROR_CODE;
-            case UNIVERSE_SIZE -> world.everyone().size();
+            case UNIVERSE_SIZE ->
+                Math.max(world.everyone().size(), Runtime.getRuntime().availableProcessors());
             default -> communicator.labels().get(world.keys(), key);
         };
     }

@@ -7,12 +7,16 @@ import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Optional;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import vmpi.coll.Schedules;
+import vmpi.control.Registry;
 import vmpi.group.Team;
 import vmpi.handle.ErrorHandler;
 import vmpi.handle.Keys;
 import vmpi.mca.ThreadLevel;
 import vmpi.name.Directory;
+import vmpi.name.Origin;
 import vmpi.op.Reducer;
 import vmpi.rank.Rank;
 import vmpi.request.Engine;
@@ -24,7 +28,7 @@ public final class World {
     private static final long WORLD_CONTEXT = 0;
 
     /** Every process uses this one, but only to talk to itself. */
-    private static final long SELF_CONTEXT = 2;
+    static final long SELF_CONTEXT = 2;
 
     private static final double SECONDS_PER_NS = 1e-9;
 
@@ -38,6 +42,8 @@ public final class World {
     private final Keys keys = new Keys();
     private final Communicator everyone;
     private final Communicator self;
+    private final @Nullable Communicator parent;
+    private final Origin origin;
     private final long originNs;
     private ThreadLevel threadLevel = ThreadLevel.SINGLE;
     private long contextsMade;
@@ -50,13 +56,16 @@ public final class World {
         this.schedules = new Schedules(engine, transfers, reducer);
         this.bufferedSends = new BufferedSends(engine);
         this.originNs = rank.timer().nowNs();
-        int[] peers = new int[rank.directory().size()];
-        for (int peer = 0; peer < peers.length; peer++) {
-            peers[peer] = peer;
-        }
+        this.origin = rank.supervisor()
+                .registry()
+                .map(Registry::origin)
+                .orElseGet(() -> Origin.ofFirstJob(rank.directory().size()));
+        int[] peers = IntStream.range(origin.firstPeer(), origin.firstPeer() + origin.size())
+                .toArray();
         int me = rank.directory().self();
         this.everyone = predefined(new Team(peers, me), WORLD_CONTEXT, "MPI_COMM_WORLD");
         this.self = predefined(new Team(new int[] {me}, me), SELF_CONTEXT, "MPI_COMM_SELF");
+        this.parent = origin.parents().length == 0 ? null : meetParents();
     }
 
     public Rank rank() {
@@ -71,6 +80,11 @@ public final class World {
     /** {@code COMM_SELF}. */
     public Communicator self() {
         return self;
+    }
+
+    /** The intercommunicator with the processes that have spawned this one, if any have. */
+    public @Nullable Communicator parent() {
+        return parent;
     }
 
     /** The handler of errors that belong to no communicator, window or file. */
@@ -190,6 +204,10 @@ public final class World {
         }
     }
 
+    Origin origin() {
+        return origin;
+    }
+
     Schedules schedules() {
         return schedules;
     }
@@ -206,6 +224,12 @@ public final class World {
     private void pause() {
         bufferedSends.forget();
         resources.pause();
+    }
+
+    private Communicator meetParents() {
+        Communicator parents = Meetings.open(everyone, new Meetings.Partners(origin.context(), origin.parents()));
+        parents.labels().setName("MPI_COMM_PARENT");
+        return parents;
     }
 
     private Communicator predefined(Team team, long context, String name) {

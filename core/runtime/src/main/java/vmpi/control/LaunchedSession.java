@@ -94,6 +94,11 @@ final class LaunchedSession implements Session, Supervisor {
     }
 
     @Override
+    public Optional<Registry> registry() {
+        return Optional.of(new Registry(uplink));
+    }
+
+    @Override
     public long[] markOutput() {
         flushOutput();
         return ((Notice.OutputMark) uplink.ask(new Report.MarkOutput())).mark();
@@ -132,6 +137,8 @@ final class LaunchedSession implements Session, Supervisor {
     private boolean onNews(Notice notice) {
         if (notice instanceof Notice.Restarted restarted) {
             roster.restarted(restarted.peer(), restarted.incarnation(), restarted.epoch());
+        } else if (notice instanceof Notice.Grown grown) {
+            roster.grow(grown.peers());
         } else if (notice instanceof Notice.AllCaughtUp) {
             roster.allCaughtUp();
         } else if (notice instanceof Notice.Probe asked) {

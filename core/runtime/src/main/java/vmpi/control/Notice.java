@@ -31,6 +31,17 @@ public sealed interface Notice {
 
     record Restarted(int peer, int incarnation, int epoch) implements Notice {}
 
+    /** The fields of an {@link vmpi.name.Origin}. */
+    record Descent(int firstPeer, int size, int program, int[] parents, long context) implements Notice {}
+
+    record Exchanged(String previous) implements Notice {}
+
+    /** The failure is empty if the processes have been started. */
+    record Spawned(int firstPeer, String failure) implements Notice {}
+
+    /** A spawn has brought the number of peers to this. */
+    record Grown(int peers) implements Notice {}
+
     record AllCaughtUp() implements Notice {}
 
     /** Asks a stalled rank to look for work once more, and to report again. */

@@ -39,6 +39,28 @@ public sealed interface Report {
     /** Asks to be killed. */
     record ChaosPoint(long call) implements Report {}
 
+    /** {@code Descent}. */
+    record AskDescent() implements Report {}
+
+    /** Replaces a published value if it is the expected one. An empty value is none. {@code Exchanged}. */
+    record Exchange(String key, String expected, String replacement) implements Report {}
+
+    /**
+     * Asks for a new job, of so many processes of each command. {@code Spawned}.
+     *
+     * @param context that of the intercommunicator, by which a request that is repeated is known
+     * @param folders each command's working directory, from the sender's
+     */
+    record Spawn(
+            long context,
+            int[] parents,
+            String[][] commands,
+            int[] counts,
+            String[] folders,
+            String workingFolder,
+            String classPath)
+            implements Report {}
+
     record Heartbeat() implements Report {}
 
     /**

@@ -1,5 +1,7 @@
 package vmpi.control;
 
+import java.util.Optional;
+
 /** Whoever started this rank, and decides what happens to the job. Any thread may call it. */
 public interface Supervisor {
     /** Shows {@code text} to the user, apart from the program's output. The same text is shown once per job. */
@@ -13,6 +15,11 @@ public interface Supervisor {
      * not return if a recovery is under way, or if a restart came after {@code appliedEpoch}: those take the fallback.
      */
     void unprotected(String warning, int appliedEpoch);
+
+    /** The name service; empty unless {@code mpirun} has started this rank. */
+    default Optional<Registry> registry() {
+        return Optional.empty();
+    }
 
     /** Returns once all that this process has printed has been shown, with its place in the rank's output. */
     default long[] markOutput() {

@@ -1,5 +1,7 @@
 package vmpi.error;
 
+import java.util.Arrays;
+
 /** MPI's error classes, with Open MPI's codes. A fatal error exits with its code. */
 public enum ErrorClass {
     BUFFER(1),
@@ -60,6 +62,13 @@ public enum ErrorClass {
 
     ErrorClass(int code) {
         this.code = code;
+    }
+
+    public static ErrorClass of(int code) {
+        return Arrays.stream(values())
+                .filter(known -> known.code == code)
+                .findFirst()
+                .orElse(UNKNOWN);
     }
 
     public int code() {

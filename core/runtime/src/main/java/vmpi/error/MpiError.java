@@ -5,10 +5,17 @@ public final class MpiError extends RuntimeException {
     private static final long serialVersionUID = 1;
 
     private final ErrorClass errorClass;
+    private final String reason;
 
     MpiError(ErrorClass errorClass, String message) {
         super("MPI_ERR_" + errorClass + ": " + message);
         this.errorClass = errorClass;
+        this.reason = message;
+    }
+
+    /** The message, without the class. */
+    public String reason() {
+        return reason;
     }
 
     public ErrorClass errorClass() {

@@ -104,10 +104,8 @@ final class Effects {
 
     private static byte[] decode(byte[] result) {
         byte[] body = Arrays.copyOfRange(result, 1, result.length);
-        for (ErrorClass errorClass : ErrorClass.values()) {
-            if (errorClass.code() == result[0]) {
-                throw errorClass.error(new String(body, UTF_8));
-            }
+        if (result[0] != 0) {
+            throw ErrorClass.of(result[0]).error(new String(body, UTF_8));
         }
         return body;
     }

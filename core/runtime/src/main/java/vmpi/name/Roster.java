@@ -25,6 +25,11 @@ public final class Roster implements Directory {
         this.epoch = epoch;
     }
 
+    /** A spawned process starts at incarnation 0. */
+    public void grow(int peers) {
+        incarnations = Arrays.copyOf(incarnations, Math.max(incarnations.length, peers));
+    }
+
     public void allCaughtUp() {
         anyRecovering = false;
     }

@@ -24,14 +24,19 @@ public final class JobLogs {
     public static final String LAUNCHERS = ".shown";
 
     private final Supplier<Disk> disks;
-    private final int ranks;
     private final LogLimits limits;
+    private int ranks;
 
     /** Each question opens a disk anew, so that losses show. */
     public JobLogs(Supplier<Disk> disks, int ranks, LogLimits limits) {
         this.disks = disks;
         this.ranks = ranks;
         this.limits = limits;
+    }
+
+    /** Spawned processes have brought the number of ranks to this. */
+    public void grow(int peers) {
+        ranks = Math.max(ranks, peers);
     }
 
     /** How many MPI calls any process of the rank has finished. */

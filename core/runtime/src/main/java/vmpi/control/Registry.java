@@ -1,0 +1,26 @@
+package vmpi.control;
+
+import vmpi.name.Origin;
+
+/** What a rank asks of the name service. A restarted rank may ask again, which has no further effect. */
+public final class Registry {
+    private final Uplink uplink;
+
+    Registry(Uplink uplink) {
+        this.uplink = uplink;
+    }
+
+    public Origin origin() {
+        Notice.Descent descent = (Notice.Descent) uplink.ask(new Report.AskDescent());
+        return new Origin(descent.firstPeer(), descent.size(), descent.program(), descent.parents(), descent.context());
+    }
+
+    /** See {@link Report.Exchange}. Returns the value that the key had. */
+    public String exchange(String key, String expected, String replacement) {
+        return ((Notice.Exchanged) uplink.ask(new Report.Exchange(key, expected, replacement))).previous();
+    }
+
+    public Notice.Spawned spawn(Report.Spawn request) {
+        return (Notice.Spawned) uplink.ask(request);
+    }
+}

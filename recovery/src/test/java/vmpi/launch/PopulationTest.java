@@ -1,0 +1,44 @@
+package vmpi.launch;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import vmpi.control.Notice;
+import vmpi.control.Report;
+import vmpi.job.JobSpec;
+import vmpi.mca.Settings;
+import vmpi.name.NameService;
+
+class PopulationTest {
+    private final JobSpec job =
+            new JobSpec(List.of("java", "Main"), 2, Path.of("."), Map.of(), Map.of(), new Settings(Map.of()), false);
+    private final NameService names = new NameService();
+    private final Population population = new Population(names, new RankCommand(job), 2);
+
+    @Test
+    void aSpawnThatIsAskedForAgainGivesTheSameProcesses() {
+        assertThat(spawn(10, "java").firstPeer()).isEqualTo(2);
+        assertThat(spawn(12, "java").firstPeer()).isEqualTo(5);
+        assertThat(spawn(10, "java").firstPeer()).isEqualTo(2);
+
+        assertThat(names.size()).isEqualTo(8);
+        assertThat(names.name(7)).hasToString("0.2.2");
+        assertThat(population.descent(7).program()).isEqualTo(1);
+    }
+
+    @Test
+    void aSpawnThatFailsTakesNoName() {
+        assertThat(spawn(10, "no-such-program").failure()).contains("cannot find the program no-such-program");
+        assertThat(names.size()).isEqualTo(2);
+    }
+
+    private Notice.Spawned spawn(long context, String second) {
+        String[][] commands = {{"java", "A"}, {second, "B"}};
+        return population.spawn(
+                new Report.Spawn(context, new int[] {0}, commands, new int[] {1, 2}, new String[] {"", ""}, ".", "."),
+                job);
+    }
+}
