@@ -120,6 +120,7 @@ final class Incoming implements Btl.Receiver {
     void restore(long receivesStarted, List<Header> unmatched) {
         receives = receivesStarted;
         contexts.clear();
+        requests.dropReceives();
         for (Header header : unmatched) {
             keep(peers.get(header.peer), fromElsewhere(header), null);
         }

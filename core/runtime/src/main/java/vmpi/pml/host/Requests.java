@@ -60,6 +60,11 @@ final class Requests {
         return completions;
     }
 
+    /** The receives that are under way will never complete. */
+    void dropReceives() {
+        activeReceives = 0;
+    }
+
     boolean isReceiving() {
         return activeReceives > 0;
     }
