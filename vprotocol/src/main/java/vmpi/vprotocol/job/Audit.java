@@ -63,23 +63,27 @@ public final class Audit {
         Arrays.setAll(
                 claimed,
                 peer -> Math.max(count(sender, Ledger.Count.SENT, peer), count(peer, Ledger.Count.SEEN, sender)));
+        long[] sent = new long[ranks];
+        Arrays.setAll(sent, peer -> count(sender, Ledger.Count.SENT, peer));
         Header message = new Header();
         for (long position = 0; reader != null && reader.seek(position); position = reader.next()) {
             reader.verifyBody();
             int peer = MessageRecord.decode(reader, message).peer;
             if (message.number != logged[peer]) {
-                requireLogged(sender, peer, message.number, logged[peer]);
+                requireLogged(sender, peer, message.number, logged[peer], true);
             }
             logged[peer] = message.number + 1;
         }
         for (int peer = 0; peer < ranks; peer++) {
-            requireLogged(sender, peer, claimed[peer], logged[peer]);
+            // Only what was sent can have been trimmed. A power cut may have taken the rest from under a checkpoint.
+            boolean trimmed = reader != null && reader.retainedFrom(0) > 0 && sent[peer] >= claimed[peer];
+            requireLogged(sender, peer, claimed[peer], logged[peer], trimmed);
         }
     }
 
     /** Messages may be absent only if their receiver has released them, or their sender had stopped logging. */
-    private void requireLogged(int sender, int receiver, long wanted, long logged) {
-        long had = Math.max(logged, count(receiver, Ledger.Count.RELEASED, sender));
+    private void requireLogged(int sender, int receiver, long wanted, long logged, boolean trimmed) {
+        long had = Math.max(logged, trimmed ? count(receiver, Ledger.Count.RELEASED, sender) : 0);
         if (wanted > had && !hasStopped(sender)) {
             throw new DamagedLogException(
                     "rank " + sender + "'s log lacks its message " + had + " to rank " + receiver);
