@@ -85,7 +85,7 @@ final class Checkpointing implements Checkpointer {
         savedNs = timer.nowNs();
         Snapshot saved = newest;
         if (saved == null) {
-            setUp = new SetUp(execution.point(), side.usedUpTo(), log.isReplayable(), seenByTheProgram());
+            setUp = new SetUp(execution.point(), side.endSetUp(), log.isReplayable(), seenByTheProgram());
             return false;
         }
         setUp = new SetUp(saved.setUp(), saved.setUpSide(), saved.setUpReplayable(), saved.host());
@@ -153,7 +153,7 @@ final class Checkpointing implements Checkpointer {
                 }
             }
         }
-        return execution.events.position() + side.usedUpTo() - ownLogsAtSave
+        return execution.events.position() + side.end() - ownLogsAtSave
                 > log.quota().limitBytes() / 8;
     }
 
@@ -184,7 +184,7 @@ final class Checkpointing implements Checkpointer {
         }
         Snapshot older = newest;
         newest = snapshot;
-        ownLogsAtSave = snapshot.now().events() + side.usedUpTo();
+        ownLogsAtSave = snapshot.now().events() + side.end();
         long olderSequence = older == null ? 0 : older.sequence();
         ledger.setOldestCheckpoint(olderSequence);
         store.deleteIf(sequence -> sequence != olderSequence && sequence != snapshot.sequence());

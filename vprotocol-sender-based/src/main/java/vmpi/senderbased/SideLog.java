@@ -7,8 +7,13 @@ public interface SideLog {
     /** That of a protocol which keeps nothing. */
     SideLog NONE = new SideLog() {};
 
-    /** The position before which lies all that this process has needed so far. */
-    default long usedUpTo() {
+    /** Ends the set-up, and returns the position before which lies all that a replay of it needs. */
+    default long endSetUp() {
+        return 0;
+    }
+
+    /** The length of the log. */
+    default long end() {
         return 0;
     }
 

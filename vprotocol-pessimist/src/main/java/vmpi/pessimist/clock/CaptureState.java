@@ -21,9 +21,15 @@ public final class CaptureState implements SideLog {
     }
 
     @Override
-    public long usedUpTo() {
+    public long endSetUp() {
         ClockLog clocks = clocks();
-        return clocks == null ? 0 : clocks.usedUpTo();
+        return clocks == null ? 0 : clocks.logRuns();
+    }
+
+    @Override
+    public long end() {
+        ClockLog clocks = clocks();
+        return clocks == null ? 0 : clocks.withJournal(JournalWriter::end);
     }
 
     @Override

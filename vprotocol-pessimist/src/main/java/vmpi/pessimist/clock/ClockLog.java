@@ -31,7 +31,6 @@ public final class ClockLog {
     private final UnsafeBuffer head = new UnsafeBuffer(new byte[ClockRecord.BYTES]);
     private int nextSlot;
     private long monotonicOffsetNs;
-    private long usedUpTo;
 
     ClockLog(RankLog log, Timer timer, LongSupplier epochNs) {
         this.log = log;
@@ -48,7 +47,6 @@ public final class ClockLog {
         }
         if (++series.count <= series.reached) {
             history.replay(series);
-            usedUpTo = Math.max(usedUpTo, series.position);
             return series.value;
         }
         long nowNs = timer.nowNs();
@@ -65,9 +63,12 @@ public final class ClockLog {
         return value;
     }
 
-    /** The position before which lies every entry that this process has written or replayed. */
-    synchronized long usedUpTo() {
-        return usedUpTo;
+    /** Logs the length of every growing run, and returns the end. Logged later, it could be trimmed away. */
+    synchronized long logRuns() {
+        for (int slot = 0; slot < RunSlots.COUNT; slot++) {
+            logRun(slot);
+        }
+        return writer.end();
     }
 
     /**
@@ -100,12 +101,16 @@ public final class ClockLog {
         if (series.slot == Series.NO_SLOT || slots.series(series.slot) != series.id) {
             series.slot = nextSlot;
             nextSlot = (nextSlot + 1) % RunSlots.COUNT;
-            if (slots.count(series.slot) > 0) {
-                append(slots.series(series.slot), slots.count(series.slot), false, 0);
-            }
+            logRun(series.slot);
             slots.assign(series.slot, series.id);
         }
         slots.setCount(series.slot, series.count);
+    }
+
+    private void logRun(int slot) {
+        if (slots.count(slot) > 0) {
+            append(slots.series(slot), slots.count(slot), false, 0);
+        }
     }
 
     private void append(long series, long count, boolean change, long valueNs) {
@@ -119,7 +124,6 @@ public final class ClockLog {
         entry.encode(head);
         try {
             writer.append(head, NO_BODY);
-            usedUpTo = change ? writer.end() : usedUpTo;
         } catch (DiskFullException e) {
             log.stop(e);
         }
