@@ -72,7 +72,7 @@ final class Channels {
             if (unacknowledged) {
                 news |= peerLogs.collectAcknowledgements(peer, firstSafeSend.get(peer));
             }
-            if (!host.isHeard(peer) && host.sent(peer) > 0) {
+            if (host.sent(peer) > 0) {
                 news |= host.foundElsewhere(peer, peerLogs.of(peer).count(Ledger.Count.READ_FROM_LOG));
             }
             if (!host.isFlowing(peer) && peerLogs.hasMore(peer)) {
