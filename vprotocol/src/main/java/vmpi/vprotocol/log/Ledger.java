@@ -83,6 +83,9 @@ public final class Ledger {
         int bytes = existing == null ? PEERS + peers * PEER_BYTES : existing.buffer.capacity();
         Ledger ledger = new Ledger(disk.map(rank, NAME, bytes), rank);
         if (!ledger.words.hasVersion(VERSION, FORMAT)) {
+            if (existing != null) {
+                throw new DamagedLogException("rank " + rank + "'s ledger went missing as it was opened");
+            }
             ledger.words.set(VERSION, FORMAT);
         }
         if (ledger.buffer.capacity() < PEERS + peers * PEER_BYTES) {

@@ -36,6 +36,9 @@ public final class JournalWriter {
         this.tail = disk.map(rank, Tail.itemName(name), size);
         this.words = new Words(tail, Tail.describe(rank, name));
         if (!words.hasVersion(Tail.VERSION, Tail.FORMAT)) {
+            if (JournalReader.open(disk, rank, name) != null) {
+                throw new DamagedLogException(Tail.describe(rank, name) + " went missing as it was opened");
+            }
             words.set(Tail.HEAD_BYTES, headBytes);
             words.set(Tail.CAPACITY, size - Tail.RECORDS);
             words.set(Tail.VERSION, Tail.FORMAT);
