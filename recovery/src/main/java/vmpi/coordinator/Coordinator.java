@@ -241,7 +241,8 @@ public final class Coordinator {
     }
 
     private void onUnprotect(Member member, Report.Unprotect request) {
-        if (anyRecovering() || (member.everInitialized && request.appliedEpoch() != names.epoch())) {
+        boolean restoring = requireNonNull(recovery).failsToRestore(member);
+        if (restoring || anyRecovering() || (member.everInitialized && request.appliedEpoch() != names.epoch())) {
             fallBack(request.warning().lines().findFirst().orElse("") + " A recovery still needs that log.", 1);
         } else {
             requireNonNull(recovery).giveUp(member + " had stopped logging");

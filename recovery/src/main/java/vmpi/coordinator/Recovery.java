@@ -13,6 +13,7 @@ final class Recovery {
     private final RecoveryPolicy policy;
     private final List<Member> members;
     private @Nullable String givenUp;
+    private boolean fromCheckpoints;
     private boolean checkpointsFail;
     private boolean dynamic;
     private final Set<String> failures = new HashSet<>();
@@ -76,6 +77,12 @@ final class Recovery {
         checkpointsFail = !failures.add(failure) || member.rewound;
     }
 
+    /** A rank that stops logging on its way to a checkpoint cannot replay its set-up, and would fail there again. */
+    boolean failsToRestore(Member unprotected) {
+        checkpointsFail = unprotected.rewound && fromCheckpoints;
+        return checkpointsFail;
+    }
+
     boolean restartsJob() {
         return policy.restartsJob();
     }
@@ -93,7 +100,7 @@ final class Recovery {
             return Optional.empty();
         }
         givenUp = null;
-        boolean fromCheckpoints = logs.rewind(!checkpointsFail && !dynamic);
+        fromCheckpoints = logs.rewind(!checkpointsFail && !dynamic);
         checkpointsFail = false;
         if (!fromCheckpoints) {
             failures.clear();
