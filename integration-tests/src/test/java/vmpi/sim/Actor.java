@@ -50,14 +50,22 @@ final class Actor {
     }
 
     void send(int to, String text, Mode mode) {
+        send(to, 0, text, mode);
+    }
+
+    void send(int to, int tag, String text, Mode mode) {
         byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
-        world.everyone().messages().send(bytes, bytes.length, BYTE, to, 0, mode);
+        world.everyone().messages().send(bytes, bytes.length, BYTE, to, tag, mode);
     }
 
     Actor post(int from) {
+        return post(from, 0);
+    }
+
+    Actor post(int from, int tag) {
         byte[] buffer = new byte[LONGEST];
         buffers.add(buffer);
-        requests.add(world.everyone().messages().iRecv(buffer, LONGEST, BYTE, from, 0));
+        requests.add(world.everyone().messages().iRecv(buffer, LONGEST, BYTE, from, tag));
         return this;
     }
 
@@ -76,6 +84,11 @@ final class Actor {
         seen.add(outcome.isCancelled() ? "cancelled" : text);
     }
 
+    void free() {
+        requests.remove().free();
+        buffers.remove();
+    }
+
     void cancel() {
         requests.element().cancel();
     }
@@ -84,7 +97,7 @@ final class Actor {
         seen.add(world.everyone().messages().iProbe(from, 0) == null ? "miss" : "hit");
     }
 
-    /** A restore goes on with the direction after this one. */
+    /** A restore goes on from this direction. */
     void save(boolean always) {
         checkpoints.save(always);
     }

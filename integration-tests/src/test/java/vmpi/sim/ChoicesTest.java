@@ -13,16 +13,17 @@ import vmpi.op.Builtin;
 
 /** A story for each of the rules about choices. */
 class ChoicesTest {
+    private static final int OTHER_TAG = 1;
+
     @Test
     void aWildcardIsLoggedWhenItMatchesInsideAnUnrelatedCall() {
         try (Story job = Story.pessimist(3)) {
             job.rank(1).post(ANY_SOURCE);
-            job.rank(2).send(1, "a");
+            job.rank(0).send(1, "a");
             job.rank(1).progress();
-            job.rank(0).send(1, "b");
-            job.rank(2).send(1, "c");
-            job.rank(1).crash().await().receive(0).receive(2);
-            assertThat(job.rank(1).seen()).containsExactly("a", "b", "c");
+            job.rank(2).send(1, "b");
+            job.rank(1).crash().await().receive(ANY_SOURCE);
+            assertThat(job.rank(1).seen()).containsExactly("a", "b");
             job.end();
         }
     }
@@ -30,13 +31,12 @@ class ChoicesTest {
     @Test
     void aMatchIsStableBeforeItIsAcknowledged() {
         try (Story job = Story.pessimist(3)) {
-            job.rank(1).post(ANY_SOURCE).await().freeze();
-            job.rank(2).does(me -> me.send(1, "a", Mode.SYNCHRONOUS));
-            job.job().scheduler.setTrap(Step.SEND, () -> killAfterThisStep(job, 1));
-            job.rank(1).thaw();
-            job.rank(0).send(1, "b");
+            job.rank(0).does(me -> me.send(1, "a", Mode.SYNCHRONOUS));
+            job.rank(1).freezeAfter(Step.SEND);
             job.rank(1).receive(ANY_SOURCE);
-            assertThat(job.rank(1).process().incarnation).isOne();
+            assertThat(job.rank(0).isDone()).isTrue();
+            job.rank(2).send(1, "b");
+            job.rank(1).crash().receive(ANY_SOURCE);
             assertThat(job.rank(1).seen()).containsExactly("a", "b");
             job.end();
         }
@@ -55,11 +55,15 @@ class ChoicesTest {
 
     @Test
     void aMatchIsAppliedInTheCallThatFirstMadeIt() {
-        try (Story job = Story.pessimist(3)) {
-            job.rank(1).post(ANY_SOURCE);
-            job.rank(0).send(1, "a").send(1, "b");
-            job.rank(1).progress().does(Actor::cancel).receive(0).await().crash();
-            assertThat(job.rank(1).seen()).containsExactly("a", "b");
+        try (Story job = Story.pessimist(2)) {
+            job.rank(1).does(me -> me.post(0, OTHER_TAG)).post(ANY_SOURCE);
+            job.rank(1).does(Actor::cancel).await();
+            job.rank(0)
+                    .does(me -> me.send(1, OTHER_TAG, "too late", Mode.STANDARD))
+                    .send(1, "a");
+            job.rank(1).await().crash();
+            job.rank(1).does(me -> me.post(0, OTHER_TAG)).await();
+            assertThat(job.rank(1).seen()).containsExactly("cancelled", "a", "too late");
             job.end();
         }
     }
@@ -146,10 +150,5 @@ class ChoicesTest {
             assertThat(job.told()).contains("rank 0 has recovered").doesNotContain("cannot be replayed");
             job.end();
         }
-    }
-
-    private static void killAfterThisStep(Story job, int rank) {
-        SimProcess process = job.rank(rank).process();
-        job.job().scheduler.setAlarm(2, step -> process.fiber.kill());
     }
 }

@@ -64,11 +64,10 @@ final class Damage {
         }
     }
 
-    void loseAllThatIsNotForced() {
-        for (Storage.Folder folder : storage.folders()) {
-            folder.items().values().forEach(item -> tear(item, 1));
-            folder.archives().values().forEach(segments -> segments.forEach(segment -> tear(segment, 1)));
-        }
+    void loseAllThatIsNotForced(int rank) {
+        Storage.Folder folder = storage.folder(rank);
+        folder.items().values().forEach(item -> tear(item, 1));
+        folder.archives().values().forEach(segments -> segments.forEach(segment -> tear(segment, 1)));
     }
 
     private void tear(Storage.Item item, int odds) {

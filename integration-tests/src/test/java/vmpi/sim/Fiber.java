@@ -13,6 +13,7 @@ final class Fiber {
     private boolean abandoned;
     private boolean waiting;
     private boolean frozen;
+    private boolean freezing;
     private long changesSeen = -1;
     private long wakeTick = Scheduler.NEVER;
     private long stalledUntil;
@@ -25,6 +26,8 @@ final class Fiber {
 
     /** Comes before everything that another process could notice. Throws {@link Killed} if this one is dead. */
     void step(Step step) {
+        frozen |= freezing;
+        freezing = false;
         if (!dead) {
             scheduler.tick(this, step);
         }
@@ -64,6 +67,11 @@ final class Fiber {
     /** A frozen fiber stops at its next step, as under SIGSTOP. */
     void setFrozen(boolean frozen) {
         this.frozen = frozen;
+    }
+
+    /** Lets the step that is under way happen first. */
+    void freezeAtNextStep() {
+        freezing = true;
     }
 
     boolean isDead() {

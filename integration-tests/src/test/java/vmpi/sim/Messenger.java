@@ -11,6 +11,10 @@ import vmpi.comm.PointToPoint;
 import vmpi.error.ErrorClass;
 import vmpi.error.MpiError;
 import vmpi.handle.Constants;
+import vmpi.memory.Region;
+import vmpi.pml.Pml;
+import vmpi.pml.PmlRequest;
+import vmpi.pml.SendMode;
 import vmpi.request.Outcome;
 import vmpi.request.Transfer;
 
@@ -80,6 +84,21 @@ final class Messenger {
                 Outcome found = comm.messages().iProbe(from, Constants.ANY_TAG);
                 mind.absorb(found == null ? -1 : found.tag());
             }
+        }
+    }
+
+    /** Sends to itself on the bare PML, where a complete request can be tested again. */
+    void echo() {
+        if (choices && mind.choose(3) == 0) {
+            Pml pml = player.world.engine().pml();
+            long context = player.world.self().context();
+            byte[] buffer = new byte[LONGEST];
+            PmlRequest receive = pml.irecv(Region.of(buffer), player.rank, 0, context);
+            pml.free(pml.isend(Region.of(payload()), player.rank, 0, context, SendMode.SYNCHRONOUS));
+            spin(() -> pml.test(receive) ? receive : null);
+            mind.absorb(pml.test(receive));
+            mind.absorb(Arrays.hashCode(buffer));
+            pml.free(receive);
         }
     }
 

@@ -18,6 +18,7 @@ import vmpi.name.Directory;
 import vmpi.pessimist.PessimistPml;
 import vmpi.pessimist.clock.Capture;
 import vmpi.pessimist.clock.ClockKind;
+import vmpi.pessimist.clock.Strand;
 import vmpi.pml.Gate;
 import vmpi.pml.Interposer;
 import vmpi.pml.Pml;
@@ -103,6 +104,13 @@ final class Node {
 
     long readClock(ClockKind kind) {
         return observe("a clock", capture.read(kind));
+    }
+
+    /** Runs {@code task} as a new thread of the program would, with clocks and random numbers of its own. */
+    void asTask(Runnable task) {
+        Strand parent = capture.become(capture.strand().child(0));
+        task.run();
+        capture.become(parent);
     }
 
     long random() {

@@ -80,27 +80,31 @@ final class Player {
     /** Perhaps does something that never waits. */
     void dabble() {
         Pml pml = world.engine().pml();
-        switch (mind.choose(12)) {
+        switch (mind.choose(14)) {
             case 0 -> pml.progress();
             case 1 -> mind.absorb(Arrays.hashCode(pml.once(this::input)));
             case 2, 3 -> pending.test();
             case 4 -> messenger.glance();
             case 5, 6 -> compute();
+            case 7 -> messenger.echo();
             default -> {}
         }
     }
 
     /** Needs no MPI. */
     void compute() {
-        switch (plan.pessimist() ? mind.choose(4) : 0) {
+        switch (plan.pessimist() ? mind.choose(5) : 0) {
             case 0 -> mind.print();
             case 1 -> mind.absorb(node.random());
-            default -> {
-                ClockKind kind = CLOCKS[mind.choose(CLOCKS.length)];
-                for (int readings = 1 + mind.choose(4); readings > 0; readings--) {
-                    mind.absorb(node.readClock(kind));
-                }
-            }
+            case 2 -> node.asTask(this::readClock);
+            default -> readClock();
+        }
+    }
+
+    private void readClock() {
+        ClockKind kind = CLOCKS[mind.choose(CLOCKS.length)];
+        for (int readings = 1 + mind.choose(4); readings > 0; readings--) {
+            mind.absorb(node.readClock(kind));
         }
     }
 

@@ -3,7 +3,10 @@ package vmpi.sim;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.SplittableRandom;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import vmpi.comm.Mode;
+import vmpi.pessimist.clock.ClockKind;
 
 /** Hard cases of recovery that need no choice. */
 class RecoveryStoriesTest {
@@ -79,6 +82,32 @@ class RecoveryStoriesTest {
     }
 
     @Test
+    void aReceiveThatTheSetUpFreedDoesNotKeepAReplacementFromSaving() {
+        try (Story job = Story.senderBased(2)) {
+            job.rank(0).send(1, "a");
+            job.rank(1).does(me -> me.post(0).free()).progress();
+            job.rank(1).does(me -> me.checkpoints().restore()).does(me -> me.save(true));
+            job.rank(1).crash().does(me -> me.save(true));
+            assertThat(job.job().tally.get("saves")).isEqualTo(2);
+        }
+    }
+
+    @Test
+    void aPowerCutThatTakesAMessageFromUnderACheckpointIsDetected() {
+        try (Story job = Story.pessimist(2)) {
+            job.rank(0).does(me -> me.send(1, "at " + me.node().readClock(ClockKind.NANO), Mode.STANDARD));
+            job.rank(1).does(me -> me.checkpoints().restore()).receive(0);
+            job.rank(1).does(me -> me.save(true)).does(me -> me.save(true));
+            Damage damage = new Damage(job.job().storage, new SplittableRandom(1));
+            job.job().oracle.planted(Trouble.POWER_CUT);
+            job.job().oracle.forgive();
+            job.resume(() -> damage.loseAllThatIsNotForced(0));
+            assertThat(job.told()).contains("rank 0's log lacks its message 0");
+            job.end();
+        }
+    }
+
+    @Test
     void aPowerCutAfterATrimLeavesTheCheckpointsUsable() {
         try (Story job = Story.pessimist(2)) {
             job.rank(0).does(me -> me.checkpoints().restore());
@@ -89,7 +118,8 @@ class RecoveryStoriesTest {
                 job.rank(0).does(me -> me.save(true));
             }
             job.job().oracle.planted(Trouble.POWER_CUT);
-            job.resume(new Damage(job.job().storage, new SplittableRandom(1))::loseAllThatIsNotForced);
+            Damage damage = new Damage(job.job().storage, new SplittableRandom(1));
+            job.resume(() -> IntStream.of(0, 1).forEach(damage::loseAllThatIsNotForced));
             assertThat(job.told()).doesNotContain("from the top");
             assertThat(job.rank(1).seen()).isEmpty();
             job.end();

@@ -8,11 +8,13 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.agrona.DirectBuffer;
 import org.agrona.MutableDirectBuffer;
 import org.agrona.concurrent.AtomicBuffer;
 import org.agrona.concurrent.UnsafeBuffer;
+import vmpi.vprotocol.log.Ledger;
 import vmpi.vprotocol.store.Archive;
 import vmpi.vprotocol.store.Blob;
 import vmpi.vprotocol.store.DamagedLogException;
@@ -20,6 +22,9 @@ import vmpi.vprotocol.store.Disk;
 
 /** One process's view of the {@link Storage}. Every call is a step, and so is every load and store of a mapping. */
 final class SimDisk implements Disk {
+    /** There is always room for these. A process that cannot make them runs with no protocol at all. */
+    private static final Set<String> FIRST_ITEMS = Set.of(Ledger.NAME, "payloads.tail", "events.tail");
+
     private record Name(int rank, String name) {}
 
     private final Storage storage;
@@ -40,6 +45,9 @@ final class SimDisk implements Disk {
     @Override
     public AtomicBuffer map(int rank, String name, int size) {
         steps.accept(Step.MAP);
+        if (!items(rank).containsKey(name) && !FIRST_ITEMS.contains(name)) {
+            storage.requireRoom(rank, size / 4);
+        }
         Mapping mapping = writable.computeIfAbsent(
                 new Name(rank, name),
                 key -> new Mapping(items(rank).computeIfAbsent(name, absent -> new Storage.Item(new byte[size]))));

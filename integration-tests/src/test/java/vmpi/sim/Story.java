@@ -123,6 +123,11 @@ final class Story implements AutoCloseable {
             return this;
         }
 
+        /** Freezes the process just after the job's next step of this kind, which must be its own. */
+        void freezeAfter(Step step) {
+            job.scheduler.setTrap(step, () -> process().fiber.freezeAtNextStep());
+        }
+
         Role thaw() {
             process().fiber.setFrozen(false);
             settle();
