@@ -54,8 +54,8 @@ class ApiIT {
     /** Each chapter makes a fixed number of calls, apart from the polling that ends windows and fills requests. */
     @ParameterizedTest
     @CsvSource({
-        "collectives intercommunicators files windows, 20 75 125 170 230 290 340 390",
-        "environment messages datatypes structs operators communicators topologies requests, 70 300 560 700"
+        "collectives intercommunicators files windows, 20 75 125 170 230 280 320 360",
+        "environment messages datatypes structs operators communicators topologies requests, 70 250 380 480"
     })
     void ranksThatAreKilledInTheChaptersRecoverAlone(String names, String calls) {
         List<String> chapters = List.of(names.split(" "));
