@@ -48,6 +48,9 @@ class LayersTest {
                 .layer("outside")
                 .definedBy(
                         "vmpi.launch..",
+                        "vmpi.cluster..",
+                        "vmpi.place..",
+                        "vmpi.node..",
                         "vmpi.coordinator..",
                         "vmpi.job..",
                         "vmpi.output..",

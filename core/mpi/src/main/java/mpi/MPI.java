@@ -10,7 +10,6 @@ import java.nio.LongBuffer;
 import java.nio.ShortBuffer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import vmpi.comm.Environment;
 import vmpi.comm.ProcessWorld;
 import vmpi.comm.World;
 import vmpi.datatype.Basic;
@@ -21,6 +20,7 @@ import vmpi.group.Team;
 import vmpi.handle.Arguments;
 import vmpi.handle.ErrorHandler;
 import vmpi.mca.ThreadLevel;
+import vmpi.net.ThisHost;
 import vmpi.op.Builtin;
 
 /** Starts and ends MPI, and holds its constants and predefined objects. */
@@ -582,7 +582,7 @@ public final class MPI {
     /** The name of this host. */
     public static String getProcessorName() throws MPIException {
         Calls.world();
-        return Environment.hostName();
+        return ThisHost.name();
     }
 
     /** The version of the MPI standard that vmpi follows. */

@@ -3,7 +3,6 @@ package mpi;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.function.DoubleSupplier;
-import vmpi.comm.Environment;
 import vmpi.comm.ProcessWorld;
 import vmpi.error.MpiError;
 import vmpi.group.Team;
@@ -14,6 +13,7 @@ import vmpi.mpj.EpochClock;
 import vmpi.mpj.ItemType;
 import vmpi.mpj.Kind;
 import vmpi.mpj.Starter;
+import vmpi.net.ThisHost;
 import vmpi.op.Builtin;
 import vmpi.request.Outcome;
 
@@ -205,7 +205,7 @@ public class MPI {
 
     /** This host's name. */
     public static String Get_processor_name() throws MPIException {
-        return Environment.hostName();
+        return ThisHost.name();
     }
 
     /** Seconds since the epoch. */

@@ -35,10 +35,7 @@ class EndingsIT {
         Job job = jobs.run(2, PESSIMIST, Endings.class, "leave").awaitOut("rank 0 has finalized");
         job.awaitThat(
                 "one JVM left",
-                () -> job.descendants().stream()
-                                .filter(p -> p.info().command().orElse("").endsWith("/java"))
-                                .count()
-                        == 1);
+                () -> job.descendants().stream().filter(Job::isJava).count() == 1);
         jobs.open(Hold.END);
         assertThat(job.succeeds().lines()).contains("rank 0 is done").doesNotContain("rank 1 is done");
     }

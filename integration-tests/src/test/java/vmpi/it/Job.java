@@ -134,6 +134,10 @@ public final class Job {
         assertThat(kill.onExit().join().exitValue()).isZero();
     }
 
+    public static boolean isJava(ProcessHandle process) {
+        return process.info().command().orElse("").endsWith("/java");
+    }
+
     /** A zombie has ended, though nobody may be there to reap it. */
     public static boolean isRunning(ProcessHandle process) {
         return process.isAlive() && !procFile(process, "cmdline").isEmpty();
@@ -166,7 +170,7 @@ public final class Job {
 
     private List<ProcessHandle> jvms(int rank) {
         return descendants().stream()
-                .filter(other -> other.info().command().orElse("").endsWith("/java"))
+                .filter(Job::isJava)
                 .filter(other -> variable(other, RANK).equals(String.valueOf(rank)))
                 .toList();
     }

@@ -108,6 +108,11 @@ final class SimDisk implements Disk {
         }
         return new Blob.Reader() {
             @Override
+            public long size() {
+                return item.bytes.length;
+            }
+
+            @Override
             public void read(long position, ByteBuffer bytes) {
                 steps.accept(Step.READ_BLOB);
                 if (position + bytes.remaining() > item.bytes.length) {

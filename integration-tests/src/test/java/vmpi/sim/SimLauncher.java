@@ -190,7 +190,10 @@ final class SimLauncher implements Effects {
                         "",
                         "",
                         0,
-                        0));
+                        0,
+                        "",
+                        1,
+                        new Notice.Layout(new int[0], new String[0], "")));
     }
 
     private void later(Runnable event) {

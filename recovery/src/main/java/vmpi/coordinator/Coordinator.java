@@ -16,7 +16,7 @@ import vmpi.control.Notice;
 import vmpi.control.Report;
 import vmpi.name.NameService;
 import vmpi.timer.Timer;
-import vmpi.vprotocol.job.JobLogs;
+import vmpi.vprotocol.job.Logs;
 
 /** Follows the ranks' reports and deaths, and keeps the job going or ends it. One thread calls it. */
 public final class Coordinator {
@@ -50,7 +50,7 @@ public final class Coordinator {
     }
 
     /** From now on a crash is recovered from these logs. */
-    public void protect(JobLogs logs, RecoveryPolicy policy) {
+    public void protect(Logs logs, RecoveryPolicy policy) {
         recovery = new Recovery(logs, policy, members);
     }
 
@@ -152,6 +152,26 @@ public final class Coordinator {
         if (isAlive(peer)) {
             members.get(peer).killedFor = cause;
             effects.kill(peer);
+        }
+    }
+
+    /** The connection between two processes has broken for the given time, and neither has been replaced. */
+    void onSevered(int one, int other, int breaks, String reason) {
+        String text = "the connection between " + members.get(one) + " and " + members.get(other) + " has broken ("
+                + reason + ")";
+        boolean matters = !members.get(one).finalized && !members.get(other).finalized;
+        if (phase != Phase.RUNNING || (recovery == null && !matters)) {
+            return;
+        }
+        if (recovery == null) {
+            cancel(1, text + ", which ends the job. With -Dmpi.vprotocol=pessimist it would have been made anew.");
+        } else if (matters && recovery.hasGivenUp()) {
+            fallBack(text + ", and what it has lost is in no log.", 1);
+        } else {
+            if (matters) {
+                warn(text + "; making it anew.");
+            }
+            broadcast(new Notice.Severed(one, other, breaks, names.sever()));
         }
     }
 

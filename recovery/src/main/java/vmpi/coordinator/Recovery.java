@@ -5,11 +5,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import vmpi.vprotocol.job.JobLogs;
+import vmpi.vprotocol.job.Logs;
 
 /** What the logs and the policy allow after a death. */
 final class Recovery {
-    private final JobLogs logs;
+    private final Logs logs;
     private final RecoveryPolicy policy;
     private final List<Member> members;
     private @Nullable String givenUp;
@@ -20,7 +20,7 @@ final class Recovery {
     private long jobProgress;
     private int jobRestartsWithoutProgress;
 
-    Recovery(JobLogs logs, RecoveryPolicy policy, List<Member> members) {
+    Recovery(Logs logs, RecoveryPolicy policy, List<Member> members) {
         this.logs = logs;
         this.policy = policy;
         this.members = members;
@@ -40,6 +40,10 @@ final class Recovery {
     void onDynamic(int peers) {
         dynamic = true;
         logs.grow(peers);
+}
+
+    boolean hasGivenUp() {
+        return givenUp != null;
     }
 
     Optional<String> obstacleToResume() {

@@ -7,16 +7,19 @@ import java.io.RandomAccessFile;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.stream.Stream;
 import vmpi.mca.ConfigurationException;
 import vmpi.mca.Setting;
 import vmpi.mca.Settings;
 import vmpi.name.Directory;
+import vmpi.vprotocol.job.JobLogs;
 
 /** A protected job's folder, locked by the one {@code mpirun} that runs the job. */
 public final class JobFolder implements AutoCloseable {
@@ -31,9 +34,11 @@ public final class JobFolder implements AutoCloseable {
 
     private final Path path;
     private final FileChannel lock;
+    private final boolean reopened;
 
-    private JobFolder(Path path) throws IOException {
+    private JobFolder(Path path, boolean reopened) throws IOException {
         this.path = path;
+        this.reopened = reopened;
         this.lock = FileChannel.open(path.resolve(LOCK), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
         if (lock.tryLock() == null) {
             lock.close();
@@ -43,15 +48,25 @@ public final class JobFolder implements AutoCloseable {
 
     /** Makes the folder that the settings name, or a temporary one. */
     public static JobFolder create(Settings settings) {
-        String named = settings.get(DIR);
+        Path path = make(settings.get(DIR), false);
+        try {
+            return new JobFolder(path, false);
+        } catch (IOException e) {
+            throw new ConfigurationException("cannot lock " + path + " (" + e + ").");
+        }
+    }
+
+    /** Makes a private folder, which is a temporary one if it is not {@code named}, and empty unless it may be reused. */
+    public static Path make(String named, boolean reuse) {
         try {
             if (named.isEmpty()) {
-                return new JobFolder(Files.createTempDirectory("vmpi-job-"));
+                return Files.createTempDirectory("vmpi-job-");
             }
             Path path = Files.createDirectories(Path.of(named).toAbsolutePath().normalize());
-            requireEmpty(path);
-            Files.setPosixFilePermissions(path, PosixFilePermissions.fromString("rwx------"));
-            return new JobFolder(path);
+            if (!reuse) {
+                requireEmpty(path);
+            }
+            return Files.setPosixFilePermissions(path, PosixFilePermissions.fromString("rwx------"));
         } catch (IOException e) {
             throw new ConfigurationException("cannot make the job's folder (" + e + "). Set " + DIR.name() + ".");
         }
@@ -63,7 +78,7 @@ public final class JobFolder implements AutoCloseable {
             throw new ConfigurationException("the job in " + path + " has finished; there is nothing to resume.");
         }
         try {
-            return new JobFolder(path.toAbsolutePath().normalize());
+            return new JobFolder(path.toAbsolutePath().normalize(), true);
         } catch (IOException e) {
             throw new ConfigurationException("cannot lock " + path + " (" + e + ").");
         }
@@ -104,6 +119,26 @@ public final class JobFolder implements AutoCloseable {
 
     public Path path() {
         return path;
+    }
+
+    public boolean isReopened() {
+        return reopened;
+    }
+
+    /** Copies what {@code mpirun} itself keeps: the history, standard input, and how much output has been shown. */
+    public void copyOwnFilesTo(JobFolder target) throws IOException {
+        try (Stream<Path> files = Files.find(path, 2, (file, attributes) -> attributes.isRegularFile())) {
+            for (Path file : files.map(path::relativize).toList()) {
+                boolean own = file.getNameCount() == 1
+                        ? !Set.of(LOCK, JobRecord.NAME).contains(file.toString())
+                        : file.toString().endsWith(JobLogs.LAUNCHERS);
+                if (own) {
+                    Path copy = target.path.resolve(file);
+                    Files.createDirectories(copy.getParent());
+                    Files.copy(path.resolve(file), copy, StandardCopyOption.REPLACE_EXISTING);
+                }
+            }
+        }
     }
 
     public void save(JobRecord record) throws IOException {

@@ -6,7 +6,9 @@ import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalInt;
 import java.util.Properties;
 import java.util.stream.IntStream;
@@ -20,7 +22,19 @@ import vmpi.memory.SteadyFiles;
  * @param status empty until {@code mpirun} has seen the job end
  * @param session the folder of its shared memory, which a {@code mpirun} that was killed may have left behind
  */
-public record JobRecord(JobSpec spec, List<Integer> incarnations, OptionalInt status, String session) {
+public record JobRecord(JobSpec spec, List<Integer> incarnations, OptionalInt status, String session, Places places) {
+    /**
+     * Where the logs are.
+     *
+     * @param hosts by rank, the name of the host that has them; empty if they are in this folder
+     * @param folders by host, its folder
+     */
+    public record Places(List<String> hosts, Map<String, String> folders) {
+        public static Places allHere(int ranks) {
+            return new Places(Collections.nCopies(ranks, ""), Map.of());
+        }
+    }
+
     static final String NAME = "job.properties";
 
     private static final String FORMAT = "1";
@@ -36,14 +50,19 @@ public record JobRecord(JobSpec spec, List<Integer> incarnations, OptionalInt st
                         + FORMAT + "; use a newer vmpi.");
             }
             JobSpec spec = JobSpec.load(properties);
-            String status = properties.getProperty("status");
+            int peers = JobFolder.dynamicPeers(folder).orElse(spec.ranks());
+ String status = properties.getProperty("status");
             return new JobRecord(
                     spec,
-                    IntStream.range(0, JobFolder.dynamicPeers(folder).orElse(spec.ranks()))
+                    IntStream.range(0, peers)
                             .mapToObj(rank -> Integer.valueOf(properties.getProperty("incarnation." + rank, "0")))
                             .toList(),
                     status == null ? OptionalInt.empty() : OptionalInt.of(Integer.parseInt(status)),
-                    properties.getProperty("session", ""));
+                    properties.getProperty("session", ""),
+                    new Places(IntStream.range(0, peers)
+                                    .mapToObj(rank -> properties.getProperty("host." + rank, ""))
+                                    .toList(),
+                            JobSpec.section(properties, "folder.")));
         } catch (IOException | IllegalArgumentException e) {
             throw new ConfigurationException(
                     Files.exists(folder.resolve(NAME))
@@ -58,9 +77,11 @@ public record JobRecord(JobSpec spec, List<Integer> incarnations, OptionalInt st
         spec.store(properties);
         properties.setProperty("format", FORMAT);
         properties.setProperty("session", session);
+        places.folders().forEach((host, path) -> properties.setProperty("folder." + host, path));
         status.ifPresent(value -> properties.setProperty("status", String.valueOf(value)));
         for (int rank = 0; rank < incarnations.size(); rank++) {
             properties.setProperty("incarnation." + rank, incarnations.get(rank).toString());
+            properties.setProperty("host." + rank, places.hosts().get(rank));
         }
         Path unfinished = folder.resolve(NAME + ".new");
         try (Writer out = Files.newBufferedWriter(unfinished)) {

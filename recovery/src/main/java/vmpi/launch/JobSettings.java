@@ -12,10 +12,13 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import vmpi.cluster.RemoteShell;
+import vmpi.cluster.Seating;
 import vmpi.coordinator.RecoveryPolicy;
 import vmpi.job.JobFolder;
 import vmpi.mca.Setting;
 import vmpi.mca.Settings;
+import vmpi.place.Mapping;
 import vmpi.rank.Catalog;
 import vmpi.timer.TimerComponent;
 import vmpi.vprotocol.VLayer;
@@ -94,7 +97,12 @@ final class JobSettings {
 
     private static Map<String, Setting<?>> declared() {
         Map<String, Setting<?>> all = new TreeMap<>();
-        Stream.of(Catalog.all(), RecoveryPolicy.SETTINGS, List.<Setting<?>>of(JobFolder.DIR))
+        Stream.of(
+                        Catalog.all(),
+                        RecoveryPolicy.SETTINGS,
+                        Mapping.SETTINGS,
+                        List.<Setting<?>>of(
+                                JobFolder.DIR, Seating.COPIES, RemoteShell.AGENT, RemoteShell.LAUNCH_TIMEOUT))
                 .flatMap(List::stream)
                 .forEach(setting -> all.put(setting.name(), setting));
         return all;

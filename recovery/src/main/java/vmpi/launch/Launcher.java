@@ -1,33 +1,44 @@
 package vmpi.launch;
 
 import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
-import java.util.OptionalInt;
+import java.util.Map;
 import java.util.Queue;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
+import org.agrona.CloseHelper;
 import org.jspecify.annotations.Nullable;
-import vmpi.control.Link;
+import vmpi.cluster.Host;
+import vmpi.cluster.Hosts;
+import vmpi.cluster.Seating;
 import vmpi.control.Notice;
 import vmpi.control.Report;
 import vmpi.coordinator.Chaos;
+import vmpi.coordinator.Connections;
 import vmpi.coordinator.Coordinator;
 import vmpi.coordinator.Effects;
 import vmpi.coordinator.RecoveryPolicy;
-import vmpi.error.Shell;
 import vmpi.job.JobFolder;
 import vmpi.job.JobRecord;
 import vmpi.job.JobSpec;
 import vmpi.mca.ConfigurationException;
 import vmpi.mca.Settings;
 import vmpi.name.NameService;
-import vmpi.name.ProcessName;
+import vmpi.node.Event;
+import vmpi.node.Interruption;
+import vmpi.node.JavaLine;
+import vmpi.node.LocalNode;
+import vmpi.node.Order;
 import vmpi.output.Console;
+import vmpi.place.Mapping;
 import vmpi.pml.Interposer;
+import vmpi.rank.Ranks;
 import vmpi.vprotocol.store.DamagedLogException;
 import vmpi.vprotocol.store.DiskFullException;
 
@@ -37,55 +48,64 @@ final class Launcher implements Effects, AutoCloseable {
     private static final long LONGEST_WAIT_MS = 10;
 
     private static final int INTERRUPTED = 128 + 2;
+    private static final int KILLED = 128 + 9;
     private static final int BROKEN_PIPE = 128 + 13;
 
+    private final Hosts hosts;
+    private final Seating seating;
     private final Population population;
-    private final Chaos chaos;
+ private final Chaos chaos;
     private final Console console;
-    private final Interruption interruption = new Interruption();
-    private final SessionFolder session = new SessionFolder();
+    private final @Nullable Path gatherIn;
+    private final Interruption interruption = new Interruption(Duration.ofSeconds(10));
     private final NameService names = new NameService();
     private final Queue<String> failures = new ConcurrentLinkedQueue<>();
     private final StandardInput input = new StandardInput(failures::add);
+    private final Pulses pulses = new Pulses();
     private final Coordinator coordinator;
+    private final Connections connections;
     private final List<RankOutput> outputs = new ArrayList<>();
+    /** The host of each process that has been launched and has not ended, and which of them have been welcomed. */
+    private final Map<Integer, Host> running = new TreeMap<>();
+
+    private final Set<Integer> welcomed = new HashSet<>();
     private final Queue<Integer> toLaunch = new ArrayDeque<>();
-    private @Nullable RankProcess[] processes;
     private JobSpec spec;
-    private long stoppedTimeoutNs;
     private @Nullable Protection protection;
     private long nowNs = System.nanoTime();
 
-    Launcher(JobSpec spec, RankCommand command, Chaos chaos, Console console) throws IOException {
+    Launcher(JobSpec spec, Hosts hosts, Seating seating, MpirunOptions options, Console console) {
         this.spec = spec;
-        this.chaos = chaos;
+        this.hosts = hosts;
+        this.seating = seating;
+        this.chaos = options.chaos(spec.ranks());
+        this.gatherIn = options.gatherFolder();
         this.console = console;
-        this.processes = new RankProcess[spec.ranks()];
-        this.stoppedTimeoutNs =
-                RecoveryPolicy.of(spec.settings()).stoppedTimeout().toNanos();
-        this.population = new Population(names, command, spec.ranks());
+        pulses.setTimeout(RecoveryPolicy.of(spec.settings()).stoppedTimeout());
+        this.population = new Population(names, seating, spec);
         this.coordinator = new Coordinator(names, this, System::nanoTime);
-        for (int rank = 0; rank < spec.ranks(); rank++) {
-            addOutput();
-        }
+        this.connections = new Connections(names, coordinator, this);
+        addOutputs();
     }
 
     void start() throws IOException {
+        // A mistake on the command line must not use up the job's folder.
+        if (!hosts.areMany()) { spec.programs().forEach(LocalNode::check); }
         if (Protection.isWanted(spec.settings())) {
-            protect(JobFolder.create(spec.settings()), spec.settings());
+            protect(JobFolder.create(spec.settings()), spec.settings(), null);
         }
         coordinator.start();
     }
 
     void resume(JobFolder folder, JobRecord record) throws IOException {
-        SessionFolder.removeLeftover(record.session());
+        LocalNode.removeLeftover(record.session());
         for (int peer = 0; peer < names.size(); peer++) {
             names.raise(peer, record.incarnations().get(peer));
         }
-        protect(folder, spec.settings());
-        tell("resuming: " + Shell.quote(spec.command()));
+        protect(folder, spec.settings(), record.places());
+        tell("resuming: " + spec.commandLine());
         JobFolder.dynamicPeers(folder.path()).ifPresent(coordinator::onDynamic);
-        coordinator.resume();
+ coordinator.resume();
     }
 
     /** Returns the job's exit status. */
@@ -94,21 +114,28 @@ final class Launcher implements Effects, AutoCloseable {
             tell("chaos is on. To repeat this run, give: " + chaos.arguments());
         }
         for (long waitMs = 0; coordinator.outcome().isEmpty(); ) {
-            session.await(waitMs);
+            hosts.await(waitMs);
             waitMs = step() ? 0 : Math.min(LONGEST_WAIT_MS, waitMs + 1);
         }
         int status = coordinator.outcome().orElseThrow();
         outputs.forEach(output -> output.finish(status == 0));
+        console.flush();
+        interruption.waitToTheEnd();
         if (protection != null) {
-            protection.close(names, status, status != 0 && interruption.isRequested());
+            protection.close(status, status != 0 && interruption.isRequested());
+        } else {
+            hosts.finish(false, 0);
+            if (gatherIn != null) {
+                tell("--gather has found nothing to gather, since no logging protocol is selected.");
+            }
         }
         return status;
     }
 
     @Override
-    public void close() throws IOException {
+    public void close() {
         try (interruption;
-                session) {
+                hosts) {
             input.close();
         }
     }
@@ -120,17 +147,19 @@ final class Launcher implements Effects, AutoCloseable {
 
     @Override
     public void kill(int peer) {
-        withProcess(peer, RankProcess::kill);
+        order(peer, new Order.Kill(peer));
     }
 
     @Override
     public void terminate(int peer) {
-        withProcess(peer, process -> process.terminate(nowNs));
+        order(peer, new Order.Terminate(peer));
     }
 
     @Override
     public void notify(int peer, Notice notice) {
-        withProcess(peer, process -> process.send(notice));
+        if (welcomed.contains(peer)) {
+            order(peer, new Order.Notify(peer, notice));
+        }
     }
 
     @Override
@@ -144,7 +173,7 @@ final class Launcher implements Effects, AutoCloseable {
     @Override
     public void forgetOutput() {
         outputs.forEach(RankOutput::forget);
-        population.forget();
+ population.forget();
     }
 
     /** One duty cycle. Returns whether more work is likely to be waiting. */
@@ -154,12 +183,12 @@ final class Launcher implements Effects, AutoCloseable {
         chaos.advance(nowNs - beforeNs, coordinator);
         checkSurroundings();
         launchWaiting();
-        boolean busy = false;
-        for (int peer = 0; peer < processes.length; peer++) {
-            busy |= outputs.get(peer).poll(nowNs);
-            attend(peer);
-        }
-        session.accept(this::greet);
+        boolean busy = hosts.poll(this::onEvent, nowNs);
+        outputs.forEach(output -> output.showPrompts(nowNs));
+        console.flush();
+        hosts.giveUpFailed(this::onHostLost);
+        pulses.killSilent(coordinator, nowNs);
+        connections.advance(nowNs);
         return busy || !toLaunch.isEmpty();
     }
 
@@ -176,131 +205,147 @@ final class Launcher implements Effects, AutoCloseable {
 
     private void launchWaiting() {
         if (!toLaunch.isEmpty() && protection != null) {
-            protection.record(names, OptionalInt.empty());
+            protection.record();
         }
         for (Integer peer; (peer = toLaunch.poll()) != null; ) {
-            try {
-                if (coordinator.isAlive(peer)) {
-                    spawn(peer);
-                    continue;
-                }
-            } catch (IOException e) {
-                coordinator.cancel(1, "cannot start rank " + peer + ": " + e.getMessage() + ".");
+            if (coordinator.isAlive(peer)) {
+                startProcess(peer);
+            } else {
+                coordinator.onEnded(peer, 1);
             }
-            coordinator.onEnded(peer, 1);
         }
     }
 
-    private void spawn(int peer) throws IOException {
-        Process process = population
-                .command(peer)
-                .builder(names.name(peer), names.incarnation(peer), session.path())
-                .start();
-        processes[peer] = new RankProcess(process, session.watchdog(), nowNs);
-        outputs.get(peer).attach(process);
+    private void startProcess(int peer) {
+        Host host = seating.of(peer).host();
+        Order.Launch launch = population.launch(peer, spec);
+        running.put(peer, host);
+        host.node().order(launch);
+        if (JavaLine.isJava(List.of(launch.command()))) {
+            pulses.heard(peer, nowNs);
+        }
         if (peer == 0) {
-            input.feed(process.getOutputStream());
+            input.feed(host.node().input(peer));
         } else {
-            process.getOutputStream().close();
+            CloseHelper.quietClose(host.node().input(peer));
         }
     }
 
-    private void attend(int peer) {
-        RankProcess process = processes[peer];
-        if (process == null) {
-            return;
-        }
-        RankOutput output = outputs.get(peer);
-        if (process.receive(report -> onReport(peer, report), nowNs)) {
-            if (coordinator.onDisconnected(peer) && !population.command(peer).isJava()) {
-                output.doubtLastWords(nowNs);
+    private void onEvent(Host host, Event event) {
+        if (event instanceof Event.Output output) {
+            outputs.get(output.peer()).accept(output.isError(), output.bytes(), nowNs);
+        } else if (event instanceof Event.Reported reported) {
+            pulses.heard(reported.peer(), nowNs);
+            onReport(reported.peer(), host, reported.report());
+        } else if (event instanceof Event.Started started) {
+            onStarted(host, started);
+        } else if (event instanceof Event.Disconnected gone) {
+            welcomed.remove(gone.peer());
+            pulses.forget(gone.peer());
+            if (coordinator.onDisconnected(gone.peer()) && gone.inScript()) {
+                outputs.get(gone.peer()).doubtLastWords(nowNs);
             }
+        } else if (event instanceof Event.Ended ended) {
+            if (protection != null) {
+                protection.logs().onEnded(ended.peer(), ended.standing());
+            }
+            onEnded(ended.peer(), ended.status());
+        } else if (event instanceof Event.Failed failed) {
+            coordinator.cancel(1, (host.isHere() ? "" : "host " + host + ": ") + failed.text());
         }
-        if (stoppedTimeoutNs > 0
-                && process.silentNs(nowNs) > stoppedTimeoutNs
-                && (process.isConnected() || population.command(peer).isJava())) {
-            coordinator.kill(peer, "was killed after staying stopped for " + RecoveryPolicy.STOPPED_TIMEOUT.name());
-        }
-        process.advance(nowNs).ifPresent(status -> {
-            processes[peer] = null;
-            output.poll(nowNs);
-            output.detach();
-            coordinator.onEnded(peer, status);
-        });
     }
 
-    /** What the rank printed before a report is shown before anything that the report causes. */
-    private void onReport(int peer, Report report) {
-        RankOutput output = outputs.get(peer);
-        output.poll(nowNs);
-        if (report instanceof Report.MarkOutput) {
-            notify(peer, new Notice.OutputMark(output.mark()));
+    private void onStarted(Host host, Event.Started started) {
+        outputs.get(started.peer()).attach(started.echo());
+        if (spec.settings().get(Mapping.REPORT)) {
+            coordinator.warn("rank " + started.peer() + " runs on " + host + ", "
+                    + (started.processors().isEmpty()
+                            ? "unbound."
+                            : "bound to processors " + started.processors() + "."));
+        }
+    }
+
+    private void onEnded(int peer, int status) {
+        running.remove(peer);
+        welcomed.remove(peer);
+        pulses.forget(peer);
+        outputs.get(peer).detach();
+        coordinator.onEnded(peer, status);
+    }
+
+    private void onReport(int peer, Host host, Report report) {
+        if (report instanceof Report.Hello hello) {
+            adopt(new Settings(hello.settings()));
+            welcome(peer, host, spec.settings().with(new Settings(hello.settings())));
+        } else if (report instanceof Report.MarkOutput) {
+            notify(peer, new Notice.OutputMark(outputs.get(peer).mark()));
         } else if (report instanceof Report.ResumeOutput jump) {
-            output.resume(jump.mark());
+            outputs.get(peer).resume(jump.mark());
             notify(peer, new Notice.Granted());
         } else if (report instanceof Report.ChaosPoint point) {
             chaos.onChaosPoint(peer, point.call(), coordinator);
-        } else if (report instanceof Report.AskDescent) {
-            notify(peer, population.descent(peer));
-        } else if (report instanceof Report.Exchange exchange && coordinator.isRunning()) {
-            answerDynamic(peer, population.exchange(exchange));
-        } else if (report instanceof Report.Spawn spawn && coordinator.isRunning()) {
-            answerDynamic(peer, population.spawn(spawn, spec));
-        } else {
+        } else if (report instanceof Report.AskDescent) { notify(peer, population.descent(peer));
+} else if (report instanceof Report.Exchange exchange && coordinator.isRunning()) { answerDynamic(peer, population.exchange(exchange));
+} else if (report instanceof Report.Spawn spawn && coordinator.isRunning()) { answerDynamic(peer, population.spawn(spawn));
+} else if (report instanceof Report.Unreachable complaint) {
+            hosts.separate(host, complaint.server());
+        } else if (report instanceof Report.Copied copied) {
+            if (seating.onCopied(peer, copied.server())) {
+                tell("every rank's logs have a copy again.");
+            }
+        } else if (!connections.onReport(peer, report, nowNs)) {
             coordinator.onReport(peer, report);
         }
     }
 
     /** The lines of a spawned process are not recorded on disk, since its job is never resumed where it was. */
-    private void answerDynamic(int peer, Notice answer) {
-        try {
-            if (protection != null) {
-                protection.markDynamic(names.size());
-            }
-        } catch (IOException e) {
-            tell("this job must not be resumed, since its folder cannot be written: " + e.getMessage() + ".");
-        }
-        processes = Arrays.copyOf(processes, names.size());
-        while (outputs.size() < names.size()) {
-            addOutput();
-        }
-        coordinator.onDynamic(names.size());
-        notify(peer, answer);
-    }
+private void answerDynamic(int peer, Notice answer) {
+ try { if (protection != null) { protection.markDynamic(names.size()); } } catch (IOException e) {
+  tell("this job must not be resumed, since its folder cannot be written: " + e.getMessage() + "."); }
+ if (outputs.size() < names.size() && hosts.areMany()) { announceLayout(); }
+ addOutputs();
+ coordinator.onDynamic(names.size());
+ notify(peer, answer);
+}
 
-    private void addOutput() {
-        int peer = outputs.size();
-        outputs.add(
-                new RankOutput(peer, spec.tagOutput(), population.command(peer).echo(), console, coordinator::warn));
-    }
+private void addOutputs() { while (outputs.size() < names.size()) { outputs.add(new RankOutput(outputs.size(), spec.tagOutput(), console, coordinator::warn)); } }
 
-    private void greet(Report.Hello hello, Link<Report, Notice> link) {
-        int peer = names.resolve(ProcessName.parse(hello.name()), hello.incarnation())
-                .orElse(-1);
-        if (peer >= 0) {
-            attend(peer);
-            adopt(new Settings(hello.settings()));
-        }
-        RankProcess process = peer < 0 ? null : processes[peer];
-        boolean replaced = process == null || process.isCondemned();
-        if (process == null || replaced || process.isConnected()) {
-            link.send(new Notice.Refused(replaced));
-            link.flush();
-            link.close();
-            return;
-        }
-        process.connect(link, hello.pid(), nowNs);
+private void announceLayout() { welcomed.forEach(peer -> notify(peer, seating.layoutFor(peer))); }
+
+private void welcome(int peer, Host host, Settings ofRank) {
         coordinator.onGreeted(peer, protection != null);
-        process.send(new Notice.Welcome(
+        welcomed.add(peer);
+        notify(
                 peer,
-                names.incarnations(),
-                names.epoch(),
-                coordinator.anyRecovering(),
-                spec.settings().asMap(),
-                session.path().toString(),
-                protection == null ? "" : protection.path().toString(),
-                chaos.nextCall(peer),
-                stoppedTimeoutNs == 0 ? 0 : Math.max(1, TimeUnit.NANOSECONDS.toMillis(stoppedTimeoutNs) / 4)));
+                new Notice.Welcome(
+                        peer,
+                        names.incarnations(),
+                        names.epoch(),
+                        coordinator.anyRecovering(),
+                        spec.settings().asMap(),
+                        host.ready().session(),
+                        host.logFolder(),
+                        chaos.nextCall(peer),
+                        pulses.heartbeatMs(),
+                        hosts.areMany() || Ranks.mayUseNetwork(ofRank)
+                                ? hosts.secret().text()
+                                : "",
+                        host.ready().processors(),
+                        seating.layoutFor(peer)));
+    }
+
+    /** Every peer learns where the host's ranks and their logs have gone before it learns of their restart. */
+    private void onHostLost(Host host, String reason) {
+        List<Integer> victims = running.keySet().stream()
+                .filter(peer -> running.get(peer) == host)
+                .toList();
+        if (protection != null) {
+            tell("host " + host + " is lost: " + reason + "." + protection.evacuate(host));
+            announceLayout();
+        }
+        victims.forEach(peer ->
+                coordinator.kill(peer, "was lost with host " + host + (protection == null ? " (" + reason + ")" : "")));
+        victims.forEach(peer -> onEnded(peer, KILLED));
     }
 
     /** A script, an argument file or a variable may have given the JVM settings that {@code mpirun} has not seen. */
@@ -310,7 +355,7 @@ final class Launcher implements Effects, AutoCloseable {
             if (!settings.asMap().equals(spec.settings().asMap())) {
                 JobSettings.checked(settings);
                 if (protection == null && Protection.isWanted(settings)) {
-                    protect(JobFolder.create(settings), settings);
+                    protect(JobFolder.create(settings), settings, null);
                 }
             }
         } catch (ConfigurationException | IOException e) {
@@ -318,13 +363,12 @@ final class Launcher implements Effects, AutoCloseable {
         }
     }
 
-    private void protect(JobFolder folder, Settings settings) throws IOException {
-        spec = spec.with(Protection.withQuota(settings, folder, spec.ranks()));
-        Protection opened = new Protection(folder, spec, session.path(), console);
-        RecoveryPolicy policy = RecoveryPolicy.of(settings);
+    private void protect(JobFolder folder, Settings settings, JobRecord.@Nullable Places earlier) throws IOException {
+        Protection opened = new Protection(folder, spec.with(settings), names, hosts, seating, console);
+        spec = opened.open(earlier, gatherIn);
         protection = opened;
-        stoppedTimeoutNs = policy.stoppedTimeout().toNanos();
-        opened.record(names, OptionalInt.empty());
+        RecoveryPolicy policy = RecoveryPolicy.of(settings);
+        pulses.setTimeout(policy.stoppedTimeout());
         coordinator.protect(opened.logs(), policy);
         input.keepIn(folder.path());
         try {
@@ -332,13 +376,14 @@ final class Launcher implements Effects, AutoCloseable {
         } catch (DiskFullException | DamagedLogException e) {
             tell("a resumed job may repeat its output: " + e.getMessage() + ".");
         }
-        tell("protection is on (" + settings.get(Interposer.SELECTOR) + "); the logs are in " + folder.path());
+        tell("protection is on (" + settings.get(Interposer.SELECTOR) + "); the logs are in "
+                + opened.describePlaces());
     }
 
-    private void withProcess(int peer, Consumer<RankProcess> action) {
-        RankProcess process = processes[peer];
-        if (process != null) {
-            action.accept(process);
+    private void order(int peer, Order order) {
+        Host host = running.get(peer);
+        if (host != null) {
+            host.node().order(order);
         }
     }
 }

@@ -5,13 +5,17 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
-import vmpi.coordinator.Chaos;
+import java.util.Map;
+import java.util.Set;
+import vmpi.cluster.Hosts;
+import vmpi.cluster.Seating;
 import vmpi.job.JobFolder;
 import vmpi.job.JobRecord;
 import vmpi.job.JobSpec;
 import vmpi.mca.ConfigurationException;
 import vmpi.memory.JdkAccess;
 import vmpi.output.Console;
+import vmpi.place.Mapping;
 
 /** The command {@code mpirun}. */
 public final class Mpirun {
@@ -41,15 +45,32 @@ public final class Mpirun {
         JobRecord record = folder == null ? null : JobRecord.read(folder.path());
         JobSpec spec =
                 record == null ? options.newJob(console::tell) : options.resumedJob(record.spec(), console::tell);
-        RankCommand command = new RankCommand(spec);
-        Chaos chaos = options.chaos(spec.ranks());
-        try (Launcher launcher = new Launcher(spec, command, chaos, console)) {
-            if (folder == null || record == null) {
-                launcher.start();
-            } else {
-                launcher.resume(folder, record);
+        try (Hosts hosts = new Hosts(
+                spec.settings(),
+                spec.programs().stream()
+                                .anyMatch(program ->
+                                        program.ranks() == 0 || !program.hosts().isEmpty())
+                        || spec.settings().has(Mapping.MAP_BY))) {
+            Seating seating = new Seating(hosts);
+            JobSpec seated =
+                    seating.seat(spec, record == null ? Set.of() : startHolders(record, hosts, options, console));
+            try (Launcher launcher = new Launcher(seated, hosts, seating, options, console)) {
+                if (folder == null || record == null) {
+                    launcher.start();
+                } else {
+                    launcher.resume(folder, record);
+                }
+                return launcher.run();
             }
-            return launcher.run();
         }
+    }
+
+    /** Starts the hosts that have a resumed job's logs, or copies. Returns those that the job is to go on without. */
+    private static Set<String> startHolders(JobRecord record, Hosts hosts, MpirunOptions options, Console console) {
+        boolean spread = record.places().hosts().stream().anyMatch(host -> !host.isEmpty());
+        Map<String, String> failures =
+                hosts.start(spread ? record.places().folders().keySet() : Set.of());
+        failures.forEach((host, reason) -> console.tell("cannot start on host " + host + ": " + reason + "."));
+        return options.namesHosts() ? Set.of() : failures.keySet();
     }
 }

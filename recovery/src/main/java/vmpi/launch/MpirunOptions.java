@@ -12,6 +12,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import vmpi.coordinator.Chaos;
@@ -20,7 +21,7 @@ import vmpi.job.JobFolder;
 import vmpi.job.JobSpec;
 import vmpi.mca.ConfigurationException;
 import vmpi.mca.Settings;
-import vmpi.name.Directory;
+import vmpi.node.JavaLine;
 import vmpi.output.Version;
 import vmpi.pml.Interposer;
 
@@ -36,26 +37,17 @@ import vmpi.pml.Interposer;
             "       mpirun [OPTION]... SCRIPT [ARGUMENT]...",
             "       mpirun [OPTION]... --resume DIR"
         },
-        description = "Runs an MPI job on this host. With -Dmpi.vprotocol=pessimist, a rank that dies is restarted.",
-        footer = "%nLong options take one dash or two.")
+        description =
+                "Runs an MPI job, here or on many hosts. With -Dmpi.vprotocol=pessimist, a rank that dies is restarted.",
+        footer = "%nLong options take one dash or two. Join several programs, each after its own options, with \":\".")
 final class MpirunOptions {
-    private static final List<String> NOT_BUILT = List.of(
-            "hostfile",
-            "machinefile",
-            "host",
-            "H",
-            "npernode",
-            "map-by",
-            "rank-by",
-            "report-bindings",
-            "gather",
-            "replay");
+    private static final String JOIN = ":";
 
-    @Option(
-            names = {"-n", "-np", "-c", "--n", "--np"},
-            paramLabel = "N",
-            description = "The number of ranks. Default: one for each core.")
-    private int ranks = Runtime.getRuntime().availableProcessors();
+    @Mixin
+    private ProgramOptions program = new ProgramOptions();
+
+    @Mixin
+    private PlacementOptions placement = new PlacementOptions();
 
     @Option(
             names = "-D",
@@ -72,18 +64,6 @@ final class MpirunOptions {
             parameterConsumer = Pair.class,
             description = "A setting: a_b stands for mpi.a.b.")
     private List<String> mca = new ArrayList<>();
-
-    @Option(
-            names = {"-x", "--x"},
-            paramLabel = "NAME[=VALUE]",
-            description = "An environment variable for the ranks.")
-    private List<String> exports = new ArrayList<>();
-
-    @Option(
-            names = {"--wdir", "-wdir", "--wd", "-wd"},
-            paramLabel = "DIR",
-            description = "The ranks' working directory.")
-    private Path workingFolder = Path.of("");
 
     @Option(
             names = {"--tag-output", "-tag-output"},
@@ -113,10 +93,10 @@ final class MpirunOptions {
     private @Nullable Path resume;
 
     @Option(
-            names = {"--bind-to", "-bind-to"},
-            paramLabel = "none",
-            description = "Ranks are never bound to cores.")
-    private String binding = "none";
+            names = {"--gather", "-gather"},
+            paramLabel = "DIR",
+            description = "When the job ends, fails or gets SIGTERM, collect every host's logs in this folder.")
+    private @Nullable Path gather;
 
     @SuppressWarnings("UnusedVariable")
     @Option(
@@ -160,7 +140,7 @@ final class MpirunOptions {
             return null;
         } catch (CommandLine.ParameterException e) {
             throw new ConfigurationException(
-                    explain(e, words, parser.getCommandSpec().optionsMap().keySet()));
+                    explain(e, parser.getCommandSpec().optionsMap().keySet()));
         }
     }
 
@@ -169,24 +149,28 @@ final class MpirunOptions {
         return resume;
     }
 
+    @Nullable
+    Path gatherFolder() {
+        return gather == null ? null : gather.toAbsolutePath().normalize();
+    }
+
+    boolean namesHosts() {
+        return program.namesHosts();
+    }
+
     JobSpec newJob(Consumer<String> notes) {
-        require(!command.isEmpty(), "no program to run. Try: mpirun -np 4 java Main, or mpirun --help.");
-        require(
-                ranks >= 1 && ranks <= Directory.MAX_PEERS,
-                "-np is " + ranks + "; expected 1 to " + Directory.MAX_PEERS + ".");
-        require(binding.equalsIgnoreCase("none"), notBuilt("--bind-to " + binding));
-        int colon = command.indexOf(":");
-        require(
-                colon < 0
-                        || colon + 1 == command.size()
-                        || !command.get(colon + 1).matches("--?(n|np|c)"),
-                notBuilt("joining programs with \":\""));
-        Path folder = workingFolder.toAbsolutePath().normalize();
-        Settings settings = JobSettings.ofEnvironment(System.getenv())
-                .with(givenSettings(notes))
-                .with(JobSettings.known(JavaLine.settings(command), notes));
-        return new JobSpec(
-                command, ranks, folder, exported(notes), properties, JobSettings.checked(settings), tagOutput);
+        List<JobSpec.Program> programs = new ArrayList<>();
+        Settings settings = JobSettings.ofEnvironment(System.getenv());
+        for (MpirunOptions part = this; part != null; part = part.next()) {
+            List<String> words =
+                    part.command.stream().takeWhile(word -> !word.equals(JOIN)).toList();
+            require(!words.isEmpty(), "no program to run. Try: mpirun -np 4 java Main, or mpirun --help.");
+            programs.add(part.program.program(words, program, notes));
+            settings =
+                    settings.with(part.givenSettings(notes)).with(JobSettings.known(JavaLine.settings(words), notes));
+            properties.putAll(part.properties);
+        }
+        return new JobSpec(programs, properties, JobSettings.checked(settings), tagOutput);
     }
 
     /** Settings given now win over the recorded ones, but not over those after {@code java}. */
@@ -199,13 +183,10 @@ final class MpirunOptions {
         Map<String, String> all = new LinkedHashMap<>(recorded.properties());
         all.keySet().removeAll(given.asMap().keySet());
         all.putAll(properties);
-        Map<String, String> variables = new LinkedHashMap<>(recorded.exports());
-        exports.forEach(export -> export(export, variables, notes));
         return new JobSpec(
-                recorded.command(),
-                recorded.ranks(),
-                recorded.workingFolder(),
-                variables,
+                recorded.programs().stream()
+                        .map(each -> program.resumed(each, notes))
+                        .toList(),
                 all,
                 JobSettings.checked(recorded.settings().with(given)),
                 tagOutput || recorded.tagOutput());
@@ -216,44 +197,26 @@ final class MpirunOptions {
     }
 
     private Settings givenSettings(Consumer<String> notes) {
-        Settings settings = JobSettings.ofMca(mca, notes).with(JobSettings.known(properties, notes));
+        Settings settings = JobSettings.ofMca(mca, notes)
+                .with(JobSettings.known(properties, notes))
+                .with(placement.settings());
         return maxRestarts == null ? settings : settings.with(RecoveryPolicy.MAX_RESTARTS, maxRestarts);
     }
 
-    /** The class path is always among them, since a resumed job needs it. */
-    private Map<String, String> exported(Consumer<String> notes) {
-        Map<String, String> variables = new LinkedHashMap<>();
-        export(JavaLine.CLASSPATH, variables, unset -> {});
-        exports.forEach(export -> export(export, variables, notes));
-        return variables;
+    /** The options and command after the first colon. */
+    private @Nullable MpirunOptions next() {
+        int colon = command.indexOf(JOIN);
+        return colon < 0
+                ? null
+                : parse(command.subList(colon + 1, command.size()).toArray(String[]::new));
     }
 
-    private static void export(String export, Map<String, String> variables, Consumer<String> notes) {
-        String[] parts = export.split("=", 2);
-        require(!parts[0].isEmpty(), "-x is \"" + export + "\"; expected NAME or NAME=VALUE.");
-        String value = parts.length == 2 ? parts[1] : System.getenv(export);
-        if (value == null) {
-            notes.accept("-x " + export + " has no effect: that variable is not set.");
-        } else {
-            variables.put(parts[0], value);
-        }
-    }
-
-    private static String explain(CommandLine.ParameterException refusal, List<String> words, Set<String> options) {
-        for (String word : words) {
-            if (word.startsWith("-") && NOT_BUILT.contains(word.replaceAll("^-+|=.*", ""))) {
-                return notBuilt(word);
-            }
-        }
+    private static String explain(CommandLine.ParameterException refusal, Set<String> options) {
         if (refusal instanceof CommandLine.UnmatchedArgumentException unmatched) {
             String word = unmatched.getUnmatched().get(0);
             return "unknown option " + word + "." + JobSettings.suggestion(word, options) + " See mpirun --help.";
         }
         return refusal.getMessage() + ". See mpirun --help.";
-    }
-
-    private static String notBuilt(String feature) {
-        return "MPI_ERR_UNSUPPORTED_OPERATION: " + feature + " is not supported. vmpi runs one program, on this host.";
     }
 
     private static void require(boolean holds, String otherwise) {

@@ -5,7 +5,16 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import org.agrona.CloseHelper;
 import org.agrona.IoUtil;
+import org.jspecify.annotations.Nullable;
+import vmpi.cluster.ClusterLogs;
+import vmpi.cluster.Host;
+import vmpi.cluster.Hosts;
+import vmpi.cluster.Seating;
 import vmpi.error.Shell;
 import vmpi.job.JobFolder;
 import vmpi.job.JobRecord;
@@ -16,26 +25,30 @@ import vmpi.output.Console;
 import vmpi.vprotocol.ProtocolComponent;
 import vmpi.vprotocol.VLayer;
 import vmpi.vprotocol.file.FileDisk;
-import vmpi.vprotocol.job.JobLogs;
 import vmpi.vprotocol.log.LogLimits;
 import vmpi.vprotocol.store.Disk;
 
 /** {@code mpirun}'s hold on a protected job's folder. */
 final class Protection {
     private final JobFolder folder;
-    private final JobSpec spec;
-    private final Path session;
+    private final NameService names;
+    private final Hosts hosts;
+    private final Seating seating;
     private final Console console;
     private final FileDisk ownDisk;
-    private final JobLogs logs;
+    private final ClusterLogs logs;
+    private JobSpec spec;
+    private @Nullable JobFolder gathered;
 
-    Protection(JobFolder folder, JobSpec spec, Path session, Console console) {
+    Protection(JobFolder folder, JobSpec spec, NameService names, Hosts hosts, Seating seating, Console console) {
         this.folder = folder;
         this.spec = spec;
-        this.session = session;
+        this.names = names;
+        this.hosts = hosts;
+        this.seating = seating;
         this.console = console;
         this.ownDisk = new FileDisk(folder.path());
-        this.logs = new JobLogs(() -> new FileDisk(folder.path()), spec.ranks(), LogLimits.of(spec.settings()));
+        this.logs = new ClusterLogs(hosts, seating, folder.path(), spec.settings(), this::record);
     }
 
     /** Whether these settings select a protocol that can replay a rank. */
@@ -43,14 +56,28 @@ final class Protection {
         return VLayer.select(settings).filter(ProtocolComponent::logs).isPresent();
     }
 
-    /** Gives each rank its share of half of the free disk, unless the user has set a quota. */
-    static Settings withQuota(Settings settings, JobFolder folder, int ranks) {
-        long share = folder.path().toFile().getUsableSpace() / 2 / ranks;
-        return settings.has(LogLimits.MAX_SIZE) ? settings : settings.with(LogLimits.MAX_SIZE, share);
+    /** Opens the folders of all hosts, and returns the job with its quota. */
+    JobSpec open(JobRecord.@Nullable Places earlier, @Nullable Path gatherIn) {
+        if (gatherIn != null) {
+            gathered = gatherIn.equals(folder.path())
+                    ? folder
+                    : JobFolder.create(Settings.DEFAULTS.with(JobFolder.DIR, gatherIn));
+        }
+        long share = logs.open(earlier);
+        if (!spec.settings().has(LogLimits.MAX_SIZE)) {
+            spec = spec.with(spec.settings().with(LogLimits.MAX_SIZE, share));
+        }
+        record();
+        return spec;
     }
 
-    Path path() {
-        return folder.path();
+    String describePlaces() {
+        Set<String> others = new TreeSet<>(logs.places().folders().values());
+        return folder.path()
+                + (others.isEmpty()
+                        ? ""
+                        : ", and on each other host in a folder such as "
+                                + others.iterator().next());
     }
 
     /** For the items that {@code mpirun} itself keeps beside each rank's logs. */
@@ -58,18 +85,24 @@ final class Protection {
         return ownDisk;
     }
 
-    JobLogs logs() {
+    ClusterLogs logs() {
         return logs;
     }
 
+    /** Moves a lost host's ranks, and returns a sentence, after a space, that says where to. */
+    String evacuate(Host lost) {
+        List<Integer> peers = seating.peersOn(lost);
+        logs.evacuate(lost, peer -> names.incarnation(peer) + 1);
+        return peers.isEmpty()
+                ? ""
+                : peers.stream()
+                        .map(peer -> "rank " + peer + " to " + seating.of(peer).host())
+                        .collect(Collectors.joining(", ", " Moving ", "."));
+    }
+
     /** A full disk must not end the job, so this and {@link #note} only try. Neither is needed to replay a rank. */
-    void record(NameService names, OptionalInt status) {
-        List<Integer> incarnations = Arrays.stream(names.incarnations()).boxed().toList();
-        try {
-            folder.save(new JobRecord(spec, incarnations, status, session.toString()));
-        } catch (IOException e) {
-            console.tell("cannot write to " + folder.path() + ": " + e.getMessage() + ".");
-        }
+    void record() {
+        record(folder, logs.places(), OptionalInt.empty());
     }
 
     void markDynamic(int peers) throws IOException {
@@ -84,22 +117,51 @@ final class Protection {
         }
     }
 
-    /** Removes the folder or leaves it ready for reading, once every rank has ended. */
-    void close(NameService names, int status, boolean cutShort) throws IOException {
+    /** Removes the folders or leaves them ready for reading, once every rank has ended. */
+    void close(int status, boolean cutShort) throws IOException {
         ownDisk.close();
-        if (status == 0 && spec.settings().get(JobFolder.DIR).isEmpty()) {
-            IoUtil.delete(folder.path().toFile(), true);
-        } else {
-            record(names, cutShort ? OptionalInt.empty() : OptionalInt.of(status));
-            String path = Shell.quote(folder.path().toString());
-            if (status != 0) {
-                console.tell("the logs are kept. "
-                        + (cutShort ? "Continue with: mpirun --resume " : "Read them with: vdump ") + path);
-            }
-            if (!cutShort) {
-                logs.settle();
-            }
+        OptionalInt outcome = cutShort ? OptionalInt.empty() : OptionalInt.of(status);
+        record(folder, logs.places(), outcome);
+        JobFolder kept = gathered != null && gather(gathered, outcome) ? gathered : folder;
+        boolean named = !spec.settings().get(JobFolder.DIR).isEmpty() || folder.isReopened();
+        boolean keepOwn = named || (kept == folder && status != 0);
+        hosts.finish(keepOwn && gathered != folder, names.size());
+        String path = Shell.quote(kept.path().toString());
+        if (status != 0) {
+            console.tell("the logs are kept. "
+                    + (cutShort ? "Continue with: mpirun --resume " : "Read them with: vdump ") + path);
         }
-        folder.close();
+        if (!keepOwn) {
+            IoUtil.delete(folder.path().toFile(), true);
+        }
+        if (!cutShort && (keepOwn || kept != folder)) {
+            logs.logsIn(kept.path()).settle();
+        }
+        CloseHelper.closeAll(folder, gathered);
+    }
+
+    private boolean gather(JobFolder target, OptionalInt outcome) throws IOException {
+        List<Integer> missing = logs.gather(target.path());
+        if (!missing.isEmpty()) {
+            console.tell("cannot gather the logs of ranks " + missing + " in " + target.path()
+                    + ". They stay on their hosts.");
+            gathered = null;
+            return false;
+        }
+        if (target != folder) {
+            folder.copyOwnFilesTo(target);
+        }
+        record(target, JobRecord.Places.allHere(names.size()), outcome);
+        return true;
+    }
+
+    private void record(JobFolder target, JobRecord.Places places, OptionalInt status) {
+        List<Integer> incarnations = Arrays.stream(names.incarnations()).boxed().toList();
+        try {
+            target.save(new JobRecord(
+                    spec, incarnations, status, hosts.here().ready().session(), places));
+        } catch (IOException e) {
+            console.tell("cannot write to " + target.path() + ": " + e.getMessage() + ".");
+        }
     }
 }

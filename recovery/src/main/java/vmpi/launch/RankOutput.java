@@ -2,16 +2,12 @@ package vmpi.launch;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import org.agrona.CloseHelper;
 import vmpi.output.Console;
 import vmpi.output.OutputFilter;
 import vmpi.output.ShownLines;
@@ -23,21 +19,18 @@ final class RankOutput {
     /** What a script prints this long before its JVM's death is noticed may be about that death. */
     private static final long DYING_WORDS_NS = TimeUnit.MILLISECONDS.toNanos(50);
 
-    /** One pass reads at most this often from a pipe, which is enough to empty a full one. */
-    private static final int READS = 128;
-
     private final int rank;
     private final Console console;
     private final Consumer<String> warnings;
-    private final byte[] echo;
-    private final byte[] chunk = new byte[8192];
-    private final List<Pipe> pipes = new ArrayList<>();
 
-    RankOutput(int rank, boolean tagged, byte[] echo, Console console, Consumer<String> warnings) {
+    private final List<Pipe> pipes = new ArrayList<>();
+    private byte[] echo = {};
+
+    RankOutput(int rank, boolean tagged, Console console, Consumer<String> warnings) {
         this.rank = rank;
         this.console = console;
         this.warnings = warnings;
-        this.echo = echo;
+
         for (Console.Channel channel : Console.Channel.values()) {
             pipes.add(new Pipe(channel, tagged));
         }
@@ -48,22 +41,24 @@ final class RankOutput {
         pipes.forEach(pipe -> pipe.shown.keepIn(disk.map(rank, pipe.name + JobLogs.LAUNCHERS, ShownLines.BYTES)));
     }
 
-    void attach(Process process) {
+    /** A new process begins, which may print {@code unwanted}. */
+    void attach(byte[] unwanted) {
+        echo = unwanted;
         for (Pipe pipe : pipes) {
-            pipe.source = pipe.channel == Console.Channel.STDOUT ? process.getInputStream() : process.getErrorStream();
             pipe.recentFrom = 0;
             pipe.filter.restart();
         }
     }
 
-    /** Takes what the pipes hold, and returns whether that was anything. */
-    boolean poll(long nowNs) {
-        boolean any = false;
-        for (Pipe pipe : pipes) {
-            any |= pipe.poll(nowNs);
-        }
-        console.flush();
-        return any;
+    void accept(boolean isError, byte[] bytes, long nowNs) {
+        Pipe pipe = pipes.get(isError ? 1 : 0);
+        pipe.recentNs = nowNs;
+        pipe.recentFrom = pipe.filter.line();
+        pipe.filter.accept(bytes, bytes.length, nowNs);
+    }
+
+    void showPrompts(long nowNs) {
+        pipes.forEach(pipe -> pipe.filter.showPrompt(nowNs));
     }
 
     /** The JVM has died inside a script. */
@@ -80,14 +75,11 @@ final class RankOutput {
                 pipe.filter.doubt(pipe.doubted);
             }
             pipe.doubted = -1;
-            CloseHelper.quietClose(pipe.source);
-            pipe.source = InputStream.nullInputStream();
         }
     }
 
     void finish(boolean complete) {
         pipes.forEach(pipe -> pipe.filter.finish(complete));
-        console.flush();
     }
 
     void forget() {
@@ -115,7 +107,6 @@ final class RankOutput {
         final byte[] tag;
         final ShownLines shown = new ShownLines();
         final OutputFilter filter = new OutputFilter(shown, this);
-        InputStream source = InputStream.nullInputStream();
 
         /** When the pipe last had something, the line at which that began, and the first line in doubt. */
         long recentNs;
@@ -127,25 +118,6 @@ final class RankOutput {
             this.channel = channel;
             this.name = channel.name().toLowerCase(Locale.ROOT);
             this.tag = (tagged ? "[1," + rank + "]<" + name + ">:" : "").getBytes(UTF_8);
-        }
-
-        boolean poll(long nowNs) {
-            long from = filter.line();
-            int reads = 0;
-            try {
-                for (int count; reads < READS && (count = source.available()) > 0; reads++) {
-                    filter.accept(chunk, source.read(chunk, 0, Math.min(count, chunk.length)), nowNs);
-                }
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
-            if (reads == 0) {
-                filter.showPrompt(nowNs);
-                return false;
-            }
-            recentNs = nowNs;
-            recentFrom = from;
-            return true;
         }
 
         @Override

@@ -40,8 +40,8 @@ final class Summary {
 
     void print() throws IOException {
         JobSpec spec = job.record().spec();
-        out.print("command   mpirun -np " + spec.ranks() + " " + Shell.quote(spec.command()));
-        out.print("run in    " + spec.workingFolder());
+        out.print("command   mpirun " + spec.commandLine());
+        out.print("run in    " + spec.programs().get(0).workingFolder());
         out.print("protocol  " + spec.settings().get(Interposer.SELECTOR));
         out.print("outcome   " + outcome());
         out.print("");
@@ -69,6 +69,11 @@ final class Summary {
     private void printRank(int rank, List<String> remarks) {
         Ledger ledger = Ledger.peek(job.disk(), rank);
         long messages = 0;
+        String host = job.record().places().hosts().get(rank);
+        if (!host.isEmpty()) {
+            remarks.add("Some logs are on host " + host + ", in "
+                    + job.record().places().folders().get(host) + ". mpirun --gather brings them together.");
+        }
         if (ledger != null) {
             messages = IntStream.range(0, job.ranks())
                     .mapToLong(peer -> ledger.get(Ledger.Count.SENT, peer))

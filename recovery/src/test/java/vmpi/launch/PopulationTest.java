@@ -13,10 +13,18 @@ import vmpi.mca.Settings;
 import vmpi.name.NameService;
 
 class PopulationTest {
-    private final JobSpec job =
-            new JobSpec(List.of("java", "Main"), 2, Path.of("."), Map.of(), Map.of(), new Settings(Map.of()), false);
-    private final NameService names = new NameService();
-    private final Population population = new Population(names, new RankCommand(job), 2);
+private final NameService names = new NameService();
+private Hosts hosts;
+private Population population;
+
+@BeforeEach void seat() throws IOException {
+ JobSpec.Program program = new JobSpec.Program(List.of("java", "Main"), 2, Path.of("."), Map.of(), "localhost");
+ hosts = new Hosts(Settings.DEFAULTS, false);
+ Seating seating = new Seating(hosts);
+ population = new Population(names, seating, seating.seat(new JobSpec(List.of(program), Map.of(), Settings.DEFAULTS, false), Set.of()));
+}
+
+@AfterEach void close() { hosts.close(); }
 
     @Test
     void aSpawnThatIsAskedForAgainGivesTheSameProcesses() {
@@ -38,7 +46,6 @@ class PopulationTest {
     private Notice.Spawned spawn(long context, String second) {
         String[][] commands = {{"java", "A"}, {second, "B"}};
         return population.spawn(
-                new Report.Spawn(context, new int[] {0}, commands, new int[] {1, 2}, new String[] {"", ""}, ".", "."),
-                job);
+                new Report.Spawn(context, new int[] {0}, commands, new int[] {1, 2}, new String[] {"", ""}, ".", "."));
     }
 }

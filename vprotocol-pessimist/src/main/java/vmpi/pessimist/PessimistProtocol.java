@@ -37,13 +37,12 @@ public final class PessimistProtocol extends LoggingProtocol {
     @Override
     public void beforeMain(Session session, Instrumentation instrumentation) {
         Supervisor supervisor = session.supervisor();
-        ProcessLog.use(
-                session.logFolder().orElseThrow(), session.directory().self(), session.settings(), supervisor, log -> {
-                    if (session.settings().get(AGENT)) {
-                        ProcessCapture.install(log, supervisor, instrumentation);
-                    }
-                    return ProcessCapture.open(log, System::nanoTime);
-                });
+        ProcessLog.use(session.logFolder().orElseThrow(), session.directory(), session.settings(), supervisor, log -> {
+            if (session.settings().get(AGENT)) {
+                ProcessCapture.install(log, supervisor, instrumentation);
+            }
+            return ProcessCapture.open(log, System::nanoTime);
+        });
     }
 
     @Override

@@ -1,6 +1,5 @@
 package vmpi.senderbased;
 
-import org.agrona.collections.Int2IntHashMap;
 import org.agrona.collections.IntArrayList;
 import org.agrona.collections.Long2LongHashMap;
 import vmpi.name.Directory;
@@ -19,7 +18,7 @@ final class Channels {
     private final Directory directory;
     private final RankLog log;
     private final PeerLogs peerLogs;
-    private final Int2IntHashMap incarnations = new Int2IntHashMap(0);
+    private final Long2LongHashMap connections = new Long2LongHashMap(0);
     private final IntArrayList watched = new IntArrayList();
 
     /** For each watched peer, the number of the first send whose acknowledgement cannot have been lost. */
@@ -37,7 +36,7 @@ final class Channels {
         }
     }
 
-    /** Turns to the peers that have been restarted since the last call. Returns whether there may have been any. */
+    /** Turns to the peers that have been restarted, or cut off, since the last call. Returns whether there may have been any. */
     boolean applyRestarts() {
         int current = directory.epoch();
         if (current == epoch) {
@@ -46,8 +45,9 @@ final class Channels {
         epoch = current;
         for (int peer = 0; peer < directory.size(); peer++) {
             int incarnation = directory.incarnation(peer);
-            if (incarnation != incarnations.get(peer)) {
-                incarnations.put(peer, incarnation);
+            long connection = (long) incarnation << Integer.SIZE | directory.breaks(peer);
+            if (connection != connections.get(peer)) {
+                connections.put(peer, connection);
                 host.resetPeer(peer, incarnation);
                 watch(peer);
             }

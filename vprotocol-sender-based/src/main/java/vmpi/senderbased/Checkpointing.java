@@ -182,6 +182,7 @@ final class Checkpointing implements Checkpointer {
                     + "mpi.vprotocol.max.size, or move mpi.vprotocol.dir to a larger disk.");
             return false;
         }
+        log.copies().stabilizeCheckpoints();
         Snapshot older = newest;
         newest = snapshot;
         ownLogsAtSave = snapshot.now().events() + side.end();

@@ -117,6 +117,9 @@ final class EventLog {
         try {
             writer.append(head, body);
             position = writer.end();
+            if (event.synchronous) {
+                log.copies().stabilize();
+            }
             publishSynchronousMatch();
         } catch (DiskFullException e) {
             log.stop(e);

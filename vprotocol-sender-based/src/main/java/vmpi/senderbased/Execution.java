@@ -72,6 +72,8 @@ public final class Execution {
         this.channels = new Channels(host, below.directory(), log, peerLogs);
         this.replay = new Replay(host, log, timeline, events, peerLogs, divergence);
         host.observe(new Observer());
+        log.copies().guardWith(below.gate());
+        below.gate().visit(log.copies()::stabilize);
         below.gate()
                 .onOverlap(
                         () -> cannotReplay("has threads that race inside MPI", "Let one thread at a time call MPI."));
@@ -114,6 +116,11 @@ public final class Execution {
 
     public void logOutcome(Region body) {
         events.logOutcome(0, 0, body);
+    }
+
+    /** The current call is about to have an effect outside MPI. */
+    void stabilize() {
+        log.copies().stabilize();
     }
 
     /** The program has been shown a message, which a replay may therefore ask for. */

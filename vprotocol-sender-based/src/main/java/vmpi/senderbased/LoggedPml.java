@@ -173,6 +173,7 @@ public abstract class LoggedPml extends ForwardingPml implements Checkpointer {
         Replay replay = execution.replay();
         byte[] result;
         if (replay == null) {
+            execution.stabilize();
             result = action.get();
             execution.logOutcome(Region.of(result));
         } else {

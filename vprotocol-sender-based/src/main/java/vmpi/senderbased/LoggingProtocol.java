@@ -32,6 +32,6 @@ public abstract class LoggingProtocol implements ProtocolComponent {
     /** As {@link ProcessLog#use}. */
     protected static <T> Optional<T> withLog(Interposer.Below below, Function<RankLog, T> user) {
         return ProcessLog.use(
-                below.folder().orElseThrow(), below.directory().self(), below.settings(), below.supervisor(), user);
+                below.folder().orElseThrow(), below.directory(), below.settings(), below.supervisor(), user);
     }
 }

@@ -44,6 +44,7 @@ final class PayloadLog {
         try {
             MessageRecord.encode(head, message, payload.element(), digest);
             writer.append(head, payload);
+            log.copies().stabilize();
             advance(message, writer.end(), writer.checksum());
         } catch (DiskFullException e) {
             log.stop(e);

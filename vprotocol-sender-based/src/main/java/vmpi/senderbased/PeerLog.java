@@ -67,6 +67,7 @@ final class PeerLog {
     }
 
     private JournalReader open(Journal journal) {
+        disk.refresh(peer, true);
         JournalReader reader = journal.read(disk, peer);
         if (reader == null) {
             throw new DamagedLogException("rank " + peer + "'s log is missing");
@@ -75,6 +76,7 @@ final class PeerLog {
     }
 
     private @Nullable Ledger ledger() {
+        disk.refresh(peer, false);
         if (ledger == null) {
             ledger = Ledger.peek(disk, peer);
         }

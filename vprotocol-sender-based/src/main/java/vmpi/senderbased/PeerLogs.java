@@ -67,10 +67,15 @@ final class PeerLogs {
 
     /** Returns a reader that stands at a message from {@code peer}, which lies at or after {@code from}. */
     private JournalReader find(int peer, long number, long from) {
-        if (!seek(peer, number, from)) {
+        if (!seek(peer, number, from) && !seekAfresh(peer, number, from)) {
             throw new DamagedLogException("rank " + peer + "'s log lacks its message " + number + " to rank " + self);
         }
         return reader(peer);
+    }
+
+    private boolean seekAfresh(int peer, long number, long from) {
+        disk.refresh(peer, true);
+        return seek(peer, number, from);
     }
 
     private long searchStart(int peer) {

@@ -6,10 +6,16 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import vmpi.control.Supervisor;
 import vmpi.mca.Settings;
+import vmpi.name.Directory;
+import vmpi.net.Network;
+import vmpi.vprotocol.copy.Mirror;
 import vmpi.vprotocol.file.FileDisk;
 import vmpi.vprotocol.log.LogLimits;
 import vmpi.vprotocol.log.RankLog;
+import vmpi.vprotocol.remote.CopyLine;
+import vmpi.vprotocol.remote.JobDisk;
 import vmpi.vprotocol.store.DamagedLogException;
+import vmpi.vprotocol.store.Disk;
 import vmpi.vprotocol.store.DiskFullException;
 
 /** This process's one {@link RankLog}, which the agent needs before {@code Init} and the protocol after it. */
@@ -21,10 +27,11 @@ public final class ProcessLog {
 
     /** Returns what {@code user} makes of the log. If the disk has no room for that, the job goes on unprotected. */
     public static synchronized <T> Optional<T> use(
-            Path folder, int rank, Settings settings, Supervisor supervisor, Function<RankLog, T> user) {
+            Path folder, Directory directory, Settings settings, Supervisor supervisor, Function<RankLog, T> user) {
+        int rank = directory.self();
         try {
             if (log == null && !noRoom) {
-                log = new RankLog(new FileDisk(folder), rank, LogLimits.of(settings), supervisor);
+                log = open(folder, directory, LogLimits.of(settings), supervisor);
             }
             return log == null || noRoom ? Optional.empty() : Optional.of(user.apply(log));
         } catch (DamagedLogException e) {
@@ -37,5 +44,17 @@ public final class ProcessLog {
                     0);
             return Optional.empty();
         }
+    }
+
+    private static RankLog open(Path folder, Directory directory, LogLimits limits, Supervisor supervisor) {
+        Network network = supervisor.network().filter(Network::spansHosts).orElse(null);
+        Disk disk = network == null ? new FileDisk(folder) : new JobDisk(new FileDisk(folder), directory, network);
+        RankLog opened = new RankLog(disk, directory.self(), limits, supervisor);
+        if (network != null && !network.copyServer().isEmpty()) {
+            Mirror mirror = new Mirror(opened, directory, new CopyLine(network, directory));
+            opened.keepCopies(mirror);
+            network.onCopyWanted(mirror::stabilizeFromOutside);
+        }
+        return opened;
     }
 }

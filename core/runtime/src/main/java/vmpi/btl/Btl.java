@@ -24,4 +24,7 @@ public interface Btl {
 
     /** Releases everything. What has been sent still arrives. */
     void close();
+
+    /** Sends what {@link #send} has held back, to join it with the next piece of a long message. */
+    default void flush() {}
 }

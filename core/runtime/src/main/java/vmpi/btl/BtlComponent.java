@@ -5,6 +5,8 @@ import java.util.Optional;
 import vmpi.mca.Component;
 import vmpi.mca.Framework;
 import vmpi.mca.Setting;
+import vmpi.name.Directory;
+import vmpi.net.Network;
 
 /** Provides a {@link Btl}. Each peer is served by the highest in priority that reaches it. */
 public interface BtlComponent extends Component {
@@ -16,7 +18,14 @@ public interface BtlComponent extends Component {
      *
      * @param backlogBytes how much a peer may be sent ahead of its receives
      */
-    record Site(int self, int incarnation, Optional<Path> sharedMemory, FragmentPool pool, long backlogBytes) {}
+    record Site(
+            int self,
+            int incarnation,
+            Directory directory,
+            Optional<Path> sharedMemory,
+            Optional<Network> network,
+            FragmentPool pool,
+            long backlogBytes) {}
 
     static Framework<BtlComponent> framework() {
         return Framework.load(BtlComponent.class, SELECTOR);
@@ -24,6 +33,11 @@ public interface BtlComponent extends Component {
 
     /** Other MPIs' names for this transport, which select it too. */
     default boolean isAlso(String name) {
+        return false;
+    }
+
+    /** Whether it reaches other hosts. Such a transport opens a port, and so is left out unless it is needed. */
+    default boolean crossesHosts() {
         return false;
     }
 

@@ -1,5 +1,6 @@
 package vmpi.btl;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -9,19 +10,33 @@ import java.util.function.Consumer;
 public final class BtlSelection {
     private BtlSelection() {}
 
-    /** The components that {@code list} allows, and then, with a note, those without which the job could not run. */
-    public static List<BtlComponent> apply(String list, List<BtlComponent> components, Consumer<String> note) {
-        boolean exclude = list.startsWith("^");
-        List<String> names = Arrays.stream(list.toLowerCase(Locale.ROOT).split("[\\^,\\s]+"))
-                .filter(name -> !name.isEmpty())
-                .toList();
+    /** The components that {@code list} allows and the job has a use for, and with a note one that it cannot do without. */
+    public static List<BtlComponent> apply(
+            String list, List<BtlComponent> components, boolean spansHosts, Consumer<String> note) {
+        List<BtlComponent> chosen = new ArrayList<>();
+        boolean reachesAll = false;
         for (BtlComponent component : components) {
-            boolean named = names.stream().anyMatch(name -> name.equals(component.name()) || component.isAlso(name));
-            if (!names.isEmpty() && named == exclude && !component.name().equals("self")) {
-                note.accept("mpi.btl is \"" + list + "\", which leaves no way between ranks; using " + component.name()
-                        + " all the same.");
+            boolean self = component.name().equals("self");
+            if (self || (allows(list, component) && !reachesAll)) {
+                chosen.add(component);
+                reachesAll |= !self && (component.crossesHosts() || !spansHosts);
             }
         }
-        return components;
+        if (!reachesAll) {
+            BtlComponent needed = components.stream()
+                    .filter(component -> !component.name().equals("self") && component.crossesHosts() == spansHosts)
+                    .findFirst()
+                    .orElseThrow();
+            note.accept("mpi.btl is \"" + list + "\", which leaves some ranks unreachable; using " + needed.name()
+                    + " all the same.");
+            chosen.add(needed);
+        }
+        return chosen;
+    }
+
+    private static boolean allows(String list, BtlComponent component) {
+        boolean named = Arrays.stream(list.toLowerCase(Locale.ROOT).split("[\\^,\\s]+"))
+                .anyMatch(name -> name.equals(component.name()) || component.isAlso(name));
+        return list.isBlank() || named != list.strip().startsWith("^");
     }
 }

@@ -13,6 +13,7 @@ import vmpi.group.Team;
 import vmpi.handle.Arguments;
 import vmpi.handle.Constants;
 import vmpi.handle.Hints;
+import vmpi.net.ThisHost;
 import vmpi.request.Transfer;
 import vmpi.topo.Topology;
 
@@ -60,8 +61,7 @@ public final class Communicators {
         if (type != TYPE_SHARED && type != Constants.UNDEFINED) {
             throw ErrorClass.ARG.error("the split type is " + type + "; it must be TYPE_SHARED or UNDEFINED");
         }
-        long host =
-                UUID.nameUUIDFromBytes(Environment.hostName().getBytes(UTF_8)).getLeastSignificantBits() >>> 1;
+        long host = UUID.nameUUIDFromBytes(ThisHost.name().getBytes(UTF_8)).getLeastSignificantBits() >>> 1;
         return split(parent, type == TYPE_SHARED ? host : Constants.UNDEFINED, key, null);
     }
 

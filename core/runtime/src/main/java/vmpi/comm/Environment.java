@@ -1,16 +1,13 @@
 package vmpi.comm;
 
-import java.io.IOException;
-import java.net.InetAddress;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
+import vmpi.control.Sessions;
 import vmpi.handle.Constants;
 import vmpi.handle.Hints;
+import vmpi.net.ThisHost;
 
 /** What a program may ask about where and how it runs. */
 public final class Environment {
-    private static final Path KERNEL_HOST_NAME = Path.of("/proc/sys/kernel/hostname");
 
     private static final int TAG_UB = 0;
     private static final int HOST = 1;
@@ -23,17 +20,6 @@ public final class Environment {
 
     private Environment() {}
 
-    /** The kernel is asked first, because the resolver can take seconds. */
-    public static String hostName() {
-        try {
-            return Files.isReadable(KERNEL_HOST_NAME)
-                    ? Files.readString(KERNEL_HOST_NAME).strip()
-                    : InetAddress.getLocalHost().getHostName();
-        } catch (IOException e) {
-            return "localhost";
-        }
-    }
-
     /** The contents of {@code INFO_ENV}. */
     public static Hints hints(World world) {
         String[] command = System.getProperty("sun.java.command", "").split(" ", 2);
@@ -42,7 +28,7 @@ public final class Environment {
         hints.describe("argv", command.length > 1 ? command[1] : "");
         hints.describe("maxprocs", Integer.toString(world.everyone().size()));
         hints.describe("soft", Integer.toString(world.everyone().size()));
-        hints.describe("host", hostName());
+        hints.describe("host", ThisHost.name());
         hints.describe("arch", System.getProperty("os.arch"));
         hints.describe("wdir", System.getProperty("user.dir"));
         hints.describe("thread_level", "MPI_THREAD_" + world.threadLevel());

@@ -16,16 +16,16 @@ final class Ending implements Thread.UncaughtExceptionHandler {
     private static final List<String> SIGNALS = List.of("TERM", "INT", "HUP");
 
     private final Uplink uplink;
-    private final Supervisor supervisor;
+    private final LaunchedSession session;
     private final int rank;
     private final boolean logged;
     private volatile int status = Report.Exiting.UNKNOWN;
     private volatile @Nullable String exception;
 
     /** Call it on the main thread. */
-    Ending(Uplink uplink, Session session) {
+    Ending(Uplink uplink, LaunchedSession session) {
         this.uplink = uplink;
-        this.supervisor = session.supervisor();
+        this.session = session;
         this.rank = session.directory().self();
         this.logged = session.logFolder().isPresent();
         Thread.currentThread().setUncaughtExceptionHandler(this);
@@ -46,7 +46,7 @@ final class Ending implements Thread.UncaughtExceptionHandler {
         if (logged
                 && thrown instanceof InternalError
                 && String.valueOf(thrown.getMessage()).contains("unsafe memory")) {
-            throw supervisor.replayFailed("a log that rank " + rank + " has mapped is damaged: it has been cut short.");
+            throw session.replayFailed("a log that rank " + rank + " has mapped is damaged: it has been cut short.");
         }
         try {
             requireNonNull(thread.getThreadGroup()).uncaughtException(thread, thrown);
@@ -65,6 +65,7 @@ final class Ending implements Thread.UncaughtExceptionHandler {
             String how = thread.equals("DestroyJavaVM")
                     ? "returned from main"
                     : "exited at " + CallSite.here().line();
+            session.stabilize();
             uplink.tell(new Report.Exiting(status, Objects.requireNonNullElse(exception, how)));
         }
         uplink.stopListening();

@@ -3,9 +3,11 @@ package vmpi.control;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import vmpi.mca.Settings;
 import vmpi.name.Directory;
 import vmpi.name.Roster;
+import vmpi.net.Network;
 
 /** The session of a rank that {@code mpirun} has started. */
 final class LaunchedSession implements Session, Supervisor {
@@ -13,12 +15,15 @@ final class LaunchedSession implements Session, Supervisor {
     private final Notice.Welcome welcome;
     private final Roster roster;
     private final Stalls stalls = new Stalls();
+    private final LaunchedNetwork network;
     private volatile int probe;
 
     LaunchedSession(Uplink uplink, Notice.Welcome welcome) {
         this.uplink = uplink;
         this.welcome = welcome;
         this.roster = new Roster(welcome.peer(), welcome.incarnations(), welcome.epoch(), welcome.anyRecovering());
+        this.network = new LaunchedNetwork(uplink, welcome, settings());
+        roster.placed(welcome.layout().hosts());
         uplink.listen(this::onNews, welcome.heartbeatMs());
     }
 
@@ -39,7 +44,17 @@ final class LaunchedSession implements Session, Supervisor {
 
     @Override
     public int localSize() {
-        return roster.size();
+        return (int) IntStream.range(0, roster.size()).filter(roster::isLocal).count();
+    }
+
+    @Override
+    public int localProcessors() {
+        return welcome.processors();
+    }
+
+    @Override
+    public Optional<Network> network() {
+        return Optional.of(network);
     }
 
     @Override
@@ -141,6 +156,13 @@ final class LaunchedSession implements Session, Supervisor {
             roster.grow(grown.peers());
         } else if (notice instanceof Notice.AllCaughtUp) {
             roster.allCaughtUp();
+        } else if (notice instanceof Notice.Severed severed) {
+            roster.severed(severed.one(), severed.other(), severed.breaks(), severed.epoch());
+        } else if (notice instanceof Notice.Layout layout) {
+            roster.placed(layout.hosts());
+            network.onLayout(layout);
+        } else if (notice instanceof Notice.Stabilize) {
+            network.onStabilize();
         } else if (notice instanceof Notice.Probe asked) {
             probe = asked.round();
         } else {
@@ -149,8 +171,14 @@ final class LaunchedSession implements Session, Supervisor {
         return true;
     }
 
-    private static void flushOutput() {
+    /** Whatever has been printed may be shown once this returns. */
+    void stabilize() {
+        network.stabilize();
+    }
+
+    private void flushOutput() {
         System.out.flush();
         System.err.flush();
+        stabilize();
     }
 }

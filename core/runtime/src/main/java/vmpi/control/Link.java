@@ -15,7 +15,7 @@ import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One end of the connection between a rank and {@code mpirun}. Each frame is a 32-bit length and one message. It never
+ * One end of the connection between a rank and its daemon, or a daemon and {@code mpirun}. Each frame is a 32-bit length and one message. It never
  * blocks, so an interrupt does not close it, and a stopped rank does not hold up {@code mpirun}. Any thread may send.
  */
 public final class Link<I, O> {

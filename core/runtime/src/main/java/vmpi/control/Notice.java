@@ -19,7 +19,10 @@ public sealed interface Notice {
             String sharedMemory,
             String logFolder,
             long chaosCall,
-            long heartbeatMs)
+            long heartbeatMs,
+            String secret,
+            int processors,
+            Layout layout)
             implements Notice {}
 
     /** The sender has been replaced, or else is a second JVM that the rank has started. */
@@ -43,6 +46,24 @@ public sealed interface Notice {
     record Grown(int peers) implements Notice {}
 
     record AllCaughtUp() implements Notice {}
+
+    /**
+     * Where the peers are. It comes before the restart of any that it moves.
+     *
+     * @param hosts by peer, an index into {@code servers}; empty if the job has one host
+     * @param servers by host, its daemon's address
+     * @param copyServer the daemon that keeps the copy of the receiver's logs; empty for none
+     */
+    record Layout(int[] hosts, String[] servers, String copyServer) implements Notice {}
+
+    /** Empty if that process does not listen. */
+    record Address(String address) implements Notice {}
+
+    /** Both peers are to drop their connection, and to make it anew. */
+    record Severed(int one, int other, int breaks, int epoch) implements Notice {}
+
+    /** Output is waiting, and may be shown once the copy of the rank's logs is up to date. */
+    record Stabilize() implements Notice {}
 
     /** Asks a stalled rank to look for work once more, and to report again. */
     record Probe(int round) implements Notice {}

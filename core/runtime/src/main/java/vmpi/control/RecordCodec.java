@@ -53,6 +53,11 @@ final class RecordCodec {
             byte[] bytes = text.getBytes(UTF_8);
             out.writeInt(bytes.length);
             out.write(bytes);
+        } else if (value instanceof byte[] bytes) {
+            out.writeInt(bytes.length);
+            out.write(bytes);
+        } else if (value instanceof Record) {
+            write(value, out);
         } else if (value instanceof Map<?, ?> map) {
             out.writeInt(map.size());
             for (Map.Entry<?, ?> entry : map.entrySet()) {
@@ -74,12 +79,17 @@ final class RecordCodec {
             return (int) in.readLong();
         } else if (type == boolean.class) {
             return in.readBoolean();
+        } else if (type.isSealed() || type.isRecord()) {
+            Class<?> family = type.isSealed() ? type : type.getEnclosingClass();
+            return read(family, in);
         }
         int length = in.readInt();
         if (length < 0 || length > in.available()) {
             throw new IOException("a length of " + length + " exceeds its frame");
         } else if (type == String.class) {
             return new String(in.readNBytes(length), UTF_8);
+        } else if (type == byte[].class) {
+            return in.readNBytes(length);
         } else if (type == Map.class) {
             Map<Object, Object> map = new HashMap<>();
             for (int i = 0; i < length; i++) {

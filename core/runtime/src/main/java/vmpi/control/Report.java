@@ -63,6 +63,20 @@ public sealed interface Report {
 
     record Heartbeat() implements Report {}
 
+    record Listening(String address) implements Report {}
+
+    /** {@code Address}. */
+    record LookUp(int peer, int incarnation) implements Report {}
+
+    record Broken(int peer, int incarnation, int breaks, String reason) implements Report {}
+
+    /** Answers {@code Stabilize}. */
+    record Stable() implements Report {}
+
+    record Copied(String server) implements Report {}
+
+    record Unreachable(String server) implements Report {}
+
     /**
      * The rank waits, and has done nothing for a while.
      *

@@ -44,4 +44,9 @@ public interface Session {
      * @param pending describes the rank's incomplete operations, with their peers and tags
      */
     void stalled(long activity, Supplier<String> pending);
+
+    /** How many processors this host has, whether or not this rank is bound to some. */
+    default int localProcessors() {
+        return Runtime.getRuntime().availableProcessors();
+    }
 }

@@ -15,6 +15,8 @@ public final class Sessions {
     public static final String NAME_VARIABLE = "VMPI_NAME";
     public static final String INCARNATION_VARIABLE = "VMPI_INCARNATION";
 
+    
+
     private static @Nullable Session session;
     private static @Nullable Ending ending;
 
@@ -47,7 +49,7 @@ public final class Sessions {
                 ProcessHandle.current().pid(),
                 Settings.of(System.getProperties()).asMap()));
         if (answer instanceof Notice.Welcome welcome) {
-            Session joined = new LaunchedSession(uplink, welcome);
+            LaunchedSession joined = new LaunchedSession(uplink, welcome);
             ending = new Ending(uplink, joined);
             return joined;
         }

@@ -1,6 +1,7 @@
 package vmpi.control;
 
 import java.util.Optional;
+import vmpi.net.Network;
 
 /** Whoever started this rank, and decides what happens to the job. Any thread may call it. */
 public interface Supervisor {
@@ -28,6 +29,11 @@ public interface Supervisor {
 
     /** What this process prints next follows on what had been printed at {@code mark}. */
     default void resumeOutput(long[] mark) {}
+
+    /** Empty unless {@code mpirun} has started this rank. */
+    default Optional<Network> network() {
+        return Optional.empty();
+    }
 
     /** A replay diverged, or a log is damaged: the job takes the fallback. Never returns; write {@code throw} before it. */
     Error replayFailed(String report);

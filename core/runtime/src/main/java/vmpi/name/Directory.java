@@ -22,4 +22,14 @@ public interface Directory {
 
     /** Whether some rank has died and not yet caught up. */
     boolean anyRecovering();
+
+    /** Whether {@code peer} is on this host. A restart may move it. */
+    default boolean isLocal(int peer) {
+        return true;
+    }
+
+    /** How often the connection between this process and the peer's current one has broken. The epoch grows after it. */
+    default int breaks(int peer) {
+        return 0;
+    }
 }

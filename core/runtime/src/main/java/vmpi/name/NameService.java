@@ -73,7 +73,12 @@ public final class NameService {
         epoch++;
     }
 
-    /** Grows whenever an incarnation does. */
+    /** Some connection is to be made anew. Returns the new epoch. */
+    public int sever() {
+        return ++epoch;
+    }
+
+    /** Grows whenever an incarnation does, or a connection is severed. */
     public int epoch() {
         return epoch;
     }

@@ -1,11 +1,15 @@
 package vmpi.name;
 
 import java.util.Arrays;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** A {@link Directory} that one thread keeps up to date from the name service's notices. */
 public final class Roster implements Directory {
     private final int self;
     private volatile int[] incarnations;
+    private final Map<Integer, Integer> breaks = new ConcurrentHashMap<>();
+    private volatile int[] hosts = {};
     private volatile int epoch;
     private volatile boolean anyRecovering;
 
@@ -20,6 +24,7 @@ public final class Roster implements Directory {
     public void restarted(int peer, int incarnation, int epoch) {
         int[] updated = Arrays.copyOf(incarnations, Math.max(incarnations.length, peer + 1));
         updated[peer] = incarnation;
+        breaks.remove(peer);
         this.incarnations = updated;
         this.anyRecovering = true;
         this.epoch = epoch;
@@ -28,6 +33,30 @@ public final class Roster implements Directory {
     /** A spawned process starts at incarnation 0. */
     public void grow(int peers) {
         incarnations = Arrays.copyOf(incarnations, Math.max(incarnations.length, peers));
+}
+
+    /** The connection between two peers has broken for the given time. */
+    public void severed(int one, int other, int times, int epoch) {
+        if (one == self || other == self) {
+            breaks.put(one == self ? other : one, times);
+        }
+        this.epoch = epoch;
+    }
+
+    /** Takes each peer's host, as a number; none if the job has only one. */
+    public void placed(int[] hosts) {
+        this.hosts = hosts.clone();
+    }
+
+    @Override
+    public boolean isLocal(int peer) {
+        int[] known = hosts;
+        return known.length == 0 || known[peer] == known[self];
+    }
+
+    @Override
+    public int breaks(int peer) {
+        return breaks.isEmpty() ? 0 : breaks.getOrDefault(peer, 0);
     }
 
     public void allCaughtUp() {

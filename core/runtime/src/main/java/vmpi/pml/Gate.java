@@ -10,6 +10,7 @@ public final class Gate {
     private final ReentrantLock lock = new ReentrantLock();
     private long calls;
     private int threadsAside;
+    private boolean visited;
     private long alarmCall;
     private Runnable alarm = () -> {};
     private Runnable onOverlap = () -> {};
@@ -31,9 +32,10 @@ public final class Gate {
         if (contended) {
             lock.lock();
         }
-        if (contended || threadsAside > 0) {
+        if ((contended && !visited) || threadsAside > 0) {
             onOverlap.run();
         }
+        visited = false;
         if (++calls == alarmCall) {
             alarm.run();
         }
@@ -41,6 +43,17 @@ public final class Gate {
 
     public void exit() {
         lock.unlock();
+    }
+
+    /** Runs {@code action} while no call is active. It is no call itself, and races with none. */
+    public void visit(Runnable action) {
+        lock.lock();
+        try {
+            visited = true;
+            action.run();
+        } finally {
+            lock.unlock();
+        }
     }
 
     /** The number of calls begun so far. */

@@ -2,6 +2,7 @@ package vmpi.rank;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.stream.IntStream;
 import vmpi.btl.Btl;
@@ -16,6 +17,7 @@ import vmpi.mca.Settings;
 import vmpi.mca.ThreadLevel;
 import vmpi.memory.JdkAccess;
 import vmpi.name.Directory;
+import vmpi.net.Network;
 import vmpi.pml.Checkpointer;
 import vmpi.pml.Gate;
 import vmpi.pml.Interposer;
@@ -52,12 +54,16 @@ public final class Ranks {
         return new Ranks(session).wire();
     }
 
+    /** Whether a rank with these settings may use TCP though its job is on one host. */
+    public static boolean mayUseNetwork(Settings settings) {
+        return settings.has(BtlComponent.SELECTOR);
+    }
+
     private Rank wire() {
         TimerComponent timerComponent = TimerComponent.framework().select(settings);
         limitThreads(timerComponent.threadLevel());
         Timer timer = timerComponent.open();
-        Backoff backoff =
-                new Backoff(gate, session.localSize() > Runtime.getRuntime().availableProcessors());
+        Backoff backoff = new Backoff(gate, session.localSize() > session.localProcessors());
         HostPml host = openHost(backoff);
         Interposer.Above above = interpose(new Interposer.Below(
                 host, timer, gate, backoff, directory, session.supervisor(), settings, session.logFolder()));
@@ -85,12 +91,22 @@ public final class Ranks {
         FlowControl flow =
                 FlowControl.of(settings, directory.size(), Runtime.getRuntime().maxMemory());
         int self = directory.self();
+        Optional<Network> network = session.supervisor().network();
         BtlComponent.Site site = new BtlComponent.Site(
-                self, directory.incarnation(self), session.sharedMemory(), pool, flow.creditBytes());
+                self,
+                directory.incarnation(self),
+                directory,
+                session.sharedMemory(),
+                network,
+                pool,
+                flow.creditBytes());
         List<Btl> btls = new ArrayList<>();
         String list = settings.get(BtlComponent.SELECTOR);
-        for (BtlComponent component :
-                BtlSelection.apply(list, BtlComponent.framework().components(), session.supervisor()::warn)) {
+        for (BtlComponent component : BtlSelection.apply(
+                list,
+                BtlComponent.framework().components(),
+                network.filter(Network::spansHosts).isPresent(),
+                session.supervisor()::warn)) {
             limitThreads(component.threadLevel());
             component.open(site).ifPresent(btls::add);
         }

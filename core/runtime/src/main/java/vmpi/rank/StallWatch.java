@@ -3,6 +3,7 @@ package vmpi.rank;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import vmpi.control.Session;
+import vmpi.net.Network;
 import vmpi.pml.Gate;
 import vmpi.pml.host.HostPml;
 import vmpi.timer.Timer;
@@ -16,6 +17,7 @@ final class StallWatch implements Runnable {
     private final Gate gate;
     private final Timer timer;
     private final Supplier<String> pending;
+    private final long quietNs;
     private long lastActivity = -1;
     private long quietSinceNs;
 
@@ -25,6 +27,13 @@ final class StallWatch implements Runnable {
         this.gate = gate;
         this.timer = timer;
         this.pending = pending;
+        // Between hosts, a message may be in flight for as long as a host may be silent.
+        this.quietNs = session.supervisor()
+                        .network()
+                        .filter(Network::spansHosts)
+                        .map(network -> network.settings().get(Network.TIMEOUT).toNanos())
+                        .orElse(0L)
+                + QUIET_NS;
     }
 
     @Override
@@ -33,7 +42,7 @@ final class StallWatch implements Runnable {
         if (activity != lastActivity) {
             lastActivity = activity;
             quietSinceNs = timer.nowNs();
-        } else if (timer.nowNs() - quietSinceNs > QUIET_NS) {
+        } else if (timer.nowNs() - quietSinceNs > quietNs) {
             session.stalled(activity, pending);
         }
     }

@@ -7,6 +7,7 @@ import org.agrona.collections.IntHashSet;
 import org.agrona.collections.LongHashSet;
 import org.agrona.concurrent.AtomicBuffer;
 import vmpi.control.Supervisor;
+import vmpi.vprotocol.log.Item;
 import vmpi.vprotocol.log.RankLog;
 
 /**
@@ -15,7 +16,7 @@ import vmpi.vprotocol.log.RankLog;
  * Classes past its end go unchecked.
  */
 final class ClassChanges {
-    private static final String NAME = "classes";
+
     private static final long FORMAT = 1;
     private static final int BYTES = 64 << 10;
 
@@ -30,7 +31,7 @@ final class ClassChanges {
     ClassChanges(RankLog log, Supervisor supervisor) {
         this.rank = log.rank();
         this.supervisor = supervisor;
-        this.stored = log.disk().map(rank, NAME, BYTES);
+        this.stored = log.disk().map(rank, Item.CLASSES.fileName(), BYTES);
         stored.putLong(0, FORMAT, LITTLE_ENDIAN);
         for (long entry; end < BYTES && (entry = stored.getLong(end, LITTLE_ENDIAN)) != 0; end += Long.BYTES) {
             earlierNames.add((int) (entry >>> Integer.SIZE));

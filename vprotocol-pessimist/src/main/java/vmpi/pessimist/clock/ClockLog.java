@@ -38,6 +38,7 @@ public final class ClockLog {
         this.epochNs = epochNs;
         this.writer = log.writer(Journal.CLOCKS);
         this.slots = new RunSlots(log);
+        log.copies().guardClocksWith(this);
         this.history = new ClockHistory(log.reader(Journal.CLOCKS), slots);
     }
 

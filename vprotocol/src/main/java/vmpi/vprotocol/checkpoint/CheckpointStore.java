@@ -28,6 +28,10 @@ public final class CheckpointStore {
         this.frameBytes = limits.geometry().tailBytes();
     }
 
+    public static String name(long sequence) {
+        return PREFIX + sequence;
+    }
+
     /** The numbers of those that exist, whole or not, newest first. */
     public List<Long> sequences() {
         return disk.list(rank).stream()
@@ -54,7 +58,7 @@ public final class CheckpointStore {
 
     /** Returns once the checkpoint is on disk. If this throws, it does not exist. */
     public void write(Snapshot snapshot, Consumer<Checkpointer.Sink> writer) {
-        try (Blob.Writer blob = disk.create(rank, PREFIX + snapshot.sequence())) {
+        try (Blob.Writer blob = disk.create(rank, name(snapshot.sequence()))) {
             frames().write(blob, out -> {
                 snapshot.write(out);
                 writer.accept(out);
@@ -65,13 +69,13 @@ public final class CheckpointStore {
     public void deleteIf(LongPredicate unwanted) {
         for (long sequence : sequences()) {
             if (unwanted.test(sequence)) {
-                disk.delete(rank, PREFIX + sequence);
+                disk.delete(rank, name(sequence));
             }
         }
     }
 
     private Snapshot read(long sequence, Consumer<? super Frames.Input> rest) {
-        try (Blob.Reader blob = disk.open(rank, PREFIX + sequence)) {
+        try (Blob.Reader blob = disk.open(rank, name(sequence))) {
             Frames.Input in = frames().read(blob);
             Snapshot snapshot = Snapshot.read(in);
             rest.accept(in);

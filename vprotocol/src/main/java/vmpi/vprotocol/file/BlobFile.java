@@ -55,6 +55,11 @@ final class BlobFile implements Blob.Writer, Blob.Reader {
     }
 
     @Override
+    public long size() {
+        return path.toFile().length();
+    }
+
+    @Override
     public void read(long position, ByteBuffer bytes) {
         try {
             SteadyFiles.read(channel, bytes, position);

@@ -55,7 +55,10 @@ final class SegmentReader {
             targetArray = into.byteArray();
             target = ByteBuffer.wrap(targetArray);
         }
-        SteadyFiles.read(file, target.clear().limit(length), fileEnds.getLong(block) - left);
+        SteadyFiles.read(
+                file,
+                target.clear().limit(into.wrapAdjustment() + length).position(into.wrapAdjustment()),
+                fileEnds.getLong(block) - left);
         return length;
     }
 

@@ -18,8 +18,8 @@ import vmpi.vprotocol.store.DiskFullException;
 import vmpi.vprotocol.store.JournalWriter;
 import vmpi.vprotocol.store.Quota;
 
-/** The logs of all ranks, as whoever restarts them sees them. */
-public final class JobLogs {
+/** The logs of a job that are on one disk. */
+public final class JobLogs implements Logs {
     /** Items with this ending are {@code mpirun}'s own, though they lie among a rank's. */
     public static final String LAUNCHERS = ".shown";
 
@@ -34,12 +34,9 @@ public final class JobLogs {
         this.limits = limits;
     }
 
-    /** Spawned processes have brought the number of ranks to this. */
-    public void grow(int peers) {
-        ranks = Math.max(ranks, peers);
-    }
+@Override public void grow(int peers) { ranks = Math.max(ranks, peers); }
 
-    /** How many MPI calls any process of the rank has finished. */
+    @Override
     public long calls(int rank) {
         try (Disk disk = disks.get()) {
             Ledger ledger = Ledger.peek(disk, rank);
@@ -49,18 +46,14 @@ public final class JobLogs {
         }
     }
 
-    /** The number of the rank's newest checkpoint; 0 if it has none. */
+    @Override
     public long checkpoints(int rank) {
         try (Disk disk = disks.get()) {
             return new CheckpointStore(disk, rank, limits).newest();
         }
     }
 
-    /**
-     * Why the {@code crashed} ranks cannot be replayed while the others go on, if they cannot.
-     *
-     * @param initialized which ranks are known to have got through {@code Init}, and so must have logs
-     */
+    @Override
     public Optional<String> obstacle(IntPredicate crashed, IntPredicate initialized) {
         try (Disk disk = disks.get()) {
             for (int rank = 0; rank < ranks; rank++) {
@@ -78,7 +71,7 @@ public final class JobLogs {
         }
     }
 
-    /** As {@link #obstacle}, when every rank has died, perhaps in a power cut. It reads all the logs. */
+    @Override
     public Optional<String> obstacleToResume() {
         return obstacle(rank -> true, rank -> false).or(() -> {
             try (Disk disk = disks.get()) {
@@ -87,10 +80,7 @@ public final class JobLogs {
         });
     }
 
-    /**
-     * Readies the logs for a restart of every rank; none may be running. Returns true if that starts from checkpoints
-     * which agree with each other, and false if from the top.
-     */
+    @Override
     public boolean rewind(boolean tryCheckpoints) {
         try (Disk disk = disks.get()) {
             Optional<List<Snapshot>> cut =
@@ -110,6 +100,27 @@ public final class JobLogs {
             }
         }
         return false;
+    }
+
+    public Standing standing(int rank) {
+        try (Disk disk = disks.get()) {
+            Ledger ledger = Ledger.peek(disk, rank);
+            return ledger == null
+                    ? Standing.NONE
+                    : new Standing(
+                            true,
+                            ledger.calls(),
+                            checkpoints(rank),
+                            ledger.obstacle().orElse(""));
+        } catch (DamagedLogException e) {
+            return new Standing(true, 0, checkpoints(rank), "a log is damaged: " + e.getMessage());
+        }
+    }
+
+    public void erase(int rank) {
+        try (Disk disk = disks.get()) {
+            erase(disk, rank);
+        }
     }
 
     /** Moves the last records of every journal from its tail into Chronicle. No rank may be running. */

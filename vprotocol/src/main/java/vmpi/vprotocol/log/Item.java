@@ -5,7 +5,9 @@ public enum Item {
     /** The runs of equal clock readings that are still growing. */
     CLOCK_RUNS("clocks.runs", 16),
     /** The seed of its random numbers. */
-    SEED("seed", 32);
+    SEED("seed", 32),
+    /** The checksums of the class files that it has loaded. */
+    CLASSES("classes", 64);
 
     final int bit;
     private final String fileName;

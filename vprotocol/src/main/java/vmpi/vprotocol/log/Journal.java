@@ -6,6 +6,7 @@ import vmpi.vprotocol.store.Disk;
 import vmpi.vprotocol.store.JournalReader;
 import vmpi.vprotocol.store.JournalWriter;
 import vmpi.vprotocol.store.Quota;
+import vmpi.vprotocol.store.Tail;
 
 /** The journals that a rank may have. */
 public enum Journal {
@@ -32,6 +33,14 @@ public enum Journal {
     public @Nullable JournalReader read(Disk disk, int rank) {
         Ledger ledger = Ledger.peek(disk, rank);
         return ledger == null || !ledger.has(this) ? null : readRegardless(disk, rank);
+    }
+
+    public String fileName() {
+        return fileName;
+    }
+
+    public String tailName() {
+        return Tail.itemName(fileName);
     }
 
     /** Whether it exists, whatever the ledger says. */

@@ -1,10 +1,15 @@
 package vmpi.vprotocol.log;
 
+import java.io.DataOutput;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.agrona.concurrent.AtomicBuffer;
+import org.agrona.concurrent.UnsafeBuffer;
 import org.jspecify.annotations.Nullable;
 import vmpi.vprotocol.store.DamagedLogException;
 import vmpi.vprotocol.store.Disk;
@@ -65,6 +70,9 @@ public final class Ledger {
     private static final int PEERS = 1024;
     private static final int PEER_BYTES = 64;
 
+    /** The length of what {@link #describe} writes. */
+    public static final int DESCRIPTION_BYTES = REASON + PEER_BYTES;
+
     private static final int REPLAYABLE = 0;
     private static final int NOT_REPLAYABLE = 1;
     private static final int STOPPED = 2;
@@ -80,7 +88,7 @@ public final class Ledger {
     /** Opens a rank's ledger for writing, or makes it with room for this many peers. */
     static Ledger open(Disk disk, int rank, int peers) {
         Ledger existing = peek(disk, rank);
-        int bytes = existing == null ? PEERS + peers * PEER_BYTES : existing.buffer.capacity();
+        int bytes = existing == null ? bytesFor(peers) : existing.buffer.capacity();
         Ledger ledger = new Ledger(disk.map(rank, NAME, bytes), rank);
         if (!ledger.words.hasVersion(VERSION, FORMAT)) {
             if (existing != null) {
@@ -88,7 +96,7 @@ public final class Ledger {
             }
             ledger.words.set(VERSION, FORMAT);
         }
-        if (ledger.buffer.capacity() < PEERS + peers * PEER_BYTES) {
+        if (ledger.buffer.capacity() < bytesFor(peers)) {
             throw cutShort(rank);
         }
         return ledger;
@@ -96,7 +104,7 @@ public final class Ledger {
 
     /** Makes a ledger where there is none. It counts as missing until {@code filler} has returned. */
     public static void rebuild(Disk disk, int rank, int peers, Consumer<Ledger> filler) {
-        Ledger ledger = new Ledger(disk.map(rank, NAME, PEERS + peers * PEER_BYTES), rank);
+        Ledger ledger = new Ledger(disk.map(rank, NAME, bytesFor(peers)), rank);
         filler.accept(ledger);
         ledger.words.set(VERSION, FORMAT);
     }
@@ -120,6 +128,28 @@ public final class Ledger {
         }
         Ledger ledger = buffer == null ? null : new Ledger(buffer, rank);
         return ledger != null && ledger.words.hasVersion(VERSION, FORMAT) ? ledger : null;
+    }
+
+    public static int bytesFor(int peers) {
+        return PEERS + peers * PEER_BYTES;
+    }
+
+    /** Writes the words that concern one peer, for {@link #update}. Its counts come first, since they imply the journals. */
+    public void describe(int peer, DataOutput out) throws IOException {
+        ByteBuffer copy = ByteBuffer.allocate(DESCRIPTION_BYTES).order(ByteOrder.nativeOrder());
+        for (int at = 0; at < DESCRIPTION_BYTES; at += Long.BYTES) {
+            copy.putLong(buffer.getLongVolatile(at < PEER_BYTES ? bytesFor(peer) + at : at - PEER_BYTES));
+        }
+        out.write(copy.array());
+    }
+
+    /** Brings a peer's image of a ledger up to date, and returns whether its own counts have changed. */
+    public static boolean update(UnsafeBuffer image, int peer, byte[] description) {
+        boolean changed =
+                !Arrays.equals(image.byteArray(), bytesFor(peer), bytesFor(peer + 1), description, 0, PEER_BYTES);
+        image.putBytes(bytesFor(peer), description, 0, PEER_BYTES);
+        image.putBytes(0, description, PEER_BYTES, REASON);
+        return changed;
     }
 
     public long get(Count count, int peer) {

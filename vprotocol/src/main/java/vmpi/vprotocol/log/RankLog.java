@@ -25,6 +25,7 @@ public final class RankLog {
     private final Quota quota;
     private final Ledger ledger;
     private final Map<Journal, JournalWriter> writers = new EnumMap<>(Journal.class);
+    private Copies copies = Copies.NONE;
     private volatile boolean stopped;
     private volatile int appliedEpoch;
     private volatile String fullness = "";
@@ -53,6 +54,15 @@ public final class RankLog {
 
     public Quota quota() {
         return quota;
+    }
+
+    public Copies copies() {
+        return copies;
+    }
+
+    /** Comes before any other use. */
+    public void keepCopies(Copies kept) {
+        copies = kept;
     }
 
     public Ledger ledger() {

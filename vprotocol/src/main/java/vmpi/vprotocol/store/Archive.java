@@ -1,7 +1,6 @@
 package vmpi.vprotocol.store;
 
 import org.agrona.DirectBuffer;
-import org.agrona.MutableDirectBuffer;
 
 /**
  * The settled part of a journal: a stream of bytes, stored as blocks, which are grouped into segments. Segments are
@@ -10,7 +9,7 @@ import org.agrona.MutableDirectBuffer;
  *
  * <p>One thread at a time uses an instance, but not always the same one. The writer may be killed at any instruction.
  */
-public interface Archive {
+public interface Archive extends BlockSource {
     /** The longest block. */
     int MAX_BLOCK_BYTES = 256 << 10;
 
@@ -30,16 +29,6 @@ public interface Archive {
      * @throws DiskFullException if there is no room
      */
     void append(long position, DirectBuffer block, int length);
-
-    /**
-     * Copies bytes from {@code position} on to the start of {@code into}, as far as the end of their block, the start of
-     * an overriding segment or {@code maxLength}. Reading on in order is cheap, and so is skipping ahead or back.
-     *
-     * @param segments only segments with a number below this count
-     * @return how many bytes were copied, at least 1
-     * @throws DamagedLogException if they are missing or unreadable
-     */
-    int read(int segments, long position, MutableDirectBuffer into, int maxLength);
 
     /**
      * Deletes the segments that lie wholly within positions {@code from} up to {@code to}, but never the newest. It runs

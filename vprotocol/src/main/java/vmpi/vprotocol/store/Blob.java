@@ -19,6 +19,8 @@ public interface Blob {
 
     /** Its methods throw {@link DamagedLogException}. */
     interface Reader extends AutoCloseable {
+        long size();
+
         /** Fills all that remains of {@code bytes}. */
         void read(long position, ByteBuffer bytes);
 

@@ -25,6 +25,14 @@ public interface Disk extends AutoCloseable {
     /** Names an archive, which need not exist yet. This costs nothing until the archive is used. */
     Archive archive(int rank, String name);
 
+    /** Names an archive, for reading. */
+    default BlockSource source(int rank, String name) {
+        return archive(rank, name);
+    }
+
+    /** What is read of a rank on another host lags. This catches up: at once if {@code now}, else if it has been a while. */
+    default void refresh(int rank, boolean now) {}
+
     /** Starts a blob. */
     Blob.Writer create(int rank, String name);
 

@@ -1,5 +1,7 @@
 package vmpi.vprotocol.store;
 
+import java.io.DataOutput;
+import java.io.IOException;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import org.agrona.DirectBuffer;
@@ -24,7 +26,7 @@ public final class JournalReader {
     private long bodyLength;
     private int checksum;
 
-    private JournalReader(AtomicBuffer tail, Words words, Archive archive, String owner) {
+    private JournalReader(AtomicBuffer tail, Words words, BlockSource archive, String owner) {
         this.owner = owner;
         this.words = words;
         this.format = Tail.format(tail, words, owner);
@@ -41,13 +43,41 @@ public final class JournalReader {
         String owner = Tail.describe(rank, name);
         Words words = new Words(tail, owner);
         return words.hasVersion(Tail.VERSION, Tail.FORMAT)
-                ? new JournalReader(tail, words, disk.archive(rank, name), owner)
+                ? new JournalReader(tail, words, disk.source(rank, name), owner)
                 : null;
     }
 
     /** The position after the last entry. */
     public long end() {
         return words.get(Tail.COMMITTED);
+    }
+
+    /** The end of the entries that would survive the writer's host. */
+    public long stableEnd() {
+        long copied = words.get(Tail.COPIED);
+        return copied == 0 ? end() : Math.min(end(), copied - 1);
+    }
+
+    /** The stretch that has been trimmed away. Read its end first. */
+    public long gapEnd() {
+        return words.get(Tail.GAP_END);
+    }
+
+    public long gapStart() {
+        return words.get(Tail.GAP_START);
+    }
+
+    public int tailBytes() {
+        return (int) words.get(Tail.CAPACITY);
+    }
+
+    /** Writes a count, and so many of the stream's bytes between two positions, unchecked. Returns the count. */
+    public int copy(long from, long to, DataOutput out) throws IOException {
+        int offset = window.cover(from, 1);
+        int count = (int) Math.min(to - from, window.present(from));
+        out.writeInt(count);
+        out.write(window.bytes().byteArray(), offset, count);
+        return count;
     }
 
     /** {@code position}, or if the entry there has been trimmed away, that of the next one that has not. */

@@ -80,6 +80,29 @@ public final class JournalWriter {
         return position;
     }
 
+    /** Notes that all entries have been copied to another host. */
+    public void markCopied() {
+        words.set(Tail.COPIED, end + 1);
+    }
+
+    /** Puts bytes of another journal's stream at their position in this, its copy. */
+    public void appendCopied(long position, byte[] bytes, int length) {
+        moveTo(position);
+        for (int done = 0, count; done < length; done += count) {
+            if (end - archived == block.capacity()) {
+                drain();
+            }
+            count = (int) Math.min(length - done, block.capacity() - (end - archived));
+            tail.putBytes(Tail.RECORDS + (int) (end - archived), bytes, done, count);
+            end += count;
+        }
+    }
+
+    public void commitCopied(long position) {
+        moveTo(position);
+        words.set(Tail.COMMITTED, end);
+    }
+
     /** The checksum of the entry last appended. */
     public int checksum() {
         return checksum;
@@ -155,6 +178,18 @@ public final class JournalWriter {
             }
         } catch (DiskFullException e) {
             // Deleting is what makes room.
+        }
+    }
+
+    /** Forwards, it skips what the original has trimmed away. */
+    private void moveTo(long position) {
+        if (position < end) {
+            rewind(position);
+        } else if (position > end) {
+            drain();
+            end = position;
+            segmentRoom = 0;
+            setArchived(position);
         }
     }
 

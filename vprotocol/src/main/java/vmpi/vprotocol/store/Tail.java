@@ -14,10 +14,11 @@ import org.agrona.concurrent.AtomicBuffer;
  * 128  archived: the stream is in the archive up to here, and in this item from here on
  * 136  number of segments started
  * 144  start, and at 152 end, of the part that has been trimmed away
+ * 160  one more than the length that has been copied to another host; 0 if there is no copy
  * 256  records
  * </pre>
  */
-final class Tail {
+public final class Tail {
     static final int FORMAT = 1;
 
     static final int VERSION = 0;
@@ -28,11 +29,12 @@ final class Tail {
     static final int SEGMENTS = 136;
     static final int GAP_START = 144;
     static final int GAP_END = 152;
+    static final int COPIED = 160;
     static final int RECORDS = 256;
 
     private Tail() {}
 
-    static String itemName(String journal) {
+    public static String itemName(String journal) {
         return journal + ".tail";
     }
 

@@ -8,13 +8,14 @@ import org.agrona.concurrent.UnsafeBuffer;
 final class Window {
     private final AtomicBuffer tail;
     private final Words words;
-    private final Archive archive;
+    private final BlockSource archive;
     private final String owner;
     private final UnsafeBuffer bytes;
+    private final UnsafeBuffer rest = new UnsafeBuffer(new byte[0]);
     private long start;
     private int length;
 
-    Window(AtomicBuffer tail, Words words, Archive archive, String owner, int capacity) {
+    Window(AtomicBuffer tail, Words words, BlockSource archive, String owner, int capacity) {
         this.tail = tail;
         this.words = words;
         this.archive = archive;
@@ -31,29 +32,39 @@ final class Window {
         if (position < start || position + count > start + length) {
             length = 0;
             start = position;
-            length = fill(position);
-            if (length < count) {
-                throw new DamagedLogException(owner + " ends inside the record at byte " + position);
+            // A copy's blocks may end inside a record.
+            while (length < count) {
+                rest.wrap(bytes, length, bytes.capacity() - length);
+                int filled = fill(position + length);
+                if (filled == 0) {
+                    throw new DamagedLogException(owner + " ends inside the record at byte " + position);
+                }
+                length += filled;
             }
         }
         return (int) (position - start);
     }
 
+    /** How many bytes from {@code position} on are present, once it has been covered. */
+    int present(long position) {
+        return (int) (start + length - position);
+    }
+
     private int fill(long position) {
         while (true) {
-            int wanted = (int) Math.min(bytes.capacity(), words.get(Tail.COMMITTED) - position);
+            int wanted = (int) Math.min(rest.capacity(), words.get(Tail.COMMITTED) - position);
             long archived = words.get(Tail.ARCHIVED);
             if (wanted <= 0) {
                 return 0;
             }
             if (position < archived) {
                 int segments = (int) words.get(Tail.SEGMENTS);
-                return archive.read(segments, position, bytes, (int) Math.min(wanted, archived - position));
+                return archive.read(segments, position, rest, (int) Math.min(wanted, archived - position));
             }
             if (Tail.RECORDS + position - archived + wanted > tail.capacity()) {
                 throw new DamagedLogException(owner + " counts more bytes than its tail holds");
             }
-            tail.getBytes(Tail.RECORDS + (int) (position - archived), bytes, 0, wanted);
+            tail.getBytes(Tail.RECORDS + (int) (position - archived), rest, 0, wanted);
             VarHandle.loadLoadFence();
             if (words.get(Tail.ARCHIVED) == archived) {
                 return wanted;

@@ -43,7 +43,9 @@ public final class SelfBtl implements Btl {
 
     @Override
     public void reset(int peer, int incarnation) {
-        queue.clear();
+        if (reaches(peer)) {
+            queue.clear();
+        }
     }
 
     @Override

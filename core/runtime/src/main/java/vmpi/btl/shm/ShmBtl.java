@@ -28,7 +28,7 @@ final class ShmBtl implements Btl {
 
     @Override
     public boolean reaches(int peer) {
-        return peer != site.self();
+        return peer != site.self() && site.directory().isLocal(peer);
     }
 
     @Override

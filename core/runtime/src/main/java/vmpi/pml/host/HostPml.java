@@ -345,8 +345,7 @@ public final class HostPml implements Host {
 
     @Override
     public void resetPeer(int id, int incarnation) {
-        Peer peer = peers.get(id);
-        peer.btl.reset(id, incarnation);
+        Peer peer = peers.reconnect(id, incarnation);
         outgoing.reset(peer);
         incoming.reset(peer);
     }

@@ -118,6 +118,7 @@ final class Outgoing {
         for (int i = busy.size() - 1; i >= 0; i--) {
             Peer peer = busy.get(i);
             fragments += flushBacklog(peer) + stream(peer);
+            peer.btl.flush();
             if (peer.backlog.isEmpty() && peer.streaming.isEmpty()) {
                 peer.busy = false;
                 busy.remove(i);

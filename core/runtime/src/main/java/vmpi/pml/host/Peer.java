@@ -9,7 +9,7 @@ import vmpi.btl.Fragment;
 /** What this rank knows about one other. {@link Outgoing} owns the first group of fields, {@link Incoming} the second. */
 final class Peer {
     final int id;
-    final Btl btl;
+    Btl btl;
 
     long sent;
     long creditBytes;

@@ -38,13 +38,25 @@ final class Peers {
         return Arrays.stream(peers).filter(Objects::nonNull).toList();
     }
 
+    /** Drops a peer's connections. Its new incarnation may be on another host. */
+    Peer reconnect(int id, int incarnation) {
+        btls.forEach(btl -> btl.reset(id, incarnation));
+        Peer peer = get(id);
+        peer.btl = transportTo(id);
+        return peer;
+    }
+
     private Peer create(int id) {
+        makeRoomFor(id);
+        Peer peer = new Peer(id, transportTo(id), flow.initialBytes());
+        peers[id] = peer;
+        return peer;
+    }
+
+    private Btl transportTo(int id) {
         for (Btl btl : btls) {
             if (btl.reaches(id)) {
-                makeRoomFor(id);
-                Peer peer = new Peer(id, btl, flow.initialBytes());
-                peers[id] = peer;
-                return peer;
+                return btl;
             }
         }
         throw ErrorClass.INTERN.error("no transport reaches rank " + id);

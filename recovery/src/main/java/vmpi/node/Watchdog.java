@@ -1,4 +1,4 @@
-package vmpi.launch;
+package vmpi.node;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -31,7 +31,7 @@ final class Watchdog implements AutoCloseable {
     private final PrintStream orders;
 
     Watchdog(Path session) throws IOException {
-        List<String> command = new ArrayList<>(RankCommand.inOwnSession("/bin/sh"));
+        List<String> command = new ArrayList<>(Programs.inOwnSession("/bin/sh"));
         command.addAll(List.of("-c", SCRIPT, "vmpi-watchdog", session.toString()));
         process = new ProcessBuilder(command)
                 .redirectOutput(ProcessBuilder.Redirect.DISCARD)

@@ -1,20 +1,28 @@
-package vmpi.launch;
+package vmpi.node;
 
+import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
 /** Ctrl-C or SIGTERM. The JVM then exits with the signal's status, once the job has been wound up. */
-final class Interruption implements AutoCloseable {
-    private static final long PATIENCE_S = 10;
+public final class Interruption implements AutoCloseable {
 
     private final CountDownLatch woundUp = new CountDownLatch(1);
+    private final Duration patience;
     private volatile boolean requested;
+    private volatile boolean patient;
 
-    Interruption() {
+    public Interruption(Duration patience) {
+        this.patience = patience;
         Runtime.getRuntime().addShutdownHook(new Thread(this::awaitEnd, "vmpi-interruption"));
     }
 
-    boolean isRequested() {
+    /** What is left to do may take long, but cannot get stuck. */
+    public void waitToTheEnd() {
+        patient = true;
+    }
+
+    public boolean isRequested() {
         return requested;
     }
 
@@ -27,7 +35,9 @@ final class Interruption implements AutoCloseable {
     private void awaitEnd() {
         requested = true;
         try {
-            woundUp.await(PATIENCE_S, TimeUnit.SECONDS);
+            if (!woundUp.await(patience.toMillis(), TimeUnit.MILLISECONDS) && patient) {
+                woundUp.await();
+            }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }

@@ -1,4 +1,4 @@
-package vmpi.launch;
+package vmpi.node;
 
 import java.io.File;
 import java.util.ArrayList;
@@ -8,8 +8,8 @@ import java.util.Map;
 import java.util.Set;
 
 /** Reads a command that starts with {@code java}. */
-final class JavaLine {
-    static final String CLASSPATH = "CLASSPATH";
+public final class JavaLine {
+    public static final String CLASSPATH = "CLASSPATH";
 
     private static final Set<String> TAKE_A_VALUE = Set.of(
             "-cp",
@@ -32,12 +32,12 @@ final class JavaLine {
 
     private JavaLine() {}
 
-    static boolean isJava(List<String> command) {
+    public static boolean isJava(List<String> command) {
         return command.get(0).equals("java") || command.get(0).endsWith("/java");
     }
 
     /** The system properties that the command gives its JVM; none if it is a script. */
-    static Map<String, String> settings(List<String> command) {
+    public static Map<String, String> settings(List<String> command) {
         Map<String, String> properties = new HashMap<>();
         for (int i = 1; isJava(command) && i < command.size() && command.get(i).startsWith("-"); i++) {
             String option = command.get(i);

@@ -1,6 +1,7 @@
-package vmpi.launch;
+package vmpi.node;
 
 import java.io.IOException;
+import java.io.OutputStream;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -31,12 +32,11 @@ final class RankProcess {
     private Optional<ProcessHandle> jvm = Optional.empty();
     private Fate fate = Fate.NONE;
     private long fateNs;
-    private long heardNs;
 
-    RankProcess(Process process, Watchdog watchdog, long nowNs) {
+    RankProcess(Process process, Watchdog watchdog) {
         this.process = process;
         this.watchdog = watchdog;
-        this.heardNs = nowNs;
+
         watchdog.watch(process.pid());
     }
 
@@ -48,21 +48,20 @@ final class RankProcess {
         return fate != Fate.NONE;
     }
 
-    void connect(Link<Report, Notice> link, long pid, long nowNs) {
+    void connect(Link<Report, Notice> link, long pid) {
         this.link = link;
         this.jvm = ProcessHandle.of(pid);
-        this.heardNs = nowNs;
     }
 
     /** Hands over the reports that have arrived. Returns true if the JVM has now gone. */
-    boolean receive(Consumer<Report> handler, long nowNs) {
+    boolean receive(Consumer<Report> handler) {
         Link<Report, Notice> current = link;
         if (current == null) {
             return false;
         }
         try {
             for (Report report; (report = current.receive()) != null; ) {
-                heardNs = nowNs;
+
                 handler.accept(report);
             }
             current.flush();
@@ -81,8 +80,8 @@ final class RankProcess {
         }
     }
 
-    long silentNs(long nowNs) {
-        return nowNs - heardNs;
+    OutputStream input() {
+        return process.getOutputStream();
     }
 
     void terminate(long nowNs) {

@@ -1,4 +1,4 @@
-package vmpi.launch;
+package vmpi.node;
 
 import java.io.File;
 import java.io.IOException;
@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
+import org.agrona.CloseHelper;
 import org.agrona.IoUtil;
 import vmpi.control.Link;
 import vmpi.control.Notice;
@@ -51,6 +52,10 @@ final class SessionFolder implements AutoCloseable {
         return path;
     }
 
+    Selector selector() {
+        return selector;
+    }
+
     Watchdog watchdog() {
         return watchdog;
     }
@@ -74,9 +79,8 @@ final class SessionFolder implements AutoCloseable {
     }
 
     @Override
-    public void close() throws IOException {
-        server.close();
-        selector.close();
+    public void close() {
+        CloseHelper.quietCloseAll(server, selector);
         watchdog.close();
         IoUtil.delete(path.toFile(), true);
     }

@@ -1,0 +1,281 @@
+package vmpi.btl.tcp;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.SocketTimeoutException;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
+import java.nio.channels.SocketChannel;
+import java.util.Arrays;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import org.agrona.CloseHelper;
+import org.agrona.collections.ArrayUtil;
+import org.agrona.collections.Int2ObjectHashMap;
+import org.jspecify.annotations.Nullable;
+import vmpi.btl.Btl;
+import vmpi.btl.BtlComponent;
+import vmpi.btl.Fragment;
+import vmpi.name.Directory;
+import vmpi.net.Connection;
+import vmpi.net.Network;
+
+/**
+ * Keeps the connections to this rank's peers. It mends none: a failure is reported, and the route then stays closed
+ * until the name service has both ends reset it.
+ */
+final class TcpBtl implements Btl {
+    /** With no more connections than this, reading each costs less than asking which are ready. */
+    private static final int FEW = 2;
+
+    private static final long LOOK_UP_AGAIN_NS = TimeUnit.MILLISECONDS.toNanos(20);
+    private static final long PAUSE_NS = TimeUnit.MICROSECONDS.toNanos(100);
+
+    private final BtlComponent.Site site;
+    private final Directory directory;
+    private final Network network;
+    private final Switchboard switchboard;
+    private final Selector selector;
+    private final Consumer<SelectionKey> markReady = key -> ((Line) key.attachment()).ready = true;
+    private final Int2ObjectHashMap<Line> lines = new Int2ObjectHashMap<>();
+    private volatile FrameStream[] streams = {};
+    private Line[] open = {};
+    private boolean closing;
+    private final Flusher flusher = new Flusher(() -> streams);
+
+    /** This rank's side of a route. */
+    private static final class Line {
+        final Route route;
+
+        @Nullable
+        FrameStream stream;
+
+        boolean ready;
+        boolean failed;
+        /** The peer has finished with MPI. */
+        boolean left;
+
+        long lookUpAtNs = System.nanoTime();
+
+        Line(Route route) {
+            this.route = route;
+        }
+    }
+
+    TcpBtl(BtlComponent.Site site, Network network) {
+        this.site = site;
+        this.directory = site.directory();
+        this.network = network;
+        this.switchboard = new Switchboard(site.self(), site.incarnation(), network);
+        try {
+            this.selector = Selector.open();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    @Override
+    public boolean reaches(int peer) {
+        return peer != site.self();
+    }
+
+    @Override
+    public boolean send(int peer, Fragment fragment) {
+        Line line = line(peer);
+        if (line.left) {
+            return true;
+        }
+        try {
+            FrameStream stream = line.stream == null ? connect(line) : line.stream;
+            boolean taken = stream != null && !line.failed && stream.write(fragment);
+            if (taken && requireNonNull(stream).isUnflushed() && !fragment.isPipelined()) {
+                flusher.wake();
+            }
+            return taken;
+        } catch (IOException e) {
+            fail(line, e);
+            return false;
+        }
+    }
+
+    @Override
+    public void flush() {
+        for (Line line : open) {
+            try {
+                FrameStream stream = requireNonNull(line.stream);
+                if (stream.isUnflushed() && !line.failed && !stream.flush()) {
+                    flusher.wake();
+                }
+            } catch (IOException e) {
+                fail(line, e);
+            }
+        }
+    }
+
+    @Override
+    public int poll(Receiver receiver) {
+        if (!switchboard.accepted().isEmpty()) {
+            pickUp();
+        }
+        Line[] polled = open;
+        if (polled.length > FEW) {
+            select();
+        }
+        int fragments = 0;
+        for (Line line : polled) {
+            FrameStream stream = line.stream;
+            if (stream != null && hasFrame(line, stream, line.ready || polled.length <= FEW)) {
+                receiver.onFragment(line.route.peer(), stream.take());
+                fragments++;
+            }
+        }
+        return fragments;
+    }
+
+    @Override
+    public void reset(int peer, int incarnation) {
+        Line old = lines.put(peer, new Line(new Route(peer, incarnation, directory.breaks(peer))));
+        if (old != null) {
+            disconnect(old);
+        }
+    }
+
+    /** Closing a socket with bytes unread would destroy what is still on its way, so this waits for each peer's end. */
+    @Override
+    public void close() {
+        closing = true;
+        for (long startNs = System.nanoTime();
+                open.length > 0
+                        && System.nanoTime() - startNs < switchboard.patience().toNanos();
+                LockSupport.parkNanos(PAUSE_NS)) {
+            Arrays.stream(open).forEach(this::finish);
+            poll((peer, unwanted) -> {});
+        }
+        Arrays.stream(open).forEach(this::disconnect);
+        CloseHelper.quietCloseAll(switchboard, flusher, selector);
+    }
+
+    private void finish(Line line) {
+        FrameStream stream = requireNonNull(line.stream);
+        try {
+            if (isStale(line)) {
+                disconnect(line);
+            } else {
+                stream.leave();
+            }
+        } catch (IOException gone) {
+            disconnect(line);
+        }
+    }
+
+    private Line line(int peer) {
+        Line line = lines.get(peer);
+        if (line == null) {
+            line = new Line(new Route(peer, 0, 0));
+            lines.put(peer, line);
+        }
+        return line;
+    }
+
+    /** Null if the peer does not listen yet; it is then a replacement, which reads its first messages from the log. */
+    private @Nullable FrameStream connect(Line line) throws IOException {
+        pickUp();
+        if (line.stream != null || line.failed || System.nanoTime() - line.lookUpAtNs < 0) {
+            return line.stream;
+        }
+        String address = network.lookUp(line.route.peer(), line.route.incarnation());
+        if (address.isEmpty()) {
+            line.lookUpAtNs = System.nanoTime() + LOOK_UP_AGAIN_NS;
+            return null;
+        }
+        SocketChannel channel = switchboard.call(line.route, address, () -> isStale(line));
+        for (long startNs = System.nanoTime(); channel == null; LockSupport.parkNanos(PAUSE_NS)) {
+            if (isStale(line)
+                    || System.nanoTime() - startNs > switchboard.patience().toNanos()) {
+                throw new SocketTimeoutException("its call has not come");
+            }
+            channel = switchboard.accepted().remove(line.route);
+        }
+        return adopt(line, channel);
+    }
+
+    /** A connection on a route that this rank has yet to turn to waits until it has. */
+    private void pickUp() {
+        switchboard.accepted().entrySet().removeIf(entry -> {
+            Route route = entry.getKey();
+            Line line = line(route.peer());
+            try {
+                if (route.equals(line.route) && !line.failed) {
+                    adopt(line, entry.getValue());
+                    return true;
+                }
+            } catch (IOException e) {
+                fail(line, e);
+            }
+            boolean ahead = route.incarnation() > line.route.incarnation()
+                    || (route.incarnation() == line.route.incarnation() && route.breaks() > line.route.breaks());
+            if (!ahead) {
+                CloseHelper.quietClose(entry.getValue());
+            }
+            return !ahead;
+        });
+    }
+
+    private FrameStream adopt(Line line, SocketChannel channel) throws IOException {
+        FrameStream stream = new FrameStream(channel, site.pool());
+        channel.register(selector, SelectionKey.OP_READ, line);
+        line.stream = stream;
+        open = ArrayUtil.add(open, line);
+        streams = ArrayUtil.add(streams, stream);
+        return stream;
+    }
+
+    private void select() {
+        try {
+            selector.selectNow(markReady);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private boolean hasFrame(Line line, FrameStream stream, boolean mayHaveBytes) {
+        try {
+            if (!stream.hasFrame() && mayHaveBytes) {
+                line.ready = false;
+                stream.fill();
+            }
+            return stream.hasFrame();
+        } catch (IOException e) {
+            line.left = stream.hasLeft();
+            fail(line, e);
+            disconnect(line);
+            return false;
+        }
+    }
+
+    /** What the peer has sent can still be read. */
+    private void fail(Line line, IOException cause) {
+        if (!line.failed && !line.left && !closing) {
+            line.failed = true;
+            network.broken(line.route.peer(), line.route.incarnation(), line.route.breaks(), Connection.reason(cause));
+        }
+    }
+
+    private void disconnect(Line line) {
+        FrameStream stream = line.stream;
+        if (stream != null) {
+            open = ArrayUtil.remove(open, line);
+            streams = ArrayUtil.remove(streams, stream);
+            line.stream = null;
+            stream.close();
+        }
+    }
+
+    private boolean isStale(Line line) {
+        int peer = line.route.peer();
+        return directory.incarnation(peer) != line.route.incarnation() || directory.breaks(peer) != line.route.breaks();
+    }
+}

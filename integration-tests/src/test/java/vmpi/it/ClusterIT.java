@@ -1,0 +1,183 @@
+package vmpi.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.contentOf;
+import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import static vmpi.it.Jobs.PESSIMIST;
+import static vmpi.it.Jobs.PROGRAMS;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
+import org.agrona.IoUtil;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import programs.Hold;
+import vmpi.error.Shell;
+
+/** Jobs on the hosts that {@code .ci/cluster} has made: network namespaces, reached through real ssh and Slurm. */
+class ClusterIT {
+    private static final String CLUSTER = System.getenv("VMPI_CLUSTER");
+    private static final String KEPT = PESSIMIST + " -Dmpi.vprotocol.dir=logs -Dmpi.host.timeout=5s";
+
+    @RegisterExtension
+    final Jobs jobs = new Jobs();
+
+    @BeforeAll
+    static void needsTheCluster() {
+        if (CLUSTER == null) {
+            System.out.println(
+                    "Skipping the tests on real ssh, Slurm and network namespaces. They need root; see docs/testing.md.");
+        }
+        assumeTrue(CLUSTER != null);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"programs.Gossip 50,10", "programs.TaskFarm 50,10", "Heat 60 1000 100,200"})
+    void aJobOutlivesAKillAPartitionThatHealsLateAndTwoLostHosts(String program, int stage) throws IOException {
+        for (int i = 1; i <= 5; i++) {
+            jobs.close("at-" + i * stage);
+        }
+        Job job = onHead(mpirun("-np 4 --host n1,n2,n3:2,n4 " + KEPT, "programs.Paced " + program));
+        goOnFrom(stage, job);
+        javaOn("n3").stream().filter(ClusterIT::isRank).limit(1).forEach(ProcessHandle::destroyForcibly);
+
+        goOnFrom(2 * stage, job.awaitErr("has recovered"));
+        cluster("link", "n1", "down").succeeds();
+        try {
+            job.awaitErr("host n1 is lost").awaitErr("have a copy again");
+        } finally {
+            cluster("link", "n1", "up").succeeds();
+        }
+
+        goOnFrom(3 * stage, job);
+        destroy("n2");
+        job.awaitThat("the copies", () -> job.err().split("have a copy again", -1).length > 2);
+        goOnFrom(4 * stage, job);
+        destroy("n3");
+        goOnFrom(5 * stage, job.awaitErr("host n3 is lost"));
+
+        job.recovers();
+        if (program.startsWith("Heat")) {
+            assertThat(job.out())
+                    .isEqualTo(onHead(mpirun("-np 4", program)).succeeds().out());
+        } else {
+            Transcripts.assertWhole(job);
+        }
+        await().atMost(Duration.ofMinutes(2))
+                .until(() -> Stream.of("n1", "n4").allMatch(host -> javaOn(host).isEmpty()));
+    }
+
+    @Test
+    void aBrokenConnectionIsMadeAnewWithNothingLost() throws IOException {
+        jobs.close(Hold.END);
+        Job job = onHead(mpirun("-np 3 --host n1,n2,n3 " + KEPT, "programs.Bursts 40"))
+                .awaitLines(30);
+        ProcessHandle rank =
+                javaOn("n1").stream().filter(ClusterIT::isRank).findFirst().orElseThrow();
+        ProcessHandle peer =
+                javaOn("n2").stream().filter(ClusterIT::isRank).findFirst().orElseThrow();
+        for (ProcessHandle end : List.of(rank, peer)) {
+            String port = ":" + Ports.listenedAt(end).get(0).getPort();
+            cluster("on", "n1", "ss", "--kill", "--tcp", "sport", "=", port, "or", "dport", "=", port)
+                    .succeeds();
+        }
+        job.awaitErr("making it anew");
+        jobs.open(Hold.END);
+        Transcripts.assertWhole(job.succeeds());
+        assertThat(job.err()).doesNotContain("restarting");
+    }
+
+    @Test
+    void anUnknownHostIsNamed() {
+        assertThat(onHead(mpirun("--host n1,10.77.0.99", "programs.Surroundings"))
+                        .endsWith(1)
+                        .err())
+                .contains("cannot start on host 10.77.0.99");
+    }
+
+    @Test
+    void insideSbatchTheAllocationIsTheDefault() throws IOException {
+        jobs.close(Hold.END);
+        Path script = jobs.write(
+                "job.sh",
+                "#!/bin/sh\n"
+                        + Shell.quote(
+                                mpirun(KEPT + " --report-bindings --chaos rank=2,call=200", "programs.TaskFarm 100"))
+                        + "\n");
+        Job batch = onHead(List.of(
+                "sbatch",
+                "--wait",
+                "--no-kill",
+                "--nodelist=n[1-3]",
+                "--ntasks=4",
+                "--output=out",
+                "--error=err",
+                script.toString()));
+        Path err = jobs.folder().resolve("err");
+        batch.awaitThat(
+                "a recovery",
+                () -> err.toFile().exists() && contentOf(err.toFile(), "UTF-8").contains("has recovered"));
+        destroy("n3");
+        jobs.open(Hold.END);
+        batch.succeeds();
+        assertThat(err)
+                .content()
+                .contains("rank 3 runs on n3", "host n3 is lost")
+                .doesNotContain("whole job");
+        assertThat(Files.readAllLines(jobs.folder().resolve("out")))
+                .hasSize(101)
+                .last()
+                .asString()
+                .startsWith("OK ");
+    }
+
+    private static List<String> mpirun(String options, String program) {
+        String words = options + " java -XX:TieredStopAtLevel=1 -cp " + PROGRAMS + " " + program;
+        return Stream.concat(Stream.of(Jobs.HOME.resolve("bin/mpirun").toString()), Stream.of(words.split(" ")))
+                .toList();
+    }
+
+    private Job onHead(List<String> command) {
+        return cluster("on", Stream.concat(Stream.of("head"), command.stream()).toArray(String[]::new));
+    }
+
+    private Job cluster(String action, String... arguments) {
+        return jobs.start(Stream.concat(
+                        Stream.of(Jobs.HOME.resolve(".ci/cluster").toString(), action, CLUSTER), Stream.of(arguments))
+                .toArray(String[]::new));
+    }
+
+    /** The daemon and the ranks: no other JVM runs in a host's namespace. */
+    private List<ProcessHandle> javaOn(String host) {
+        return cluster("pids", host).succeeds().lines().stream()
+                .flatMap(pid -> ProcessHandle.of(Long.parseLong(pid)).stream())
+                .filter(Job::isJava)
+                .toList();
+    }
+
+    private static boolean isRank(ProcessHandle process) {
+        return !Job.variable(process, "OMPI_COMM_WORLD_RANK").isEmpty();
+    }
+
+    private void destroy(String host) {
+        List<ProcessHandle> processes = javaOn(host);
+        processes.forEach(ProcessHandle::destroyForcibly);
+        await().until(() -> processes.stream().noneMatch(Job::isRunning));
+        IoUtil.delete(jobs.folder().resolve("logs/host-" + host).toFile(), false);
+    }
+
+    /** Lets the job run on from a step, so that what comes next hits it in full flight, and before its next hold. */
+    private void goOnFrom(int step, Job job) throws IOException {
+        job.awaitThat(
+                "step " + step, () -> job.lines().stream().anyMatch(line -> line.matches("\\w+ " + step + "\\D.*")));
+        jobs.open("at-" + step);
+    }
+}

@@ -1,0 +1,142 @@
+package vmpi.cluster;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import vmpi.error.Shell;
+import vmpi.mca.Setting;
+import vmpi.mca.Settings;
+import vmpi.net.Connection;
+import vmpi.net.Secret;
+import vmpi.node.Daemon;
+import vmpi.node.Programs;
+
+/** The {@code ssh} or {@code srun} that starts one host's {@link Daemon}, from the same paths as on this host. */
+public final class RemoteShell {
+    public static final Setting<String> AGENT = Setting.text(
+            "mpi.plm.rsh.agent",
+            "ssh",
+            "The command that runs another on a host. Unless set, it is srun inside a Slurm allocation.");
+    public static final Setting<Duration> LAUNCH_TIMEOUT =
+            Setting.duration("mpi.plm.timeout", "30s", "How long a host's daemon may take to start.");
+
+    private static final int REMEMBERED_LINES = 3;
+
+    private final Process process;
+    private final CompletableFuture<String> address = new CompletableFuture<>();
+    private final Duration patience;
+
+    RemoteShell(String host, Settings settings, Secret secret) throws IOException {
+        ProcessBuilder builder = new ProcessBuilder().redirectErrorStream(true);
+        boolean slurm = !settings.has(AGENT) && builder.environment().containsKey("SLURM_JOB_ID");
+        // They describe the whole allocation, and would contradict a step of one task.
+        builder.environment()
+                .keySet()
+                .removeIf(name -> name.matches("SLURM_(NTASKS.*|NPROCS|NNODES|DISTRIBUTION|CPU_BIND.*)"));
+        List<String> words = slurm ? srun(host) : agent(settings.get(AGENT), host);
+        List<String> command = new ArrayList<>(Programs.inOwnSession(words.get(0)));
+        command.addAll(words.subList(1, words.size()));
+        patience = settings.get(LAUNCH_TIMEOUT);
+        process = builder.command(command).start();
+        Thread reader = new Thread(this::listen, "vmpi-shell");
+        reader.setDaemon(true);
+        reader.start();
+        PrintStream input = new PrintStream(process.getOutputStream(), true, UTF_8);
+        input.print(Daemon.briefing(secret, settings));
+        input.flush();
+    }
+
+    /** Waits for the daemon's address, and throws with the shell's last words if there is none. */
+    String address(long startedNs) throws IOException {
+        try {
+            return address.get(startedNs + patience.toNanos() - System.nanoTime(), TimeUnit.NANOSECONDS);
+        } catch (ExecutionException e) {
+            throw new IOException(requireNonNull(e.getCause()).getMessage(), e);
+        } catch (TimeoutException | InterruptedException e) {
+            throw new IOException("its daemon has not started within " + LAUNCH_TIMEOUT.name(), e);
+        }
+    }
+
+    /** Gives it until {@code deadlineNs} to end by itself. */
+    void close(long deadlineNs) {
+        try {
+            if (!process.waitFor(deadlineNs - System.nanoTime(), TimeUnit.NANOSECONDS)) {
+                process.destroy();
+            }
+        } catch (InterruptedException e) {
+            process.destroy();
+        }
+    }
+
+    /** A login script may print anything before the daemon does. */
+    private void listen() {
+        Deque<String> last = new ArrayDeque<>();
+        try (BufferedReader lines = process.inputReader(UTF_8)) {
+            for (String line; (line = lines.readLine()) != null; ) {
+                if (line.startsWith(Daemon.ADDRESS_FOLLOWS)) {
+                    address.complete(
+                            line.substring(Daemon.ADDRESS_FOLLOWS.length()).strip());
+                } else if (!line.isBlank() && last.add(line.strip()) && last.size() > REMEMBERED_LINES) {
+                    last.remove();
+                }
+            }
+        } catch (IOException e) {
+            last.add(Connection.reason(e));
+        }
+        String words = String.join("; ", last).replaceFirst("\\.$", "");
+        address.completeExceptionally(
+                new IOException(words.isEmpty() ? "its remote shell has ended without a word" : words));
+    }
+
+    private static List<String> srun(String host) {
+        List<String> words = new ArrayList<>(List.of(
+                "srun",
+                "--nodes=1",
+                "--ntasks=1",
+                "--nodelist=" + host,
+                "--overlap",
+                "--whole",
+                "--cpu-bind=none",
+                "--mpi=none",
+                "--export=ALL"));
+        words.addAll(daemon());
+        return words;
+    }
+
+    /** As in Open MPI, the setting may list alternatives after colons; the first is taken. */
+    private static List<String> agent(String setting, String host) {
+        List<String> words =
+                new ArrayList<>(List.of(setting.split("\\s+:\\s+", 2)[0].strip().split("\\s+")));
+        if (Path.of(words.get(0)).endsWith("ssh")) {
+            words.addAll(List.of("-x", "-T", "-o", "BatchMode=yes", "-o", "ConnectTimeout=5"));
+        }
+        words.addAll(List.of(host, "exec " + Shell.quote(daemon())));
+        return words;
+    }
+
+    private static List<String> daemon() {
+        return List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:+UseSerialGC",
+                "-XX:+PerfDisableSharedMem",
+                "-Xms16m",
+                "-Dsun.misc.unsafe.memory.access=allow",
+                "-Dfile.encoding=UTF-8",
+                "-cp",
+                System.getProperty("java.class.path"),
+                Daemon.class.getName());
+    }
+}

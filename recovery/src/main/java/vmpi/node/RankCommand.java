@@ -1,0 +1,123 @@
+package vmpi.node;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import vmpi.control.Dialects;
+import vmpi.control.Sessions;
+import vmpi.mca.ConfigurationException;
+
+/**
+ * How a rank is started. vmpi's jar goes on the boot class path, so that it wins over any {@code mpi.jar} and works with
+ * {@code -jar}, and is the agent that connects the JVM before {@code main}. A script's JVM gets both from a variable.
+ */
+final class RankCommand {
+    private static final String TOOL_OPTIONS = "JAVA_TOOL_OPTIONS";
+
+    private static final String JAR = System.getProperty("java.class.path");
+
+    private final Order.Launch launch;
+    private final List<String> command;
+    private final Path workingFolder;
+    private final String processors;
+    private final List<String> words = new ArrayList<>();
+    private final Map<String, String> environment = new HashMap<>();
+    private final byte[] echo;
+
+    RankCommand(Order.Launch launch) {
+        this.launch = launch;
+        this.command = List.of(launch.command());
+        this.workingFolder = Path.of(launch.workingFolder());
+        String program = locate(command.get(0), workingFolder, launch.variables());
+        environment.putAll(launch.variables());
+        environment.computeIfPresent(JavaLine.CLASSPATH, (name, path) -> path + File.pathSeparator + ".");
+        processors =
+                launch.bind().unit().equals("none") ? "" : Cores.ofThisHost().processorsFor(launch.bind());
+        if (processors.isEmpty()) {
+            words.addAll(Programs.inOwnSession(program));
+        } else {
+            Path taskset = Programs.onPath("taskset")
+                    .orElseThrow(() ->
+                            new ConfigurationException("binding needs the program taskset. Give --bind-to none."));
+            words.addAll(Programs.inOwnSession(taskset.toString()));
+            words.addAll(List.of("-c", processors, program));
+        }
+        if (isJava()) {
+            words.addAll(jvmOptions());
+            echo = new byte[0];
+        } else {
+            String ours = jvmOptions().stream().map(RankCommand::quote).collect(Collectors.joining(" "));
+            String all = (ours + " " + variable(TOOL_OPTIONS, environment)).strip();
+            environment.put(TOOL_OPTIONS, all);
+            echo = ("Picked up " + TOOL_OPTIONS + ": " + all + "\n").getBytes(UTF_8);
+        }
+        words.addAll(JavaLine.arguments(command, JAR, environment.getOrDefault(JavaLine.CLASSPATH, ".")));
+    }
+
+    /** Those that it is bound to; empty for all. */
+    String processors() {
+        return processors;
+    }
+
+    boolean isJava() {
+        return JavaLine.isJava(command);
+    }
+
+    /** The line with which a script's JVM repeats the options that it has been given, and which nobody needs to see. */
+    byte[] echo() {
+        return echo;
+    }
+
+    ProcessBuilder builder(Path session) {
+        ProcessBuilder builder = new ProcessBuilder(words).directory(workingFolder.toFile());
+        Map<String, String> variables = builder.environment();
+        variables.putAll(environment);
+        variables.put("PWD", workingFolder.toString());
+        variables.put(Sessions.FOLDER_VARIABLE, session.toString());
+        variables.put(Sessions.NAME_VARIABLE, launch.name());
+        variables.put(Sessions.INCARNATION_VARIABLE, String.valueOf(launch.incarnation()));
+        return builder;
+    }
+
+    private List<String> jvmOptions() {
+        String olderApi = launch.properties().get(Dialects.OLDER_JAR);
+
+        List<String> options = new ArrayList<>(List.of(
+                "-Xbootclasspath/a:" + (olderApi == null ? "" : olderApi + File.pathSeparator) + JAR,
+                "-javaagent:" + JAR,
+                // A killed JVM would leave its counters behind, in shared memory.
+                "-XX:+PerfDisableSharedMem",
+                "-Dsun.misc.unsafe.memory.access=allow"));
+        launch.properties().forEach((name, value) -> options.add("-D" + name + "=" + value));
+        return options;
+    }
+
+    /** As Open MPI does, this looks in the working directory after the path. */
+    static String locate(String program, Path workingFolder, Map<String, String> variables) {
+ if (!Files.isDirectory(workingFolder)) { throw new ConfigurationException("the working directory " + workingFolder + " does not exist."); }
+ String path = program.contains("/") ? "." : variable("PATH", variables) + File.pathSeparator + ".";
+        return Programs.search(program, path, workingFolder)
+                .or(() -> Programs.search(program, ".", Path.of("")))
+                .or(() -> Programs.search(program, System.getProperty("java.home") + "/bin", Path.of("")))
+                .orElseThrow(() -> new ConfigurationException(
+                        Files.exists(workingFolder.resolve(program))
+                                ? "cannot run " + program + ": it is not an executable file."
+                                : "cannot find the program " + program + ". A class is run as: mpirun java CLASS."))
+                .toString();
+    }
+
+    private static String variable(String name, Map<String, String> given) { return given.getOrDefault(name, System.getenv().getOrDefault(name, ""));
+    }
+
+    /** The JVM splits the variable at blanks outside quotes, and knows no backslash. */
+    private static String quote(String option) {
+        return "\"" + option.replace("\"", "\"'\"'\"") + "\"";
+    }
+}

@@ -1,0 +1,117 @@
+package vmpi.vprotocol.copy;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+import vmpi.name.Directory;
+import vmpi.pml.Gate;
+import vmpi.vprotocol.log.Copies;
+import vmpi.vprotocol.log.Journal;
+import vmpi.vprotocol.log.RankLog;
+import vmpi.vprotocol.store.DamagedLogException;
+import vmpi.vprotocol.store.DiskFullException;
+
+/** A running rank's {@link Copies}: it sends its logs on to whichever host keeps their copy, and waits for it. */
+public final class Mirror implements Copies {
+    /** The way to the {@link Replica}. */
+    public interface Line {
+        /** Connects to the current keeper, unless that has been done. Returns whether the connection is new. */
+        boolean connect() throws IOException;
+
+        DataInput in();
+
+        DataOutput out();
+
+        /**
+         * Returns once the batch that has been written has been applied.
+         *
+         * @throws DiskFullException if the keeper has no room
+         */
+        void confirm() throws IOException;
+
+        /** The connection has failed. */
+        void drop();
+    }
+
+    private final RankLog log;
+    private final Directory directory;
+    private final Line line;
+    private final Runnable copyQuickly = () -> copy(false);
+    private volatile @Nullable Gate gate;
+    private volatile Object clocks = new Object();
+    private @Nullable Copier copier;
+
+    public Mirror(RankLog log, Directory directory, Line line) {
+        this.log = log;
+        this.directory = directory;
+        this.line = line;
+    }
+
+    @Override
+    public void stabilize() {
+        copy(false);
+    }
+
+    @Override
+    public void stabilizeCheckpoints() {
+        copy(true);
+    }
+
+    @Override
+    public synchronized void guardWith(Gate gate) {
+        this.gate = gate;
+    }
+
+    @Override
+    public void guardClocksWith(Object monitor) {
+        clocks = monitor;
+    }
+
+    /** As {@link #stabilize}, for a thread that is not inside an MPI call. */
+    public void stabilizeFromOutside() {
+        synchronized (this) {
+            if (gate == null) {
+                copy(false);
+                return;
+            }
+        }
+        requireNonNull(gate).visit(copyQuickly);
+    }
+
+    private synchronized void copy(boolean checkpoints) {
+        while (!log.isStopped()) {
+            try {
+                attempt(checkpoints);
+                return;
+            } catch (IOException e) {
+                line.drop();
+            } catch (DiskFullException e) {
+                log.stop(e);
+            } catch (DamagedLogException e) {
+                throw log.damaged(e);
+            }
+        }
+    }
+
+    private void attempt(boolean checkpoints) throws IOException {
+        boolean fresh = line.connect();
+        if (fresh || copier == null) {
+            copier = new Copier(log.disk(), log.rank(), log.limits(), line.in());
+        }
+        boolean changed;
+        synchronized (clocks) {
+            changed = copier.cut(directory.size(), checkpoints || fresh);
+        }
+        if (changed) {
+            copier.write(line.out(), checkpoints || fresh);
+            line.confirm();
+        }
+        if (gate != null) {
+            log.writer(Journal.PAYLOADS).markCopied();
+            log.writer(Journal.EVENTS).markCopied();
+        }
+    }
+}

@@ -1,0 +1,173 @@
+package vmpi.vprotocol.copy;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.agrona.collections.LongArrayList;
+import org.agrona.concurrent.AtomicBuffer;
+import org.jspecify.annotations.Nullable;
+import vmpi.vprotocol.checkpoint.CheckpointStore;
+import vmpi.vprotocol.log.Journal;
+import vmpi.vprotocol.log.LogLimits;
+import vmpi.vprotocol.store.Archive;
+import vmpi.vprotocol.store.Blob;
+import vmpi.vprotocol.store.Disk;
+import vmpi.vprotocol.store.Geometry;
+import vmpi.vprotocol.store.JournalWriter;
+import vmpi.vprotocol.store.Quota;
+
+/** Applies a {@link Copier}'s batches to a disk. Nobody reads the copy until this has been closed. */
+public final class Replica implements AutoCloseable {
+    private static final int LARGEST_ITEM = 1 << 20;
+    private static final int CLEAR = -1;
+
+    private final Disk disk;
+    private final int rank;
+    private final LogLimits limits;
+    private final CheckpointStore store;
+    private final byte[] piece = new byte[Step.LONGEST_PIECE];
+    private final @Nullable JournalWriter[] writers = new JournalWriter[Step.JOURNALS.size()];
+    private final @Nullable AtomicBuffer[] items = new AtomicBuffer[Step.ITEMS.size()];
+
+    /** What waits for the commit: four longs for each journal, and three for each word. */
+    private final LongArrayList extents = new LongArrayList();
+
+    private final LongArrayList words = new LongArrayList();
+    private final List<Blob.Writer> checkpoints = new ArrayList<>();
+    private @Nullable Set<Long> retained;
+    private int journal;
+    private int item;
+
+    public Replica(Disk disk, int rank, LogLimits limits) {
+        this.disk = disk;
+        this.rank = rank;
+        this.limits = limits;
+        this.store = new CheckpointStore(disk, rank, limits);
+    }
+
+    /** Says what it holds: where each journal ends, and which checkpoints exist. */
+    public void describe(DataOutput out) throws IOException {
+        for (Journal each : Step.JOURNALS) {
+            out.writeLong(
+                    each.exists(disk, rank) ? each.readRegardless(disk, rank).end() : 0);
+        }
+        List<Long> sequences = store.sequences();
+        out.writeInt(sequences.size());
+        for (long sequence : sequences) {
+            out.writeLong(sequence);
+        }
+    }
+
+    /** Applies one batch. If that throws, the copy is as it was before, and this must be closed. */
+    public void apply(DataInput in) throws IOException {
+        for (int step; (step = in.readByte()) != Step.COMMIT; ) {
+            switch (step) {
+                case Step.JOURNAL -> beginJournal(in);
+                case Step.BYTES -> requireNonNull(writers[journal]).appendCopied(in.readLong(), piece, readPiece(in));
+                case Step.CHECKPOINT -> checkpoints.add(disk.create(rank, CheckpointStore.name(in.readLong())));
+                case Step.PIECE ->
+                    checkpoints.get(checkpoints.size() - 1).write(ByteBuffer.wrap(piece, 0, readPiece(in)));
+                case Step.RETAIN -> retained = readNumbers(in);
+                case Step.ITEM -> beginItem(in);
+                case Step.WORD -> stage(in.readInt(), in.readLong());
+                default -> throw new IOException("a batch with the unknown step " + step);
+            }
+        }
+        commit();
+    }
+
+    @Override
+    public void close() {
+        checkpoints.forEach(Blob.Writer::close);
+    }
+
+    private void beginJournal(DataInput in) throws IOException {
+        journal = bounded(in.readByte(), writers.length - 1);
+        int tailBytes = bounded(in.readInt(), Archive.MAX_BLOCK_BYTES);
+        if (writers[journal] == null) {
+            Geometry geometry = new Geometry(
+                    tailBytes, Math.max(tailBytes, limits.geometry().segmentBytes()));
+            LogLimits same = new LogLimits(Long.MAX_VALUE, geometry, limits.peers());
+            writers[journal] = Step.JOURNALS.get(journal).write(disk, rank, same, new Quota(Long.MAX_VALUE));
+        }
+        extents.addLong(journal);
+        for (int i = 0; i < 3; i++) {
+            extents.addLong(in.readLong());
+        }
+    }
+
+    private void beginItem(DataInput in) throws IOException {
+        item = bounded(in.readByte(), items.length - 1);
+        int size = bounded(in.readInt(), LARGEST_ITEM);
+        if (items[item] == null) {
+            items[item] = disk.map(rank, Step.ITEMS.get(item), size);
+        }
+        if (in.readBoolean()) {
+            stage(CLEAR, 0);
+        }
+    }
+
+    private void stage(int offset, long word) {
+        words.addLong(item);
+        words.addLong(offset);
+        words.addLong(word);
+    }
+
+    private void commit() {
+        if (retained != null) {
+            for (Blob.Writer checkpoint : checkpoints) {
+                checkpoint.commit();
+                checkpoint.close();
+            }
+            checkpoints.clear();
+        }
+        for (int i = 0; i < extents.size(); i += 4) {
+            JournalWriter writer = requireNonNull(writers[(int) extents.getLong(i)]);
+            writer.commitCopied(extents.getLong(i + 1));
+            writer.trim(extents.getLong(i + 2), extents.getLong(i + 3));
+        }
+        for (int i = 0; i < words.size(); i += 3) {
+            AtomicBuffer target = requireNonNull(items[(int) words.getLong(i)]);
+            if (words.getLong(i + 1) == CLEAR) {
+                target.setMemory(0, target.capacity(), (byte) 0);
+            } else {
+                target.putLongRelease((int) words.getLong(i + 1), words.getLong(i + 2));
+            }
+        }
+        Set<Long> kept = retained;
+        if (kept != null) {
+            store.deleteIf(sequence -> !kept.contains(sequence));
+        }
+        extents.clear();
+        words.clear();
+        retained = null;
+    }
+
+    private int readPiece(DataInput in) throws IOException {
+        int length = bounded(in.readInt(), piece.length);
+        in.readFully(piece, 0, length);
+        return length;
+    }
+
+    private static Set<Long> readNumbers(DataInput in) throws IOException {
+        Set<Long> numbers = new HashSet<>();
+        for (int left = in.readInt(); left > 0; left--) {
+            numbers.add(in.readLong());
+        }
+        return numbers;
+    }
+
+    private static int bounded(int value, int max) throws IOException {
+        if (value < 0 || value > max) {
+            throw new IOException("a batch with " + value + " in place of 0 to " + max);
+        }
+        return value;
+    }
+}

@@ -1,0 +1,32 @@
+package vmpi.vprotocol.job;
+
+import java.util.Optional;
+import java.util.function.IntPredicate;
+
+/** The logs of all ranks, as whoever restarts them sees them. */
+public interface Logs {
+    /** Spawned processes have brought the number of ranks to this. */
+ void grow(int peers);
+
+/** How many MPI calls any process of the rank has finished. */
+    long calls(int rank);
+
+    /** The number of the rank's newest checkpoint; 0 if it has none. */
+    long checkpoints(int rank);
+
+    /**
+     * Why the {@code crashed} ranks cannot be replayed while the others go on, if they cannot.
+     *
+     * @param initialized which ranks are known to have got through {@code Init}, and so must have logs
+     */
+    Optional<String> obstacle(IntPredicate crashed, IntPredicate initialized);
+
+    /** As {@link #obstacle}, when every rank has died, perhaps in a power cut. It reads all the logs. */
+    Optional<String> obstacleToResume();
+
+    /**
+     * Readies the logs for a restart of every rank; none may be running. Returns true if that starts from checkpoints
+     * which agree with each other, and false if from the top.
+     */
+    boolean rewind(boolean tryCheckpoints);
+}

@@ -1,0 +1,85 @@
+package vmpi.vprotocol.remote;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import vmpi.net.Connection;
+import vmpi.net.Secret;
+import vmpi.vprotocol.copy.Copier;
+import vmpi.vprotocol.copy.Replica;
+import vmpi.vprotocol.file.FileDisk;
+import vmpi.vprotocol.job.Standing;
+import vmpi.vprotocol.log.LogLimits;
+import vmpi.vprotocol.store.DamagedLogException;
+import vmpi.vprotocol.store.Disk;
+import vmpi.vprotocol.store.DiskFullException;
+
+/** {@code mpirun}'s calls to one host's {@link LogServer}, about ranks that are not running. Each waits for its end. */
+public final class LogClient {
+    private final String address;
+    private final Secret secret;
+    private final Duration patience;
+    private final LogLimits limits;
+
+    public LogClient(String address, Secret secret, Duration patience, LogLimits limits) {
+        this.address = address;
+        this.secret = secret;
+        this.patience = patience;
+        this.limits = limits;
+    }
+
+    /** Seals the host's copy against earlier incarnations, and makes it the original. */
+    public Standing adopt(int rank, int incarnation) throws IOException {
+        try (Connection connection = open(Service.ADOPT, rank)) {
+            connection.out().writeInt(incarnation);
+            connection.out().flush();
+            return Standing.read(connection.in());
+        }
+    }
+
+    /** Brings the host's logs of a rank, or its copy of them, into a folder that has none. */
+    public void get(int rank, boolean copy, Path into) throws IOException {
+        try (Connection connection = open(Service.GET, rank);
+                Disk disk = new FileDisk(into);
+                Replica replica = new Replica(disk, rank, limits)) {
+            connection.out().writeBoolean(copy);
+            replica.describe(connection.out());
+            connection.out().flush();
+            replica.apply(connection.in());
+        } catch (DiskFullException e) {
+            throw new IOException(e.getMessage(), e);
+        }
+    }
+
+    /** Replaces what the host has of a rank with the logs in a folder. */
+    public void put(int rank, Path from) throws IOException {
+        try (Connection connection = open(Service.PUT, rank);
+                Disk disk = new FileDisk(from)) {
+            connection.out().flush();
+            Copier copier = new Copier(disk, rank, limits, connection.in());
+            copier.cut(limits.peers(), true);
+            copier.write(connection.out(), true);
+            connection.out().flush();
+            String complaint = connection.in().readUTF();
+            if (!complaint.isEmpty()) {
+                throw new IOException(complaint);
+            }
+        } catch (DamagedLogException e) {
+            throw new IOException(e.getMessage(), e);
+        }
+    }
+
+    public void erase(int rank) throws IOException {
+        try (Connection connection = open(Service.ERASE, rank)) {
+            connection.out().flush();
+            connection.in().readBoolean();
+        }
+    }
+
+    private Connection open(int service, int rank) throws IOException {
+        Connection connection = Connection.open(address, secret, patience, () -> false);
+        connection.out().writeByte(service);
+        connection.out().writeInt(rank);
+        return connection;
+    }
+}

@@ -1,0 +1,16 @@
+package vmpi.vprotocol.store;
+
+import org.agrona.MutableDirectBuffer;
+
+/** What a reader needs of an {@link Archive}. */
+public interface BlockSource {
+    /**
+     * Copies bytes from {@code position} on to the start of {@code into}, as far as the end of their block, the start of
+     * an overriding segment or {@code maxLength}. Reading on in order is cheap, and so is skipping ahead or back.
+     *
+     * @param segments only segments with a number below this count
+     * @return how many bytes were copied, at least 1
+     * @throws DamagedLogException if they are missing or unreadable
+     */
+    int read(int segments, long position, MutableDirectBuffer into, int maxLength);
+}
