@@ -42,8 +42,8 @@ public final class ClusterLogs implements Logs {
     private final Set<Integer> withHistory = new HashSet<>();
 
     private boolean collected;
- /** How many peers an earlier run may have left logs of. */
- private int everPeers;
+    /** How many peers an earlier run may have left logs of. */
+    private int everPeers;
 
     /** {@code onMoved} is run whenever {@link #places} has changed, before anything is deleted from an old place. */
     public ClusterLogs(Hosts hosts, Seating seating, Path folder, Settings settings, Runnable onMoved) {
@@ -104,9 +104,13 @@ public final class ClusterLogs implements Logs {
         standings.put(peer, standing);
     }
 
-    @Override public void grow(int peers) { everPeers = Math.max(everPeers, peers); }
+    @Override
+    public void grow(int peers) {
+        everPeers = Math.max(everPeers, peers);
+    }
 
-@Override public long calls(int peer) {
+    @Override
+    public long calls(int peer) {
         return hosts.areMany() ? standing(peer).calls() : local().calls(peer);
     }
 
@@ -212,14 +216,17 @@ public final class ClusterLogs implements Logs {
     /** Sends each rank's logs from the job's folder to its host. */
     private void distribute() {
         withHistory.clear();
-for (int peer : IntStream.range(0, Math.max(everPeers, seating.size())).toArray()) {
- hosts.all().stream().filter(host -> !host.isHere()).forEach(host -> call(host, client -> client.erase(peer)));
- logsIn(LogServer.copiesIn(folder)).erase(peer);
-}
-for (int peer : peers().toArray()) {
+        for (int peer : IntStream.range(0, Math.max(everPeers, seating.size())).toArray()) {
+            hosts.all().stream()
+                    .filter(host -> !host.isHere())
+                    .forEach(host -> call(host, client -> client.erase(peer)));
+            logsIn(LogServer.copiesIn(folder)).erase(peer);
+        }
+        for (int peer : peers().toArray()) {
             standings.put(peer, local().standing(peer));
             if (standing(peer).exists()) {
-                withHistory.add(peer); }
+                withHistory.add(peer);
+            }
             while (!hostOf(peer).isHere() && !call(hostOf(peer), client -> client.put(peer, folder))) {
                 seating.move(peer, seating.roomiest(hosts.here()));
             }

@@ -85,9 +85,11 @@ public final class Seating {
     }
 
     /** Seats a spawned peer where there is most room, or else beside its parent. */
- public void addChildOf(int parent) { add(roomiest(of(parent).host())); }
+    public void addChildOf(int parent) {
+        add(roomiest(of(parent).host()));
+    }
 
- private void add(Host host) {
+    private void add(Host host) {
         seats.add(new Seat(host, peersOn(host).size()));
     }
 

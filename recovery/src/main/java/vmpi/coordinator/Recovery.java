@@ -40,7 +40,7 @@ final class Recovery {
     void onDynamic(int peers) {
         dynamic = true;
         logs.grow(peers);
-}
+    }
 
     boolean hasGivenUp() {
         return givenUp != null;

@@ -51,7 +51,7 @@ public record JobRecord(JobSpec spec, List<Integer> incarnations, OptionalInt st
             }
             JobSpec spec = JobSpec.load(properties);
             int peers = JobFolder.dynamicPeers(folder).orElse(spec.ranks());
- String status = properties.getProperty("status");
+            String status = properties.getProperty("status");
             return new JobRecord(
                     spec,
                     IntStream.range(0, peers)
@@ -59,7 +59,8 @@ public record JobRecord(JobSpec spec, List<Integer> incarnations, OptionalInt st
                             .toList(),
                     status == null ? OptionalInt.empty() : OptionalInt.of(Integer.parseInt(status)),
                     properties.getProperty("session", ""),
-                    new Places(IntStream.range(0, peers)
+                    new Places(
+                            IntStream.range(0, peers)
                                     .mapToObj(rank -> properties.getProperty("host." + rank, ""))
                                     .toList(),
                             JobSpec.section(properties, "folder.")));

@@ -62,8 +62,6 @@ public record JobSpec(List<Program> programs, Map<String, String> properties, Se
         return programs.stream().mapToInt(Program::ranks).sum();
     }
 
-    
-
     /** The programs as {@code mpirun} takes them. */
     public String commandLine() {
         return programs.stream()

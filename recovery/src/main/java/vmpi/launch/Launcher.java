@@ -54,7 +54,7 @@ final class Launcher implements Effects, AutoCloseable {
     private final Hosts hosts;
     private final Seating seating;
     private final Population population;
- private final Chaos chaos;
+    private final Chaos chaos;
     private final Console console;
     private final @Nullable Path gatherIn;
     private final Interruption interruption = new Interruption(Duration.ofSeconds(10));
@@ -90,7 +90,9 @@ final class Launcher implements Effects, AutoCloseable {
 
     void start() throws IOException {
         // A mistake on the command line must not use up the job's folder.
-        if (!hosts.areMany()) { spec.programs().forEach(LocalNode::check); }
+        if (!hosts.areMany()) {
+            spec.programs().forEach(LocalNode::check);
+        }
         if (Protection.isWanted(spec.settings())) {
             protect(JobFolder.create(spec.settings()), spec.settings(), null);
         }
@@ -105,7 +107,7 @@ final class Launcher implements Effects, AutoCloseable {
         protect(folder, spec.settings(), record.places());
         tell("resuming: " + spec.commandLine());
         JobFolder.dynamicPeers(folder.path()).ifPresent(coordinator::onDynamic);
- coordinator.resume();
+        coordinator.resume();
     }
 
     /** Returns the job's exit status. */
@@ -173,7 +175,7 @@ final class Launcher implements Effects, AutoCloseable {
     @Override
     public void forgetOutput() {
         outputs.forEach(RankOutput::forget);
- population.forget();
+        population.forget();
     }
 
     /** One duty cycle. Returns whether more work is likely to be waiting. */
@@ -284,10 +286,13 @@ final class Launcher implements Effects, AutoCloseable {
             notify(peer, new Notice.Granted());
         } else if (report instanceof Report.ChaosPoint point) {
             chaos.onChaosPoint(peer, point.call(), coordinator);
-        } else if (report instanceof Report.AskDescent) { notify(peer, population.descent(peer));
-} else if (report instanceof Report.Exchange exchange && coordinator.isRunning()) { answerDynamic(peer, population.exchange(exchange));
-} else if (report instanceof Report.Spawn spawn && coordinator.isRunning()) { answerDynamic(peer, population.spawn(spawn));
-} else if (report instanceof Report.Unreachable complaint) {
+        } else if (report instanceof Report.AskDescent) {
+            notify(peer, population.descent(peer));
+        } else if (report instanceof Report.Exchange exchange && coordinator.isRunning()) {
+            answerDynamic(peer, population.exchange(exchange));
+        } else if (report instanceof Report.Spawn spawn && coordinator.isRunning()) {
+            answerDynamic(peer, population.spawn(spawn));
+        } else if (report instanceof Report.Unreachable complaint) {
             hosts.separate(host, complaint.server());
         } else if (report instanceof Report.Copied copied) {
             if (seating.onCopied(peer, copied.server())) {
@@ -299,20 +304,33 @@ final class Launcher implements Effects, AutoCloseable {
     }
 
     /** The lines of a spawned process are not recorded on disk, since its job is never resumed where it was. */
-private void answerDynamic(int peer, Notice answer) {
- try { if (protection != null) { protection.markDynamic(names.size()); } } catch (IOException e) {
-  tell("this job must not be resumed, since its folder cannot be written: " + e.getMessage() + "."); }
- if (outputs.size() < names.size() && hosts.areMany()) { announceLayout(); }
- addOutputs();
- coordinator.onDynamic(names.size());
- notify(peer, answer);
-}
+    private void answerDynamic(int peer, Notice answer) {
+        try {
+            if (protection != null) {
+                protection.markDynamic(names.size());
+            }
+        } catch (IOException e) {
+            tell("this job must not be resumed, since its folder cannot be written: " + e.getMessage() + ".");
+        }
+        if (outputs.size() < names.size() && hosts.areMany()) {
+            announceLayout();
+        }
+        addOutputs();
+        coordinator.onDynamic(names.size());
+        notify(peer, answer);
+    }
 
-private void addOutputs() { while (outputs.size() < names.size()) { outputs.add(new RankOutput(outputs.size(), spec.tagOutput(), console, coordinator::warn)); } }
+    private void addOutputs() {
+        while (outputs.size() < names.size()) {
+            outputs.add(new RankOutput(outputs.size(), spec.tagOutput(), console, coordinator::warn));
+        }
+    }
 
-private void announceLayout() { welcomed.forEach(peer -> notify(peer, seating.layoutFor(peer))); }
+    private void announceLayout() {
+        welcomed.forEach(peer -> notify(peer, seating.layoutFor(peer)));
+    }
 
-private void welcome(int peer, Host host, Settings ofRank) {
+    private void welcome(int peer, Host host, Settings ofRank) {
         coordinator.onGreeted(peer, protection != null);
         welcomed.add(peer);
         notify(

@@ -13,6 +13,7 @@ import java.util.function.IntFunction;
 import vmpi.control.Link;
 import vmpi.control.Notice;
 import vmpi.control.Report;
+import vmpi.job.JobSpec;
 import vmpi.mca.ConfigurationException;
 import vmpi.vprotocol.job.Standing;
 
@@ -29,7 +30,9 @@ public final class LocalNode implements Node {
     public LocalNode() throws IOException {}
 
     /** Throws {@link ConfigurationException} if a launch would fail for its folder or its program. */
-    public static void check(JobSpec.Program program) { RankCommand.locate(program.command().get(0), program.workingFolder(), program.exports()); }
+    public static void check(JobSpec.Program program) {
+        RankCommand.locate(program.command().get(0), program.workingFolder(), program.exports());
+    }
 
     /** Removes the shared memory of a run whose watchdog was killed with it. */
     public static void removeLeftover(String session) {

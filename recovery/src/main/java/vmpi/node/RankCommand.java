@@ -101,8 +101,10 @@ final class RankCommand {
 
     /** As Open MPI does, this looks in the working directory after the path. */
     static String locate(String program, Path workingFolder, Map<String, String> variables) {
- if (!Files.isDirectory(workingFolder)) { throw new ConfigurationException("the working directory " + workingFolder + " does not exist."); }
- String path = program.contains("/") ? "." : variable("PATH", variables) + File.pathSeparator + ".";
+        if (!Files.isDirectory(workingFolder)) {
+            throw new ConfigurationException("the working directory " + workingFolder + " does not exist.");
+        }
+        String path = program.contains("/") ? "." : variable("PATH", variables) + File.pathSeparator + ".";
         return Programs.search(program, path, workingFolder)
                 .or(() -> Programs.search(program, ".", Path.of("")))
                 .or(() -> Programs.search(program, System.getProperty("java.home") + "/bin", Path.of("")))
@@ -113,7 +115,8 @@ final class RankCommand {
                 .toString();
     }
 
-    private static String variable(String name, Map<String, String> given) { return given.getOrDefault(name, System.getenv().getOrDefault(name, ""));
+    private static String variable(String name, Map<String, String> given) {
+        return given.getOrDefault(name, System.getenv().getOrDefault(name, ""));
     }
 
     /** The JVM splits the variable at blanks outside quotes, and knows no backslash. */

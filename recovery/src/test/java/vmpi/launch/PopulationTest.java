@@ -2,10 +2,16 @@ package vmpi.launch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import vmpi.cluster.Hosts;
+import vmpi.cluster.Seating;
 import vmpi.control.Notice;
 import vmpi.control.Report;
 import vmpi.job.JobSpec;
@@ -13,18 +19,25 @@ import vmpi.mca.Settings;
 import vmpi.name.NameService;
 
 class PopulationTest {
-private final NameService names = new NameService();
-private Hosts hosts;
-private Population population;
+    private final NameService names = new NameService();
+    private Hosts hosts;
+    private Population population;
 
-@BeforeEach void seat() throws IOException {
- JobSpec.Program program = new JobSpec.Program(List.of("java", "Main"), 2, Path.of("."), Map.of(), "localhost");
- hosts = new Hosts(Settings.DEFAULTS, false);
- Seating seating = new Seating(hosts);
- population = new Population(names, seating, seating.seat(new JobSpec(List.of(program), Map.of(), Settings.DEFAULTS, false), Set.of()));
-}
+    @BeforeEach
+    void seat() throws IOException {
+        JobSpec.Program program = new JobSpec.Program(List.of("java", "Main"), 2, Path.of("."), Map.of(), "localhost");
+        hosts = new Hosts(Settings.DEFAULTS, false);
+        Seating seating = new Seating(hosts);
+        population = new Population(
+                names,
+                seating,
+                seating.seat(new JobSpec(List.of(program), Map.of(), Settings.DEFAULTS, false), Set.of()));
+    }
 
-@AfterEach void close() { hosts.close(); }
+    @AfterEach
+    void close() {
+        hosts.close();
+    }
 
     @Test
     void aSpawnThatIsAskedForAgainGivesTheSameProcesses() {

@@ -1,7 +1,6 @@
 package vmpi.comm;
 
 import org.jspecify.annotations.Nullable;
-import vmpi.control.Sessions;
 import vmpi.handle.Constants;
 import vmpi.handle.Hints;
 import vmpi.net.ThisHost;

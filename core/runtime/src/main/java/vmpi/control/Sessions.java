@@ -15,8 +15,6 @@ public final class Sessions {
     public static final String NAME_VARIABLE = "VMPI_NAME";
     public static final String INCARNATION_VARIABLE = "VMPI_INCARNATION";
 
-    
-
     private static @Nullable Session session;
     private static @Nullable Ending ending;
 

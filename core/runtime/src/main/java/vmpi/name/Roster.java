@@ -33,7 +33,7 @@ public final class Roster implements Directory {
     /** A spawned process starts at incarnation 0. */
     public void grow(int peers) {
         incarnations = Arrays.copyOf(incarnations, Math.max(incarnations.length, peers));
-}
+    }
 
     /** The connection between two peers has broken for the given time. */
     public void severed(int one, int other, int times, int epoch) {

@@ -34,7 +34,10 @@ public final class JobLogs implements Logs {
         this.limits = limits;
     }
 
-@Override public void grow(int peers) { ranks = Math.max(ranks, peers); }
+    @Override
+    public void grow(int peers) {
+        ranks = Math.max(ranks, peers);
+    }
 
     @Override
     public long calls(int rank) {

@@ -6,9 +6,9 @@ import java.util.function.IntPredicate;
 /** The logs of all ranks, as whoever restarts them sees them. */
 public interface Logs {
     /** Spawned processes have brought the number of ranks to this. */
- void grow(int peers);
+    void grow(int peers);
 
-/** How many MPI calls any process of the rank has finished. */
+    /** How many MPI calls any process of the rank has finished. */
     long calls(int rank);
 
     /** The number of the rank's newest checkpoint; 0 if it has none. */
