@@ -19,7 +19,6 @@ import java.nio.channels.SocketChannel;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
 import org.agrona.CloseHelper;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +30,6 @@ public final class Connection implements AutoCloseable {
     private static final long SLICE_MS = 50;
     private static final int BUFFER_BYTES = 64 << 10;
     private static final Duration FIRST_TRY = Duration.ofSeconds(1);
-    private static final Consumer<SelectionKey> IGNORE = key -> {};
 
     private final SocketChannel channel;
     private final Selector selector = Selector.open();
@@ -147,7 +145,7 @@ public final class Connection implements AutoCloseable {
         boolean interrupted = Thread.interrupted();
         try {
             key.interestOps(operation);
-            while (selector.select(IGNORE, SLICE_MS) == 0) {
+            while (selector.select(ready -> {}, SLICE_MS) == 0) {
                 interrupted |= Thread.interrupted();
                 if (pointless.getAsBoolean() || (patienceNs > 0 && System.nanoTime() - startNs > patienceNs)) {
                     throw new SocketTimeoutException("it does not answer");

@@ -39,7 +39,7 @@ public final class Mirror implements Copies {
     private final RankLog log;
     private final Directory directory;
     private final Line line;
-    private final Runnable copyQuickly = () -> copy(false);
+
     private volatile @Nullable Gate gate;
     private volatile Object clocks = new Object();
     private @Nullable Copier copier;
@@ -78,7 +78,7 @@ public final class Mirror implements Copies {
                 return;
             }
         }
-        requireNonNull(gate).visit(copyQuickly);
+        requireNonNull(gate).visit(this::stabilize);
     }
 
     private synchronized void copy(boolean checkpoints) {
@@ -102,7 +102,8 @@ public final class Mirror implements Copies {
             copier = new Copier(log.disk(), log.rank(), log.limits(), line.in());
         }
         boolean changed;
-        synchronized (clocks) {
+        Object monitor = clocks;
+        synchronized (monitor) {
             changed = copier.cut(directory.size(), checkpoints || fresh);
         }
         if (changed) {

@@ -11,7 +11,6 @@ import java.nio.channels.SocketChannel;
 import java.util.Arrays;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.Consumer;
 import org.agrona.CloseHelper;
 import org.agrona.collections.ArrayUtil;
 import org.agrona.collections.Int2ObjectHashMap;
@@ -39,7 +38,7 @@ final class TcpBtl implements Btl {
     private final Network network;
     private final Switchboard switchboard;
     private final Selector selector;
-    private final Consumer<SelectionKey> markReady = key -> ((Line) key.attachment()).ready = true;
+
     private final Int2ObjectHashMap<Line> lines = new Int2ObjectHashMap<>();
     private volatile FrameStream[] streams = {};
     private Line[] open = {};
@@ -235,7 +234,7 @@ final class TcpBtl implements Btl {
 
     private void select() {
         try {
-            selector.selectNow(markReady);
+            selector.selectNow(key -> ((Line) key.attachment()).ready = true);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
