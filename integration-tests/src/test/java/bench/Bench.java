@@ -11,6 +11,7 @@ public final class Bench {
     public static void main(String[] args) {
         Map<String, Runnable> tables = new LinkedHashMap<>();
         tables.put("messages", MessageRows::sharedMemory);
+        tables.put("tcp", MessageRows::tcp);
         tables.put("checkpoints", CheckpointRows::print);
 
         List<String> chosen = List.copyOf(args.length == 0 ? tables.keySet() : List.of(args));

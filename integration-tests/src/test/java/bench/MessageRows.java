@@ -40,6 +40,16 @@ final class MessageRows {
         row(table, best, "8 B `allReduce` on 8 ranks, µs", "allreduce_8B_us", 1.05, 1.3);
     }
 
+    static void tcp() {
+        List<Map<String, Double>> best = Alternation.best(List.of(
+                Commands.openMpi(2, "--mca btl self,tcp --mca btl_tcp_if_include lo", 10),
+                Commands.vmpi(2, "--mca btl self,tcp", "bench.Pt2pt 10")));
+        Table table = new Table("TCP over loopback, two ranks", "Measure", "C", "vmpi", "against C");
+        row(table, best, "8 B latency, direct buffer, µs", "lat_8B_direct_us", 1.1);
+        row(table, best, "8 B latency, array, µs", "lat_8B_array_us", 1.1);
+        row(table, best, "1 MiB bandwidth, GB/s", "bw_1MiB_direct_GBps", 0.9);
+    }
+
     /** The first of {@code best} is C's, and each other has a target. */
     private static void row(Table table, List<Map<String, Double>> best, String label, String name, double... targets) {
         double c = best.get(0).get(name);

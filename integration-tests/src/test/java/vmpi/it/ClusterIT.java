@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 import org.agrona.IoUtil;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -37,6 +38,11 @@ class ClusterIT {
                     "Skipping the tests on real ssh, Slurm and network namespaces. They need root; see docs/testing.md.");
         }
         assumeTrue(CLUSTER != null);
+    }
+
+    @AfterEach
+    void cancelBatchJobs() {
+        onHead(List.of("scancel", "--me")).succeeds();
     }
 
     @ParameterizedTest
@@ -110,7 +116,7 @@ class ClusterIT {
                 "job.sh",
                 "#!/bin/sh\n"
                         + Shell.quote(
-                                mpirun(KEPT + " --report-bindings --chaos rank=2,call=200", "programs.TaskFarm 100"))
+                                mpirun(KEPT + " --report-bindings --chaos rank=2,call=10", "programs.TaskFarm 100"))
                         + "\n");
         Job batch = onHead(List.of(
                 "sbatch",
