@@ -26,6 +26,7 @@ import vmpi.vprotocol.store.Words;
  *   24  length of the reason for that, whose UTF-8 text is at 256
  *   32  the oldest checkpoint from which the logs allow a replay; 0 for the top
  *   40  1 if the program takes checkpoints
+ *   48  its own size
  *   64  how many calls it has finished
  *   72  digest of those calls, if that count is even; at 80 if it is odd
  * 1024  64 bytes for each peer, with a word for each {@link Count}
@@ -64,6 +65,7 @@ public final class Ledger {
     private static final int REASON_LENGTH = 24;
     private static final int OLDEST_CHECKPOINT = 32;
     private static final int TAKES_CHECKPOINTS = 40;
+    private static final int SIZE = 48;
     private static final int CALLS = 64;
     private static final int DIGESTS = 72;
     private static final int REASON = 256;
@@ -94,7 +96,7 @@ public final class Ledger {
             if (existing != null) {
                 throw new DamagedLogException("rank " + rank + "'s ledger went missing as it was opened");
             }
-            ledger.words.set(VERSION, FORMAT);
+            ledger.publish();
         }
         if (ledger.buffer.capacity() < bytesFor(peers)) {
             throw cutShort(rank);
@@ -106,7 +108,7 @@ public final class Ledger {
     public static void rebuild(Disk disk, int rank, int peers, Consumer<Ledger> filler) {
         Ledger ledger = new Ledger(disk.map(rank, NAME, bytesFor(peers)), rank);
         filler.accept(ledger);
-        ledger.words.set(VERSION, FORMAT);
+        ledger.publish();
     }
 
     /** Opens a rank's ledger for reading; null if it has yet to make one. It makes that before any journal. */
@@ -123,11 +125,19 @@ public final class Ledger {
 
     private static @Nullable Ledger find(Disk disk, int rank) {
         AtomicBuffer buffer = disk.peek(rank, NAME);
-        if (buffer != null && buffer.capacity() < PEERS) {
+        Ledger ledger = buffer == null ? null : new Ledger(buffer, rank);
+        if (ledger == null || !ledger.words.hasVersion(VERSION, FORMAT)) {
+            return null;
+        }
+        if (ledger.buffer.capacity() < ledger.words.get(SIZE)) {
             throw cutShort(rank);
         }
-        Ledger ledger = buffer == null ? null : new Ledger(buffer, rank);
-        return ledger != null && ledger.words.hasVersion(VERSION, FORMAT) ? ledger : null;
+        return ledger;
+    }
+
+    private void publish() {
+        words.set(SIZE, buffer.capacity());
+        words.set(VERSION, FORMAT);
     }
 
     public static int bytesFor(int peers) {
