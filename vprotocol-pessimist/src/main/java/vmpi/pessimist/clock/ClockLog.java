@@ -30,6 +30,10 @@ public final class ClockLog {
     private final ClockRecord entry = new ClockRecord();
     private final UnsafeBuffer head = new UnsafeBuffer(new byte[ClockRecord.BYTES]);
     private int nextSlot;
+
+    /** Whether this process has taken a new reading. Until then any series may have some left to repeat. */
+    private boolean live;
+
     private long monotonicOffsetNs;
 
     ClockLog(RankLog log, Timer timer, LongSupplier epochNs) {
@@ -50,6 +54,7 @@ public final class ClockLog {
             history.replay(series);
             return series.value;
         }
+        live = true;
         long nowNs = timer.nowNs();
         boolean allowed = series.spentUntilNs <= nowNs || log.isStopped();
         long value = allowed ? sample(series, kind, nowNs) : series.value;
@@ -79,7 +84,7 @@ public final class ClockLog {
     synchronized long mark(Series series) {
         long position = series.count < series.reached ? series.position : writer.end();
         append(series.id, series.count, false, 0);
-        return position;
+        return live ? position : 0;
     }
 
     /** Hands the journal to {@code action}, while no reading is taken. */
