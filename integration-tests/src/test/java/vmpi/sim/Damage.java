@@ -91,9 +91,11 @@ final class Damage {
         Map<String, Storage.Item> items = storage.folder(rank).items();
         byte[] bytes = items.get(name).bytes;
         String what = "rank " + rank + "'s " + name;
-        if (how == 0 || bytes.length == 0) {
+        if (how == 0) {
             items.remove(name);
             return what + " is removed";
+        } else if (bytes.length == 0) {
+            return what + " is empty";
         } else if (how == 1) {
             int length = dice.nextInt(bytes.length);
             items.put(name, new Storage.Item(Arrays.copyOf(bytes, length)));
