@@ -96,6 +96,7 @@ class LayersTest {
                         "vmpi.senderbased",
                         "vmpi.coordinator",
                         "vmpi.vprotocol.store",
+                        "vmpi.vprotocol.copy",
                         "vmpi.vprotocol.log")
                 .should()
                 .dependOnClassesThat()

@@ -7,11 +7,13 @@ import java.util.SplittableRandom;
 /** Kills a job's ranks at random steps, and plants the troubles of its plan. */
 final class Faults {
     private static final int MOST_STRIKES = 24;
+    private static final int COPYING_SLOWS_BY = 3;
     private static final Step[] STEPS = Step.values();
 
     private final Job job;
     private final SplittableRandom dice;
     private final Damage damage;
+    private final HostFaults hostFaults;
     private final long meanTicks;
 
     /** A rank that dies twice in its last moment is taken to have meant it. */
@@ -24,7 +26,8 @@ final class Faults {
         this.job = job;
         this.dice = job.dice.split();
         this.damage = new Damage(job.storage, dice);
-        this.meanTicks = 50 + ticks / dice.nextInt(2, 16);
+        this.hostFaults = new HostFaults(job, dice);
+        this.meanTicks = 50 + (job.plan.hosts() > 1 ? COPYING_SLOWS_BY * ticks : ticks) / dice.nextInt(2, 16);
     }
 
     /** Some strikes follow closely on the last, and some lie in wait for a kind of step, so that rare kinds are hit. */
@@ -58,6 +61,10 @@ final class Faults {
         } else if (befalls(Trouble.RESUME, 4)) {
             alive.forEach(process -> count(process, step));
             job.killAllAndResume(() -> {});
+        } else if (job.plan.hosts() > 1 && dice.nextInt(3) > 0) {
+            alive.stream()
+                    .filter(process -> job.scheduler.isRunning(process.fiber))
+                    .forEach(hostFaults::strike);
         } else {
             crashSome(alive, step);
         }

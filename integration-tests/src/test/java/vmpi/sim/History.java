@@ -106,7 +106,7 @@ final class History {
         }
 
         void end() {
-            if (index < entries.size()) {
+            if (!astray && index < entries.size()) {
                 giveUpRest("ends");
             }
         }

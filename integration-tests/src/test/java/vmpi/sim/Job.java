@@ -15,6 +15,7 @@ final class Job implements AutoCloseable {
     final Scheduler scheduler;
     final Storage storage;
     final Network network;
+    final Cluster cluster;
     final Tally tally;
     final Oracle oracle;
 
@@ -29,9 +30,10 @@ final class Job implements AutoCloseable {
         this.program = program;
         this.dice = dice;
         this.tally = tally;
-        this.scheduler = new Scheduler(threads, dice.split(), plan.longestTurn());
+        this.scheduler = new Scheduler(threads, dice.split(), plan.longestTurn(), plan.hosts());
         this.storage = new Storage(plan.ranks(), plan.diskBytes());
         this.network = new Network(scheduler, plan);
+        this.cluster = new Cluster(this);
         this.oracle = new Oracle(plan, tally);
         for (int rank = 0; rank < plan.ranks(); rank++) {
             shown.add(new ShownLines());
@@ -59,6 +61,7 @@ final class Job implements AutoCloseable {
     /** Kills {@code mpirun} and every rank, runs {@code meanwhile}, and resumes the job. */
     void killAllAndResume(Runnable meanwhile) {
         int[] incarnations = launcher.die();
+        cluster.forgetCopies();
         note("mpirun is killed, with every rank");
         tally.count("resumes");
         scheduler.at(scheduler.ticks() + 1, () -> {

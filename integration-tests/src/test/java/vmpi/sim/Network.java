@@ -2,18 +2,23 @@ package vmpi.sim;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.function.IntUnaryOperator;
 import vmpi.btl.Btl;
 import vmpi.btl.Fragment;
 import vmpi.btl.FragmentPool;
+import vmpi.control.Report;
 
 /** One bounded queue for each directed pair of processes, in which each fragment takes a random time. */
 final class Network {
-    private record Route(int sender, int senderIncarnation, int receiver, int receiverIncarnation) {}
+    private record Route(int sender, int senderIncarnation, int receiver, int receiverIncarnation, int breaks) {}
 
     private record Packet(Fragment fragment, long dueTick) {}
 
@@ -21,6 +26,7 @@ final class Network {
     private final Plan plan;
     private final FragmentPool pool;
     private final Map<Route, ArrayDeque<Packet>> queues = new HashMap<>();
+    private final Set<ArrayDeque<Packet>> broken = Collections.newSetFromMap(new IdentityHashMap<>());
 
     Network(Scheduler scheduler, Plan plan) {
         this.scheduler = scheduler;
@@ -36,12 +42,17 @@ final class Network {
         private final List<ArrayDeque<Packet>> in = new ArrayList<>(Collections.nCopies(plan.ranks(), null));
         private final List<ArrayDeque<Packet>> out = new ArrayList<>(in);
 
-        Port(Fiber fiber, int self, int incarnation) {
+        private final Route[] routes = new Route[plan.ranks()];
+        private final BitSet used = new BitSet();
+        private final IntUnaryOperator breaks;
+
+        Port(Fiber fiber, int self, int incarnation, IntUnaryOperator breaks) {
+            this.breaks = breaks;
             this.fiber = fiber;
             this.self = self;
             this.incarnation = incarnation;
             for (int peer = 0; peer < plan.ranks(); peer++) {
-                connect(peer, 0);
+                connect(peer, 0, 0);
             }
         }
 
@@ -55,6 +66,10 @@ final class Network {
             fiber.step(Step.SEND);
             if (out.get(peer).size() >= plan.queueFragments()) {
                 return false;
+            }
+            used.set(peer);
+            if (broken.contains(out.get(peer))) {
+                return true;
             }
             out.get(peer).add(new Packet(pool.copyOf(fragment), scheduler.ticks() + scheduler.delay()));
             scheduler.changed();
@@ -70,6 +85,7 @@ final class Network {
                 if (first != null && first.dueTick() > scheduler.ticks()) {
                     fiber.wakeAt(first.dueTick());
                 } else if (first != null) {
+                    used.set(peer);
                     in.get(peer).remove();
                     scheduler.changed();
                     receiver.onFragment(peer, first.fragment());
@@ -82,8 +98,9 @@ final class Network {
 
         @Override
         public void reset(int peer, int peerIncarnation) {
+            int times = breaks.applyAsInt(peer);
             fiber.step(Step.RESET);
-            connect(peer, peerIncarnation);
+            connect(peer, peerIncarnation, times);
         }
 
         @Override
@@ -93,16 +110,33 @@ final class Network {
 
         /** The process has been killed: the last of what it has sent may never arrive. */
         void cut(SplittableRandom dice) {
-            for (ArrayDeque<Packet> queue : out) {
-                while (!queue.isEmpty() && dice.nextBoolean()) {
-                    queue.removeLast();
-                }
-            }
+            out.forEach(queue -> loseSome(queue, dice));
         }
 
-        private void connect(int peer, int peerIncarnation) {
-            in.set(peer, queue(new Route(peer, peerIncarnation, self, incarnation)));
-            out.set(peer, queue(new Route(self, incarnation, peer, peerIncarnation)));
+        /** The connection with a peer breaks, and takes in silence whatever is sent on it. */
+        Report.Broken sever(int peer, SplittableRandom dice) {
+            for (ArrayDeque<Packet> queue : List.of(in.get(peer), out.get(peer))) {
+                loseSome(queue, dice);
+                broken.add(queue);
+            }
+            return new Report.Broken(peer, routes[peer].receiverIncarnation(), routes[peer].breaks(), "it is cut");
+        }
+
+        /** How many peers it has exchanged a fragment with. */
+        int connections() {
+            return used.cardinality();
+        }
+
+        private void connect(int peer, int peerIncarnation, int times) {
+            routes[peer] = new Route(self, incarnation, peer, peerIncarnation, times);
+            in.set(peer, queue(new Route(peer, peerIncarnation, self, incarnation, times)));
+            out.set(peer, queue(routes[peer]));
+        }
+    }
+
+    private static void loseSome(ArrayDeque<Packet> queue, SplittableRandom dice) {
+        while (!queue.isEmpty() && dice.nextBoolean()) {
+            queue.removeLast();
         }
     }
 

@@ -28,6 +28,8 @@ import vmpi.rank.Rank;
 import vmpi.senderbased.LoggedPml;
 import vmpi.senderbased.SenderBasedPml;
 import vmpi.timer.Timer;
+import vmpi.vprotocol.copy.JobDisk;
+import vmpi.vprotocol.copy.Mirror;
 import vmpi.vprotocol.log.RankLog;
 import vmpi.vprotocol.store.DamagedLogException;
 import vmpi.vprotocol.store.Disk;
@@ -52,8 +54,14 @@ final class Node {
         this.job = process.job;
         this.directory = process.link.greet();
         this.timer = job.scheduler::nowNs;
-        Disk disk = new SimDisk(job.storage, job.scheduler, process.fiber::step);
+        Disk local = new SimDisk(process.link.places(), job.scheduler, process.fiber::step);
+        Disk disk = job.plan.hosts() == 1
+                ? local
+                : new JobDisk(local, directory, job.cluster.askerFor(process), () -> process.waits, 1);
         this.log = opening(() -> new RankLog(disk, process.rank, job.plan.limits(), process.link));
+        if (job.plan.hosts() > 1) {
+            log.keepCopies(new Mirror(log, directory, job.cluster.lineFor(process)));
+        }
         this.capture = new Capture(log, new Capture.Sources(timer, () -> EPOCH_NS + timer.nowNs(), this::entropy));
     }
 
@@ -134,8 +142,22 @@ final class Node {
         String line = index + " " + text;
         process.history.record(new Entry.Printed(line));
         if (!process.history.isAstray()) {
+            stabilize();
             process.link.print(line);
         }
+    }
+
+    /** What the daemon asks for before it shows output, and a process does before it exits. */
+    void stabilize() {
+        log.copies().stabilize();
+    }
+
+    int connections() {
+        return process.port.connections();
+    }
+
+    int peersWithState() {
+        return host.peersInUse();
     }
 
     /** Waits outside MPI. */

@@ -3,6 +3,7 @@ package vmpi.sim;
 import java.util.EnumSet;
 import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.stream.Stream;
 import vmpi.btl.FragmentSizes;
 import vmpi.vprotocol.log.LogLimits;
 import vmpi.vprotocol.store.Geometry;
@@ -22,7 +23,8 @@ record Plan(
         LogLimits limits,
         long diskBytes,
         int longestTurn,
-        Set<Trouble> troubles) {
+        Set<Trouble> troubles,
+        int hosts) {
     private static final long ROOMY = 1L << 40;
 
     /** Everything is tiny, so that rendezvous, full queues, drains and new segments happen all the time. */
@@ -49,13 +51,40 @@ record Plan(
                         ranks),
                 troubles.contains(Trouble.FULL_DISK) ? dice.nextInt(500, 8_000) : Long.MAX_VALUE,
                 any(dice, 30, 200, 1_000, 1_000, 5_000, 5_000),
-                troubles);
+                troubles,
+                1);
     }
 
     /** For a story: short messages go eagerly, and nothing runs out unless the quota is small. */
     static Plan plain(int ranks, boolean pessimist, long quotaBytes, Set<Trouble> troubles) {
         LogLimits limits = new LogLimits(quotaBytes, new Geometry(256, 512), ranks);
-        return new Plan(ranks, pessimist, new FragmentSizes(64, 16), 100_000, 4, limits, Long.MAX_VALUE, 200, troubles);
+        return new Plan(
+                ranks, pessimist, new FragmentSizes(64, 16), 100_000, 4, limits, Long.MAX_VALUE, 200, troubles, 1);
+    }
+
+    /** A job on two or more hosts. Damage to files is left to the jobs on one. */
+    static Plan onHosts(SplittableRandom dice) {
+        Plan plan = Stream.generate(() -> random(dice))
+                .filter(drawn -> drawn.ranks > 1
+                        && EnumSet.of(Trouble.CHOICE, Trouble.TINY_QUOTA, Trouble.RESUME)
+                                .containsAll(drawn.troubles))
+                .findFirst()
+                .orElseThrow();
+        return plan.withHosts(dice.nextInt(2, plan.ranks + 1));
+    }
+
+    Plan withHosts(int count) {
+        return new Plan(
+                ranks,
+                pessimist,
+                fragments,
+                creditBytes,
+                queueFragments,
+                limits,
+                diskBytes,
+                longestTurn,
+                troubles,
+                count);
     }
 
     boolean has(Trouble trouble) {

@@ -16,7 +16,7 @@ import java.util.function.Consumer;
 final class Scheduler {
     static final long NEVER = Long.MAX_VALUE;
 
-    private static final long STEP_BUDGET = 3_000_000;
+    private static final long STEPS_PER_HOST = 3_000_000;
     private static final long TICK_NS = 20;
     private static final int TURNS_PER_STALL = 40;
     private static final int LONGEST_STALL = 3_000;
@@ -26,6 +26,7 @@ final class Scheduler {
     private final Executor threads;
     private final SplittableRandom dice;
     private final int longestTurn;
+    private final long stepBudget;
     private final Thread owner = Thread.currentThread();
     private final List<Fiber> fibers = new ArrayList<>();
     private final PriorityQueue<Event> events =
@@ -47,7 +48,8 @@ final class Scheduler {
     private Runnable onTrap;
     private Throwable failure;
 
-    Scheduler(Executor threads, SplittableRandom dice, int longestTurn) {
+    Scheduler(Executor threads, SplittableRandom dice, int longestTurn, int hosts) {
+        this.stepBudget = STEPS_PER_HOST * hosts;
         this.threads = threads;
         this.dice = dice;
         this.longestTurn = longestTurn;
@@ -169,8 +171,8 @@ final class Scheduler {
     }
 
     private void attend(Fiber fiber, Step step) {
-        if (steps > STEP_BUDGET) {
-            fail(new AssertionError("the job has not ended after " + STEP_BUDGET + " steps"));
+        if (steps > stepBudget) {
+            fail(new AssertionError("the job has not ended after " + stepBudget + " steps"));
         } else if (ticks >= alarmTick && step != Step.LOAD) {
             alarmTick = NEVER;
             trap = null;

@@ -5,10 +5,13 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.OptionalInt;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import vmpi.control.Notice;
 import vmpi.control.Report;
+import vmpi.coordinator.Connections;
 import vmpi.coordinator.Coordinator;
 import vmpi.coordinator.Effects;
 import vmpi.coordinator.RecoveryPolicy;
@@ -24,6 +27,7 @@ final class SimLauncher implements Effects {
     private final Scheduler scheduler;
     private final NameService names = new NameService();
     private final Coordinator coordinator;
+    private final Connections connections;
     private final SimProcess[] processes;
     private final boolean[] connected;
     private final boolean[] replacing;
@@ -47,6 +51,7 @@ final class SimLauncher implements Effects {
             outputs.add(new OutputFilter(job.shown.get(rank), job.oracle.console(rank)));
         }
         this.coordinator = new Coordinator(names, this, scheduler::nowNs);
+        this.connections = new Connections(names, coordinator, this);
         coordinator.protect(
                 new JobLogs(() -> new SimDisk(job.storage, scheduler, this::onDiskStep), ranks, job.plan.limits()),
                 POLICY);
@@ -112,9 +117,32 @@ final class SimLauncher implements Effects {
         } else if (report instanceof Report.ResumeOutput jump) {
             outputs.get(rank).resume(jump.mark());
             notify(rank, new Notice.Granted());
+        } else if (connections.onReport(rank, report, scheduler.nowNs())) {
+            later(() -> connections.advance(Long.MAX_VALUE));
         } else {
             coordinator.onReport(rank, report);
         }
+    }
+
+    /** The ranks' processes may still run, and are ended only much later. */
+    void onHostLost(List<Integer> ranks) {
+        if (coordinator.outcome().isPresent()) {
+            return;
+        }
+        List<SimProcess> victims =
+                ranks.stream().map(this::process).filter(Objects::nonNull).toList();
+        for (int rank : ranks) {
+            job.cluster.adopt(rank, names.incarnation(rank) + (processes[rank] == null ? 0 : 1));
+            job.oracle.history(rank).forgive();
+        }
+        for (SimProcess victim : victims) {
+            victim.link.cut();
+            victim.history.goAstray();
+            scheduler.at(scheduler.ticks() + job.dice.nextInt(20_000), victim.fiber::abandon);
+        }
+        IntStream.range(0, processes.length).forEach(rank -> notify(rank, layout()));
+        victims.forEach(victim -> coordinator.kill(victim.rank, "was lost with its host"));
+        victims.forEach(victim -> onEnded(victim.rank, 137));
     }
 
     void onEnded(int rank, int status) {
@@ -145,7 +173,7 @@ final class SimLauncher implements Effects {
     @Override
     public void kill(int rank) {
         SimProcess process = processes[rank];
-        if (process != null) {
+        if (process != null && !process.link.isCut()) {
             later(process::kill);
         }
     }
@@ -173,6 +201,7 @@ final class SimLauncher implements Effects {
     public void forgetOutput() {
         job.oracle.onJobRestarted(reason, lastTold.contains("from its checkpoints"));
         outputs.forEach(OutputFilter::forget);
+        job.cluster.forgetCopies();
         Arrays.fill(replacing, false);
     }
 
@@ -193,7 +222,11 @@ final class SimLauncher implements Effects {
                         0,
                         "",
                         1,
-                        new Notice.Layout(new int[0], new String[0], "")));
+                        layout()));
+    }
+
+    private Notice.Layout layout() {
+        return new Notice.Layout(job.cluster.hosts(), new String[0], "");
     }
 
     private void later(Runnable event) {

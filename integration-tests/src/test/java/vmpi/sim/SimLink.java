@@ -17,6 +17,8 @@ final class SimLink implements Supervisor {
     private final SimProcess process;
     private final Queue<Notice> answers = new ArrayDeque<>();
     private Roster roster;
+    private Storage places;
+    private boolean cut;
     private long upTick;
     private long downTick;
 
@@ -29,6 +31,24 @@ final class SimLink implements Supervisor {
     Directory greet() {
         ask(new Report.Hello("", process.incarnation, 0, Map.of()));
         return roster;
+    }
+
+    /** Where this process has last heard that each rank's logs are. */
+    Storage places() {
+        return places;
+    }
+
+    /** Nothing more arrives, in either direction. */
+    void cut() {
+        cut = true;
+    }
+
+    boolean isCut() {
+        return cut;
+    }
+
+    int breaks(int peer) {
+        return roster.breaks(peer);
     }
 
     void print(String line) {
@@ -56,7 +76,15 @@ final class SimLink implements Supervisor {
 
     void deliver(Notice notice) {
         downTick = Math.max(downTick, scheduler.ticks() + scheduler.delay());
-        scheduler.at(downTick, () -> onNotice(notice));
+        Storage current = notice instanceof Notice.Layout || notice instanceof Notice.Welcome
+                ? process.job.storage.snapshot()
+                : null;
+        scheduler.at(downTick, () -> {
+            if (!cut) {
+                places = current == null ? places : current;
+                onNotice(notice);
+            }
+        });
     }
 
     @Override
@@ -105,7 +133,7 @@ final class SimLink implements Supervisor {
 
     private void send(Runnable arrival) {
         upTick = Math.max(upTick, scheduler.ticks() + scheduler.delay());
-        scheduler.at(upTick, () -> launcher.perform(arrival));
+        scheduler.at(upTick, () -> launcher.perform(cut ? () -> {} : arrival));
     }
 
     private void onNotice(Notice notice) {
@@ -114,9 +142,12 @@ final class SimLink implements Supervisor {
             roster.restarted(restarted.peer(), restarted.incarnation(), restarted.epoch());
         } else if (notice instanceof Notice.AllCaughtUp) {
             roster.allCaughtUp();
-        } else {
+        } else if (notice instanceof Notice.Severed severed) {
+            roster.severed(severed.one(), severed.other(), severed.breaks(), severed.epoch());
+        } else if (!(notice instanceof Notice.Layout)) {
             if (notice instanceof Notice.Welcome welcome) {
                 roster = new Roster(welcome.peer(), welcome.incarnations(), welcome.epoch(), welcome.anyRecovering());
+                roster.placed(welcome.layout().hosts());
             }
             answers.add(notice);
         }

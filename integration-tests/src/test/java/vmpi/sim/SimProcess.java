@@ -33,6 +33,9 @@ final class SimProcess implements Idler {
 
     Phase phase = Phase.STARTING;
     int pauses;
+    /** How often it has waited. What it has seen of other hosts goes stale in between. */
+    long waits;
+
     private boolean caughtUp;
     private int status = KILLED;
     private Node node;
@@ -45,7 +48,7 @@ final class SimProcess implements Idler {
         this.caughtUp = incarnation == 0;
         this.link = new SimLink(job.scheduler, launcher, this);
         this.fiber = new Fiber(job.scheduler, this::main, () -> link.close(status));
-        this.port = job.network.new Port(fiber, rank, incarnation);
+        this.port = job.network.new Port(fiber, rank, incarnation, link::breaks);
         this.history = job.oracle.history(rank).cursor(job.scheduler::ticks);
         job.scheduler.add(fiber);
     }
@@ -66,10 +69,14 @@ final class SimProcess implements Idler {
     }
 
     void onCaughtUp() {
-        if (history.isAstray()) {
+        if (history.isAstray() && !link.isCut()) {
             throw new AssertionError(this + " has gone live, though it has left the path of its predecessors");
         }
         caughtUp = true;
+    }
+
+    boolean hasInitialized() {
+        return phase != Phase.STARTING;
     }
 
     Phase phase() {
@@ -86,10 +93,12 @@ final class SimProcess implements Idler {
             throw new AssertionError(this + " waits for others in mid-replay: " + node.describe());
         }
         fiber.await();
+        waits++;
     }
 
     @Override
     public void missed() {
+        waits++;
         if (job.dice.nextInt(3) == 0) {
             fiber.stallUntil(job.scheduler.ticks() + job.dice.nextInt(job.plan.longestTurn()));
             fiber.pass();
@@ -99,6 +108,7 @@ final class SimProcess implements Idler {
     @Override
     public void pause() {
         pauses++;
+        waits++;
         job.scheduler.skip(PAUSE_NS);
         fiber.pass();
     }
@@ -119,6 +129,7 @@ final class SimProcess implements Idler {
             link.tell(new Report.Exiting(1, "threw " + e.getClass().getName()));
             throw exit(1);
         }
+        node.stabilize();
         history.end();
         phase = Phase.EXITING;
         link.tell(new Report.Exiting(Report.Exiting.UNKNOWN, "returned from main"));

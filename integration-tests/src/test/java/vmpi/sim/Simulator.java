@@ -2,6 +2,7 @@ package vmpi.sim;
 
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.function.Function;
 
 /** Runs random jobs, one for each seed. */
 final class Simulator implements AutoCloseable {
@@ -16,8 +17,12 @@ final class Simulator implements AutoCloseable {
 
     /** Runs a job, and returns all that happened in it. Throws, with the way to repeat it, if it breaks a promise. */
     List<Object> run(long seed) {
+        return run(seed, Plan::random);
+    }
+
+    List<Object> run(long seed, Function<SplittableRandom, Plan> planner) {
         SplittableRandom dice = new SplittableRandom(seed);
-        Plan plan = Plan.random(dice);
+        Plan plan = planner.apply(dice);
         RandomProgram program = new RandomProgram(plan, dice.split());
         try (Job job = new Job(plan, program, dice, threads, tally)) {
             new Faults(job, program.ticks()).arm();
@@ -41,7 +46,8 @@ final class Simulator implements AutoCloseable {
         List<String> trace = job.trace();
         return "seed " + seed + ": " + failure.getMessage() + "\n" + job.plan + "\n"
                 + String.join("\n", trace.subList(Math.max(0, trace.size() - TRACE_LINES), trace.size()))
-                + "\nRepeat it with: mvn -Dquick test -Dtest='SimulatorTest#random*'"
+                + "\nRepeat it with: mvn -Dquick test -Dtest='" + (job.plan.hosts() > 1 ? "Hosts" : "")
+                + "SimulatorTest#random*'"
                 + " -Dsimulator.crashes=0 -Dsimulator.seed=" + seed;
     }
 }

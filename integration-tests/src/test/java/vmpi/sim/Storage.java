@@ -36,7 +36,11 @@ final class Storage {
     }
 
     /** One rank's items and archives, by name. An archive's segments are in the order of their numbers. */
-    record Folder(NavigableMap<String, Item> items, NavigableMap<String, List<Segment>> archives) {}
+    record Folder(NavigableMap<String, Item> items, NavigableMap<String, List<Segment>> archives) {
+        Folder() {
+            this(new TreeMap<>(), new TreeMap<>());
+        }
+    }
 
     private final List<Folder> folders = new ArrayList<>();
     private final long capacityBytes;
@@ -44,8 +48,19 @@ final class Storage {
     Storage(int ranks, long capacityBytes) {
         this.capacityBytes = capacityBytes;
         for (int rank = 0; rank < ranks; rank++) {
-            folders.add(new Folder(new TreeMap<>(), new TreeMap<>()));
+            folders.add(new Folder());
         }
+    }
+
+    /** The folders as they are now, whichever are replaced later. */
+    Storage snapshot() {
+        Storage same = new Storage(0, capacityBytes);
+        same.folders.addAll(folders);
+        return same;
+    }
+
+    void replace(int rank, Folder folder) {
+        folders.set(rank, folder);
     }
 
     List<Folder> folders() {

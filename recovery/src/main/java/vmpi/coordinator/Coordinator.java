@@ -166,7 +166,7 @@ public final class Coordinator {
         if (recovery == null) {
             cancel(1, text + ", which ends the job. With -Dmpi.vprotocol=pessimist it would have been made anew.");
         } else if (matters && recovery.hasGivenUp()) {
-            fallBack(text + ", and what it has lost is in no log.", 1);
+            fallBack(text + ", and a rank has stopped logging.", 1);
         } else {
             if (matters) {
                 warn(text + "; making it anew.");

@@ -358,7 +358,7 @@ final class Launcher implements Effects, AutoCloseable {
                 .filter(peer -> running.get(peer) == host)
                 .toList();
         if (protection != null) {
-            tell("host " + host + " is lost: " + reason + "." + protection.evacuate(host));
+            tell("host " + host + " is lost: " + reason + "." + protection.evacuate(host, victims));
             announceLayout();
         }
         victims.forEach(peer ->

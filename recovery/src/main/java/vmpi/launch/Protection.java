@@ -90,9 +90,10 @@ final class Protection {
     }
 
     /** Moves a lost host's ranks, and returns a sentence, after a space, that says where to. */
-    String evacuate(Host lost) {
+    String evacuate(Host lost, List<Integer> running) {
         List<Integer> peers = seating.peersOn(lost);
-        logs.evacuate(lost, peer -> names.incarnation(peer) + 1);
+        // A rank that is about to be started has its next incarnation already.
+        logs.evacuate(lost, peer -> names.incarnation(peer) + (running.contains(peer) ? 1 : 0));
         return peers.isEmpty()
                 ? ""
                 : peers.stream()

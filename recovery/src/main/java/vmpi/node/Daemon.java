@@ -48,7 +48,7 @@ public final class Daemon {
     private final HostServer server;
     private final Link<Order, Event> link;
     private final long timeoutNs;
-    private final ExecutorService feeder = Executors.newCachedThreadPool();
+    private final ExecutorService feeder = Executors.newSingleThreadExecutor();
     private Settings settings = Settings.DEFAULTS;
     private @Nullable Path folder;
     private boolean finished;
@@ -138,8 +138,13 @@ public final class Daemon {
 
     private void obey(Order order) {
         if (order instanceof Order.Input input) {
+            // Only the first rank is given any, and may leave it unread for any time.
             OutputStream stream = node.input(input.peer());
-            feeder.execute(() -> feed(stream, input));
+            if (input.peer() == 0) {
+                feeder.execute(() -> feed(stream, input));
+            } else {
+                feed(stream, input);
+            }
         } else if (order instanceof Order.Protect protect) {
             link.send(protect(protect));
         } else if (order instanceof Order.Finish finish) {

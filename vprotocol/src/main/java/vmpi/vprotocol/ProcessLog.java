@@ -8,12 +8,13 @@ import vmpi.control.Supervisor;
 import vmpi.mca.Settings;
 import vmpi.name.Directory;
 import vmpi.net.Network;
+import vmpi.vprotocol.copy.JobDisk;
 import vmpi.vprotocol.copy.Mirror;
 import vmpi.vprotocol.file.FileDisk;
 import vmpi.vprotocol.log.LogLimits;
 import vmpi.vprotocol.log.RankLog;
 import vmpi.vprotocol.remote.CopyLine;
-import vmpi.vprotocol.remote.JobDisk;
+import vmpi.vprotocol.remote.DaemonAsker;
 import vmpi.vprotocol.store.DamagedLogException;
 import vmpi.vprotocol.store.Disk;
 import vmpi.vprotocol.store.DiskFullException;
@@ -48,7 +49,14 @@ public final class ProcessLog {
 
     private static RankLog open(Path folder, Directory directory, LogLimits limits, Supervisor supervisor) {
         Network network = supervisor.network().filter(Network::spansHosts).orElse(null);
-        Disk disk = network == null ? new FileDisk(folder) : new JobDisk(new FileDisk(folder), directory, network);
+        Disk disk = network == null
+                ? new FileDisk(folder)
+                : new JobDisk(
+                        new FileDisk(folder),
+                        directory,
+                        new DaemonAsker(network),
+                        System::nanoTime,
+                        network.settings().get(Network.TIMEOUT).toNanos() / 8);
         RankLog opened = new RankLog(disk, directory.self(), limits, supervisor);
         if (network != null && !network.copyServer().isEmpty()) {
             Mirror mirror = new Mirror(opened, directory, new CopyLine(network, directory));

@@ -12,6 +12,7 @@ import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 import vmpi.net.Connection;
+import vmpi.vprotocol.copy.Answers;
 import vmpi.vprotocol.copy.Copier;
 import vmpi.vprotocol.copy.Replica;
 import vmpi.vprotocol.file.FileDisk;
@@ -60,7 +61,7 @@ public final class LogServer {
         try (connection) {
             DataInputStream in = connection.in();
             switch (service) {
-                case Service.READ -> new ReadSession(folder).serve(connection);
+                case Service.READ -> answer(connection);
                 case Service.KEEP_COPY -> keepCopy(in.readInt(), in.readInt(), connection);
                 case Service.PUT -> put(in.readInt(), connection);
                 case Service.GET -> get(in.readInt(), in.readBoolean() ? copiesIn(folder) : folder, connection);
@@ -80,6 +81,15 @@ public final class LogServer {
 
     public Standing standing(int rank) {
         return logsIn(folder).standing(rank);
+    }
+
+    private void answer(Connection connection) throws IOException {
+        try (Disk disk = new FileDisk(folder)) {
+            Answers answers = new Answers(disk);
+            while (true) {
+                answers.answer(connection.in(), connection.out());
+            }
+        }
     }
 
     private void keepCopy(int rank, int incarnation, Connection connection) throws IOException {

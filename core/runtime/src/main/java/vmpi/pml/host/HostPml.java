@@ -1,6 +1,7 @@
 package vmpi.pml.host;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
@@ -48,6 +49,11 @@ public final class HostPml implements Host {
         return progress.activity();
     }
 
+    /** How many peers it keeps queues and counters for. */
+    public int peersInUse() {
+        return peers.inUse().size();
+    }
+
     /** Describes the incomplete operations, with their peers and tags. */
     public String pending() {
         return report.pending();
@@ -62,9 +68,9 @@ public final class HostPml implements Host {
 
     @Override
     public void delProcs(int[] removed) {
-        for (int id : removed) {
-            Peer peer = peers.get(id);
-            for (int idleRounds = 0; outgoing.owesMessages(peer); ) {
+        for (Peer peer : peers.inUse()) {
+            boolean leaves = Arrays.stream(removed).anyMatch(id -> id == peer.id);
+            for (int idleRounds = 0; leaves && outgoing.owesMessages(peer); ) {
                 idleRounds = progress.step(idleRounds);
             }
         }
@@ -296,27 +302,27 @@ public final class HostPml implements Host {
 
     @Override
     public long sent(int peer) {
-        return peers.get(peer).sent;
+        return peers.peek(peer).sent;
     }
 
     @Override
     public long arrived(int peer) {
-        return peers.get(peer).arrived;
+        return peers.peek(peer).arrived;
     }
 
     @Override
     public long lastLocator(int peer) {
-        return peers.get(peer).lastLocator;
+        return peers.peek(peer).lastLocator;
     }
 
     @Override
     public boolean isFlowing(int peer) {
-        return peers.get(peer).flowing;
+        return peers.peek(peer).flowing;
     }
 
     @Override
     public boolean isHeard(int peer) {
-        return peers.get(peer).heard;
+        return peers.peek(peer).heard;
     }
 
     @Override

@@ -11,16 +11,24 @@ import vmpi.error.ErrorClass;
 final class Peers {
     private final List<Btl> btls;
     private final FlowControl flow;
+    private final Peer untouched;
     private @Nullable Peer[] peers = new Peer[0];
 
     Peers(List<Btl> btls, FlowControl flow) {
         this.btls = btls;
         this.flow = flow;
+        this.untouched = new Peer(-1, btls.get(0), 0);
     }
 
     Peer get(int id) {
         Peer peer = id < peers.length ? peers[id] : null;
         return peer == null ? create(id) : peer;
+    }
+
+    /** For reading alone: a peer that has no state yet gets none. */
+    Peer peek(int id) {
+        Peer peer = id < peers.length ? peers[id] : null;
+        return peer == null ? untouched : peer;
     }
 
     /** One more than the highest index so far. */

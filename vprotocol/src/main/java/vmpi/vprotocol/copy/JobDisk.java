@@ -1,21 +1,14 @@
-package vmpi.vprotocol.remote;
+package vmpi.vprotocol.copy;
 
-import java.io.DataInput;
-import java.io.DataOutput;
-import java.io.IOException;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.function.Supplier;
 import org.agrona.collections.Int2ObjectHashMap;
 import org.agrona.concurrent.AtomicBuffer;
 import org.jspecify.annotations.Nullable;
 import vmpi.name.Directory;
-import vmpi.net.Network;
+import vmpi.timer.Timer;
 import vmpi.vprotocol.store.Archive;
 import vmpi.vprotocol.store.Blob;
 import vmpi.vprotocol.store.BlockSource;
-import vmpi.vprotocol.store.DamagedLogException;
 import vmpi.vprotocol.store.Disk;
 
 /**
@@ -25,14 +18,18 @@ import vmpi.vprotocol.store.Disk;
 public final class JobDisk implements Disk {
     private final Disk local;
     private final Directory directory;
-    private final Network network;
+    private final Asker asker;
+    private final Timer timer;
+    private final long longestRestNs;
     private final Int2ObjectHashMap<RemoteLog> remotes = new Int2ObjectHashMap<>();
-    private final Map<String, DaemonLine> lines = new HashMap<>();
 
-    public JobDisk(Disk local, Directory directory, Network network) {
+    /** What it shows of another host is never older than {@code longestRestNs}. */
+    public JobDisk(Disk local, Directory directory, Asker asker, Timer timer, long longestRestNs) {
         this.local = local;
         this.directory = directory;
-        this.network = network;
+        this.asker = asker;
+        this.timer = timer;
+        this.longestRestNs = longestRestNs;
     }
 
     @Override
@@ -94,7 +91,7 @@ public final class JobDisk implements Disk {
 
     @Override
     public void close() {
-        lines.values().forEach(DaemonLine::close);
+
         local.close();
     }
 
@@ -104,30 +101,8 @@ public final class JobDisk implements Disk {
             return null;
         }
         if (!directory.isLocal(rank) && !remotes.containsKey(rank)) {
-            remotes.put(rank, new RemoteLog(rank, directory.self(), network, this::ask));
+            remotes.put(rank, new RemoteLog(rank, directory.self(), asker, timer, longestRestNs));
         }
         return remotes.get(rank);
-    }
-
-    private void ask(Supplier<String> duty, RemoteLog.Part<DataOutput> question, RemoteLog.Part<DataInput> answer) {
-        while (true) {
-            DaemonLine line = lines.computeIfAbsent(duty.get(), server -> new DaemonLine(network));
-            try {
-                if (line.connect(duty)) {
-                    line.connection().out().writeByte(Service.READ);
-                }
-                question.run(line.connection().out());
-                line.connection().out().flush();
-                String complaint = line.connection().in().readUTF();
-                line.succeeded();
-                if (!complaint.isEmpty()) {
-                    throw new DamagedLogException(complaint);
-                }
-                answer.run(line.connection().in());
-                return;
-            } catch (IOException e) {
-                line.failed();
-            }
-        }
     }
 }

@@ -1,4 +1,4 @@
-package vmpi.vprotocol.remote;
+package vmpi.vprotocol.copy;
 
 import static java.util.Objects.requireNonNull;
 
@@ -8,12 +8,11 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Supplier;
 import org.agrona.MutableDirectBuffer;
 import org.agrona.concurrent.AtomicBuffer;
 import org.agrona.concurrent.UnsafeBuffer;
 import org.jspecify.annotations.Nullable;
-import vmpi.net.Network;
+import vmpi.timer.Timer;
 import vmpi.vprotocol.log.Journal;
 import vmpi.vprotocol.log.Ledger;
 import vmpi.vprotocol.store.DamagedLogException;
@@ -23,40 +22,32 @@ import vmpi.vprotocol.store.TailImage;
 final class RemoteLog {
     private static final long SHORTEST_REST_NS = TimeUnit.MILLISECONDS.toNanos(2);
 
-    /** Asks the daemon that has the peer's logs, until one answers. */
-    interface Asker {
-        void ask(Supplier<String> duty, Part<DataOutput> question, Part<DataInput> answer);
-    }
-
-    interface Part<S> {
-        void run(S stream) throws IOException;
-    }
-
     private final int peer;
     private final int self;
     private final Asker asker;
-    private final Supplier<String> duty;
+    private final Timer timer;
     private final long longestRestNs;
     private final UnsafeBuffer ledger;
     private final Map<String, TailImage> tails = new HashMap<>();
     private boolean exists;
     private long restNs;
-    private long seenNs = System.nanoTime();
+    private long seenNs;
 
-    RemoteLog(int peer, int self, Network network, Asker asker) {
+    RemoteLog(int peer, int self, Asker asker, Timer timer, long longestRestNs) {
         this.peer = peer;
         this.self = self;
         this.asker = asker;
-        this.duty = () -> network.logServer(peer);
-        this.longestRestNs = network.settings().get(Network.TIMEOUT).toNanos() / 8;
+        this.timer = timer;
+        this.seenNs = timer.nowNs();
+        this.longestRestNs = longestRestNs;
         this.ledger = new UnsafeBuffer(new byte[Ledger.bytesFor(self + 1)]);
     }
 
     /** While nothing that concerns this rank changes, it looks less and less often. */
     void refresh(boolean now) {
-        if (now || System.nanoTime() - seenNs >= restNs) {
-            asker.ask(duty, this::askForState, this::readState);
-            seenNs = System.nanoTime();
+        if (now || timer.nowNs() - seenNs >= restNs) {
+            ask(this::askForState, this::readState);
+            seenNs = timer.nowNs();
         }
     }
 
@@ -74,12 +65,11 @@ final class RemoteLog {
     int read(String journal, long position, MutableDirectBuffer into, int maxLength) {
         int[] length = new int[1];
         try {
-            asker.ask(
-                    duty,
+            ask(
                     out -> {
-                        out.writeByte(Service.BYTES);
+                        out.writeByte(Answers.BYTES);
                         out.writeInt(peer);
-                        out.writeByte(Service.SHARED.stream()
+                        out.writeByte(Answers.SHARED.stream()
                                 .map(Journal::fileName)
                                 .toList()
                                 .indexOf(journal));
@@ -98,8 +88,18 @@ final class RemoteLog {
         }
     }
 
+    private void ask(Asker.Part<DataOutput> question, Asker.Part<DataInput> answer) {
+        asker.ask(peer, question, in -> {
+            String complaint = in.readUTF();
+            if (!complaint.isEmpty()) {
+                throw new DamagedLogException(complaint);
+            }
+            answer.run(in);
+        });
+    }
+
     private void askForState(DataOutput out) throws IOException {
-        out.writeByte(Service.STATE);
+        out.writeByte(Answers.STATE);
         out.writeInt(peer);
         out.writeInt(self);
     }
@@ -110,7 +110,7 @@ final class RemoteLog {
         if (in.readBoolean()) {
             byte[] description = new byte[Ledger.DESCRIPTION_BYTES];
             in.readFully(description);
-            for (Journal journal : Service.SHARED) {
+            for (Journal journal : Answers.SHARED) {
                 if (in.readBoolean()) {
                     tails.computeIfAbsent(journal.tailName(), name -> new TailImage())
                             .update(in);
@@ -119,6 +119,6 @@ final class RemoteLog {
             changed = Ledger.update(ledger, self, description);
             exists = true;
         }
-        restNs = changed ? SHORTEST_REST_NS : Math.min(longestRestNs, restNs + restNs / 4 + SHORTEST_REST_NS);
+        restNs = Math.min(longestRestNs, SHORTEST_REST_NS + (changed ? 0 : restNs + restNs / 4));
     }
 }

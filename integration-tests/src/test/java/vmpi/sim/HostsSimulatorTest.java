@@ -1,0 +1,80 @@
+package vmpi.sim;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import vmpi.memory.Region;
+import vmpi.pml.Envelope;
+import vmpi.pml.Pml;
+import vmpi.pml.SendMode;
+
+class HostsSimulatorTest {
+    private static final int USUAL_CRASHES = 1_000;
+    private static final long CRASHES = Long.getLong("simulator.crashes", USUAL_CRASHES);
+    private static final long FIRST_SEED = Long.getLong("simulator.seed", 0);
+    private static final List<String> COVERAGE = List.of(
+            "hosts destroyed",
+            "hosts cut off",
+            "connections broken",
+            "questions to other hosts",
+            "restores",
+            "fallbacks for DAMAGED_LOG");
+
+    @Test
+    @Timeout(value = 12, unit = TimeUnit.HOURS)
+    void randomJobsKeepEveryPromiseThroughLostHosts() {
+        try (Simulator simulator = new Simulator()) {
+            Tally tally = simulator.tally();
+            long seed = FIRST_SEED;
+            do {
+                simulator.run(seed++, Plan::onHosts);
+            } while (tally.get(Tally.CRASHES) < CRASHES);
+
+            System.out.println("Simulated seeds " + FIRST_SEED + " to " + (seed - 1) + " on several hosts:\n" + tally);
+            assertThat(CRASHES < USUAL_CRASHES ? List.<String>of() : COVERAGE)
+                    .allMatch(what -> tally.get(what) > 0, "has happened");
+        }
+    }
+
+    /** A ring and a barrier: two neighbours, and at most two peers for each of the barrier's eight rounds. */
+    @Test
+    void at256RanksEachKeepsConnectionsAndStateOnlyForThePeersThatItTalksTo() {
+        int ranks = 256;
+        int ranksPerHost = 4;
+        Map<Integer, int[]> footprints = new TreeMap<>();
+        HostFaults[] faults = new HostFaults[1];
+        Consumer<Node> ring = node -> {
+            Pml pml = node.init().rank().pml();
+            long[] token = {node.rank()};
+            for (int round = 0; round < 3; round++) {
+                pml.send(Region.of(token), (node.rank() + 1) % ranks, 0, 0, SendMode.STANDARD);
+                pml.recv(Region.of(token), (node.rank() + ranks - 1) % ranks, 0, 0, new Envelope());
+                if (node.rank() == 100 && round == 1) {
+                    faults[0].lose(7, true);
+                }
+            }
+            node.finish();
+            footprints.put(node.rank(), new int[] {node.connections(), node.peersWithState()});
+        };
+        Plan plan = Plan.plain(ranks, true, 1 << 30, Set.of()).withHosts(ranks / ranksPerHost);
+        Tally tally = new Tally();
+        try (Threads threads = new Threads();
+                Job job = new Job(plan, ring, new SplittableRandom(1), threads, tally)) {
+            faults[0] = new HostFaults(job, new SplittableRandom(2));
+            job.finish();
+        }
+
+        assertThat(tally.get("hosts destroyed")).isOne();
+        assertThat(footprints.values()).hasSize(ranks).allMatch(footprint -> footprint[0] <= 2 + 2 * 8);
+
+        assertThat(footprints.values()).allMatch(footprint -> footprint[1] <= 2 + 2 * 8 + ranksPerHost);
+    }
+}
