@@ -9,6 +9,11 @@ public interface Btl {
     interface Receiver {
         /** The fragment is valid during this call only. The receiver may send, but not poll or reset. */
         void onFragment(int peer, Fragment fragment);
+
+        /** The address, off the heap, at which this fragment's payload may be put before it is handed over; 0 for none. */
+        default long landing(int peer, Fragment header) {
+            return 0;
+        }
     }
 
     boolean reaches(int peer);
@@ -25,6 +30,8 @@ public interface Btl {
     /** Releases everything. What has been sent still arrives. */
     void close();
 
-    /** Sends what {@link #send} has held back, to join it with the next piece of a long message. */
-    default void flush() {}
+    /** The size of the pieces in which it wants long messages. */
+    default int pieceBytes(int usual) {
+        return usual;
+    }
 }

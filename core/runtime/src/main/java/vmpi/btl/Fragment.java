@@ -70,6 +70,11 @@ public final class Fragment {
         return pipelined;
     }
 
+    /** As {@link Region#address}. */
+    public long address() {
+        return source.address(position, length);
+    }
+
     /** Copies the payload to raw memory. */
     public void read(@Nullable Object target, long targetOffset) {
         source.read(position, target, targetOffset, length);

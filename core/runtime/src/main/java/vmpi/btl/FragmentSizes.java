@@ -14,7 +14,11 @@ public record FragmentSizes(int eagerLimit, int maxSendSize) {
             1 << 20,
             "The longest message that is sent without waiting for its receive.");
     public static final Setting<Long> MAX_SEND_SIZE = Setting.bytes(
-            "mpi.btl.max.send.size", "32k", 16, 1 << 20, "The size of the pieces in which longer messages travel.");
+            "mpi.btl.max.send.size",
+            "32k",
+            16,
+            1 << 20,
+            "The size of the pieces in which longer messages travel through shared memory.");
     public static final List<Setting<?>> SETTINGS = List.of(EAGER_LIMIT, MAX_SEND_SIZE);
 
     /** Reads the settings, and throws {@link ConfigurationException} at a bad one. */

@@ -13,9 +13,10 @@ import org.agrona.UnsafeApi;
 import org.jspecify.annotations.Nullable;
 
 /** The memory behind any NIO buffer, views and read-only buffers included, which the public API does not show. */
-final class NioBuffers {
+public final class NioBuffers {
     private static final MethodHandle BASE;
     private static final long ADDRESS;
+    private static final long CAPACITY;
 
     static {
         JdkAccess.open();
@@ -23,12 +24,25 @@ final class NioBuffers {
             BASE = MethodHandles.privateLookupIn(Buffer.class, MethodHandles.lookup())
                     .findVirtual(Buffer.class, "base", MethodType.methodType(Object.class));
             ADDRESS = UnsafeApi.objectFieldOffset(Buffer.class.getDeclaredField("address"));
+            CAPACITY = UnsafeApi.objectFieldOffset(Buffer.class.getDeclaredField("capacity"));
         } catch (ReflectiveOperationException e) {
             throw new ExceptionInInitializerError(e);
         }
     }
 
     private NioBuffers() {}
+
+    /** A direct buffer that owns no memory, for {@link #point}. */
+    public static ByteBuffer window() {
+        return ByteBuffer.allocateDirect(0).duplicate();
+    }
+
+    /** Makes a {@link #window} show other memory off the heap, unchecked, so that a channel can use that with no copy. */
+    public static void point(ByteBuffer window, long address, int length) {
+        UnsafeApi.putLong(window, ADDRESS, address);
+        UnsafeApi.putInt(window, CAPACITY, length);
+        window.clear();
+    }
 
     /** The array that holds the buffer's data, or null if there is none. */
     static @Nullable Object base(Buffer buffer) {

@@ -180,11 +180,17 @@ public final class Region {
         }
     }
 
+    /** The address of these bytes, if they lie off the heap and in one piece; otherwise 0. */
+    public long address(long position, long count) {
+        Objects.checkFromIndexSize(position, count, length);
+        return base == null && layout == null ? offset + position : 0;
+    }
+
     /** Copies raw memory, unchecked. The two ranges may overlap. */
     public static void copy(@Nullable Object source, long from, @Nullable Object target, long to, long count) {
         if (count == Long.BYTES) {
             UnsafeApi.putLongUnaligned(target, to, UnsafeApi.getLongUnaligned(source, from));
-        } else if (count > 0) {
+        } else if (count > 0 && (from != to || !Objects.equals(source, target))) {
             UnsafeApi.copyMemory(source, from, target, to, count);
         }
     }

@@ -8,8 +8,10 @@ import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
 import org.agrona.BitUtil;
 import org.agrona.CloseHelper;
+import vmpi.btl.Btl;
 import vmpi.btl.Fragment;
 import vmpi.btl.FragmentPool;
+import vmpi.memory.NioBuffers;
 import vmpi.memory.Region;
 
 /**
@@ -26,8 +28,10 @@ final class FrameStream {
     private static final int PAYLOAD = WORDS + Fragment.HEADER_BYTES;
     private static final long FAREWELL = -1;
     private static final int FIRST_BYTES = 4 << 10;
-    /** Pieces of a long message are gathered into writes of up to this size. */
-    private static final int BATCH_BYTES = 132 << 10;
+    /** Long enough that the system calls and the JVM hardly count beside the kernel's copying. */
+    static final int PIECE_BYTES = 1 << 20;
+    /** A shorter payload is not worth a system call of its own, and goes through a buffer. */
+    private static final int DIRECT_FROM_BYTES = 32 << 10;
 
     private final SocketChannel channel;
     private final int longestPayload;
@@ -35,38 +39,49 @@ final class FrameStream {
     private final Region payload = new Region();
     private final Staging in = new Staging();
     private final Staging out = new Staging();
+    private final ByteBuffer[] gathered = {out.buffer, NioBuffers.window()};
+    /** The place, in the receiver's own memory, of the rest of the payload that is being read; and where that began. */
+    private final ByteBuffer landing = NioBuffers.window();
+
+    private long landingAddress;
+    private boolean landedLast;
     private volatile boolean unflushed;
     private boolean leaving;
 
     FrameStream(SocketChannel channel, FragmentPool pool) {
         this.channel = channel;
-        this.longestPayload = pool.sizes().longestPayload();
+        this.longestPayload = Math.max(PIECE_BYTES, pool.sizes().longestPayload());
         this.fragment = pool.user();
     }
 
-    /** Returns false if there is no room. A piece of a long message may wait for the next, or for {@link #flush}. */
+    /** Returns false if there is no room. What the socket does not take at once is kept for {@link #flush}. */
     synchronized boolean write(Fragment outgoing) throws IOException {
-        int frameBytes = frameBytes(outgoing.length());
-        if (out.end + frameBytes > Math.max(BATCH_BYTES, frameBytes) && !flush()) {
+        int length = outgoing.length();
+        if (out.end + frameBytes(length) > PIECE_BYTES && !flush()) {
             return false;
         }
-        out.makeRoom(out.end - out.start + frameBytes);
+        out.makeRoom(out.end - out.start + frameBytes(length));
         int frame = out.end;
         out.buffer
                 .clear()
-                .putLong(frame, outgoing.length())
+                .putLong(frame, length)
                 .putLong(frame + WORDS, outgoing.word0)
                 .putLong(frame + WORDS + 8, outgoing.word1)
                 .putLong(frame + WORDS + 16, outgoing.word2)
                 .putLong(frame + WORDS + 24, outgoing.word3)
                 .putLong(frame + WORDS + 32, outgoing.word4);
-        outgoing.read(null, out.address + frame + PAYLOAD);
-        out.end += frameBytes;
-        if (outgoing.isPipelined()) {
-            unflushed = true;
+        long address = length < DIRECT_FROM_BYTES ? 0 : outgoing.address();
+        if (address == 0) {
+            outgoing.read(null, out.address + frame + PAYLOAD);
         } else {
-            flush();
+            gathered[0] = out.buffer.limit(frame + PAYLOAD).position(out.start);
+            NioBuffers.point(gathered[1], address, length);
+            out.start += (int) channel.write(gathered);
+            int sent = gathered[1].position();
+            Region.copy(null, address + sent, null, out.address + frame + PAYLOAD + sent, length - sent);
         }
+        out.end += frameBytes(length);
+        flush();
         return true;
     }
 
@@ -105,35 +120,71 @@ final class FrameStream {
 
     /** Whether a whole frame has been read from the socket, and not yet handed over. */
     boolean hasFrame() throws IOException {
-        return in.end - in.start >= nextFrameBytes();
+        return landingAddress == 0 ? in.end - in.start >= nextFrameBytes() : !landing.hasRemaining();
     }
 
-    /** Takes what the socket holds. Throws {@link EOFException} once the other end has closed. */
-    void fill() throws IOException {
+    /**
+     * Takes what the socket holds; a long payload straight to its place, if the receiver names one. Throws
+     * {@link EOFException} once the other end has closed.
+     */
+    void fill(Btl.Receiver receiver, int peer) throws IOException {
         int frameBytes = nextFrameBytes();
-        in.makeRoom(frameBytes > FIRST_BYTES * 4 ? Math.max(frameBytes, BATCH_BYTES) : frameBytes);
-        int count = channel.read(in.buffer.clear().position(in.end));
-        if (count < 0) {
-            throw new EOFException();
+        int length = frameBytes - PAYLOAD;
+        if (landingAddress == 0
+                && length >= DIRECT_FROM_BYTES
+                && in.end - in.start >= PAYLOAD
+                && length == in.buffer.getLong(in.start)) {
+            land(receiver.landing(peer, header(0, length)), length);
         }
-        in.end += count;
+        if (landingAddress != 0) {
+            read(landing);
+        } else {
+            in.makeRoom(frameBytes);
+            // Another long piece is likely to follow, and must not be drawn into the buffer.
+            int limit = landedLast && length < FIRST_BYTES ? in.start + frameBytes : in.buffer.capacity();
+            in.end += read(in.buffer.limit(limit).position(in.end));
+            in.buffer.clear();
+        }
     }
 
     /** The next frame, which must be whole. It stays valid until the next {@link #fill}. */
     Fragment take() {
-        int frame = in.start;
-        int length = (int) in.buffer.getLong(frame);
-        fragment.word0 = in.buffer.getLong(frame + WORDS);
-        fragment.word1 = in.buffer.getLong(frame + WORDS + 8);
-        fragment.word2 = in.buffer.getLong(frame + WORDS + 16);
-        fragment.word3 = in.buffer.getLong(frame + WORDS + 24);
-        fragment.word4 = in.buffer.getLong(frame + WORDS + 32);
-        in.start += frameBytes(length);
-        return fragment.pointAt(payload.wrapAddress(null, in.address + frame + PAYLOAD, length));
+        int length = (int) in.buffer.getLong(in.start);
+        landedLast = landingAddress != 0;
+        Fragment next = header(landedLast ? landingAddress : in.address + in.start + PAYLOAD, length);
+        in.start = landedLast ? in.end : in.start + frameBytes(length);
+        landingAddress = 0;
+        return next;
     }
 
     void close() {
         CloseHelper.quietClose(channel);
+    }
+
+    private void land(long address, int length) {
+        if (address != 0) {
+            int present = in.end - in.start - PAYLOAD;
+            Region.copy(null, in.address + in.start + PAYLOAD, null, address, present);
+            NioBuffers.point(landing, address + present, length - present);
+            landingAddress = address;
+        }
+    }
+
+    private int read(ByteBuffer into) throws IOException {
+        int count = channel.read(into);
+        if (count < 0) {
+            throw new EOFException();
+        }
+        return count;
+    }
+
+    private Fragment header(long payloadAddress, int length) {
+        fragment.word0 = in.buffer.getLong(in.start + WORDS);
+        fragment.word1 = in.buffer.getLong(in.start + WORDS + 8);
+        fragment.word2 = in.buffer.getLong(in.start + WORDS + 16);
+        fragment.word3 = in.buffer.getLong(in.start + WORDS + 24);
+        fragment.word4 = in.buffer.getLong(in.start + WORDS + 32);
+        return fragment.pointAt(payload.wrapAddress(null, payloadAddress, length));
     }
 
     private int nextFrameBytes() throws IOException {
@@ -160,12 +211,13 @@ final class FrameStream {
             if (start + bytes > buffer.capacity() || (start == end && start > 0)) {
                 buffer.limit(end).position(start);
                 if (bytes > buffer.capacity()) {
-                    buffer = allocate(Math.max(bytes, Math.min(BATCH_BYTES, 4 * buffer.capacity())))
+                    buffer = allocate(Math.max(bytes, Math.min(PIECE_BYTES, 4 * buffer.capacity())))
                             .put(buffer);
                     address = Region.of(buffer).offset();
                 } else {
                     buffer.compact();
                 }
+                buffer.clear();
                 end -= start;
                 start = 0;
             }

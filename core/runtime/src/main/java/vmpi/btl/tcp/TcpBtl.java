@@ -90,7 +90,7 @@ final class TcpBtl implements Btl {
         try {
             FrameStream stream = line.stream == null ? connect(line) : line.stream;
             boolean taken = stream != null && !line.failed && stream.write(fragment);
-            if (taken && requireNonNull(stream).isUnflushed() && !fragment.isPipelined()) {
+            if (taken && requireNonNull(stream).isUnflushed()) {
                 flusher.wake();
             }
             return taken;
@@ -101,17 +101,8 @@ final class TcpBtl implements Btl {
     }
 
     @Override
-    public void flush() {
-        for (Line line : open) {
-            try {
-                FrameStream stream = requireNonNull(line.stream);
-                if (stream.isUnflushed() && !line.failed && !stream.flush()) {
-                    flusher.wake();
-                }
-            } catch (IOException e) {
-                fail(line, e);
-            }
-        }
+    public int pieceBytes(int usual) {
+        return FrameStream.PIECE_BYTES;
     }
 
     @Override
@@ -126,7 +117,7 @@ final class TcpBtl implements Btl {
         int fragments = 0;
         for (Line line : polled) {
             FrameStream stream = line.stream;
-            if (stream != null && hasFrame(line, stream, line.ready || polled.length <= FEW)) {
+            if (stream != null && hasFrame(line, stream, receiver, line.ready || polled.length <= FEW)) {
                 receiver.onFragment(line.route.peer(), stream.take());
                 fragments++;
             }
@@ -240,11 +231,14 @@ final class TcpBtl implements Btl {
         }
     }
 
-    private boolean hasFrame(Line line, FrameStream stream, boolean mayHaveBytes) {
+    private boolean hasFrame(Line line, FrameStream stream, Receiver receiver, boolean mayHaveBytes) {
         try {
+            if (stream.isUnflushed() && !line.failed) {
+                flush(line, stream);
+            }
             if (!stream.hasFrame() && mayHaveBytes) {
                 line.ready = false;
-                stream.fill();
+                stream.fill(receiver, line.route.peer());
             }
             return stream.hasFrame();
         } catch (IOException e) {
@@ -252,6 +246,14 @@ final class TcpBtl implements Btl {
             fail(line, e);
             disconnect(line);
             return false;
+        }
+    }
+
+    private void flush(Line line, FrameStream stream) {
+        try {
+            stream.flush();
+        } catch (IOException e) {
+            fail(line, e);
         }
     }
 

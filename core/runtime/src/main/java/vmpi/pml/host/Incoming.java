@@ -67,6 +67,13 @@ final class Incoming implements Btl.Receiver {
         }
     }
 
+    @Override
+    public long landing(int source, Fragment header) {
+        Request receive =
+                Wire.type(header) == Wire.DATA ? peers.get(source).granted.get(Wire.number(header)) : null;
+        return receive == null ? 0 : receive.data.address(Wire.amount(header), header.length());
+    }
+
     void deliver(Header header) {
         Peer peer = peers.get(header.peer);
         if (header.number != peer.arrived) {

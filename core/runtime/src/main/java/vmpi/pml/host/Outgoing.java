@@ -118,7 +118,7 @@ final class Outgoing {
         for (int i = busy.size() - 1; i >= 0; i--) {
             Peer peer = busy.get(i);
             fragments += flushBacklog(peer) + stream(peer);
-            peer.btl.flush();
+
             if (peer.backlog.isEmpty() && peer.streaming.isEmpty()) {
                 peer.busy = false;
                 busy.remove(i);
@@ -160,7 +160,7 @@ final class Outgoing {
     private int stream(Peer peer) {
         int fragments = 0;
         for (Request send; (send = peer.streaming.peek()) != null; fragments++) {
-            int length = (int) Math.min(pool.sizes().maxSendSize(), send.wanted - send.moved);
+            int length = (int) Math.min(peer.btl.pieceBytes(pool.sizes().maxSendSize()), send.wanted - send.moved);
             fragment.pointAtPiece(send.data, send.moved, length);
             if (!peer.btl.send(peer.id, Wire.control(fragment, Wire.DATA, send.number(), send.moved))) {
                 break;
