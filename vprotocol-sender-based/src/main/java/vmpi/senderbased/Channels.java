@@ -25,6 +25,7 @@ final class Channels {
     private final Long2LongHashMap firstSafeSend = new Long2LongHashMap(-1);
 
     private int epoch = -1;
+    private int watchedBelow = Integer.MAX_VALUE;
 
     Channels(Host host, Directory directory, RankLog log, PeerLogs peerLogs) {
         this.host = host;
@@ -58,13 +59,13 @@ final class Channels {
 
     /** This rank is the one that was restarted. */
     void watchAll() {
-        for (int peer = 0; peer < directory.size(); peer++) {
-            watch(peer);
-        }
+        watchedBelow = 0;
+        watchNewPeers();
     }
 
     /** Looks at the watched logs. Returns whether they held anything new. */
     boolean poll() {
+        watchNewPeers();
         boolean news = false;
         for (int i = watched.size() - 1; i >= 0; i--) {
             int peer = watched.getInt(i);
@@ -89,6 +90,13 @@ final class Channels {
 
     int watchedCount() {
         return watched.size();
+    }
+
+    /** A peer that is spawned later finds this rank restarted, and may read its log too. */
+    private void watchNewPeers() {
+        for (; watchedBelow < directory.size(); watchedBelow++) {
+            watch(watchedBelow);
+        }
     }
 
     private boolean awaitsLostAcknowledgement(int peer) {
