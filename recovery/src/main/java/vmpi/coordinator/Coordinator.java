@@ -37,6 +37,7 @@ public final class Coordinator {
     private final Set<String> warnings = new HashSet<>();
     private Phase phase = Phase.RUNNING;
     private int status;
+    private int culprit;
     private @Nullable Recovery recovery;
 
     public Coordinator(NameService names, Effects effects, Timer timer) {
@@ -102,6 +103,11 @@ public final class Coordinator {
     /** The job's exit status, once every process has ended. */
     public OptionalInt outcome() {
         return members.stream().anyMatch(member -> member.running) ? OptionalInt.empty() : OptionalInt.of(status);
+    }
+
+    /** The rank whose end has failed the job; 0 if there is none. */
+    public int culprit() {
+        return culprit;
     }
 
     /** A JVM of this peer has connected. A script may run several, one after another. */
@@ -299,6 +305,7 @@ public final class Coordinator {
     }
 
     private void onFailed(Member member, int exitStatus, String text) {
+        culprit = member.peer;
         if (member.recovering && member.calls > 0) {
             fallBack(
                     member + " diverged from its log, by ending where it had gone on: " + text + "\nLikely causes: a "
@@ -312,6 +319,7 @@ public final class Coordinator {
     private void onCrashed(Member member, int exitStatus) {
         String death = member + " " + Objects.requireNonNullElse(member.killedFor, describeDeath(exitStatus));
         int code = exitStatus == 0 ? 1 : exitStatus;
+        culprit = member.peer;
         if (recovery == null) {
             cancel(code, death + ", which ends the job. With -Dmpi.vprotocol=pessimist it would have been restarted.");
             return;

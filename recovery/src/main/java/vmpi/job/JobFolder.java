@@ -1,7 +1,5 @@
 package vmpi.job;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.channels.FileChannel;
@@ -146,11 +144,11 @@ public final class JobFolder implements AutoCloseable {
     }
 
     public void note(String text) throws IOException {
-        Files.write(
-                history(path),
-                (Instant.now().truncatedTo(ChronoUnit.MILLIS) + " " + text + "\n").getBytes(UTF_8),
-                StandardOpenOption.CREATE,
-                StandardOpenOption.APPEND);
+        TextFiles.append(history(path), Instant.now().truncatedTo(ChronoUnit.MILLIS) + " " + text);
+    }
+
+    public void note(Milestone milestone) throws IOException {
+        TextFiles.append(path.resolve(Milestone.FILE), milestone.line());
     }
 
     @Override

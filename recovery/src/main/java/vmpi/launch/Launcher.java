@@ -27,6 +27,7 @@ import vmpi.coordinator.RecoveryPolicy;
 import vmpi.job.JobFolder;
 import vmpi.job.JobRecord;
 import vmpi.job.JobSpec;
+import vmpi.job.Milestone;
 import vmpi.mca.ConfigurationException;
 import vmpi.mca.Settings;
 import vmpi.name.NameService;
@@ -124,7 +125,7 @@ final class Launcher implements Effects, AutoCloseable {
         console.flush();
         interruption.waitToTheEnd();
         if (protection != null) {
-            protection.close(status, status != 0 && interruption.isRequested());
+            protection.close(status, status != 0 && interruption.isRequested(), coordinator.culprit());
         } else {
             hosts.finish(false, 0);
             if (gatherIn != null) {
@@ -259,6 +260,7 @@ final class Launcher implements Effects, AutoCloseable {
 
     private void onStarted(Host host, Event.Started started) {
         outputs.get(started.peer()).attach(started.echo());
+        note(started.peer(), Milestone.Kind.START, names.incarnation(started.peer()));
         if (spec.settings().get(Mapping.REPORT)) {
             coordinator.warn("rank " + started.peer() + " runs on " + host + ", "
                     + (started.processors().isEmpty()
@@ -272,15 +274,26 @@ final class Launcher implements Effects, AutoCloseable {
         welcomed.remove(peer);
         pulses.forget(peer);
         outputs.get(peer).detach();
+        note(peer, Milestone.Kind.END, status);
         coordinator.onEnded(peer, status);
     }
 
+    private void note(int peer, Milestone.Kind kind, long value) {
+        if (protection != null) {
+            protection.note(peer, kind, value);
+        }
+    }
+
     private void onReport(int peer, Host host, Report report) {
+        if (report instanceof Report.CaughtUp caughtUp) {
+            note(peer, Milestone.Kind.LIVE, caughtUp.calls());
+        }
         if (report instanceof Report.Hello hello) {
             adopt(new Settings(hello.settings()));
             welcome(peer, host, spec.settings().with(new Settings(hello.settings())));
         } else if (report instanceof Report.MarkOutput) {
             notify(peer, new Notice.OutputMark(outputs.get(peer).mark()));
+            note(peer, Milestone.Kind.CHECKPOINT, 0);
         } else if (report instanceof Report.ResumeOutput jump) {
             outputs.get(peer).resume(jump.mark());
             notify(peer, new Notice.Granted());

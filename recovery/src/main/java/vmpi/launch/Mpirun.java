@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import vmpi.cluster.Hosts;
 import vmpi.cluster.Seating;
@@ -40,6 +41,10 @@ public final class Mpirun {
     }
 
     private static int run(MpirunOptions options, Console console) throws IOException {
+        Optional<LoneReplay.Request> replay = options.replay();
+        if (replay.isPresent()) {
+            return new LoneReplay(replay.get(), console).run();
+        }
         Path resumed = options.resumedFolder();
         JobFolder folder = resumed == null ? null : JobFolder.reopen(resumed);
         JobRecord record = folder == null ? null : JobRecord.read(folder.path());

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.Stack;
@@ -35,7 +36,8 @@ import vmpi.pml.Interposer;
         customSynopsis = {
             "mpirun [OPTION]... java [JAVA OPTION]... CLASS [ARGUMENT]...",
             "       mpirun [OPTION]... SCRIPT [ARGUMENT]...",
-            "       mpirun [OPTION]... --resume DIR"
+            "       mpirun [OPTION]... --resume DIR",
+            "       mpirun --replay DIR --rank N [--debug PORT] [java ...]"
         },
         description =
                 "Runs an MPI job, here or on many hosts. With -Dmpi.vprotocol=pessimist, a rank that dies is restarted.",
@@ -98,6 +100,9 @@ final class MpirunOptions {
             description = "When the job ends, fails or gets SIGTERM, collect every host's logs in this folder.")
     private @Nullable Path gather;
 
+    @Mixin
+    private ReplayOptions replay = new ReplayOptions();
+
     @SuppressWarnings("UnusedVariable")
     @Option(
             names = {
@@ -152,6 +157,10 @@ final class MpirunOptions {
     @Nullable
     Path gatherFolder() {
         return gather == null ? null : gather.toAbsolutePath().normalize();
+    }
+
+    Optional<LoneReplay.Request> replay() {
+        return replay.request(command);
     }
 
     boolean namesHosts() {

@@ -48,18 +48,7 @@ final class Population {
                 .filter(other -> other >= first && other < first + which.descent.size())
                 .toList();
         Map<String, String> variables = new HashMap<>(which.program.exports());
-        Map.of(
-                        "RANK",
-                        name.vpid(),
-                        "SIZE",
-                        which.descent.size(),
-                        "LOCAL_RANK",
-                        local.indexOf(peer),
-                        "NODE_RANK",
-                        seat.index(),
-                        "LOCAL_SIZE",
-                        local.size())
-                .forEach((suffix, value) -> variables.put("OMPI_COMM_WORLD_" + suffix, value.toString()));
+        variables.putAll(variables(name.vpid(), which.descent.size(), local.indexOf(peer), seat.index(), local.size()));
         Mapping mapping = job.settings().get(Mapping.MAP_BY);
         return new Order.Launch(
                 peer,
@@ -74,6 +63,14 @@ final class Population {
                         seat.index(),
                         Math.max(1, mapping.width()),
                         mapping.unit().equals("socket")));
+    }
+
+    /** What Open MPI puts into a rank's environment. */
+    static Map<String, String> variables(int rank, int size, int localRank, int nodeRank, int localSize) {
+        Map<String, String> variables = new HashMap<>();
+        Map.of("RANK", rank, "SIZE", size, "LOCAL_RANK", localRank, "NODE_RANK", nodeRank, "LOCAL_SIZE", localSize)
+                .forEach((suffix, value) -> variables.put("OMPI_COMM_WORLD_" + suffix, value.toString()));
+        return variables;
     }
 
     Notice.Descent descent(int peer) {

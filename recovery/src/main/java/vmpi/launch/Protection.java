@@ -19,6 +19,7 @@ import vmpi.error.Shell;
 import vmpi.job.JobFolder;
 import vmpi.job.JobRecord;
 import vmpi.job.JobSpec;
+import vmpi.job.Milestone;
 import vmpi.mca.Settings;
 import vmpi.name.NameService;
 import vmpi.output.Console;
@@ -118,8 +119,16 @@ final class Protection {
         }
     }
 
+    void note(int peer, Milestone.Kind kind, long value) {
+        try {
+            folder.note(new Milestone(System.currentTimeMillis(), peer, kind, value));
+        } catch (IOException e) {
+            // Only reports need it.
+        }
+    }
+
     /** Removes the folders or leaves them ready for reading, once every rank has ended. */
-    void close(int status, boolean cutShort) throws IOException {
+    void close(int status, boolean cutShort, int culprit) throws IOException {
         ownDisk.close();
         OptionalInt outcome = cutShort ? OptionalInt.empty() : OptionalInt.of(status);
         record(folder, logs.places(), outcome);
@@ -131,6 +140,10 @@ final class Protection {
         if (status != 0) {
             console.tell("the logs are kept. "
                     + (cutShort ? "Continue with: mpirun --resume " : "Read them with: vdump ") + path);
+            if (!cutShort && (gathered != null || logs.places().hosts().stream().allMatch(String::isEmpty))) {
+                console.tell("replay a rank alone with: "
+                        + ReplayOptions.commandLine(kept.path(), culprit < spec.ranks() ? culprit : 0));
+            }
         }
         if (!keepOwn) {
             IoUtil.delete(folder.path().toFile(), true);

@@ -25,6 +25,8 @@ import vmpi.memory.SteadyFiles;
  * protection, unless the script has read more than the ring holds.
  */
 final class StandardInput implements AutoCloseable {
+    static final String SPOOL = "stdin";
+
     private static final int RING_BYTES = 1 << 20;
     private static final int CHUNK_BYTES = 32 << 10;
 
@@ -50,7 +52,7 @@ final class StandardInput implements AutoCloseable {
 
     /** Spools into the job's folder from now on, after what an earlier run has left there. */
     synchronized void keepIn(Path folder) throws IOException {
-        spool = SteadyFiles.open(folder.resolve("stdin"), CREATE, READ, WRITE);
+        spool = SteadyFiles.open(folder.resolve(SPOOL), CREATE, READ, WRITE);
         endMarker = folder.resolve("stdin.end");
         if (length > RING_BYTES) {
             onLoss.accept("a script has read over 1 MiB of standard input before its JVM asked for protection");

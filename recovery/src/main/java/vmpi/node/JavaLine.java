@@ -10,6 +10,7 @@ import java.util.Set;
 /** Reads a command that starts with {@code java}. */
 public final class JavaLine {
     public static final String CLASSPATH = "CLASSPATH";
+    public static final String TOOL_OPTIONS = "JAVA_TOOL_OPTIONS";
 
     private static final Set<String> TAKE_A_VALUE = Set.of(
             "-cp",

@@ -1,6 +1,7 @@
 package vmpi.node;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static vmpi.node.JavaLine.TOOL_OPTIONS;
 
 import java.io.File;
 import java.nio.file.Files;
@@ -19,7 +20,6 @@ import vmpi.mca.ConfigurationException;
  * {@code -jar}, and is the agent that connects the JVM before {@code main}. A script's JVM gets both from a variable.
  */
 final class RankCommand {
-    private static final String TOOL_OPTIONS = "JAVA_TOOL_OPTIONS";
 
     private static final String JAR = System.getProperty("java.class.path");
 

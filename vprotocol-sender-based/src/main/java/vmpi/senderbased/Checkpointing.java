@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -64,7 +65,7 @@ final class Checkpointing implements Checkpointer {
         this.intervalNs = below.settings().get(INTERVAL).toNanos();
         this.side = side;
         this.store = new CheckpointStore(log.disk(), log.rank(), log.limits());
-        this.newest = newestWhole();
+        this.newest = startingPoint();
         if (newest != null) {
             execution.expectJumpAfter(newest.setUp().calls());
             execution.peerLogs.readFrom(log.reader(Journal.SETUP));
@@ -120,9 +121,17 @@ final class Checkpointing implements Checkpointer {
         }
     }
 
-    private @Nullable Snapshot newestWhole() {
+    /** The newest whole checkpoint; null for the top. A rank that is alone starts as early as it can, to show the most. */
+    private @Nullable Snapshot startingPoint() {
         long oldest = ledger.oldestCheckpoint();
-        for (long sequence : store.sequences()) {
+        List<Long> candidates = new ArrayList<>(store.sequences());
+        if (supervisor.replaysAlone()) {
+            if (oldest == 0) {
+                return null;
+            }
+            Collections.reverse(candidates);
+        }
+        for (long sequence : candidates) {
             try {
                 if (sequence >= oldest) {
                     return store.verify(sequence);

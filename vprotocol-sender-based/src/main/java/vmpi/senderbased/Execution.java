@@ -48,6 +48,7 @@ public final class Execution {
     private final Supervisor supervisor;
     private final boolean logsWildcards;
     private final boolean restarted;
+    private final boolean alone;
     private final Channels channels;
     private final Replay replay;
     private long lastCallBeforeJump = NO_JUMP;
@@ -63,6 +64,7 @@ public final class Execution {
         this.supervisor = below.supervisor();
         this.logsWildcards = policy.logsWildcards();
         this.restarted = below.directory().incarnation(log.rank()) > 0;
+        this.alone = supervisor.replaysAlone();
         this.timeline = new Timeline(ledger);
         Divergence divergence = new Divergence(log.rank(), timeline, supervisor, policy.likelyCauses());
         this.payloads = new PayloadLog(log, divergence);
@@ -147,7 +149,7 @@ public final class Execution {
     }
 
     void stop() {
-        if (replaying) {
+        if (replaying && !isCaughtUp()) {
             throw replay.diverged("it ends, where it had gone on to call " + timeline.reached());
         }
     }
@@ -192,13 +194,18 @@ public final class Execution {
         return replaying;
     }
 
+    /** A rank that is alone runs on to its next call, since what it does after its last one is often what matters. */
     private void goLiveIfCaughtUp() {
-        if (lastCallBeforeJump == NO_JUMP
-                && timeline.position() >= timeline.reached()
-                && !payloads.isAhead()
-                && !events.isAhead()) {
+        if (!alone && isCaughtUp()) {
             goLive();
         }
+    }
+
+    private boolean isCaughtUp() {
+        return lastCallBeforeJump == NO_JUMP
+                && timeline.position() >= timeline.reached()
+                && !payloads.isAhead()
+                && !events.isAhead();
     }
 
     void dump(StringBuilder out) {
@@ -229,6 +236,12 @@ public final class Execution {
         }
         if (events.isAhead()) {
             throw log.damaged(new DamagedLogException("rank " + log.rank() + "'s ledger is older than its event log"));
+        }
+        if (alone) {
+            throw supervisor.abort(
+                    0,
+                    "rank " + log.rank() + " has reached the end of its log, after " + timeline.reached()
+                            + " calls, in " + CallSite.here() + ".");
         }
         replaying = false;
         host.holdArrivals(false);

@@ -18,6 +18,7 @@ import vmpi.vprotocol.remote.DaemonAsker;
 import vmpi.vprotocol.store.DamagedLogException;
 import vmpi.vprotocol.store.Disk;
 import vmpi.vprotocol.store.DiskFullException;
+import vmpi.vprotocol.store.UntouchedDisk;
 
 /** This process's one {@link RankLog}, which the agent needs before {@code Init} and the protocol after it. */
 public final class ProcessLog {
@@ -48,6 +49,10 @@ public final class ProcessLog {
     }
 
     private static RankLog open(Path folder, Directory directory, LogLimits limits, Supervisor supervisor) {
+        if (supervisor.replaysAlone()) {
+            return new RankLog(
+                    new UntouchedDisk(new FileDisk(folder), directory.self()), directory.self(), limits, supervisor);
+        }
         Network network = supervisor.network().filter(Network::spansHosts).orElse(null);
         Disk disk = network == null
                 ? new FileDisk(folder)

@@ -142,6 +142,11 @@ final class LaunchedSession implements Session, Supervisor {
         throw halt(1, new Report.Refusal(report));
     }
 
+    @Override
+    public boolean replaysAlone() {
+        return System.getenv(Sessions.ALONE_VARIABLE) != null;
+    }
+
     private Error halt(int status, Report last) {
         uplink.tell(last);
         uplink.stopListening();

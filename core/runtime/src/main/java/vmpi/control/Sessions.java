@@ -15,6 +15,9 @@ public final class Sessions {
     public static final String NAME_VARIABLE = "VMPI_NAME";
     public static final String INCARNATION_VARIABLE = "VMPI_INCARNATION";
 
+    /** Set under {@code mpirun --replay}. */
+    public static final String ALONE_VARIABLE = "VMPI_ALONE";
+
     private static @Nullable Session session;
     private static @Nullable Ending ending;
 

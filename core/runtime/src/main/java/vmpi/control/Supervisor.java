@@ -17,6 +17,11 @@ public interface Supervisor {
      */
     void unprotected(String warning, int appliedEpoch);
 
+    /** Whether this process replays its rank with no job around it. It then writes no log, and never goes live. */
+    default boolean replaysAlone() {
+        return false;
+    }
+
     /** The name service; empty unless {@code mpirun} has started this rank. */
     default Optional<Registry> registry() {
         return Optional.empty();

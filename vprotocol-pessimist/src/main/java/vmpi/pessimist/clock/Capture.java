@@ -76,7 +76,7 @@ public final class Capture {
 
     private synchronized @Nullable ClockLog openClocks() {
         try {
-            if (clocks == null && !log.isStopped()) {
+            if (clocks == null && (!log.isStopped() || hasClocks())) {
                 clocks = new ClockLog(log, sources.timer(), sources.epochNs());
             }
         } catch (DiskFullException e) {

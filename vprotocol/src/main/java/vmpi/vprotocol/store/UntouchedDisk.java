@@ -1,0 +1,120 @@
+package vmpi.vprotocol.store;
+
+import java.nio.ByteBuffer;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.agrona.DirectBuffer;
+import org.agrona.MutableDirectBuffer;
+import org.agrona.concurrent.AtomicBuffer;
+import org.agrona.concurrent.UnsafeBuffer;
+import org.jspecify.annotations.Nullable;
+
+/** A disk that is never written. One rank gets private copies of its mapped items, and any other write is refused. */
+public final class UntouchedDisk implements Disk {
+    private final Disk original;
+    private final int owner;
+    private final Map<String, AtomicBuffer> copies = new HashMap<>();
+
+    public UntouchedDisk(Disk original, int owner) {
+        this.original = original;
+        this.owner = owner;
+    }
+
+    @Override
+    public synchronized AtomicBuffer map(int rank, String name, int size) {
+        AtomicBuffer copy = peek(rank, name);
+        if (copy == null) {
+            copy = allocate(name, size);
+        }
+        if (copy.capacity() != size) {
+            throw new DamagedLogException(
+                    "rank " + rank + "'s " + name + " has " + copy.capacity() + " bytes, and should have " + size);
+        }
+        return copy;
+    }
+
+    @Override
+    public synchronized @Nullable AtomicBuffer peek(int rank, String name) {
+        if (rank != owner) {
+            return original.peek(rank, name);
+        }
+        AtomicBuffer stored = copies.containsKey(name) ? null : original.peek(rank, name);
+        if (stored != null) {
+            allocate(name, stored.capacity()).putBytes(0, stored, 0, stored.capacity());
+        }
+        return copies.get(name);
+    }
+
+    @Override
+    public Archive archive(int rank, String name) {
+        return new Sealed(original.source(rank, name));
+    }
+
+    @Override
+    public Blob.Writer create(int rank, String name) {
+        throw refusal();
+    }
+
+    @Override
+    public Blob.Reader open(int rank, String name) {
+        return original.open(rank, name);
+    }
+
+    @Override
+    public List<String> list(int rank) {
+        return original.list(rank);
+    }
+
+    @Override
+    public void delete(int rank, String name) {
+        throw refusal();
+    }
+
+    @Override
+    public void force(int rank) {
+        throw refusal();
+    }
+
+    @Override
+    public void close() {
+        original.close();
+    }
+
+    private AtomicBuffer allocate(String name, int size) {
+        AtomicBuffer copy = new UnsafeBuffer(ByteBuffer.allocateDirect(size));
+        copies.put(name, copy);
+        return copy;
+    }
+
+    private static IllegalStateException refusal() {
+        return new IllegalStateException("a rank that is replayed alone must not write its logs");
+    }
+
+    private record Sealed(BlockSource blocks) implements Archive {
+        @Override
+        public int read(int segments, long position, MutableDirectBuffer into, int maxLength) {
+            return blocks.read(segments, position, into, maxLength);
+        }
+
+        @Override
+        public void startSegment(int number, long position, long capacity) {
+            throw refusal();
+        }
+
+        @Override
+        public void append(long position, DirectBuffer block, int length) {
+            throw refusal();
+        }
+
+        @Override
+        public void discard(long from, long to, Runnable beforeEach) {
+            throw refusal();
+        }
+
+        @Override
+        public void force() {
+            throw refusal();
+        }
+    }
+}
