@@ -3,10 +3,12 @@
 
 # shellcheck disable=SC2154
 home=$(dirname "$bin")
-lib=$home/recovery/target/lib
+# An unpacked archive has its jars in lib/, and a checkout where Maven leaves them.
+lib=$home/lib mpj_lib=$home/lib
+[ -f "$lib/vmpi.jar" ] || lib=$home/recovery/target/lib mpj_lib=$home/core/mpj/target
 jar=$lib/vmpi.jar
 # shellcheck disable=SC2034
-mpj_jar=$home/core/mpj/target/vmpi-mpj.jar
+mpj_jar=$mpj_lib/vmpi-mpj.jar
 
 # Commands that start at once take turns; one whose holder has died is taken over.
 build_if_missing() {
@@ -56,6 +58,14 @@ run_job() {
 compile() {
   api=$1 other_call=$2 advice=$3
   shift 3
+  case ${1:-} in
+    -V | --version) exec "$bin/mpirun" --version ;;
+    -h | --help)
+      echo "Usage: $(basename "$0") [--showme] [JAVAC OPTION]... FILE..."
+      echo "Runs javac with vmpi first on the class path. --showme prints the command instead. See javac --help."
+      return
+      ;;
+  esac
   build_if_missing
   classpath=${CLASSPATH:+$CLASSPATH:}.
   action='command'

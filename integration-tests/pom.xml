@@ -37,6 +37,16 @@
     <sourceDirectory>../examples</sourceDirectory>
     <plugins>
       <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <!-- Projects of their own, which are built as a user would build them. -->
+          <excludes>
+            <exclude>maven/**</exclude>
+            <exclude>protocol/**</exclude>
+          </excludes>
+        </configuration>
+      </plugin>
+      <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <executions>
           <execution>

@@ -66,6 +66,14 @@
                   <shadedPattern>vmpi.shaded.org.objectweb.asm</shadedPattern>
                 </relocation>
                 <relocation>
+                  <pattern>org.apache.commons.cli</pattern>
+                  <shadedPattern>vmpi.shaded.org.apache.commons.cli</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>software.chronicle</pattern>
+                  <shadedPattern>vmpi.shaded.software.chronicle</shadedPattern>
+                </relocation>
+                <relocation>
                   <pattern>picocli</pattern>
                   <shadedPattern>vmpi.shaded.picocli</shadedPattern>
                 </relocation>
@@ -93,6 +101,47 @@
                   </excludes>
                 </filter>
               </filters>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-assembly-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+            <configuration>
+              <descriptors>
+                <descriptor>src/assembly/archive.xml</descriptor>
+              </descriptors>
+              <finalName>vmpi-${project.version}</finalName>
+              <appendAssemblyId>false</appendAssemblyId>
+              <attach>false</attach>
+              <tarLongFileMode>posix</tarLongFileMode>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- Users depend on vmpi:vmpi, which is that one jar and has no dependencies. -->
+      <plugin>
+        <artifactId>maven-install-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>install-for-users</id>
+            <phase>install</phase>
+            <goals>
+              <goal>install-file</goal>
+            </goals>
+            <configuration>
+              <file>${project.build.directory}/lib/vmpi.jar</file>
+              <groupId>vmpi</groupId>
+              <artifactId>vmpi</artifactId>
+              <version>${project.version}</version>
+              <packaging>jar</packaging>
+              <generatePom>true</generatePom>
             </configuration>
           </execution>
         </executions>

@@ -55,6 +55,7 @@ class LayersTest {
                         "vmpi.job..",
                         "vmpi.output..",
                         "vmpi.vdump..",
+                        "vmpi.testing..",
                         "vmpi.agent..")
                 .whereLayer("api")
                 .mayNotBeAccessedByAnyLayer()

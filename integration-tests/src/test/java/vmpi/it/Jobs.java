@@ -1,6 +1,7 @@
 package vmpi.it;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -79,9 +80,13 @@ public final class Jobs implements BeforeEachCallback, AfterEachCallback {
         ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
         builder.environment().remove("CLASSPATH");
         builder.environment().putAll(environment);
-        Job job = new Job(builder, folder.resolve(".job-" + started.size()));
-        started.add(job);
-        return job;
+        try {
+            Job job = new Job(builder, folder.resolve(".job-" + started.size()));
+            started.add(job);
+            return job;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     /** Writes an executable file into the folder. */

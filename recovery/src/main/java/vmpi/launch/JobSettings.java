@@ -95,7 +95,8 @@ final class JobSettings {
                 .orElse("");
     }
 
-    private static Map<String, Setting<?>> declared() {
+    /** Every setting, by its name. */
+    static Map<String, Setting<?>> declared() {
         Map<String, Setting<?>> all = new TreeMap<>();
         Stream.of(
                         Catalog.all(),

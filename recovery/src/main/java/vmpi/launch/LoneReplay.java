@@ -1,6 +1,5 @@
 package vmpi.launch;
 
-import vmpi.output.Console;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -24,6 +23,7 @@ import vmpi.node.Event;
 import vmpi.node.JavaLine;
 import vmpi.node.LocalNode;
 import vmpi.node.Order;
+import vmpi.output.Console;
 import vmpi.rank.Ranks;
 import vmpi.vprotocol.file.FileDisk;
 import vmpi.vprotocol.job.JobLogs;

@@ -179,6 +179,7 @@ final class MpirunOptions {
                     settings.with(part.givenSettings(notes)).with(JobSettings.known(JavaLine.settings(words), notes));
             properties.putAll(part.properties);
         }
+        OutsideProtocols.include(programs, settings);
         return new JobSpec(programs, properties, JobSettings.checked(settings), tagOutput);
     }
 
@@ -189,6 +190,7 @@ final class MpirunOptions {
         require(
                 !given.has(Interposer.SELECTOR) && !given.has(JobFolder.DIR),
                 "--resume keeps the job's protocol and folder.");
+        OutsideProtocols.include(recorded.programs(), recorded.settings());
         Map<String, String> all = new LinkedHashMap<>(recorded.properties());
         all.keySet().removeAll(given.asMap().keySet());
         all.putAll(properties);

@@ -59,20 +59,34 @@ public final class JavaLine {
      * look where the JVM does.
      */
     static List<String> arguments(List<String> command, String jar, String defaultClassPath) {
-        String classPath = defaultClassPath;
-        int main = 1;
-        for (; main < command.size() - 1 && command.get(main).startsWith("-"); main++) {
-            String option = command.get(main);
-            if (TAKE_A_VALUE.contains(option)) {
-                main++;
-                classPath =
-                        Set.of("-cp", "-classpath", "--class-path").contains(option) ? command.get(main) : classPath;
-            }
-        }
+        int main = mainIndex(command);
         List<String> arguments = new ArrayList<>(command.subList(1, command.size()));
         if (isJava(command) && main < command.size() && command.get(main).endsWith(".java")) {
-            arguments.addAll(main - 1, List.of("-cp", jar + File.pathSeparator + classPath));
+            arguments.addAll(main - 1, List.of("-cp", jar + File.pathSeparator + classPath(command, defaultClassPath)));
         }
         return arguments;
+    }
+
+    /** The class path that the command gives its JVM, or else the default. */
+    public static String classPath(List<String> command, String defaultClassPath) {
+        String classPath = defaultClassPath;
+        for (int i = 1, main = mainIndex(command); isJava(command) && i < Math.min(main, command.size() - 1); i++) {
+            if (command.get(i).equals("-jar")) {
+                return command.get(i + 1);
+            }
+            if (Set.of("-cp", "-classpath", "--class-path").contains(command.get(i))) {
+                classPath = command.get(i + 1);
+            }
+        }
+        return classPath;
+    }
+
+    /** The index of the first word after the JVM's options. */
+    private static int mainIndex(List<String> command) {
+        int main = 1;
+        while (main < command.size() - 1 && command.get(main).startsWith("-")) {
+            main += TAKE_A_VALUE.contains(command.get(main)) ? 2 : 1;
+        }
+        return main;
     }
 }

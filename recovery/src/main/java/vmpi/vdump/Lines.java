@@ -6,18 +6,26 @@ import java.io.BufferedWriter;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
 import vmpi.output.Console;
 
-/** Standard output, which gives up once nobody reads it, and passes nothing that a terminal would obey. */
+/** Output, usually the standard one, which gives up once nobody reads it, and passes nothing that a terminal would obey. */
 final class Lines implements AutoCloseable {
     static final class Closed extends RuntimeException {
         private static final long serialVersionUID = 1;
     }
 
-    private final Writer out =
-            new BufferedWriter(new OutputStreamWriter(new FileOutputStream(FileDescriptor.out), UTF_8), 1 << 16);
+    private final Writer out;
+
+    Lines() {
+        this(new FileOutputStream(FileDescriptor.out));
+    }
+
+    Lines(OutputStream stream) {
+        out = new BufferedWriter(new OutputStreamWriter(stream, UTF_8), 1 << 16);
+    }
 
     void print(String line) {
         try {

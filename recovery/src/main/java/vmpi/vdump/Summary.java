@@ -1,22 +1,16 @@
 package vmpi.vdump;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.InputStreamReader;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.OptionalInt;
+import java.util.function.Consumer;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
-import vmpi.error.Shell;
 import vmpi.job.JobFolder;
 import vmpi.job.JobSpec;
+import vmpi.job.TextFiles;
 import vmpi.mca.Units;
 import vmpi.pml.Interposer;
 import vmpi.vprotocol.checkpoint.CheckpointStore;
@@ -31,39 +25,28 @@ final class Summary {
     private static final String ROW = "%4s %12s %12s %12s %11s %10s %11s %10s";
 
     private final JobView job;
-    private final Lines out;
+    private final Consumer<String> out;
 
-    Summary(JobView job, Lines out) {
+    Summary(JobView job, Consumer<String> out) {
         this.job = job;
         this.out = out;
     }
 
     void print() throws IOException {
         JobSpec spec = job.record().spec();
-        out.print("command   mpirun " + spec.commandLine());
-        out.print("run in    " + spec.programs().get(0).workingFolder());
-        out.print("protocol  " + spec.settings().get(Interposer.SELECTOR));
-        out.print("outcome   " + outcome());
-        out.print("");
-        out.print(String.format(
+        out.accept("command   mpirun " + spec.commandLine());
+        out.accept("run in    " + spec.programs().get(0).workingFolder());
+        out.accept("protocol  " + spec.settings().get(Interposer.SELECTOR));
+        out.accept("outcome   " + job.outcome());
+        out.accept("");
+        out.accept(String.format(
                 ROW, "rank", "incarnations", "calls", "messages", "bytes", "choices", "checkpoints", "log size"));
         List<String> remarks = new ArrayList<>();
         for (int rank = 0; rank < job.ranks(); rank++) {
             printRank(rank, remarks);
         }
-        remarks.stream().distinct().forEach(out::print);
+        remarks.stream().distinct().forEach(out);
         printHistory();
-    }
-
-    private String outcome() {
-        OptionalInt status = job.record().status();
-        if (job.isLive()) {
-            return "still running";
-        } else if (status.isEmpty()) {
-            return "cut short; continue it with: mpirun --resume "
-                    + Shell.quote(job.folder().toString());
-        }
-        return status.getAsInt() == 0 ? "finished" : "failed, with status " + status.getAsInt();
     }
 
     private void printRank(int rank, List<String> remarks) {
@@ -84,7 +67,7 @@ final class Summary {
             }
         }
         EventRecord event = new EventRecord();
-        out.print(String.format(
+        out.accept(String.format(
                 Locale.ROOT,
                 ROW,
                 rank,
@@ -108,24 +91,13 @@ final class Summary {
     }
 
     private long sum(int rank, Journal journal, ToLongFunction<JournalReader> term) {
-        JournalReader reader = job.read(rank, journal);
-        long sum = 0;
-        for (long at = 0, end = reader == null ? 0 : reader.end();
-                reader != null && at < end && reader.seek(at);
-                at = reader.next()) {
-            sum += term.applyAsLong(reader);
-        }
-        return sum;
+        long[] sum = {0};
+        job.forEach(rank, journal, entry -> sum[0] += term.applyAsLong(entry));
+        return sum[0];
     }
 
     private void printHistory() throws IOException {
-        Path history = JobFolder.history(job.folder());
-        if (Files.exists(history)) {
-            out.print("");
-            try (BufferedReader lines =
-                    new BufferedReader(new InputStreamReader(Files.newInputStream(history), UTF_8))) {
-                lines.lines().forEach(out::print);
-            }
-        }
+        out.accept("");
+        TextFiles.forEachLine(JobFolder.history(job.folder()), out);
     }
 }

@@ -19,7 +19,7 @@ import vmpi.vprotocol.store.DamagedLogException;
         mixinStandardHelpOptions = true,
         scope = CommandLine.ScopeType.INHERIT,
         versionProvider = Version.class,
-        subcommands = {Messages.class, Events.class, Verify.class},
+        subcommands = {Messages.class, Events.class, Verify.class, Page.class, Trace.class},
         description = "Summarises a finished, crashed or running job, and lists each rank's messages and choices.")
 public final class Vdump implements Callable<Integer> {
     private static final int FAILURE = 1;
@@ -57,7 +57,7 @@ public final class Vdump implements Callable<Integer> {
         }
         try (JobView job = new JobView(folder);
                 Lines out = new Lines()) {
-            new Summary(job, out).print();
+            new Summary(job, out::print).print();
             for (int rank = 0; rank < job.ranks(); rank++) {
                 new Messages().preview(job, rank, all ? Long.MAX_VALUE : PREVIEW, out);
                 new Events().preview(job, rank, all ? Long.MAX_VALUE : PREVIEW, out);

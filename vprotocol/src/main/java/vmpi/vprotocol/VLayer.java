@@ -41,7 +41,8 @@ public final class VLayer implements Interposer {
         return all;
     }
 
-    private static Framework<ProtocolComponent> framework() {
+    /** The protocols that this thread's class loader offers. */
+    public static Framework<ProtocolComponent> framework() {
         return Framework.load(ProtocolComponent.class, SELECTOR);
     }
 

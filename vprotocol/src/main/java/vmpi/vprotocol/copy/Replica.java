@@ -27,6 +27,7 @@ import vmpi.vprotocol.store.Quota;
 public final class Replica implements AutoCloseable {
     private static final int LARGEST_ITEM = 1 << 20;
     private static final int CLEAR = -1;
+    private static final long LAST_POSITION = 1L << 47;
 
     private final Disk disk;
     private final int rank;
@@ -70,13 +71,14 @@ public final class Replica implements AutoCloseable {
         for (int step; (step = in.readByte()) != Step.COMMIT; ) {
             switch (step) {
                 case Step.JOURNAL -> beginJournal(in);
-                case Step.BYTES -> requireNonNull(writers[journal]).appendCopied(in.readLong(), piece, readPiece(in));
+                case Step.BYTES -> begun(writers[journal]).appendCopied(readPosition(in), piece, readPiece(in));
                 case Step.CHECKPOINT -> checkpoints.add(disk.create(rank, CheckpointStore.name(in.readLong())));
                 case Step.PIECE ->
-                    checkpoints.get(checkpoints.size() - 1).write(ByteBuffer.wrap(piece, 0, readPiece(in)));
+                    begun(checkpoints.isEmpty() ? null : checkpoints.get(checkpoints.size() - 1))
+                            .write(ByteBuffer.wrap(piece, 0, readPiece(in)));
                 case Step.RETAIN -> retained = readNumbers(in);
                 case Step.ITEM -> beginItem(in);
-                case Step.WORD -> stage(in.readInt(), in.readLong());
+                case Step.WORD -> stage(readOffset(in), in.readLong());
                 default -> throw new IOException("a batch with the unknown step " + step);
             }
         }
@@ -91,6 +93,9 @@ public final class Replica implements AutoCloseable {
     private void beginJournal(DataInput in) throws IOException {
         journal = bounded(in.readByte(), writers.length - 1);
         int tailBytes = bounded(in.readInt(), Archive.MAX_BLOCK_BYTES);
+        if (tailBytes < Geometry.SMALLEST_TAIL) {
+            throw new IOException("a batch with a tail of " + tailBytes + " bytes");
+        }
         if (writers[journal] == null) {
             Geometry geometry = new Geometry(
                     tailBytes, Math.max(tailBytes, limits.geometry().segmentBytes()));
@@ -99,7 +104,7 @@ public final class Replica implements AutoCloseable {
         }
         extents.addLong(journal);
         for (int i = 0; i < 3; i++) {
-            extents.addLong(in.readLong());
+            extents.addLong(readPosition(in));
         }
     }
 
@@ -148,6 +153,29 @@ public final class Replica implements AutoCloseable {
         extents.clear();
         words.clear();
         retained = null;
+    }
+
+    private int readOffset(DataInput in) throws IOException {
+        int offset = bounded(in.readInt(), begun(items[item]).capacity() - Long.BYTES);
+        if (offset % Long.BYTES != 0) {
+            throw new IOException("a batch with a word at byte " + offset);
+        }
+        return offset;
+    }
+
+    private static long readPosition(DataInput in) throws IOException {
+        long position = in.readLong();
+        if (position < 0 || position > LAST_POSITION) {
+            throw new IOException("a batch with the position " + position);
+        }
+        return position;
+    }
+
+    private static <T> T begun(@Nullable T target) throws IOException {
+        if (target == null) {
+            throw new IOException("a batch whose steps are out of order");
+        }
+        return target;
     }
 
     private int readPiece(DataInput in) throws IOException {

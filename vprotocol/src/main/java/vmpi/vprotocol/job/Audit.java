@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 import vmpi.pml.Header;
 import vmpi.vprotocol.log.EventRecord;
@@ -19,9 +20,16 @@ import vmpi.vprotocol.store.JournalReader;
 public final class Audit {
     private final Disk disk;
     private final int ranks;
+    private final LongConsumer progress;
     private final Map<Integer, Ledger> ledgers = new HashMap<>();
 
     public Audit(Disk disk, int ranks) {
+        this(disk, ranks, bytes -> {});
+    }
+
+    /** {@code progress} is told the length of each entry that has been checked. */
+    public Audit(Disk disk, int ranks, LongConsumer progress) {
+        this.progress = progress;
         this.disk = disk;
         this.ranks = ranks;
     }
@@ -48,7 +56,7 @@ public final class Audit {
         } else if (reader != null) {
             EventRecord event = new EventRecord();
             for (long position = 0; reader.seek(position); position = reader.next()) {
-                reader.verifyBody();
+                verify(reader);
                 if (journal == Journal.EVENTS && event.decode(reader.head()).namesMessage()) {
                     checkNamed(rank, event);
                 }
@@ -67,7 +75,7 @@ public final class Audit {
         Arrays.setAll(sent, peer -> count(sender, Ledger.Count.SENT, peer));
         Header message = new Header();
         for (long position = 0; reader != null && reader.seek(position); position = reader.next()) {
-            reader.verifyBody();
+            verify(reader);
             int peer = MessageRecord.decode(reader, message).peer;
             if (message.number != logged[peer]) {
                 requireLogged(sender, peer, message.number, logged[peer], true);
@@ -88,6 +96,11 @@ public final class Audit {
             throw new DamagedLogException(
                     "rank " + sender + "'s log lacks its message " + had + " to rank " + receiver);
         }
+    }
+
+    private void verify(JournalReader entry) {
+        entry.verifyBody();
+        progress.accept(entry.next() - entry.position());
     }
 
     private void checkNamed(int rank, EventRecord event) {

@@ -2,7 +2,7 @@ package vmpi.vprotocol.store;
 
 /** The sizes of a journal's mapped tail and of its segments. Tests use tiny ones, so that both roll all the time. */
 public record Geometry(int tailBytes, long segmentBytes) {
-    static final int SMALLEST_TAIL = 256;
+    public static final int SMALLEST_TAIL = 256;
 
     public Geometry {
         if (tailBytes < SMALLEST_TAIL || tailBytes > Math.min(segmentBytes, Archive.MAX_BLOCK_BYTES)) {
