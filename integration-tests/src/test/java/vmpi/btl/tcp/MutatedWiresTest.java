@@ -91,7 +91,7 @@ class MutatedWiresTest {
             FrameStream stream = new FrameStream(channel, pool);
             for (int taken = 0; taken < 3; taken++) {
                 while (!stream.hasFrame()) {
-                    stream.fill();
+                    stream.fill((peer, fragment) -> {}, 0);
                 }
                 assertThat(stream.take().length()).isBetween(0, pool.sizes().longestPayload());
             }
