@@ -1,13 +1,11 @@
 package vmpi.pml;
 
-import java.util.concurrent.locks.ReentrantLock;
-
 /**
  * Lets one thread at a time into a rank's runtime. The API enters once per MPI call; a blocking call steps aside
- * while it idles. With one thread the cost is an uncontended lock.
+ * while it idles. With one thread the cost is a few plain loads and stores.
  */
 public final class Gate {
-    private final ReentrantLock lock = new ReentrantLock();
+    private final BiasedLock lock = new BiasedLock();
     private long calls;
     private int threadsAside;
     private boolean visited;
@@ -28,10 +26,7 @@ public final class Gate {
 
     /** Begins an MPI call. It may be nested, as when a user's operator calls MPI. */
     public void enter() {
-        boolean contended = !lock.tryLock();
-        if (contended) {
-            lock.lock();
-        }
+        boolean contended = lock.lock();
         if ((contended && !visited) || threadsAside > 0) {
             onOverlap.run();
         }
@@ -63,12 +58,12 @@ public final class Gate {
 
     /** Whether another thread is waiting to get in. */
     public boolean isContended() {
-        return lock.hasQueuedThreads();
+        return lock.isWanted();
     }
 
     /** Lets other threads in while the caller, who is inside, runs {@code pause}. */
     public void stepAside(Runnable pause) {
-        int depth = lock.getHoldCount();
+        int depth = lock.holdCount();
         threadsAside++;
         for (int i = 0; i < depth; i++) {
             lock.unlock();
