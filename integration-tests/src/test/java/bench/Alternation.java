@@ -10,6 +10,9 @@ import java.util.stream.Stream;
 final class Alternation {
     static final int TURNS = Integer.getInteger("bench.turns", 5);
 
+    /** For runs of many seconds. */
+    static final int LONG_TURNS = (TURNS + 1) / 2;
+
     private Alternation() {}
 
     static List<Map<String, Double>> best(List<List<String>> rivals) {

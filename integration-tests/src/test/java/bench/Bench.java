@@ -12,6 +12,9 @@ public final class Bench {
         Map<String, Runnable> tables = new LinkedHashMap<>();
         tables.put("messages", MessageRows::sharedMemory);
         tables.put("tcp", MessageRows::tcp);
+        tables.put("recovery", JobRows::recovery);
+        tables.put("programs", JobRows::programs);
+        tables.put("footprint", FootprintRows::print);
         tables.put("checkpoints", CheckpointRows::print);
 
         List<String> chosen = List.copyOf(args.length == 0 ? tables.keySet() : List.of(args));

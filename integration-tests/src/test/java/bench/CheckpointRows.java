@@ -11,7 +11,7 @@ import java.util.Map;
 
 /** What checkpoints cost, and what they keep flat. */
 final class CheckpointRows {
-    private static final String SINCE_DEATH = "\\(([\\d.]+) s since it died";
+
     private static final double MIB = 1 << 20;
 
     private CheckpointRows() {}
@@ -60,7 +60,7 @@ final class CheckpointRows {
                 label,
                 sentBytes / MIB,
                 used.getMax() / MIB,
-                run.told(SINCE_DEATH).max().orElseThrow());
+                run.told(Run.SINCE_DEATH).max().orElseThrow());
     }
 
     /** Log segments are sparse files, and only {@code du} knows how much of them is real. */

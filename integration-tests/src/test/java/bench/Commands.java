@@ -38,4 +38,8 @@ final class Commands {
                         Stream.of(command.toString()), Stream.of(words.strip().split(" +")))
                 .toList();
     }
+
+    static List<String> java(String program) {
+        return line(Path.of(System.getProperty("java.home"), "bin", "java"), program);
+    }
 }

@@ -17,7 +17,10 @@ final class MessageRows {
         List<Map<String, Double>> best = Alternation.best(List.of(
                 Commands.openMpi(2, "--mca btl self,vader", 1),
                 Commands.vmpi(2, "", "bench.Pt2pt 1"),
-                Commands.vmpi(2, PESSIMIST, "bench.Pt2pt 1")));
+                Commands.vmpi(2, PESSIMIST, "bench.Pt2pt 1"),
+                Commands.java("bench.MappedCopy")));
+        Map<String, Double> logged = best.get(2);
+        double copy = best.get(3).get("copy_GBps");
         Table table =
                 new Table("Shared memory, two ranks", "Measure", "C", "vmpi", "against C", "`pessimist`", "against C");
         row(table, best, "8 B latency, direct buffer, µs", "lat_8B_direct_us", 0.9, 1.25);
@@ -38,6 +41,13 @@ final class MessageRows {
                 Commands.vmpi(8, "", "bench.Pt2pt 10"),
                 Commands.vmpi(8, PESSIMIST, "bench.Pt2pt 10")));
         row(table, best, "8 B `allReduce` on 8 ranks, µs", "allreduce_8B_us", 1.05, 1.3);
+
+        table = new Table(
+                "Logging 1 MiB messages, GB/s", "Measure", "`pessimist`", "Plain copy into a new mapped file", "Ratio");
+        double pingPong = (1 << 20) / logged.get("lat_1MiB_array_us") / 1e3;
+        double stream = logged.get("bw_1MiB_direct_GBps");
+        table.row("Ping-pong", pingPong, copy, Table.atLeast(pingPong / copy, 0.8));
+        table.row("Stream", stream, copy, Table.atLeast(stream / copy, 0.8));
     }
 
     static void tcp() {

@@ -15,6 +15,8 @@ import java.util.stream.DoubleStream;
 
 /** A command that has run to a good end. */
 record Run(String out, String err, double seconds) {
+    static final String SINCE_DEATH = "\\(([\\d.]+) s since it died";
+
     private static final long WATCH_MS = 20;
 
     /** Runs it in the current folder, and calls {@code watcher} now and then meanwhile. */

@@ -1,0 +1,78 @@
+package bench;
+
+import static bench.Commands.PESSIMIST;
+
+import java.util.List;
+import java.util.Map;
+
+/** Whole jobs: what protection costs a program, and how long starting, restarting and replaying take. */
+final class JobRows {
+    private static final String REPLAY = "took ([\\d.]+) s";
+    private static final String SECONDS = "seconds";
+
+    private JobRows() {}
+
+    static void programs() {
+        Table table = new Table("Whole programs, four ranks", "Program", "vmpi, s", "`pessimist`, s", "Ratio");
+        Map<String, String> protectedCheaply = Map.of(
+                "`Jacobi`", "programs.Jacobi 1500 6000",
+                "`TaskFarm`", "programs.TaskFarm 5000",
+                "Conjugate gradient", "bench.ConjugateGradient 1500 4000");
+        protectedCheaply.keySet().stream().sorted().forEach(label -> {
+            List<Double> seconds = withAndWithout(protectedCheaply.get(label));
+            table.row(label, seconds.get(0), seconds.get(1), Table.atMost(seconds.get(1) / seconds.get(0), 1.03));
+        });
+        List<Double> seconds = withAndWithout("bench.SampleSort 2000000 40");
+        table.row("Sample sort", seconds.get(0), seconds.get(1), Table.times(seconds.get(1) / seconds.get(0)));
+    }
+
+    static void recovery() {
+        List<Double> best = bestSeconds(
+                List.of(
+                        Commands.openMpi(4, "", 0),
+                        Commands.vmpi(4, "", "bench.Pt2pt 0"),
+                        Commands.vmpi(4, PESSIMIST, "bench.Pt2pt 0")),
+                Alternation.TURNS);
+        double c = best.get(0);
+        double restart = Alternation.best(
+                        List.of(Commands.vmpi(4, PESSIMIST + " --chaos rank=1,call=20", "programs.Jacobi 100 20")),
+                        Alternation.TURNS,
+                        run -> Map.of(SECONDS, run.told(Run.SINCE_DEATH).sum()))
+                .get(0)
+                .get(SECONDS);
+        Table table = new Table("Starting and restarting, four ranks", "Measure", "Seconds", "against C");
+        table.row("Start and end, C", c, "");
+        table.row("Start and end, vmpi", best.get(1), Table.atMost(best.get(1) / c, 2));
+        table.row("Start and end, `pessimist`", best.get(2), Table.atMost(best.get(2) / c, 3));
+        table.row("From a kill until the replacement has replayed 20 calls", restart, Table.atMost(restart / c, 2));
+
+        table = new Table("Replay", "Run", "Original, s", "Replay with its JVM's start, s", "Speed");
+        replay(table, "8 B ping-pong, two ranks", 2, "bench.Footprint pingpong 15000000", 29_999_000);
+        replay(table, "`Jacobi` on a tiny plate, four ranks", 4, "programs.Jacobi 16 400000", 1_199_000);
+    }
+
+    private static void replay(Table table, String label, int ranks, String program, long nearlyLastCall) {
+        Map<String, Double> best = Alternation.best(
+                        List.of(Commands.vmpi(ranks, PESSIMIST + " --chaos rank=1,call=" + nearlyLastCall, program)),
+                        Alternation.LONG_TURNS,
+                        run -> Map.of(
+                                "original",
+                                run.seconds() - run.told(Run.SINCE_DEATH).sum(),
+                                "replay",
+                                run.told(REPLAY).max().orElseThrow()))
+                .get(0);
+        double original = best.get("original");
+        table.row(label, original, best.get("replay"), Table.atLeast(original / best.get("replay"), 3));
+    }
+
+    private static List<Double> withAndWithout(String program) {
+        return bestSeconds(
+                List.of(Commands.vmpi(4, "", program), Commands.vmpi(4, PESSIMIST, program)), Alternation.LONG_TURNS);
+    }
+
+    private static List<Double> bestSeconds(List<List<String>> rivals, int turns) {
+        return Alternation.best(rivals, turns, run -> Map.of(SECONDS, run.seconds())).stream()
+                .map(best -> best.get(SECONDS))
+                .toList();
+    }
+}
