@@ -46,11 +46,37 @@ run_tool() {
     -Dsun.misc.unsafe.memory.access=allow -Djava.io.tmpdir="${TMPDIR:-/tmp}" -cp "$jar" "$@"
 }
 
+# Sets $shared to the folder of class-data archives for this JDK and this jar, and fills it on first use, if it may.
+# shellcheck disable=SC2012,SC3013
+share_classes() {
+  java=$(jdk_tool java)
+  shared=$lib/class-data/$(ls -Li "$java" "$jar" | cksum | tr ' ' -)
+  [ "$shared/tried" -nt "$jar" ] && return
+  [ -f "$lib/rank.classlist" ] && mkdir -p "$shared" 2>/dev/null && [ -w "$shared" ] || return 0
+  rm -f "$shared"/*.jsa
+  : >"$shared/tried"
+  dump_classes launcher -cp "$jar" &
+  dump_classes rank "-Xbootclasspath/a:$jar"
+  wait
+}
+
+dump_classes() {
+  archive=$shared/$1.jsa list=$lib/$1.classlist
+  shift
+  "$java" -Xshare:dump -XX:SharedClassListFile="$list" -XX:SharedArchiveFile="$archive.$$" "$@" >/dev/null 2>&1 </dev/null &&
+    mv -f "$archive.$$" "$archive"
+}
+
 # As run_tool, for a launcher. A job in the background must not be stopped for reading its terminal.
+# shellcheck disable=SC3013
 run_job() {
+  build_if_missing
+  share_classes
+  [ "$shared/launcher.jsa" -nt "$jar" ] && set -- -XX:SharedArchiveFile="$shared/launcher.jsa" "$@"
+  [ "$shared/rank.jsa" -nt "$jar" ] && set -- -Dvmpi.rank.classes="$shared/rank.jsa" "$@"
   terminal=false
   [ -t 0 ] && terminal=true && trap '' TTIN
-  run_tool -Dvmpi.terminal=$terminal "$@"
+  run_tool -Dvmpi.terminal=$terminal -Dpicocli.disable.closures=true '-Dpicocli.converters.excludes=java.(sql|time).*' "$@"
 }
 
 # Runs javac with the jars in $1 first on the class path. If that fails on a source file that calls the method $2 of

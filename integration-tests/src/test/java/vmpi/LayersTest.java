@@ -88,6 +88,18 @@ class LayersTest {
                 .check(CLASSES);
     }
 
+    /** The class data leaves out what only this package loads: Java 17 cannot share class files as old as ASM's. */
+    @Test
+    void onlyTheRewriterKnowsAsm() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("vmpi.pessimist.agent..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("org.objectweb..")
+                .check(CLASSES);
+    }
+
     @Test
     void protocolLogicOwnsNoThreadClockSocketOrFile() {
         noClasses()

@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** Reads a command that starts with {@code java}. */
 public final class JavaLine {
@@ -30,6 +31,10 @@ public final class JavaLine {
             "-jar",
             "-m",
             "--module");
+
+    /** Options that change neither the module graph nor the layout of objects; a heap past 31 GiB would. */
+    private static final Pattern PLAIN_OPTION = Pattern.compile(
+            "-D.*|-cp|-classpath|--class-path|-jar|-ea.*|-Xss.*|-Xm[snx](\\d{1,4}[mM]|[12]?\\d[gG])|-XX:\\+Use(Serial|Parallel|G1)GC");
 
     private JavaLine() {}
 
@@ -79,6 +84,14 @@ public final class JavaLine {
             }
         }
         return classPath;
+    }
+
+    /** Whether it starts a JVM that can use class data which was archived with no options. */
+    static boolean isPlain(List<String> command) {
+        return isJava(command)
+                && command.subList(1, mainIndex(command)).stream()
+                        .allMatch(word -> !word.startsWith("-")
+                                || PLAIN_OPTION.matcher(word).matches());
     }
 
     /** The index of the first word after the JVM's options. */

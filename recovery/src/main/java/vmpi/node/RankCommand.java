@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static vmpi.node.JavaLine.TOOL_OPTIONS;
 
 import java.io.File;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -11,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import vmpi.control.Dialects;
 import vmpi.control.Sessions;
 import vmpi.mca.ConfigurationException;
@@ -22,6 +24,9 @@ import vmpi.mca.ConfigurationException;
 final class RankCommand {
 
     private static final String JAR = System.getProperty("java.class.path");
+
+    /** The archive of a rank's classes that the commands in {@code bin} have made for this JVM, if any. */
+    private static final @Nullable String CLASS_DATA = System.getProperty("vmpi.rank.classes");
 
     private final Order.Launch launch;
     private final List<String> command;
@@ -50,10 +55,10 @@ final class RankCommand {
             words.addAll(List.of("-c", processors, program));
         }
         if (isJava()) {
-            words.addAll(jvmOptions());
+            words.addAll(jvmOptions(program));
             echo = new byte[0];
         } else {
-            String ours = jvmOptions().stream().map(RankCommand::quote).collect(Collectors.joining(" "));
+            String ours = jvmOptions(program).stream().map(RankCommand::quote).collect(Collectors.joining(" "));
             String all = (ours + " " + variable(TOOL_OPTIONS, environment)).strip();
             environment.put(TOOL_OPTIONS, all);
             echo = ("Picked up " + TOOL_OPTIONS + ": " + all + "\n").getBytes(UTF_8);
@@ -86,17 +91,30 @@ final class RankCommand {
         return builder;
     }
 
-    private List<String> jvmOptions() {
+    private List<String> jvmOptions(String program) {
+        boolean plain = JavaLine.isPlain(command);
         String olderApi = launch.properties().get(Dialects.OLDER_JAR);
 
         List<String> options = new ArrayList<>(List.of(
                 "-Xbootclasspath/a:" + (olderApi == null ? "" : olderApi + File.pathSeparator) + JAR,
-                "-javaagent:" + JAR,
+                // The two are one, but the second also adds a module, and so forgoes the archived module graph.
+                (plain ? "-agentlib:instrument=" : "-javaagent:") + JAR,
                 // A killed JVM would leave its counters behind, in shared memory.
                 "-XX:+PerfDisableSharedMem",
                 "-Dsun.misc.unsafe.memory.access=allow"));
+        if (CLASS_DATA != null && plain && olderApi == null && isThisJava(program)) {
+            options.add("-XX:SharedArchiveFile=" + CLASS_DATA);
+        }
         launch.properties().forEach((name, value) -> options.add("-D" + name + "=" + value));
         return options;
+    }
+
+    private static boolean isThisJava(String program) {
+        try {
+            return Files.isSameFile(Path.of(program), Path.of(System.getProperty("java.home"), "bin", "java"));
+        } catch (IOException e) {
+            return false;
+        }
     }
 
     /** As Open MPI does, this looks in the working directory after the path. */
