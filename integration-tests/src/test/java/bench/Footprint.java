@@ -91,7 +91,7 @@ public final class Footprint {
         for (int i = 0; i < steps; i++) world.allToAll(out, 1, MPI.LONG, in, 1, MPI.LONG);
         long[] resident = {peakResidentBytes()};
         world.allReduce(resident, 1, MPI.LONG, MPI.MAX);
-        report("resident", resident[0]);
+        report("resident", (double) resident[0]);
     }
 
     private void idle(int seconds) throws MPIException, InterruptedException {
