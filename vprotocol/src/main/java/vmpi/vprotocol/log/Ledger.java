@@ -159,6 +159,8 @@ public final class Ledger {
                 !Arrays.equals(image.byteArray(), bytesFor(peer), bytesFor(peer + 1), description, 0, PEER_BYTES);
         image.putBytes(bytesFor(peer), description, 0, PEER_BYTES);
         image.putBytes(0, description, PEER_BYTES, REASON);
+        // The image ends with the peer's counts, and is whole for all that.
+        new Words(image, "a ledger's image").set(SIZE, image.capacity());
         return changed;
     }
 
