@@ -14,7 +14,8 @@ import vmpi.request.Transfers;
  * request that is null or inactive counts as complete with an empty status, and so does a null entry of an array.
  */
 public class Request implements Freeable {
-    final @Nullable Transfer transfer;
+    @Nullable
+    Transfer transfer;
 
     Request(@Nullable Transfer transfer) {
         this.transfer = transfer;
@@ -22,22 +23,12 @@ public class Request implements Freeable {
 
     /** Waits until the request is complete. */
     public void waitFor() throws MPIException {
-        World world = Calls.world();
-        world.rank().gate().enter();
-        try {
-            if (transfer != null) {
-                world.transfers().waitFor(transfer);
-            }
-        } catch (MpiError e) {
-            throw new MPIException(e);
-        } finally {
-            Calls.exit(world);
-        }
+        await(false);
     }
 
     /** Waits until the request is complete, and returns its status. */
     public Status waitStatus() throws MPIException {
-        waitFor();
+        await(true);
         return status(this, 0);
     }
 
@@ -61,7 +52,12 @@ public class Request implements Freeable {
     /** Withdraws a receive that has not matched; a send is never withdrawn. The request must still be completed. */
     public void cancel() throws MPIException {
         Transfer live = live();
-        Calls.run(live.handler(), world -> live.cancel());
+        // Another thread may complete the request meanwhile, and its transfer then serves another.
+        Calls.run(live.handler(), world -> {
+            if (transfer != null) {
+                live.cancel();
+            }
+        });
     }
 
     /** Gives the request up. What it was doing goes on. */
@@ -81,12 +77,19 @@ public class Request implements Freeable {
 
     /** Waits until all the requests are complete. */
     public static void waitAll(Request[] requests) throws MPIException {
-        Calls.run(null, world -> world.transfers().waitAll(transfers(world, requests)));
+        Calls.run(null, world -> {
+            world.transfers().waitAll(transfers(world, requests));
+            for (Request request : requests) {
+                if (request != null) {
+                    request.recycle();
+                }
+            }
+        });
     }
 
     /** As {@link #waitAll}, and returns a status for each request. */
     public static Status[] waitAllStatus(Request[] requests) throws MPIException {
-        waitAll(requests);
+        Calls.run(null, world -> world.transfers().waitAll(transfers(world, requests)));
         return statuses(requests);
     }
 
@@ -144,6 +147,30 @@ public class Request implements Freeable {
 
     final Transfer live() throws MPIException {
         return Calls.live(transfer, ErrorClass.REQUEST, "the request");
+    }
+
+    private void await(boolean keepOutcome) throws MPIException {
+        World world = Calls.world();
+        world.rank().gate().enter();
+        try {
+            if (transfer != null) {
+                world.transfers().waitFor(transfer);
+            }
+            if (!keepOutcome) {
+                recycle();
+            }
+        } catch (MpiError e) {
+            throw new MPIException(e);
+        } finally {
+            Calls.exit(world);
+        }
+    }
+
+    private void recycle() {
+        if (transfer != null && transfer.isNull()) {
+            transfer.recycle();
+            transfer = null;
+        }
     }
 
     private static int poll(Request[] requests) throws MPIException {

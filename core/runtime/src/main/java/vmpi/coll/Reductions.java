@@ -101,11 +101,10 @@ final class Reductions {
         return total;
     }
 
-    /** {@code pieces} cut a packed copy of this rank's data, which it overwrites. */
+    /** {@code pieces} cut a packed copy of this rank's data. */
     static void reduceScatter(Schedule s, Team team, Region packed, Blocks pieces, Region result) {
         if (s.isCommutative() && packed.length() >= RING_BYTES) {
-            reduceByRing(s, team, packed, pieces);
-            s.copy(pieces.get(team.rank()), result);
+            s.copy(reduceByRing(s, team, pieces, s.incoming.splitLike(s.temporaryLike(packed), pieces)), result);
             return;
         }
         Region total = reduceByTree(s, team, packed, 0);
@@ -149,20 +148,23 @@ final class Reductions {
 
     /** Returns the pieces of {@code packed}, of which this rank's is reduced. */
     private static Blocks reducePieces(Schedule s, Team team, Region own, Region packed) {
-        s.copy(own, packed);
         Blocks pieces = s.pieces.split(packed, s.itemBytes(), team.size());
-        reduceByRing(s, team, packed, pieces);
+        Blocks mine = s.outgoing.splitLike(own.isContiguous() ? own : s.copyOf(own), pieces);
+        Blocks totals = own.mayOverlap(packed) ? s.incoming.splitLike(s.temporaryLike(packed), pieces) : pieces;
+        s.copy(reduceByRing(s, team, mine, totals), pieces.get(team.rank()));
         return pieces;
     }
 
-    /** Passes each piece round the ring, so that it ends at its own rank. */
-    private static void reduceByRing(Schedule s, Team team, Region packed, Blocks pieces) {
+    /** Passes each piece round the ring, in {@code totals}, so that it ends at its own rank. Returns this rank's. */
+    private static Region reduceByRing(Schedule s, Team team, Blocks own, Blocks totals) {
         int rank = team.rank();
-        Blocks arrivals = s.incoming.splitLike(s.temporaryLike(packed), pieces);
+        Region total = own.after(rank, -1);
         for (int round = 1; round < team.size(); round++) {
-            Region arrived = arrivals.after(rank, -round - 1);
-            s.exchange(pieces.after(rank, -round), team.peerAfter(rank, 1), arrived, team.peerAfter(rank, -1));
-            s.reduce(arrived, pieces.after(rank, -round - 1));
+            Region arrived = totals.after(rank, -round - 1);
+            s.exchange(total, team.peerAfter(rank, 1), arrived, team.peerAfter(rank, -1));
+            s.reduce(own.after(rank, -round - 1), arrived);
+            total = arrived;
         }
+        return total;
     }
 }

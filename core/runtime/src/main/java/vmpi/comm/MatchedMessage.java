@@ -44,7 +44,7 @@ public final class MatchedMessage {
         Region into = Access.RECEIVE.view(new Region(), buffer, count, type);
         received = true;
         messages.world.countUnreceived(-1);
-        return new Receive(messages, into.length())
+        return new MessageTransfer(messages, into.length())
                 .await(message == null ? null : messages.world.engine().pml().imrecv(into, message));
     }
 }

@@ -3,20 +3,14 @@ package vmpi.comm;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import vmpi.error.ErrorClass;
-import vmpi.error.MpiError;
-import vmpi.pml.Envelope;
 import vmpi.pml.Pml;
 import vmpi.pml.PmlRequest;
 
 /** A send or a receive that can be started again and again. */
-final class Persistent extends Receive {
-    /** Stands for the room of a send, which has no message to describe. */
-    static final long SENDING = -1;
-
+final class Persistent extends MessageTransfer {
     private final Pml pml;
     private final @Nullable PmlRequest request;
     private final Consumer<Persistent> activation;
-    private final boolean sending;
 
     /** {@code activation} makes the transfer active, after {@code request}, if there is one, has been started. */
     Persistent(PointToPoint messages, @Nullable PmlRequest request, Consumer<Persistent> activation, long room) {
@@ -24,7 +18,6 @@ final class Persistent extends Receive {
         this.pml = messages.world.engine().pml();
         this.request = request;
         this.activation = activation;
-        this.sending = room == SENDING;
     }
 
     @Override
@@ -42,11 +35,6 @@ final class Persistent extends Receive {
     @Override
     protected boolean isPersistent() {
         return true;
-    }
-
-    @Override
-    protected @Nullable MpiError interpret(Envelope envelope) {
-        return sending ? null : super.interpret(envelope);
     }
 
     @Override

@@ -2,6 +2,7 @@ package vmpi.comm;
 
 import static vmpi.handle.Constants.PROC_NULL;
 
+import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;
 import vmpi.datatype.Access;
 import vmpi.datatype.Packing;
@@ -28,6 +29,7 @@ import vmpi.request.Transfer;
 public final class PointToPoint {
     final World world;
     final ErrorHandler handler;
+    final ArrayDeque<Immediate> spare = new ArrayDeque<>(0);
     private final Engine engine;
     private final Pml pml;
     private final Team partners;
@@ -103,7 +105,7 @@ public final class PointToPoint {
     public Transfer iSend(@Nullable Object buffer, int count, TypeMap type, int destination, int tag, Mode mode) {
         int peer = destination(destination, tag);
         Region data = Access.READ.view(outgoing, buffer, count, type);
-        Transfer transfer = new Transfer(world.transfers(), handler);
+        Transfer transfer = Immediate.take(this, MessageTransfer.SENDING);
         if (peer == PROC_NULL || mode == Mode.BUFFERED) {
             send(data, peer, tag, mode);
             return transfer.begin(null).finish(null);
@@ -114,7 +116,8 @@ public final class PointToPoint {
     public Transfer iRecv(@Nullable Object buffer, int count, TypeMap type, int source, int tag) {
         int peer = source(source, tag);
         Region into = Access.RECEIVE.view(incoming, buffer, count, type);
-        return new Receive(this, into.length()).await(peer == PROC_NULL ? null : pml.irecv(into, peer, tag, context));
+        return Immediate.take(this, into.length())
+                .await(peer == PROC_NULL ? null : pml.irecv(into, peer, tag, context));
     }
 
     public Transfer sendInit(@Nullable Object buffer, int count, TypeMap type, int destination, int tag, Mode mode) {
@@ -128,10 +131,10 @@ public final class PointToPoint {
                         send(data, peer, tag, mode);
                         transfer.begin(null).finish(null);
                     },
-                    Persistent.SENDING);
+                    MessageTransfer.SENDING);
         }
         PmlRequest request = pml.isendInit(data, peer, tag, context, mode.ofPml());
-        return new Persistent(this, request, transfer -> transfer.begin(request), Persistent.SENDING);
+        return new Persistent(this, request, transfer -> transfer.begin(request), MessageTransfer.SENDING);
     }
 
     public Transfer recvInit(@Nullable Object buffer, int count, TypeMap type, int source, int tag) {

@@ -138,6 +138,15 @@ public final class Region {
         return layout == null;
     }
 
+    /** False if the two views are known to share no byte. */
+    @SuppressWarnings("ReferenceEquality")
+    public boolean mayOverlap(Region other) {
+        return base == other.base
+                && (layout != null
+                        || other.layout != null
+                        || (offset < other.offset + other.length && other.offset < offset + length));
+    }
+
     /** The array of a contiguous view, or null for native memory. */
     public @Nullable Object base() {
         return base;

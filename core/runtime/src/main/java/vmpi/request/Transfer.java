@@ -87,6 +87,14 @@ public class Transfer {
         }
     }
 
+    /** The caller, who alone holds this null request, lets go of it for good. */
+    public void recycle() {}
+
+    /** Makes a null request usable again. */
+    protected final void revive() {
+        freed = false;
+    }
+
     protected boolean isPersistent() {
         return false;
     }

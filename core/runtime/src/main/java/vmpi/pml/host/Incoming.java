@@ -102,7 +102,7 @@ final class Incoming implements Btl.Receiver {
     }
 
     void cancel(Request receive) {
-        if (receive.isPosted()) {
+        if (receive.posted) {
             Contexts.Queues queues = contexts.of(receive.asked.context);
             queues.posted.remove(receive);
             contexts.dropIfSpent(queues);

@@ -25,4 +25,9 @@ final class Pattern {
     static long key(int pattern, int source, int tag) {
         return key((pattern & ANY_SOURCE) == 0 ? source : Pml.ANY_SOURCE, (pattern & ANY_TAG) == 0 ? tag : Pml.ANY_TAG);
     }
+
+    static boolean matches(int wantedSource, int wantedTag, int source, int tag) {
+        return (wantedSource == source || wantedSource == Pml.ANY_SOURCE)
+                && (wantedTag == tag || wantedTag == Pml.ANY_TAG);
+    }
 }

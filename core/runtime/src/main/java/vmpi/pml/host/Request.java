@@ -28,6 +28,7 @@ final class Request implements Operation {
     boolean active;
     boolean freed;
     boolean reported;
+    boolean posted;
 
     /** The bytes that a rendezvous moves, and how many of them it has. */
     long wanted;
@@ -76,10 +77,6 @@ final class Request implements Operation {
     @Override
     public void markReported() {
         reported = true;
-    }
-
-    boolean isPosted() {
-        return next != null;
     }
 
     @Override

@@ -6,12 +6,15 @@ import vmpi.pml.Envelope;
 import vmpi.pml.PmlRequest;
 import vmpi.request.Transfer;
 
-/** A request for a message, with room for so many bytes. */
-class Receive extends Transfer {
-    private final PointToPoint messages;
-    private final long room;
+/** A request for one message: a receive with room for so many bytes, or a send. */
+class MessageTransfer extends Transfer {
+    /** Stands for the room of a send, which has no message to describe. */
+    static final long SENDING = -1;
 
-    Receive(PointToPoint messages, long room) {
+    final PointToPoint messages;
+    long room;
+
+    MessageTransfer(PointToPoint messages, long room) {
         super(messages.world.transfers(), messages.handler);
         this.messages = messages;
         this.room = room;
@@ -28,6 +31,6 @@ class Receive extends Transfer {
 
     @Override
     protected @Nullable MpiError interpret(Envelope envelope) {
-        return messages.interpret(envelope, room, outcome());
+        return room == SENDING ? null : messages.interpret(envelope, room, outcome());
     }
 }

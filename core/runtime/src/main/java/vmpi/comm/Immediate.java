@@ -1,0 +1,25 @@
+package vmpi.comm;
+
+/** A non-blocking send or receive, which serves again once the program has let go of it. */
+final class Immediate extends MessageTransfer {
+    private static final int MOST_SPARE = 1024;
+
+    private Immediate(PointToPoint messages) {
+        super(messages, SENDING);
+    }
+
+    static Immediate take(PointToPoint messages, long room) {
+        Immediate spare = messages.spare.pollLast();
+        Immediate taken = spare == null ? new Immediate(messages) : spare;
+        taken.revive();
+        taken.room = room;
+        return taken;
+    }
+
+    @Override
+    public void recycle() {
+        if (messages.spare.size() < MOST_SPARE) {
+            messages.spare.addLast(this);
+        }
+    }
+}
