@@ -28,6 +28,16 @@ final class RankCommand {
     /** The archive of a rank's classes that the commands in {@code bin} have made for this JVM, if any. */
     private static final @Nullable String CLASS_DATA = System.getProperty("vmpi.rank.classes");
 
+    /** Where the compiler cuts the message path. Inlined whole, it takes so long to compile, anew for each branch that a program first takes, that ranks run slow code for seconds. */
+    private static final List<String> NEVER_INLINED = List.of(
+            "vmpi.pml.host.HostPml::*",
+            "vmpi.pml.host.Incoming::onFragment",
+            "vmpi.pml.host.Outgoing::flush",
+            "vmpi.pml.host.Outgoing::control",
+            "vmpi.rank.Backoff::idle",
+            "vmpi.vprotocol.store.JournalWriter::append",
+            "vmpi.vprotocol.store.JournalWriter::drain");
+
     private final Order.Launch launch;
     private final List<String> command;
     private final Path workingFolder;
@@ -101,7 +111,9 @@ final class RankCommand {
                 (plain ? "-agentlib:instrument=" : "-javaagent:") + JAR,
                 // A killed JVM would leave its counters behind, in shared memory.
                 "-XX:+PerfDisableSharedMem",
-                "-Dsun.misc.unsafe.memory.access=allow"));
+                "-Dsun.misc.unsafe.memory.access=allow",
+                "-XX:CompileCommand=quiet"));
+        NEVER_INLINED.forEach(method -> options.add("-XX:CompileCommand=dontinline," + method));
         if (CLASS_DATA != null && plain && olderApi == null && isThisJava(program)) {
             options.add("-XX:SharedArchiveFile=" + CLASS_DATA);
         }
