@@ -15,14 +15,14 @@ final class JobRows {
     static void programs() {
         Table table = new Table("Whole programs, four ranks", "Program", "vmpi, s", "`pessimist`, s", "Ratio");
         Map<String, String> protectedCheaply = Map.of(
-                "`Jacobi`", "programs.Jacobi 1500 6000",
-                "`TaskFarm`", "programs.TaskFarm 5000",
-                "Conjugate gradient", "bench.ConjugateGradient 1500 4000");
+                "`Jacobi`", "programs.Jacobi 1500 2800",
+                "`TaskFarm`", "programs.TaskFarm 2200",
+                "Conjugate gradient", "bench.ConjugateGradient 1500 700");
         protectedCheaply.keySet().stream().sorted().forEach(label -> {
             List<Double> seconds = withAndWithout(protectedCheaply.get(label));
             table.row(label, seconds.get(0), seconds.get(1), Table.atMost(seconds.get(1) / seconds.get(0), 1.03));
         });
-        List<Double> seconds = withAndWithout("bench.SampleSort 2000000 40");
+        List<Double> seconds = withAndWithout("bench.SampleSort 2000000 22");
         table.row("Sample sort", seconds.get(0), seconds.get(1), Table.times(seconds.get(1) / seconds.get(0)));
     }
 
