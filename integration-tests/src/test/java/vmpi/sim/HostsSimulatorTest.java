@@ -15,6 +15,8 @@ import vmpi.memory.Region;
 import vmpi.pml.Envelope;
 import vmpi.pml.Pml;
 import vmpi.pml.SendMode;
+import vmpi.vprotocol.job.Audit;
+import vmpi.vprotocol.log.Journal;
 
 class HostsSimulatorTest {
     private static final int USUAL_CRASHES = 1_000;
@@ -41,6 +43,22 @@ class HostsSimulatorTest {
             System.out.println("Simulated seeds " + FIRST_SEED + " to " + (seed - 1) + " on several hosts:\n" + tally);
             assertThat(CRASHES < USUAL_CRASHES ? List.<String>of() : COVERAGE)
                     .allMatch(what -> tally.get(what) > 0, "has happened");
+        }
+    }
+
+    @Test
+    void aCopyAccountsForWhatItsRankLetASenderTrim() {
+        try (Story story = Story.onHostsOfTheirOwn(2)) {
+            story.rank(0).does(me -> me.checkpoints().restore()).send(1, "a").send(1, "b");
+            story.rank(1).does(me -> me.checkpoints().restore());
+            story.rank(1).receive(0).does(me -> me.save(true)).does(me -> me.save(true));
+            story.rank(0).does(me -> me.save(true));
+
+            Job job = story.job();
+            job.cluster.adopt(1, 1);
+            SimDisk disk = new SimDisk(job.storage, job.scheduler, step -> {});
+            assertThat(Journal.PAYLOADS.read(disk, 0).gapEnd()).isPositive();
+            assertThat(new Audit(disk, 2).faults()).isEmpty();
         }
     }
 

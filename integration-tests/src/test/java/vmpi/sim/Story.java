@@ -20,10 +20,14 @@ final class Story implements AutoCloseable {
     private boolean ending;
 
     Story(int ranks, boolean pessimist, long quotaBytes, Trouble... troubles) {
-        for (int rank = 0; rank < ranks; rank++) {
+        this(Plan.plain(ranks, pessimist, quotaBytes, Set.of(troubles)));
+    }
+
+    private Story(Plan plan) {
+        for (int rank = 0; rank < plan.ranks(); rank++) {
             roles.add(new Role(rank));
         }
-        Plan plan = Plan.plain(ranks, pessimist, quotaBytes, Set.of(troubles));
+
         job = new Job(plan, node -> roles.get(node.rank()).play(node), new SplittableRandom(1), threads, new Tally());
         settle();
     }
@@ -34,6 +38,10 @@ final class Story implements AutoCloseable {
 
     static Story senderBased(int ranks) {
         return new Story(ranks, false, ROOMY);
+    }
+
+    static Story onHostsOfTheirOwn(int ranks) {
+        return new Story(Plan.plain(ranks, true, ROOMY, Set.of()).withHosts(ranks));
     }
 
     Role rank(int rank) {

@@ -191,8 +191,11 @@ final class Checkpointing implements Checkpointer {
                     + "mpi.vprotocol.max.size, or move mpi.vprotocol.dir to a larger disk.");
             return false;
         }
-        log.copies().stabilizeCheckpoints();
         Snapshot older = newest;
+        if (older != null) {
+            raiseToConsumed(Ledger.Count.RELEASING, older);
+        }
+        log.copies().stabilizeCheckpoints();
         newest = snapshot;
         ownLogsAtSave = snapshot.now().events() + side.end();
         long olderSequence = older == null ? 0 : older.sequence();
@@ -205,11 +208,15 @@ final class Checkpointing implements Checkpointer {
         return true;
     }
 
-    private void release(Snapshot oldest) {
-        long[] consumed = oldest.host().consumed();
+    private void raiseToConsumed(Ledger.Count count, Snapshot snapshot) {
+        long[] consumed = snapshot.host().consumed();
         for (int peer = 0; peer < consumed.length; peer++) {
-            ledger.raise(Ledger.Count.RELEASED, peer, consumed[peer]);
+            ledger.raise(count, peer, consumed[peer]);
         }
+    }
+
+    private void release(Snapshot oldest) {
+        raiseToConsumed(Ledger.Count.RELEASED, oldest);
         execution.events.trim(oldest.setUp().events(), oldest.now().events());
         side.trim(oldest.setUpSide(), oldest.side().neededFrom());
     }

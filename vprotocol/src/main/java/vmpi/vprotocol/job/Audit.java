@@ -91,7 +91,9 @@ public final class Audit {
 
     /** Messages may be absent only if their receiver has released them, or their sender had stopped logging. */
     private void requireLogged(int sender, int receiver, long wanted, long logged, boolean trimmed) {
-        long had = Math.max(logged, trimmed ? count(receiver, Ledger.Count.RELEASED, sender) : 0);
+        long released = Math.max(
+                count(receiver, Ledger.Count.RELEASED, sender), count(receiver, Ledger.Count.RELEASING, sender));
+        long had = Math.max(logged, trimmed ? released : 0);
         if (wanted > had && !hasStopped(sender)) {
             throw new DamagedLogException(
                     "rank " + sender + "'s log lacks its message " + had + " to rank " + receiver);

@@ -46,7 +46,9 @@ public final class Ledger {
         /** The payload log is filling, and the peer should save until it has released this many messages. */
         RELEASE_WANTED(32),
         /** The current process, while live, has read the peer's log up to here in place of the transport. */
-        READ_FROM_LOG(40);
+        READ_FROM_LOG(40),
+        /** What {@link #RELEASED} is about to become. It reaches the copy first, which so accounts for all that is trimmed. */
+        RELEASING(48);
 
         private final int offset;
 
