@@ -85,9 +85,7 @@ final class Cluster {
         IdentityHashMap<Storage.Folder, Answers> sessions = new IdentityHashMap<>();
         return (peer, question, answer) -> {
             travel(process, Step.SEND);
-            while (gone.contains(process.link.places().folder(peer))) {
-                process.fiber.await();
-            }
+            process.fiber.awaitWhile(() -> gone.contains(process.link.places().folder(peer)));
             Storage places = process.link.places();
             try {
                 ByteArrayOutputStream asked = new ByteArrayOutputStream();
@@ -139,9 +137,7 @@ final class Cluster {
                 return false;
             }
             travel(process, Step.SEND);
-            while (process.incarnation < lowestIncarnation[process.rank]) {
-                process.fiber.await();
-            }
+            process.fiber.awaitWhile(() -> process.incarnation < lowestIncarnation[process.rank]);
             folder = copies.folder(process.rank);
             replica = new Replica(quiet(copies.snapshot()), process.rank, job.plan.limits());
             batch.reset();

@@ -2,6 +2,7 @@ package vmpi.sim;
 
 import java.util.concurrent.Executor;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 
 /** The one thread of a simulated process. It runs only while it holds the {@link Scheduler}'s baton. */
 final class Fiber {
@@ -53,6 +54,15 @@ final class Fiber {
         wakeTick = Scheduler.NEVER;
         changesSeen = scheduler.changes();
         requireAlive();
+    }
+
+    /** Waits for one thing only, so whatever else has changed meanwhile is still news to the next {@link #await}. */
+    void awaitWhile(BooleanSupplier condition) {
+        long seen = changesSeen;
+        while (condition.getAsBoolean()) {
+            await();
+        }
+        changesSeen = seen;
     }
 
     /** The next {@link #await} lasts no longer than this. */

@@ -63,9 +63,7 @@ final class SimLink implements Supervisor {
 
     Notice ask(Report report) {
         tell(report);
-        while (answers.isEmpty()) {
-            process.fiber.await();
-        }
+        process.fiber.awaitWhile(answers::isEmpty);
         return answers.remove();
     }
 
