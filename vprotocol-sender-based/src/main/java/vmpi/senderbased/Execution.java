@@ -311,7 +311,7 @@ public final class Execution {
         @Override
         public boolean onIdle() {
             try {
-                return channels.applyRestarts() || channels.poll();
+                return channels.applyRestarts() || channels.poll() || payloads.useIdleTime();
             } catch (DamagedLogException e) {
                 throw log.damaged(e);
             }

@@ -51,6 +51,19 @@ final class PayloadLog {
         }
     }
 
+    /** Does, while the rank waits anyway, what a send would soon have to. Returns whether there was any. */
+    boolean useIdleTime() {
+        if (!writer.isNearlyFull() || log.isStopped()) {
+            return false;
+        }
+        try {
+            writer.drain();
+        } catch (DiskFullException e) {
+            log.stop(e);
+        }
+        return true;
+    }
+
     /** A message that has been trimmed away is checked later, by the digest in the first one that has not. */
     void check(Header message, Region payload) {
         if (!isAhead()) {
@@ -89,10 +102,11 @@ final class PayloadLog {
     }
 
     private void compare(Header message, Region payload) {
-        reader.seek(position);
-        if (reader.isEntry(head, payload)) {
+        if (reader.isEntry(position, head, payload)) {
             return;
         }
+        reader.seek(position);
+        reader.verifyBody();
         String sent = describe(message);
         String logged = describeNext();
         if (MessageRecord.digest(reader) != digest) {

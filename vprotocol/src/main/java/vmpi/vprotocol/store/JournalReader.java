@@ -25,6 +25,8 @@ public final class JournalReader {
     private long position;
     private long bodyLength;
     private int checksum;
+    private long lastVerified = -1;
+    private long loadsWhenVerified;
 
     private JournalReader(AtomicBuffer tail, Words words, BlockSource archive, String owner) {
         this.owner = owner;
@@ -153,9 +155,9 @@ public final class JournalReader {
         }
     }
 
-    /** Whether the current entry is what appending these would have made. If so, it sets {@link #checksum}. */
-    public boolean isEntry(DirectBuffer otherHead, Region body) {
-        return body.length() == bodyLength && rehearse(position, otherHead, body, true);
+    /** Whether the entry at {@code at} is whole, and what appending these would have made. If so, it sets {@link #checksum}. */
+    public boolean isEntry(long at, DirectBuffer otherHead, Region body) {
+        return at + entryBytes(body.length()) <= end() && rehearse(at, otherHead, body, true);
     }
 
     /** Sets {@link #checksum} to what it would be for this entry at {@code at}, without reading anything. */
@@ -182,7 +184,6 @@ public final class JournalReader {
                 int offset = window.cover(record, length);
                 if (!Arrays.equals(
                         scratch.byteArray(), 0, length, window.bytes().byteArray(), offset, offset + length)) {
-                    verified(record, from);
                     return false;
                 }
             }
@@ -205,9 +206,13 @@ public final class JournalReader {
     private int verified(long record, long from) {
         int length = format.recordBytes(bodyLength, from);
         int offset = window.cover(record, length);
-        int stored = window.bytes().getInt(offset + EntryFormat.CHECKSUM, ByteOrder.LITTLE_ENDIAN);
-        if (stored != format.checksum(window.bytes(), offset, length, record)) {
-            throw altered(record);
+        if (record != lastVerified || window.loads() != loadsWhenVerified) {
+            int stored = window.bytes().getInt(offset + EntryFormat.CHECKSUM, ByteOrder.LITTLE_ENDIAN);
+            if (stored != format.checksum(window.bytes(), offset, length, record)) {
+                throw altered(record);
+            }
+            lastVerified = record;
+            loadsWhenVerified = window.loads();
         }
         return offset;
     }

@@ -108,6 +108,10 @@ public final class JournalWriter {
         return checksum;
     }
 
+    public boolean isNearlyFull() {
+        return end - archived > block.capacity() - block.capacity() / 4;
+    }
+
     /** Moves the tail into the archive. A kill part way leaves a block that the next process's segment overrides. */
     public void drain() {
         int length = (int) (end - archived);

@@ -14,6 +14,7 @@ final class Window {
     private final UnsafeBuffer rest = new UnsafeBuffer(new byte[0]);
     private long start;
     private int length;
+    private long loads;
 
     Window(AtomicBuffer tail, Words words, BlockSource archive, String owner, int capacity) {
         this.tail = tail;
@@ -32,6 +33,7 @@ final class Window {
         if (position < start || position + count > start + length) {
             length = 0;
             start = position;
+            loads++;
             // A copy's blocks may end inside a record.
             while (length < count) {
                 rest.wrap(bytes, length, bytes.capacity() - length);
@@ -43,6 +45,11 @@ final class Window {
             }
         }
         return (int) (position - start);
+    }
+
+    /** Grows whenever the bytes change. */
+    long loads() {
+        return loads;
     }
 
     /** How many bytes from {@code position} on are present, once it has been covered. */
