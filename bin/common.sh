@@ -72,7 +72,7 @@ dump_classes() {
 run_job() {
   build_if_missing
   share_classes
-  [ "$shared/launcher.jsa" -nt "$jar" ] && set -- -XX:SharedArchiveFile="$shared/launcher.jsa" "$@"
+  [ "$shared/launcher.jsa" -nt "$jar" ] && set -- -XX:SharedArchiveFile="$shared/launcher.jsa" '-Xlog:cds*=off' "$@"
   [ "$shared/rank.jsa" -nt "$jar" ] && set -- -Dvmpi.rank.classes="$shared/rank.jsa" "$@"
   terminal=false
   [ -t 0 ] && terminal=true && trap '' TTIN

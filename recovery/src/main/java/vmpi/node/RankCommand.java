@@ -115,7 +115,8 @@ final class RankCommand {
                 "-XX:CompileCommand=quiet"));
         NEVER_INLINED.forEach(method -> options.add("-XX:CompileCommand=dontinline," + method));
         if (CLASS_DATA != null && plain && olderApi == null && isThisJava(program)) {
-            options.add("-XX:SharedArchiveFile=" + CLASS_DATA);
+            // A JVM that cannot use all of the archive would say so on standard output.
+            options.addAll(List.of("-XX:SharedArchiveFile=" + CLASS_DATA, "-Xlog:cds*=off"));
         }
         launch.properties().forEach((name, value) -> options.add("-D" + name + "=" + value));
         return options;
