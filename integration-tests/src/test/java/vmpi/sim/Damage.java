@@ -70,6 +70,10 @@ final class Damage {
         folder.archives().values().forEach(segments -> segments.forEach(segment -> tear(segment, 1)));
     }
 
+    void loseWhatIsNotForced(int rank, String item) {
+        tear(storage.folder(rank).items().get(item), 1);
+    }
+
     private void tear(Storage.Item item, int odds) {
         byte[] durable = item.durable == null ? new byte[item.bytes.length] : item.durable;
         for (int page = 0; page < item.bytes.length; page += PAGE_BYTES) {

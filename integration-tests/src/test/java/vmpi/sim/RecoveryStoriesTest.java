@@ -7,6 +7,8 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import vmpi.comm.Mode;
 import vmpi.pessimist.clock.ClockKind;
+import vmpi.vprotocol.log.Journal;
+import vmpi.vprotocol.log.Ledger;
 
 /** Hard cases of recovery that need no choice. */
 class RecoveryStoriesTest {
@@ -103,6 +105,34 @@ class RecoveryStoriesTest {
             job.job().oracle.forgive();
             job.resume(() -> damage.loseAllThatIsNotForced(0));
             assertThat(job.told()).contains("rank 0's log lacks its message 0");
+            job.end();
+        }
+    }
+
+    @Test
+    void aSenderLearnsOfAMatchThatWasTrimmedJustBeforeAPowerCut() {
+        try (Story job = Story.pessimist(2)) {
+            job.rank(0).does(me -> me.send(1, "a", Mode.SYNCHRONOUS)).freeze();
+            job.rank(1).does(me -> me.checkpoints().restore()).receive(0);
+            job.rank(1).does(me -> me.save(true)).does(me -> me.save(true));
+            Damage damage = new Damage(job.job().storage, new SplittableRandom(1));
+            job.resume(() -> damage.loseWhatIsNotForced(1, Ledger.NAME));
+            assertThat(job.rank(0).isDone()).isTrue();
+            job.end();
+        }
+    }
+
+    @Test
+    void aMatchThatOnlyTheLedgerKeptThroughAPowerCutIsDetected() {
+        try (Story job = Story.pessimist(2)) {
+            job.rank(0).does(me -> me.send(1, "a", Mode.SYNCHRONOUS)).freeze();
+            job.job().storage.folder(1).items().values().forEach(item -> item.durable = item.bytes.clone());
+            job.rank(1).receive(0);
+            Damage damage = new Damage(job.job().storage, new SplittableRandom(1));
+            job.job().oracle.planted(Trouble.POWER_CUT);
+            job.job().oracle.forgive();
+            job.resume(() -> damage.loseWhatIsNotForced(1, Journal.EVENTS.tailName()));
+            assertThat(job.told()).contains("rank 1's event log ends before a match");
             job.end();
         }
     }

@@ -172,6 +172,8 @@ final class Checkpointing implements Checkpointer {
         try {
             if (newest == null) {
                 copyWhatTheSetUpReceived(start.host());
+            } else {
+                raiseToConsumed(Ledger.Count.CONSUMED, newest);
             }
             snapshot = new Snapshot(
                     store.newest() + 1,
@@ -191,11 +193,8 @@ final class Checkpointing implements Checkpointer {
                     + "mpi.vprotocol.max.size, or move mpi.vprotocol.dir to a larger disk.");
             return false;
         }
-        Snapshot older = newest;
-        if (older != null) {
-            raiseToConsumed(Ledger.Count.RELEASING, older);
-        }
         log.copies().stabilizeCheckpoints();
+        Snapshot older = newest;
         newest = snapshot;
         ownLogsAtSave = snapshot.now().events() + side.end();
         long olderSequence = older == null ? 0 : older.sequence();

@@ -144,9 +144,9 @@ final class PeerLogs {
             log.eventsRead = reader.next();
         }
         log.eventsRead = Math.max(log.eventsRead, end);
-        // The peer trims the record of a match only after it has released the message.
-        long released = Math.min(limit, log.count(Count.RELEASED));
-        for (long oldest = host.oldestUnmatched(peer); oldest < released; oldest = host.oldestUnmatched(peer)) {
+        // The peer trims the record of a match only after it has counted the message as consumed.
+        long consumed = Math.min(limit, log.count(Count.CONSUMED));
+        for (long oldest = host.oldestUnmatched(peer); oldest < consumed; oldest = host.oldestUnmatched(peer)) {
             host.acknowledge(peer, oldest);
         }
         return true;

@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.LongConsumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import vmpi.pml.Header;
 import vmpi.vprotocol.log.EventRecord;
@@ -50,6 +51,9 @@ public final class Audit {
     }
 
     private void check(int rank, Journal journal) {
+        if (journal == Journal.EVENTS) {
+            checkMatchesCounted(rank);
+        }
         JournalReader reader = journal.read(disk, rank);
         if (journal == Journal.PAYLOADS) {
             checkChannels(rank, reader);
@@ -61,6 +65,18 @@ public final class Audit {
                     checkNamed(rank, event);
                 }
             }
+        }
+    }
+
+    /** A sender that looks for a lost acknowledgement takes the ledger's word for how far there is something to read. */
+    private void checkMatchesCounted(int rank) {
+        long counted = IntStream.range(0, ranks)
+                .mapToLong(peer -> count(rank, Ledger.Count.SYNCHRONOUS_MATCHES, peer))
+                .max()
+                .orElse(0);
+        JournalReader events = Journal.EVENTS.read(disk, rank);
+        if (counted > (events == null ? 0 : events.end())) {
+            throw new DamagedLogException("rank " + rank + "'s event log ends before a match that its ledger counts");
         }
     }
 
@@ -89,11 +105,9 @@ public final class Audit {
         }
     }
 
-    /** Messages may be absent only if their receiver has released them, or their sender had stopped logging. */
+    /** Messages may be absent only if their receiver has saved since, or their sender had stopped logging. */
     private void requireLogged(int sender, int receiver, long wanted, long logged, boolean trimmed) {
-        long released = Math.max(
-                count(receiver, Ledger.Count.RELEASED, sender), count(receiver, Ledger.Count.RELEASING, sender));
-        long had = Math.max(logged, trimmed ? released : 0);
+        long had = Math.max(logged, trimmed ? count(receiver, Ledger.Count.CONSUMED, sender) : 0);
         if (wanted > had && !hasStopped(sender)) {
             throw new DamagedLogException(
                     "rank " + sender + "'s log lacks its message " + had + " to rank " + receiver);

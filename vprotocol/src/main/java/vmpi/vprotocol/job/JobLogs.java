@@ -177,6 +177,7 @@ public final class JobLogs implements Logs {
                     HostState.Channel channel = snapshot.host().channels().get(peer);
                     ledger.raise(Ledger.Count.SENT, peer, channel.sent());
                     ledger.raise(Ledger.Count.SEEN, peer, channel.arrived());
+                    ledger.raise(Ledger.Count.CONSUMED, peer, consumed[peer]);
                     ledger.raise(Ledger.Count.RELEASED, peer, consumed[peer]);
                 }
             });

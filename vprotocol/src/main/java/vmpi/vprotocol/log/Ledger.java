@@ -47,8 +47,11 @@ public final class Ledger {
         RELEASE_WANTED(32),
         /** The current process, while live, has read the peer's log up to here in place of the transport. */
         READ_FROM_LOG(40),
-        /** What {@link #RELEASED} is about to become. It reaches the copy first, which so accounts for all that is trimmed. */
-        RELEASING(48);
+        /**
+         * The peer's messages below this number were all received before some checkpoint. It is on disk and in the copy
+         * before {@link #RELEASED} reaches it, so it accounts for all that is trimmed, even after a power cut or a lost host.
+         */
+        CONSUMED(48);
 
         private final int offset;
 
