@@ -60,10 +60,12 @@ public final class Chaos {
         coordinator.kill(peer, CAUSE + " at its call " + call);
     }
 
-    /** Time passes for the schedule only while no rank is recovering, so that the job gets on however slow it is. */
+    /** Time passes only while no rank is dying or recovering, so that the job gets on however slow it is. */
     public void advance(long elapsedNs, Coordinator coordinator) {
-        if (!timed.isEmpty() && coordinator.isRunning() && !coordinator.anyRecovering()) {
-            timed.forEach(schedule -> schedule.advance(elapsedNs, coordinator));
+        for (Timed schedule : timed) {
+            if (coordinator.isUndisturbed()) {
+                schedule.advance(elapsedNs, coordinator);
+            }
         }
     }
 

@@ -95,6 +95,13 @@ public final class Coordinator {
         return phase == Phase.RUNNING;
     }
 
+    /** Whether the job runs with no rank condemned or recovering. */
+    boolean isUndisturbed() {
+        return isRunning()
+                && members.stream()
+                        .noneMatch(member -> member.recovering || (member.running && member.killedFor != null));
+    }
+
     /** Whether a process of this peer is running, and has not been condemned. */
     public boolean isAlive(int peer) {
         return isRunning() && members.get(peer).running && members.get(peer).killedFor == null;
