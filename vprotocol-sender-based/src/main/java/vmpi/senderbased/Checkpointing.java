@@ -50,6 +50,7 @@ final class Checkpointing implements Checkpointer {
     private @Nullable SetUp setUp;
     private long savedNs;
     private long ownLogsAtSave;
+    private boolean lastSaveFailed;
 
     /** How this process found its rank when the set-up ended. */
     private record SetUp(Snapshot.Point point, long side, boolean replayable, HostState host) {}
@@ -189,10 +190,15 @@ final class Checkpointing implements Checkpointer {
             log.disk().force(log.rank());
             store.write(snapshot, writer);
         } catch (DiskFullException e) {
-            supervisor.warn("rank " + log.rank() + " has no room for a checkpoint, and goes on without. Raise "
-                    + "mpi.vprotocol.max.size, or move mpi.vprotocol.dir to a larger disk.");
+            if (!lastSaveFailed) {
+                supervisor.warn(
+                        "rank " + log.rank() + " has no room for a checkpoint, and goes on without: " + e.getMessage()
+                                + ". Raise mpi.vprotocol.max.size, or move mpi.vprotocol.dir to a larger disk.");
+            }
+            lastSaveFailed = true;
             return false;
         }
+        lastSaveFailed = false;
         log.copies().stabilizeCheckpoints();
         Snapshot older = newest;
         newest = snapshot;

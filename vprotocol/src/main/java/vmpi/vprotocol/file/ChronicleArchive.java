@@ -3,6 +3,7 @@ package vmpi.vprotocol.file;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.agrona.DirectBuffer;
@@ -78,7 +79,8 @@ final class ChronicleArchive implements Archive {
     public void force() {
         try {
             for (Segment segment : Segment.list(folder)) {
-                if (segment.number() >= firstUnforced) {
+                // A kill can leave a folder without its file, as a segment is made or deleted.
+                if (segment.number() >= firstUnforced && Files.exists(segment.file())) {
                     SteadyFiles.force(segment.file());
                     SteadyFiles.force(segment.folder());
                     firstUnforced = segment.number();

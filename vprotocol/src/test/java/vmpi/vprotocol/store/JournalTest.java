@@ -105,6 +105,20 @@ class JournalTest {
     }
 
     @Test
+    void segmentsThatKillsLeftHalfDeletedOrHalfMadeDoNotStopAForce() throws IOException {
+        JournalWriter writer = writer(TINY, Long.MAX_VALUE);
+        append(writer, 200, 12);
+        Path oldest = segments().get(0);
+        writer.trim(0, positions.get(150));
+        long end = writer.makeDurable();
+        Files.createDirectory(oldest);
+        Files.createDirectory(oldest.resolveSibling("999999-" + end));
+
+        assertThat(writer(TINY, Long.MAX_VALUE).makeDurable()).isEqualTo(end);
+        assertIntactFrom(150);
+    }
+
+    @Test
     void aRewoundJournalShowsItsNewEntriesAlone() {
         append(writer(TINY, Long.MAX_VALUE), 100, 12);
         JournalWriter writer = writer(TINY, Long.MAX_VALUE);
