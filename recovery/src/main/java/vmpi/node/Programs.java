@@ -10,6 +10,12 @@ import java.util.Optional;
 
 /** Finds executable files. */
 public final class Programs {
+    /** A variable to set to 0 for {@link #inOwnGroup}. The program does not see it. */
+    static final String PERL_WARNS_OF_LOCALE = "PERL_BADLANG";
+
+    private static final String LEAD_GROUP =
+            "setpgrp; delete $ENV{PERL_BADLANG}; exec {$ARGV[0]} @ARGV; die \"vmpi: cannot run $ARGV[0]: $!\\n\"";
+
     private Programs() {}
 
     /** The start of a command whose process leads a new group, out of the terminal's reach, if the system allows. */
@@ -17,6 +23,16 @@ public final class Programs {
         return onPath("setsid")
                 .map(setsid -> List.of(setsid.toString(), program))
                 .orElse(List.of(program));
+    }
+
+    /**
+     * As {@link #inOwnSession}, but within this session where Perl is there to do it. Linux may schedule each session as
+     * a group, and a rank that is alone in one cannot yield its core to the rank that it waits for.
+     */
+    static List<String> inOwnGroup(String program) {
+        return onPath("perl")
+                .map(perl -> List.of(perl.toString(), "-e", LEAD_GROUP, "--", program))
+                .orElseGet(() -> inOwnSession(program));
     }
 
     static Optional<Path> onPath(String program) {

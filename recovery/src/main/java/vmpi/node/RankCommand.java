@@ -28,16 +28,6 @@ final class RankCommand {
     /** The archive of a rank's classes that the commands in {@code bin} have made for this JVM, if any. */
     private static final @Nullable String CLASS_DATA = System.getProperty("vmpi.rank.classes");
 
-    /** Where the compiler cuts the message path. Inlined whole, it takes so long to compile, anew for each branch that a program first takes, that ranks run slow code for seconds. */
-    private static final List<String> NEVER_INLINED = List.of(
-            "vmpi.pml.host.HostPml::*",
-            "vmpi.pml.host.Incoming::onFragment",
-            "vmpi.pml.host.Outgoing::flush",
-            "vmpi.pml.host.Outgoing::control",
-            "vmpi.rank.Backoff::idle",
-            "vmpi.vprotocol.store.JournalWriter::append",
-            "vmpi.vprotocol.store.JournalWriter::drain");
-
     private final Order.Launch launch;
     private final List<String> command;
     private final Path workingFolder;
@@ -56,12 +46,12 @@ final class RankCommand {
         processors =
                 launch.bind().unit().equals("none") ? "" : Cores.ofThisHost().processorsFor(launch.bind());
         if (processors.isEmpty()) {
-            words.addAll(Programs.inOwnSession(program));
+            words.addAll(Programs.inOwnGroup(program));
         } else {
             Path taskset = Programs.onPath("taskset")
                     .orElseThrow(() ->
                             new ConfigurationException("binding needs the program taskset. Give --bind-to none."));
-            words.addAll(Programs.inOwnSession(taskset.toString()));
+            words.addAll(Programs.inOwnGroup(taskset.toString()));
             words.addAll(List.of("-c", processors, program));
         }
         if (isJava()) {
@@ -94,6 +84,7 @@ final class RankCommand {
         ProcessBuilder builder = new ProcessBuilder(words).directory(workingFolder.toFile());
         Map<String, String> variables = builder.environment();
         variables.putAll(environment);
+        variables.put(Programs.PERL_WARNS_OF_LOCALE, "0");
         variables.put("PWD", workingFolder.toString());
         variables.put(Sessions.FOLDER_VARIABLE, session.toString());
         variables.put(Sessions.NAME_VARIABLE, launch.name());
@@ -111,9 +102,8 @@ final class RankCommand {
                 (plain ? "-agentlib:instrument=" : "-javaagent:") + JAR,
                 // A killed JVM would leave its counters behind, in shared memory.
                 "-XX:+PerfDisableSharedMem",
-                "-Dsun.misc.unsafe.memory.access=allow",
-                "-XX:CompileCommand=quiet"));
-        NEVER_INLINED.forEach(method -> options.add("-XX:CompileCommand=dontinline," + method));
+                "-Dsun.misc.unsafe.memory.access=allow"));
+        options.addAll(CompilerHints.options());
         if (CLASS_DATA != null && plain && olderApi == null && isThisJava(program)) {
             // A JVM that cannot use all of the archive would say so on standard output.
             options.addAll(List.of("-XX:SharedArchiveFile=" + CLASS_DATA, "-Xlog:cds*=off"));
