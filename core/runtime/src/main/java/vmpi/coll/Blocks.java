@@ -1,7 +1,5 @@
 package vmpi.coll;
 
-import java.util.ArrayList;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 import vmpi.datatype.Access;
 import vmpi.datatype.TypeMap;
@@ -12,38 +10,39 @@ import vmpi.memory.Region;
 /** One view for each rank of a collective. The methods that fill it check every argument. Reusable. */
 final class Blocks {
     private final Schedule schedule;
-    private final List<Region> views = new ArrayList<>();
+    private Region[] views = {};
+    private int size;
 
     Blocks(Schedule schedule) {
         this.schedule = schedule;
     }
 
     Region get(int rank) {
-        return views.get(rank);
+        return views[rank];
     }
 
     /** The block that is {@code distance} after that of {@code rank}, around the ring. */
     Region after(int rank, int distance) {
-        return views.get(Math.floorMod(rank + distance, views.size()));
+        return views[Math.floorMod(rank + distance, size)];
     }
 
     int size() {
-        return views.size();
+        return size;
     }
 
     long totalBytes() {
         long bytes = 0;
-        for (int i = 0; i < views.size(); i++) {
-            bytes += views.get(i).length();
+        for (int i = 0; i < size; i++) {
+            bytes += views[i].length();
         }
         return bytes;
     }
 
     /** {@code count} items for each rank, one block after another. */
     Blocks uniform(Access access, @Nullable Object buffer, int count, TypeMap type, int ranks) {
-        views.clear();
+        size = 0;
         for (int i = 0; i < ranks; i++) {
-            views.add(schedule.view(access, buffer, type.displacement((long) i * count), count, type));
+            add(schedule.view(access, buffer, type.displacement((long) i * count), count, type));
         }
         return this;
     }
@@ -51,9 +50,9 @@ final class Blocks {
     /** Blocks whose displacements count extents of the type. */
     Blocks varying(Access access, @Nullable Object buffer, int[] counts, int[] displacements, TypeMap type, int ranks) {
         checkLengths(counts, displacements, ranks);
-        views.clear();
+        size = 0;
         for (int i = 0; i < ranks; i++) {
-            views.add(schedule.view(access, buffer, type.displacement(displacements[i]), counts[i], type));
+            add(schedule.view(access, buffer, type.displacement(displacements[i]), counts[i], type));
         }
         return this;
     }
@@ -63,9 +62,9 @@ final class Blocks {
             Access access, @Nullable Object buffer, int[] counts, int[] displacements, TypeMap[] types, int ranks) {
         checkLengths(counts, displacements, ranks);
         Arguments.requireLength(types.length, ranks, "the types");
-        views.clear();
+        size = 0;
         for (int i = 0; i < ranks; i++) {
-            views.add(
+            add(
                     counts[i] == 0
                             ? schedule.nothing()
                             : schedule.view(access, buffer, displacements[i], counts[i], types[i]));
@@ -75,9 +74,9 @@ final class Blocks {
 
     /** The same data for every rank. */
     Blocks repeated(Region data, int ranks) {
-        views.clear();
+        size = 0;
         for (int i = 0; i < ranks; i++) {
-            views.add(data);
+            add(data);
         }
         return this;
     }
@@ -85,20 +84,20 @@ final class Blocks {
     /** Cuts contiguous data into nearly equal blocks of whole items. */
     Blocks split(Region data, long itemBytes, int ranks) {
         long items = data.length() == 0 ? 0 : data.length() / itemBytes;
-        views.clear();
+        size = 0;
         for (int i = 0; i < ranks; i++) {
             long first = items * i / ranks;
-            views.add(schedule.slice(data, first * itemBytes, (items * (i + 1) / ranks - first) * itemBytes));
+            add(schedule.slice(data, first * itemBytes, (items * (i + 1) / ranks - first) * itemBytes));
         }
         return this;
     }
 
     /** Cuts contiguous data into blocks of the given numbers of items. */
     Blocks split(Region data, long itemBytes, int[] counts, int ranks) {
-        views.clear();
+        size = 0;
         long from = 0;
         for (int i = 0; i < ranks; i++) {
-            views.add(schedule.slice(data, from, counts[i] * itemBytes));
+            add(schedule.slice(data, from, counts[i] * itemBytes));
             from += counts[i] * itemBytes;
         }
         return this;
@@ -106,10 +105,10 @@ final class Blocks {
 
     /** Cuts contiguous data into blocks as long as those of {@code model}. */
     Blocks splitLike(Region data, Blocks model) {
-        views.clear();
+        size = 0;
         long from = 0;
         for (int i = 0; i < model.size(); i++) {
-            views.add(schedule.slice(data, from, model.get(i).length()));
+            add(schedule.slice(data, from, model.get(i).length()));
             from += model.get(i).length();
         }
         return this;
@@ -119,12 +118,23 @@ final class Blocks {
     void detach() {
         Region copies = schedule.temporary(totalBytes(), Element.BYTE);
         long from = 0;
-        for (int i = 0; i < views.size(); i++) {
-            Region copy = schedule.slice(copies, from, views.get(i).length())
-                    .as(views.get(i).element());
-            schedule.copy(views.set(i, copy), copy);
+        for (int i = 0; i < size; i++) {
+            Region copy = schedule.slice(copies, from, views[i].length()).as(views[i].element());
+            schedule.copy(views[i], copy);
+            views[i] = copy;
             from += copy.length();
         }
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private void add(Region view) {
+        if (size == views.length) {
+            views = Growth.of(views, schedule::nothing);
+        }
+        if (views[size] != view) {
+            views[size] = view;
+        }
+        size++;
     }
 
     private static void checkLengths(int[] counts, int[] displacements, int ranks) {

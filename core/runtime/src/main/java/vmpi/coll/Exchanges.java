@@ -93,9 +93,9 @@ final class Exchanges {
     static void burst(Schedule s, Team team, Blocks out, Blocks in) {
         for (int rank = 0; rank < team.size(); rank++) {
             if (rank != team.rank()) {
-                s.receive(in.get(rank), team.peer(rank));
+                s.send(out.get(rank), team.peer(rank));
             }
         }
-        Rooted.sendToOthers(s, team, out);
+        Rooted.receiveFromOthers(s, team, in);
     }
 }

@@ -11,6 +11,9 @@ final class Reductions {
     /** From this size on, each rank reduces one piece, which balances both the traffic and the arithmetic. */
     static final long RING_BYTES = 64 << 10;
 
+    /** Up to this size, a few ranks leave an all-reduce to the first of them. */
+    static final long STAR_BYTES = 256;
+
     private Reductions() {}
 
     /** Only the root looks at {@code result}. */
@@ -59,10 +62,41 @@ final class Reductions {
         if (prefersRing(s, team, own)) {
             Exchanges.allGatherByRing(s, team, reducePieces(s, team, own, packed));
             s.copy(packed, result);
+        } else if (team.size() > 2 && team.size() <= Rooted.FLAT_RANKS && own.length() <= STAR_BYTES) {
+            allReduceByStar(s, team, own, result);
         } else {
             s.copy(own, packed);
             s.copy(allReduceByDoubling(s, team, packed), result);
         }
+    }
+
+    /** It takes the fewest messages, and a rank that shares its core needs that only once. */
+    private static void allReduceByStar(Schedule s, Team team, Region own, Region result) {
+        if (team.rank() != 0) {
+            s.sendNow(own, team.peer(0));
+            s.receiveNow(result, team.peer(0));
+            return;
+        }
+        Region total = collect(s, team, own.isContiguous() ? own : s.copyOf(own), 0, Rooted.span(team, 0));
+        for (int rank = 1; rank < team.size(); rank++) {
+            s.sendNow(total, team.peer(rank));
+        }
+        s.copy(total, result);
+    }
+
+    /** Receives and combines the data of {@code width} ranks from {@code first} on, pairwise as a tree does. */
+    private static Region collect(Schedule s, Team team, Region own, int first, int width) {
+        Region lower = own;
+        if (first > 0) {
+            lower = s.temporaryLike(own);
+            s.receiveNow(lower, team.peer(first));
+        }
+        for (int step = 1; step < width && first + step < team.size(); step <<= 1) {
+            Region upper = collect(s, team, own, first + step, step);
+            s.reduce(lower, upper);
+            lower = upper;
+        }
+        return lower;
     }
 
     /**
@@ -121,11 +155,11 @@ final class Reductions {
         Region before = inclusive ? upToHere : s.temporaryLike(own);
         Region arrived = s.temporaryLike(own);
         for (int distance = 1; distance < team.size(); distance <<= 1) {
-            if (rank >= distance) {
-                s.receive(arrived, team.peer(rank - distance));
-            }
             if (rank + distance < team.size()) {
                 s.send(upToHere, team.peer(rank + distance));
+            }
+            if (rank >= distance) {
+                s.receive(arrived, team.peer(rank - distance));
             }
             s.await();
             if (rank >= distance) {

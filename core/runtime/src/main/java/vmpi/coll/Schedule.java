@@ -2,8 +2,6 @@ package vmpi.coll;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.ArrayList;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 import vmpi.datatype.Access;
 import vmpi.datatype.TypeMap;
@@ -22,7 +20,7 @@ import vmpi.request.Transfer;
 
 /**
  * One rank's part in one collective: a list of steps, taken in order. Sends and receives only begin, and {@link #await}
- * ends a round by waiting for them all; a round lists its receives first. A schedule is used once, by {@link #run} or
+ * ends a round by waiting for them all. A round lists its sends first, since others wait for those. A schedule is used once, by {@link #run} or
  * {@link #start}. After an error it goes on to its end, so that the other ranks are not left waiting.
  */
 public final class Schedule implements Task {
@@ -48,6 +46,17 @@ public final class Schedule implements Task {
 
         @Nullable
         PmlRequest request;
+
+        /** A collective that is repeated finds its steps as it left them, and so pays for no store of a reference. */
+        @SuppressWarnings("ReferenceEquality")
+        void set(Kind newKind, Region newFrom, Region newTo, int newPeer) {
+            if (kind != newKind || from != newFrom || to != newTo) {
+                kind = newKind;
+                from = newFrom;
+                to = newTo;
+            }
+            peer = newPeer;
+        }
     }
 
     final Blocks outgoing = new Blocks(this);
@@ -57,7 +66,7 @@ public final class Schedule implements Task {
     private final Schedules home;
     private final Engine engine;
     private final Scratch scratch = new Scratch();
-    private final List<Step> steps = new ArrayList<>();
+    private Step[] steps = {};
     private final Envelope envelope = new Envelope();
     private Channel channel;
     private Operator operator = Builtin.NO_OP;
@@ -109,12 +118,12 @@ public final class Schedule implements Task {
 
     @Override
     public PmlRequest awaited() {
-        return requireNonNull(steps.get(oldest).request);
+        return requireNonNull(steps[oldest].request);
     }
 
     @Override
     public boolean advance() {
-        Step step = steps.get(oldest);
+        Step step = steps[oldest];
         PmlRequest request = awaited();
         step.request = null;
         check(step, request.envelope());
@@ -188,7 +197,7 @@ public final class Schedule implements Task {
     }
 
     void await() {
-        if (length > 0 && steps.get(length - 1).kind != Kind.AWAIT) {
+        if (length > 0 && steps[length - 1].kind != Kind.AWAIT) {
             add(Kind.AWAIT, NOTHING, NOTHING, 0);
         }
     }
@@ -207,8 +216,8 @@ public final class Schedule implements Task {
 
     /** A round of one send and one receive. */
     void exchange(Region data, int destination, Region into, int source) {
-        receive(into, source);
-        sendNow(data, destination);
+        send(data, destination);
+        receiveNow(into, source);
     }
 
     /** Copies all of {@code from}. If {@code to} is shorter, that is an error like a truncated message. */
@@ -225,14 +234,11 @@ public final class Schedule implements Task {
     }
 
     private Step add(Kind kind, Region from, Region to, int peer) {
-        if (length == steps.size()) {
-            steps.add(new Step());
+        if (length == steps.length) {
+            steps = Growth.of(steps, Step::new);
         }
-        Step step = steps.get(length++);
-        step.kind = kind;
-        step.from = from;
-        step.to = to;
-        step.peer = peer;
+        Step step = steps[length++];
+        step.set(kind, from, to, peer);
         return step;
     }
 
@@ -240,10 +246,10 @@ public final class Schedule implements Task {
         tag = chosenTag;
         await();
         for (; next < length; next++) {
-            Step step = steps.get(next);
+            Step step = steps[next];
             if (step.kind == Kind.AWAIT) {
                 awaitRound();
-            } else if (steps.get(next + 1).kind != Kind.AWAIT || !takeBlocking(step)) {
+            } else if (steps[next + 1].kind != Kind.AWAIT || !takeBlocking(step)) {
                 take(step);
             }
         }
@@ -266,7 +272,7 @@ public final class Schedule implements Task {
 
     private void awaitRound() {
         for (; oldest < next; oldest++) {
-            Step step = steps.get(oldest);
+            Step step = steps[oldest];
             if (step.request != null) {
                 engine.finish(step.request, envelope);
                 step.request = null;
@@ -278,9 +284,9 @@ public final class Schedule implements Task {
     /** Takes steps until one must wait, and returns whether one does. */
     private boolean proceedInBackground() {
         for (; next < length; next++) {
-            Step step = steps.get(next);
+            Step step = steps[next];
             for (; step.kind == Kind.AWAIT && oldest < next; oldest++) {
-                if (steps.get(oldest).request != null) {
+                if (steps[oldest].request != null) {
                     return true;
                 }
             }

@@ -1,18 +1,16 @@
 package vmpi.coll;
 
-import java.util.ArrayDeque;
+import vmpi.memory.Spares;
 import vmpi.op.Reducer;
 import vmpi.request.Engine;
 import vmpi.request.Transfers;
 
 /** One rank's spare schedules, and what they all use. */
 public final class Schedules {
-    private static final int SPARE_LIMIT = 4;
-
     final Engine engine;
     final Transfers transfers;
     final Reducer reducer;
-    private final ArrayDeque<Schedule> spare = new ArrayDeque<>();
+    private final Spares<Schedule> spare = new Spares<>(4);
 
     public Schedules(Engine engine, Transfers transfers, Reducer reducer) {
         this.engine = engine;
@@ -21,7 +19,7 @@ public final class Schedules {
     }
 
     Schedule take(Channel channel) {
-        Schedule schedule = spare.pollLast();
+        Schedule schedule = spare.take();
         if (schedule == null) {
             return new Schedule(this, channel);
         }
@@ -30,8 +28,6 @@ public final class Schedules {
     }
 
     void giveBack(Schedule schedule) {
-        if (spare.size() < SPARE_LIMIT) {
-            spare.addLast(schedule);
-        }
+        spare.giveBack(schedule);
     }
 }

@@ -2,14 +2,12 @@ package vmpi.comm;
 
 /** A non-blocking send or receive, which serves again once the program has let go of it. */
 final class Immediate extends MessageTransfer {
-    private static final int MOST_SPARE = 1024;
-
     private Immediate(PointToPoint messages) {
         super(messages, SENDING);
     }
 
     static Immediate take(PointToPoint messages, long room) {
-        Immediate spare = messages.spare.pollLast();
+        Immediate spare = messages.spare.take();
         Immediate taken = spare == null ? new Immediate(messages) : spare;
         taken.revive();
         taken.room = room;
@@ -18,8 +16,6 @@ final class Immediate extends MessageTransfer {
 
     @Override
     public void recycle() {
-        if (messages.spare.size() < MOST_SPARE) {
-            messages.spare.addLast(this);
-        }
+        messages.spare.giveBack(this);
     }
 }

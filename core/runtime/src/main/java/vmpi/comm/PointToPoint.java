@@ -2,7 +2,6 @@ package vmpi.comm;
 
 import static vmpi.handle.Constants.PROC_NULL;
 
-import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;
 import vmpi.datatype.Access;
 import vmpi.datatype.Packing;
@@ -14,6 +13,7 @@ import vmpi.handle.Arguments;
 import vmpi.handle.Constants;
 import vmpi.handle.ErrorHandler;
 import vmpi.memory.Region;
+import vmpi.memory.Spares;
 import vmpi.pml.Envelope;
 import vmpi.pml.Pml;
 import vmpi.pml.PmlMessage;
@@ -29,7 +29,7 @@ import vmpi.request.Transfer;
 public final class PointToPoint {
     final World world;
     final ErrorHandler handler;
-    final ArrayDeque<Immediate> spare = new ArrayDeque<>(0);
+    final Spares<Immediate> spare = new Spares<>(1024);
     private final Engine engine;
     private final Pml pml;
     private final Team partners;

@@ -33,6 +33,17 @@ public enum Access {
         if (!view.isContiguous()) {
             return view;
         }
+        long first = origin + type.trueLowerBound();
+        if (type.isDense() && first >= 0 && first + bytes <= capacity) {
+            return view.narrow(first, bytes).as(type.base());
+        }
+        return pick(view, origin, count, type);
+    }
+
+    /** Narrows the view of a whole buffer to items that have gaps, or that do not all fit. */
+    private Region pick(Region view, long origin, long count, TypeMap type) {
+        long capacity = view.length();
+        long bytes = type.bytes(count);
         if (origin + type.start(count) < 0) {
             throw ErrorClass.BUFFER.error(
                     "the data starts " + -(origin + type.start(count)) + " bytes before the buffer does");

@@ -16,24 +16,19 @@ public final class Region {
         JdkAccess.open();
     }
 
-    private static final long BYTE_BASE = UnsafeApi.arrayBaseOffset(byte[].class);
-    private static final long BOOLEAN_BASE = UnsafeApi.arrayBaseOffset(boolean[].class);
-    private static final long CHAR_BASE = UnsafeApi.arrayBaseOffset(char[].class);
-    private static final long SHORT_BASE = UnsafeApi.arrayBaseOffset(short[].class);
-    private static final long INT_BASE = UnsafeApi.arrayBaseOffset(int[].class);
-    private static final long LONG_BASE = UnsafeApi.arrayBaseOffset(long[].class);
-    private static final long FLOAT_BASE = UnsafeApi.arrayBaseOffset(float[].class);
-    private static final long DOUBLE_BASE = UnsafeApi.arrayBaseOffset(double[].class);
+    private static final Element[] ELEMENTS = Element.values();
 
-    /** Keeps a direct buffer's memory from being freed while this points into it. */
-    @SuppressWarnings("UnusedVariable")
-    private @Nullable Object owner;
+    /**
+     * The array, or the direct buffer whose memory must not be freed while this points into it. Storing a reference
+     * costs a barrier of the collector, at worst a fence, so a view has few, and stores them only when they change.
+     */
+    private @Nullable Object holder;
 
-    private @Nullable Object base;
+    private boolean onHeap;
     private long offset;
     private long length;
     private @Nullable Layout layout;
-    private Element element = Element.BYTE;
+    private int element = Element.BYTE.ordinal();
     private boolean readOnly;
 
     /** A new view of all of a primitive array or NIO buffer. */
@@ -43,47 +38,20 @@ public final class Region {
 
     /** Views the whole capacity of a primitive array or NIO buffer, as bytes. Position and limit play no part. */
     public Region wrapBuffer(@Nullable Object buffer) {
-        if (buffer instanceof Buffer nio) {
-            return wrapNio(nio);
-        } else if (buffer instanceof byte[] array) {
-            return wrapAddress(array, BYTE_BASE, array.length);
-        } else if (buffer instanceof double[] array) {
-            return wrapAddress(array, DOUBLE_BASE, (long) array.length * Double.BYTES);
-        } else if (buffer instanceof int[] array) {
-            return wrapAddress(array, INT_BASE, (long) array.length * Integer.BYTES);
-        } else if (buffer instanceof long[] array) {
-            return wrapAddress(array, LONG_BASE, (long) array.length * Long.BYTES);
-        } else if (buffer instanceof float[] array) {
-            return wrapAddress(array, FLOAT_BASE, (long) array.length * Float.BYTES);
-        } else if (buffer instanceof char[] array) {
-            return wrapAddress(array, CHAR_BASE, (long) array.length * Character.BYTES);
-        } else if (buffer instanceof short[] array) {
-            return wrapAddress(array, SHORT_BASE, (long) array.length * Short.BYTES);
-        } else if (buffer instanceof boolean[] array) {
-            return wrapAddress(array, BOOLEAN_BASE, array.length);
-        }
-        throw notABuffer(buffer);
+        return buffer instanceof Buffer nio ? wrapNio(nio) : wrapArray(buffer);
     }
 
     /** Views raw memory, for whose bounds and lifetime the caller answers. */
     public Region wrapAddress(@Nullable Object base, long offset, long length) {
-        this.owner = null;
-        this.base = base;
-        this.offset = offset;
-        this.length = length;
-        this.layout = null;
-        this.element = Element.BYTE;
-        this.readOnly = false;
-        return this;
+        return wrapWhole(base, base != null, offset, length, false);
     }
 
     /** Views what {@code other} views. */
     public Region wrap(Region other) {
-        owner = other.owner;
-        base = other.base;
+        refer(other.holder, other.layout);
+        onHeap = other.onHeap;
         offset = other.offset;
         length = other.length;
-        layout = other.layout;
         element = other.element;
         readOnly = other.readOnly;
         return this;
@@ -91,7 +59,14 @@ public final class Region {
 
     /** Views nothing, and lets go of the buffer. */
     public Region clear() {
-        return wrapAddress(null, 0, 0);
+        holder = null;
+        if (layout != null) {
+            layout = null;
+        }
+        onHeap = false;
+        length = 0;
+        readOnly = false;
+        return this;
     }
 
     /** Shrinks a contiguous view to {@code length} bytes, starting {@code from} bytes into it. */
@@ -117,7 +92,7 @@ public final class Region {
 
     /** Says what the bytes are, for tools that show them. */
     public Region as(Element element) {
-        this.element = element;
+        this.element = element.ordinal();
         return this;
     }
 
@@ -127,7 +102,7 @@ public final class Region {
     }
 
     public Element element() {
-        return element;
+        return ELEMENTS[element];
     }
 
     public boolean isReadOnly() {
@@ -141,7 +116,7 @@ public final class Region {
     /** False if the two views are known to share no byte. */
     @SuppressWarnings("ReferenceEquality")
     public boolean mayOverlap(Region other) {
-        return base == other.base
+        return base() == other.base()
                 && (layout != null
                         || other.layout != null
                         || (offset < other.offset + other.length && other.offset < offset + length));
@@ -149,7 +124,7 @@ public final class Region {
 
     /** The array of a contiguous view, or null for native memory. */
     public @Nullable Object base() {
-        return base;
+        return onHeap ? holder : null;
     }
 
     /** The address of a contiguous view's first byte: native, or an offset into {@link #base}. */
@@ -161,9 +136,9 @@ public final class Region {
     public void read(long position, @Nullable Object target, long targetOffset, long count) {
         Objects.checkFromIndexSize(position, count, length);
         if (layout == null) {
-            copy(base, offset + position, target, targetOffset, count);
+            copy(base(), offset + position, target, targetOffset, count);
         } else {
-            layout.gather(base, offset, position, target, targetOffset, count);
+            layout.gather(base(), offset, position, target, targetOffset, count);
         }
     }
 
@@ -171,9 +146,9 @@ public final class Region {
     public void write(long position, @Nullable Object source, long sourceOffset, long count) {
         Objects.checkFromIndexSize(position, count, length);
         if (layout == null) {
-            copy(source, sourceOffset, base, offset + position, count);
+            copy(source, sourceOffset, base(), offset + position, count);
         } else {
-            layout.scatter(base, offset, position, source, sourceOffset, count);
+            layout.scatter(base(), offset, position, source, sourceOffset, count);
         }
     }
 
@@ -181,18 +156,18 @@ public final class Region {
     public void copyTo(long position, Region target, long targetPosition, long count) {
         if (layout == null) {
             Objects.checkFromIndexSize(position, count, length);
-            target.write(targetPosition, base, offset + position, count);
+            target.write(targetPosition, base(), offset + position, count);
         } else {
             target.requireContiguous();
             Objects.checkFromIndexSize(targetPosition, count, target.length);
-            read(position, target.base, target.offset + targetPosition, count);
+            read(position, target.base(), target.offset + targetPosition, count);
         }
     }
 
     /** The address of these bytes, if they lie off the heap and in one piece; otherwise 0. */
     public long address(long position, long count) {
         Objects.checkFromIndexSize(position, count, length);
-        return base == null && layout == null ? offset + position : 0;
+        return !onHeap && layout == null ? offset + position : 0;
     }
 
     /** Copies raw memory, unchecked. The two ranges may overlap. */
@@ -204,25 +179,43 @@ public final class Region {
         }
     }
 
+    private Region wrapArray(@Nullable Object array) {
+        return wrapWhole(array, true, PrimitiveArrays.firstOffset(array), PrimitiveArrays.bytes(array), false);
+    }
+
     private Region wrapNio(Buffer buffer) {
-        Object array = NioBuffers.base(buffer);
-        if (array == null && !buffer.isDirect()) {
+        boolean direct = buffer.isDirect();
+        Object memory = direct ? buffer : NioBuffers.base(buffer);
+        if (memory == null) {
             throw ErrorClass.BUFFER.error("a CharBuffer that wraps a string has no memory to send; use toCharArray()");
         }
-        wrapAddress(array, NioBuffers.address(buffer), (long) buffer.capacity() * NioBuffers.elementBytes(buffer));
-        owner = buffer;
-        readOnly = buffer.isReadOnly();
+        long bytes = (long) buffer.capacity() * NioBuffers.elementBytes(buffer);
+        return wrapWhole(memory, !direct, NioBuffers.address(buffer), bytes, buffer.isReadOnly());
+    }
+
+    private Region wrapWhole(@Nullable Object holder, boolean onHeap, long offset, long length, boolean readOnly) {
+        refer(holder, null);
+        this.onHeap = onHeap;
+        this.offset = offset;
+        this.length = length;
+        this.element = Element.BYTE.ordinal();
+        this.readOnly = readOnly;
         return this;
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private void refer(@Nullable Object newHolder, @Nullable Layout newLayout) {
+        if (holder != newHolder) {
+            holder = newHolder;
+        }
+        if (layout != newLayout) {
+            layout = newLayout;
+        }
     }
 
     private void requireContiguous() {
         if (layout != null) {
             throw new IllegalStateException("the region is not contiguous");
         }
-    }
-
-    private static RuntimeException notABuffer(@Nullable Object buffer) {
-        String found = buffer == null ? "null" : "a " + buffer.getClass().getSimpleName();
-        return ErrorClass.BUFFER.error("a buffer must be a primitive array or an NIO buffer, and this is " + found);
     }
 }
