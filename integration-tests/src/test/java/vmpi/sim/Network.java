@@ -14,7 +14,9 @@ import java.util.function.IntUnaryOperator;
 import vmpi.btl.Btl;
 import vmpi.btl.Fragment;
 import vmpi.btl.FragmentPool;
+import vmpi.btl.Lane;
 import vmpi.control.Report;
+import vmpi.memory.Region;
 
 /** One bounded queue for each directed pair of processes, in which each fragment takes a random time. */
 final class Network {
@@ -94,6 +96,37 @@ final class Network {
                 }
             }
             return fragments;
+        }
+
+        @Override
+        public Lane lane(int peer) {
+            return new Lane() {
+                @Override
+                public boolean isOpen() {
+                    return true;
+                }
+
+                @Override
+                public boolean hasNext() {
+                    fiber.step(Step.POLL);
+                    Packet first = in.get(peer).peek();
+                    return first != null && first.dueTick() <= scheduler.ticks();
+                }
+
+                @Override
+                public long word(int index) {
+                    Fragment next = in.get(peer).element().fragment();
+                    return new long[] {next.word0, next.word1, next.word2, next.word3, next.word4}[index];
+                }
+
+                @Override
+                public void take(Region into) {
+                    Fragment next = in.get(peer).remove().fragment();
+                    scheduler.changed();
+                    next.copyTo(into, 0, next.length());
+                    pool.release(next);
+                }
+            };
         }
 
         @Override

@@ -97,6 +97,12 @@ final class SimProcess implements Idler {
     }
 
     @Override
+    public boolean linger(int rounds) {
+        missed();
+        return rounds < 2;
+    }
+
+    @Override
     public void missed() {
         waits++;
         if (job.dice.nextInt(3) == 0) {

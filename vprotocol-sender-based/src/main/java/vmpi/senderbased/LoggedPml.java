@@ -83,10 +83,14 @@ public abstract class LoggedPml extends ForwardingPml implements Checkpointer {
     @Override
     public final void recv(Region into, int peer, int tag, long context, Envelope outcome) {
         execution.begin(Call.RECEIVE, arguments(peer, tag, context));
-        PmlRequest receive = host.irecv(into, peer, tag, context);
-        await(receive);
-        outcome.set(receive.envelope());
-        host.free(receive);
+        if (execution.isReplaying()) {
+            PmlRequest receive = host.irecv(into, peer, tag, context);
+            await(receive);
+            outcome.set(receive.envelope());
+            host.free(receive);
+        } else {
+            host.recv(into, peer, tag, context, outcome);
+        }
         execution.end();
     }
 

@@ -24,6 +24,11 @@ public interface Btl {
     /** Hands over at most one fragment from each peer, and returns how many that was. */
     int poll(Receiver receiver);
 
+    /** It serves until the peer is {@linkplain #reset reset}. */
+    default Lane lane(int peer) {
+        return Lane.CLOSED;
+    }
+
     /** Drops the connections to and from {@code peer}, with what they hold, and turns to this incarnation of it. */
     void reset(int peer, int incarnation);
 

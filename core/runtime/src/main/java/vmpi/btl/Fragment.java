@@ -52,6 +52,11 @@ public final class Fragment {
         return point(payload, position, length, true);
     }
 
+    /** Makes a user fragment point at a whole payload that lies within other memory. */
+    public Fragment pointInto(Region memory, long position, int length) {
+        return point(memory, position, length, false);
+    }
+
     public Fragment pointAtNothing() {
         return point(NOTHING, 0, 0, false);
     }
@@ -100,11 +105,14 @@ public final class Fragment {
         other.copyTo(source, 0, length);
     }
 
+    @SuppressWarnings("ReferenceEquality")
     private Fragment point(Region source, long position, int length, boolean pipelined) {
         if (storage != Storage.USER) {
             throw new IllegalStateException("a fragment of class " + storage + " has storage of its own");
         }
-        this.source = source;
+        if (this.source != source) {
+            this.source = source;
+        }
         this.position = position;
         this.length = length;
         this.pipelined = pipelined;

@@ -15,6 +15,11 @@ public final class Envelope {
         this.cancelled = false;
     }
 
+    public void set(int peer, int tag, long length, long number) {
+        set(peer, tag, length);
+        this.number = number;
+    }
+
     public void set(Envelope other) {
         set(other.peer, other.tag, other.length);
         number = other.number;
@@ -22,8 +27,7 @@ public final class Envelope {
     }
 
     public void set(Header message) {
-        set(message.peer, message.tag, message.length);
-        number = message.number;
+        set(message.peer, message.tag, message.length, message.number);
     }
 
     public void setCancelled() {

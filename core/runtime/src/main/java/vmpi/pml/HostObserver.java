@@ -7,6 +7,8 @@ import vmpi.memory.Region;
  * defaults are those of a host that nobody wraps.
  */
 public interface HostObserver {
+    HostObserver NONE = new HostObserver() {};
+
     /**
      * A message has been numbered, and nothing of it has left. The observer may set its locator.
      *

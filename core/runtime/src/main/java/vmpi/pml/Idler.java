@@ -5,6 +5,12 @@ public interface Idler {
     /** A blocking call has found nothing to do, {@code rounds} times in a row before this. */
     void idle(int rounds);
 
+    /**
+     * A blocking call expects its message at any moment, and has waited {@code rounds} times for it. Waits once more, and
+     * lets no other thread in; or returns false, if the call should turn to {@link #idle}.
+     */
+    boolean linger(int rounds);
+
     /** A call that does not block has found nothing. */
     void missed();
 

@@ -11,6 +11,8 @@ import vmpi.pml.Idler;
  */
 final class Backoff implements Idler {
     private static final int SPINS = 2_000;
+    private static final int LINGERING_SPINS = 256;
+    private static final int LINGERING_YIELDS = 32;
     private static final int YIELDS = 10_000;
     private static final int CROWDED_YIELDS = 500;
     private static final long SHORTEST_NAP_NS = TimeUnit.MICROSECONDS.toNanos(20);
@@ -21,6 +23,7 @@ final class Backoff implements Idler {
     private final Gate gate;
     private final boolean crowded;
     private final int spins;
+    private final int lingerRounds;
     private final int roundsBeforeNaps;
     private final Runnable nap = this::nap;
     private Runnable onLongWait = () -> {};
@@ -30,6 +33,7 @@ final class Backoff implements Idler {
         this.gate = gate;
         this.crowded = crowded;
         this.spins = crowded ? 0 : SPINS;
+        this.lingerRounds = crowded ? LINGERING_YIELDS : LINGERING_SPINS;
         this.roundsBeforeNaps = spins + (crowded ? CROWDED_YIELDS : YIELDS);
     }
 
@@ -42,7 +46,26 @@ final class Backoff implements Idler {
     public void idle(int rounds) {
         if (rounds < spins && !gate.isContended()) {
             Thread.onSpinWait();
-        } else if (rounds < roundsBeforeNaps) {
+        } else {
+            rest(rounds);
+        }
+    }
+
+    @Override
+    public boolean linger(int rounds) {
+        if (rounds >= lingerRounds || gate.isContended()) {
+            return false;
+        }
+        if (crowded) {
+            Thread.yield();
+        } else {
+            Thread.onSpinWait();
+        }
+        return true;
+    }
+
+    private void rest(int rounds) {
+        if (rounds < roundsBeforeNaps) {
             gate.stepAside(YIELD);
         } else {
             napNs = Math.min(LONGEST_NAP_NS, SHORTEST_NAP_NS + (rounds - roundsBeforeNaps) * NAP_GROWTH_NS);

@@ -12,7 +12,7 @@ final class RingReader {
     private final SharedFile file;
     private final long base;
     private final Fragment fragment;
-    private final Region payload = new Region();
+    private final Region memory;
     private long chunksLeft;
     private int offset = RingLayout.FIRST_CHUNK;
     private int stamp = RingLayout.FIRST_STAMP;
@@ -21,6 +21,7 @@ final class RingReader {
         this.peer = peer;
         this.file = new SharedFile(path, 0);
         this.base = file.address();
+        this.memory = file.memory();
         this.fragment = userFragment;
     }
 
@@ -28,36 +29,61 @@ final class RingReader {
         return peer;
     }
 
-    /** Hands over the next fragment, if there is one. */
-    boolean read(Btl.Receiver receiver) {
+    /** Whether a frame has arrived. If so, it is the current one. */
+    boolean hasNext() {
         while (true) {
-            long frame = base + offset;
-            long flag = UnsafeApi.getLongAcquire(null, frame);
+            long flag = UnsafeApi.getLongAcquire(null, base + offset);
             if (RingLayout.stamp(flag) != stamp) {
                 return false;
             }
-            stamp++;
-            int length = (int) flag;
-            if (length >= 0) {
-                offset += RingLayout.frameBytes(length);
-                receiver.onFragment(peer, decode(frame, length));
+            if ((int) flag >= 0) {
                 return true;
             }
-            offset = ~length;
+            stamp++;
+            offset = ~(int) flag;
             UnsafeApi.putLongRelease(null, base + RingLayout.CHUNKS_LEFT, ++chunksLeft);
         }
+    }
+
+    /** A header word of the current frame. */
+    long word(int index) {
+        return UnsafeApi.getLong(base + offset + RingLayout.HEADER + (long) index * Long.BYTES);
+    }
+
+    /** Copies the current frame's payload, and moves on. */
+    void take(Region into) {
+        int length = length();
+        into.write(0, null, base + offset + RingLayout.payloadOffset(length), length);
+        pass(length);
+    }
+
+    /** Hands over the next fragment, if there is one. */
+    boolean read(Btl.Receiver receiver) {
+        if (!hasNext()) {
+            return false;
+        }
+        int length = length();
+        fragment.word0 = word(0);
+        fragment.word1 = word(1);
+        fragment.word2 = word(2);
+        fragment.word3 = word(3);
+        fragment.word4 = word(4);
+        fragment.pointInto(memory, (long) offset + RingLayout.payloadOffset(length), length);
+        pass(length);
+        receiver.onFragment(peer, fragment);
+        return true;
     }
 
     void close() {
         file.close();
     }
 
-    private Fragment decode(long frame, int length) {
-        fragment.word0 = UnsafeApi.getLong(frame + RingLayout.HEADER);
-        fragment.word1 = UnsafeApi.getLong(frame + RingLayout.HEADER + 8);
-        fragment.word2 = UnsafeApi.getLong(frame + RingLayout.HEADER + 16);
-        fragment.word3 = UnsafeApi.getLong(frame + RingLayout.HEADER + 24);
-        fragment.word4 = UnsafeApi.getLong(frame + RingLayout.HEADER + 32);
-        return fragment.pointAt(payload.wrapAddress(null, frame + RingLayout.payloadOffset(length), length));
+    private int length() {
+        return (int) UnsafeApi.getLong(base + offset);
+    }
+
+    private void pass(int length) {
+        stamp++;
+        offset += RingLayout.frameBytes(length);
     }
 }

@@ -5,6 +5,7 @@ import org.agrona.UnsafeApi;
 import org.agrona.collections.IntArrayList;
 import org.agrona.collections.IntArrayQueue;
 import vmpi.btl.Fragment;
+import vmpi.memory.Region;
 
 /** The sending end of a ring. A frame that a kill leaves half written has no flag, and so does not exist. */
 final class RingWriter {
@@ -44,24 +45,43 @@ final class RingWriter {
 
     boolean write(Fragment fragment) {
         int length = fragment.length();
-        int frameBytes = RingLayout.frameBytes(length);
-        if (offset + frameBytes + RingLayout.LINE > chunk + chunkBytes && !link(fragment.isPipelined())) {
+        if (!fits(length) && !link(fragment.isPipelined())) {
             return false;
         }
-        long frame = base + offset;
-        prepare(offset + frameBytes);
-        fragment.read(null, frame + RingLayout.payloadOffset(length));
-        UnsafeApi.putLong(frame + RingLayout.HEADER, fragment.word0);
-        UnsafeApi.putLong(frame + RingLayout.HEADER + 8, fragment.word1);
-        UnsafeApi.putLong(frame + RingLayout.HEADER + 16, fragment.word2);
-        UnsafeApi.putLong(frame + RingLayout.HEADER + 24, fragment.word3);
-        UnsafeApi.putLong(frame + RingLayout.HEADER + 32, fragment.word4);
-        publish(length, offset + frameBytes);
+        fragment.read(null, base + offset + RingLayout.payloadOffset(length));
+        finish(fragment.word0, fragment.word1, fragment.word2, fragment.word3, fragment.word4, length);
+        return true;
+    }
+
+    /** Writes a frame if the current chunk has room for it. */
+    boolean write(long word0, long word1, long word2, long word3, long word4, Region payload) {
+        int length = (int) payload.length();
+        if (!fits(length)) {
+            return false;
+        }
+        payload.read(0, null, base + offset + RingLayout.payloadOffset(length), length);
+        finish(word0, word1, word2, word3, word4, length);
         return true;
     }
 
     void close() {
         file.close();
+    }
+
+    private boolean fits(int length) {
+        return offset + RingLayout.frameBytes(length) + RingLayout.LINE <= chunk + chunkBytes;
+    }
+
+    private void finish(long word0, long word1, long word2, long word3, long word4, int length) {
+        long header = base + offset + RingLayout.HEADER;
+        int next = offset + RingLayout.frameBytes(length);
+        prepare(next);
+        UnsafeApi.putLong(header, word0);
+        UnsafeApi.putLong(header + 8, word1);
+        UnsafeApi.putLong(header + 16, word2);
+        UnsafeApi.putLong(header + 24, word3);
+        UnsafeApi.putLong(header + 32, word4);
+        publish(length, next);
     }
 
     private boolean link(boolean pipelined) {

@@ -33,6 +33,10 @@ final class SharedFile {
         address = Region.of(mapping).offset();
     }
 
+    Region memory() {
+        return Region.of(mapping);
+    }
+
     long address() {
         return address;
     }

@@ -3,10 +3,10 @@ package vmpi.btl.shm;
 import java.nio.file.Path;
 import java.util.Arrays;
 import org.agrona.collections.ArrayUtil;
-import org.jspecify.annotations.Nullable;
 import vmpi.btl.Btl;
 import vmpi.btl.BtlComponent.Site;
 import vmpi.btl.Fragment;
+import vmpi.btl.Lane;
 import vmpi.btl.shm.Inbox.RingName;
 
 /** Makes rings to the peers that this rank sends to, and picks up the rings that peers have made to it. */
@@ -15,8 +15,7 @@ final class ShmBtl implements Btl {
     private final Site site;
     private final Inbox inbox;
     private final Doorbell bell;
-    private int[] incarnations = new int[0];
-    private @Nullable RingWriter[] writers = new RingWriter[0];
+    private RingPair[] pairs = {};
     private RingReader[] readers = new RingReader[0];
 
     ShmBtl(Path folder, Site site) {
@@ -33,7 +32,7 @@ final class ShmBtl implements Btl {
 
     @Override
     public boolean send(int peer, Fragment fragment) {
-        RingWriter writer = peer < writers.length ? writers[peer] : null;
+        RingWriter writer = pair(peer).writer;
         return (writer == null ? connect(peer) : writer).write(fragment);
     }
 
@@ -52,68 +51,59 @@ final class ShmBtl implements Btl {
     }
 
     @Override
+    public Lane lane(int peer) {
+        return pair(peer);
+    }
+
+    @Override
     public void reset(int peer, int incarnation) {
-        disconnect(peer);
-        incarnations[peer] = incarnation;
+        RingPair pair = pair(peer);
+        readers = Arrays.stream(readers).filter(reader -> reader.peer() != peer).toArray(RingReader[]::new);
+        pair.close();
+        pair.incarnation = incarnation;
         bell.forget();
     }
 
     @Override
     public void close() {
-        for (int peer = 0; peer < writers.length; peer++) {
-            disconnect(peer);
+        readers = new RingReader[0];
+        for (RingPair pair : pairs) {
+            pair.close();
         }
         bell.close();
     }
 
     private RingWriter connect(int peer) {
-        makeRoomFor(peer);
         Inbox theirs = new Inbox(folder, peer);
-        RingName name = new RingName(site.self(), site.incarnation(), incarnations[peer]);
+        RingName name = new RingName(site.self(), site.incarnation(), pair(peer).incarnation);
         int chunkBytes = RingLayout.chunkBytes(site.pool().sizes());
         RingWriter writer = new RingWriter(theirs.unfinished(name), chunkBytes, site.backlogBytes());
         theirs.publish(name);
         Doorbell.ring(folder, peer);
-        writers[peer] = writer;
+        pair(peer).writer = writer;
         return writer;
     }
 
     /** A ring from an incarnation that this rank has yet to hear of stays in the inbox until it has. */
     private void pickUpRings() {
         for (RingName name : inbox.waiting()) {
-            makeRoomFor(name.sender());
-            int known = incarnations[name.sender()];
+            RingPair pair = pair(name.sender());
+            int known = pair.incarnation;
             if (name.receiverIncarnation() < site.incarnation() || name.senderIncarnation() < known) {
                 inbox.remove(name);
             } else if (name.senderIncarnation() == known) {
-                readers = ArrayUtil.add(
-                        readers,
-                        new RingReader(
-                                name.sender(), inbox.path(name), site.pool().user()));
+                pair.reader = new RingReader(
+                        name.sender(), inbox.path(name), site.pool().user());
+                readers = ArrayUtil.add(readers, pair.reader);
                 inbox.remove(name);
             }
         }
     }
 
-    private void disconnect(int peer) {
-        makeRoomFor(peer);
-        RingWriter writer = writers[peer];
-        if (writer != null) {
-            writer.close();
-            writers[peer] = null;
+    private RingPair pair(int peer) {
+        while (peer >= pairs.length) {
+            pairs = ArrayUtil.add(pairs, new RingPair());
         }
-        for (RingReader reader : readers) {
-            if (reader.peer() == peer) {
-                reader.close();
-                readers = ArrayUtil.remove(readers, reader);
-            }
-        }
-    }
-
-    private void makeRoomFor(int peer) {
-        if (peer >= writers.length) {
-            writers = Arrays.copyOf(writers, peer + 1);
-            incarnations = Arrays.copyOf(incarnations, peer + 1);
-        }
+        return pairs[peer];
     }
 }

@@ -32,6 +32,7 @@ public final class HostPml implements Host {
     private final Outgoing outgoing;
     private final Incoming incoming;
     private final Progress progress;
+    private final Shortcut shortcut;
     private final QueueReport report;
 
     /** Takes over {@code btls}, which are in order of preference. */
@@ -41,6 +42,7 @@ public final class HostPml implements Host {
         this.outgoing = new Outgoing(requests, pool, flow);
         this.incoming = new Incoming(peers, contexts, requests, outgoing, pool, flow);
         this.progress = new Progress(btls, incoming, outgoing, requests, idler);
+        this.shortcut = new Shortcut(peers, contexts, requests, incoming, outgoing, idler);
         this.report = new QueueReport(peers, contexts, probes);
     }
 
@@ -112,7 +114,7 @@ public final class HostPml implements Host {
             send.asked.number = sending.number;
             requests.begin(send);
             outgoing.awaitAnswer(to, send);
-            progress.waitFor(send);
+            waitFor(send);
             requests.free(send);
         }
     }
@@ -134,10 +136,12 @@ public final class HostPml implements Host {
 
     @Override
     public void recv(Region into, int peer, int tag, long context, Envelope outcome) {
-        Request receive = irecv(into, peer, tag, context);
-        progress.waitFor(receive);
-        outcome.set(receive.envelope);
-        requests.free(receive);
+        if (!shortcut.receive(into, peer, tag, context, outcome)) {
+            Request receive = irecv(into, peer, tag, context);
+            waitFor(receive);
+            outcome.set(receive.envelope);
+            requests.free(receive);
+        }
     }
 
     @Override
@@ -293,6 +297,7 @@ public final class HostPml implements Host {
         outgoing.observe(observer);
         incoming.observe(observer);
         progress.observe(observer);
+        shortcut.observe(observer);
     }
 
     @Override

@@ -1,29 +1,27 @@
 package vmpi.pml.host;
 
-import java.util.ArrayDeque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import vmpi.btl.Btl;
 import vmpi.btl.Fragment;
 import vmpi.btl.FragmentPool;
+import vmpi.memory.Spares;
 import vmpi.pml.Header;
 import vmpi.pml.HostObserver;
 import vmpi.pml.Pml;
 
 /** The receiving side: it lets each channel's messages into matching once and in order, and completes receives. */
 final class Incoming implements Btl.Receiver {
-    private static final int SPARE_LIMIT = 1 << 16;
-
     private final Peers peers;
     private final Contexts contexts;
     private final Requests requests;
     private final Outgoing outgoing;
     private final FragmentPool pool;
     private final FlowControl flow;
-    private final ArrayDeque<Message> spare = new ArrayDeque<>();
+    private final Spares<Message> spare = new Spares<>(1 << 16);
     private final Message arriving = new Message();
     private final Message delivered = new Message();
-    private HostObserver observer = new HostObserver() {};
+    private HostObserver observer = HostObserver.NONE;
     private boolean held;
     private long receives;
 
@@ -72,6 +70,13 @@ final class Incoming implements Btl.Receiver {
         Request receive =
                 Wire.type(header) == Wire.DATA ? peers.get(source).granted.get(Wire.number(header)) : null;
         return receive == null ? 0 : receive.data.address(Wire.amount(header), header.length());
+    }
+
+    /** A receive has taken the peer's next message by the {@link Shortcut}. */
+    void countShortcut(Peer peer, long payloadBytes) {
+        receives++;
+        peer.arrived++;
+        returnCredit(peer, payloadBytes);
     }
 
     void deliver(Header header) {
@@ -174,7 +179,7 @@ final class Incoming implements Btl.Receiver {
     }
 
     private void keep(Peer peer, Message message, @Nullable Fragment payload) {
-        Message kept = spare.pollLast();
+        Message kept = spare.take();
         if (kept == null) {
             kept = new Message();
         }
@@ -198,9 +203,7 @@ final class Incoming implements Btl.Receiver {
             pool.release(payload);
             message.payload = null;
         }
-        if (spare.size() < SPARE_LIMIT) {
-            spare.addLast(message);
-        }
+        spare.giveBack(message);
     }
 
     private void match(Peer peer, Request receive, Message message, @Nullable Fragment payload) {

@@ -22,7 +22,7 @@ final class Outgoing {
     /** The peers with a backlog or a stream. */
     private final List<Peer> busy = new ArrayList<>();
 
-    private HostObserver observer = new HostObserver() {};
+    private HostObserver observer = HostObserver.NONE;
 
     Outgoing(Requests requests, FragmentPool pool, FlowControl flow) {
         this.requests = requests;
@@ -52,7 +52,9 @@ final class Outgoing {
             return false;
         }
         peer.creditBytes -= FlowControl.cost(header.length);
-        transmit(peer, Wire.message(fragment.pointAt(data), Wire.EAGER, header));
+        if (peer.busy || !Wire.sendEager(peer.lane, header, data)) {
+            transmit(peer, Wire.message(fragment.pointAt(data), Wire.EAGER, header));
+        }
         return !header.synchronous;
     }
 
@@ -110,6 +112,11 @@ final class Outgoing {
     /** Whether a message that the peer needs has yet to leave. */
     boolean owesMessages(Peer peer) {
         return peer.backlog.stream().anyMatch(kept -> Wire.isMessage(kept) && Wire.number(kept) >= peer.foundElsewhere);
+    }
+
+    /** Whether there is nothing to {@link #flush}. */
+    boolean isDone() {
+        return busy.isEmpty();
     }
 
     /** Sends what the transports have room for, and returns how many fragments that was. */

@@ -5,11 +5,13 @@ import org.agrona.collections.Long2ObjectHashMap;
 import org.agrona.collections.LongHashSet;
 import vmpi.btl.Btl;
 import vmpi.btl.Fragment;
+import vmpi.btl.Lane;
 
 /** What this rank knows about one other. {@link Outgoing} owns the first group of fields, {@link Incoming} the second. */
 final class Peer {
     final int id;
     Btl btl;
+    Lane lane;
 
     long sent;
     long creditBytes;
@@ -43,9 +45,10 @@ final class Peer {
     /** The numbers of the synchronous messages that wait for a receive. */
     final LongHashSet unmatchedSynchronous = new LongHashSet();
 
-    Peer(int id, Btl btl, long creditBytes) {
+    Peer(int id, Btl btl, Lane lane, long creditBytes) {
         this.id = id;
         this.btl = btl;
+        this.lane = lane;
         this.creditBytes = creditBytes;
     }
 }

@@ -1,10 +1,12 @@
 package vmpi.pml.host;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import vmpi.btl.Btl;
+import vmpi.btl.Lane;
 import vmpi.error.ErrorClass;
 
 /** The peers by index. Each gets its state, and its transport, when it is first heard from or sent to. */
@@ -13,11 +15,12 @@ final class Peers {
     private final FlowControl flow;
     private final Peer untouched;
     private @Nullable Peer[] peers = new Peer[0];
+    private Peer[] withLanes = {};
 
     Peers(List<Btl> btls, FlowControl flow) {
         this.btls = btls;
         this.flow = flow;
-        this.untouched = new Peer(-1, btls.get(0), 0);
+        this.untouched = new Peer(-1, btls.get(0), Lane.CLOSED, 0);
     }
 
     Peer get(int id) {
@@ -46,19 +49,41 @@ final class Peers {
         return Arrays.stream(peers).filter(Objects::nonNull).toList();
     }
 
+    /** The peers in use if all of them have lanes, and otherwise none. */
+    Peer[] withLanes() {
+        return withLanes;
+    }
+
     /** Drops a peer's connections. Its new incarnation may be on another host. */
     Peer reconnect(int id, int incarnation) {
         btls.forEach(btl -> btl.reset(id, incarnation));
         Peer peer = get(id);
         peer.btl = transportTo(id);
+        peer.lane = peer.btl.lane(id);
+        listLanes();
         return peer;
     }
 
     private Peer create(int id) {
         makeRoomFor(id);
-        Peer peer = new Peer(id, transportTo(id), flow.initialBytes());
+        Btl btl = transportTo(id);
+        Peer peer = new Peer(id, btl, btl.lane(id), flow.initialBytes());
         peers[id] = peer;
+        listLanes();
         return peer;
+    }
+
+    private void listLanes() {
+        List<Peer> near = new ArrayList<>();
+        for (Peer peer : peers) {
+            if (peer != null && peer.lane == Lane.CLOSED) {
+                near.clear();
+                break;
+            } else if (peer != null) {
+                near.add(peer);
+            }
+        }
+        withLanes = near.toArray(new Peer[0]);
     }
 
     private Btl transportTo(int id) {

@@ -18,7 +18,7 @@ final class Progress {
     private final Outgoing outgoing;
     private final Requests requests;
     private final Idler idler;
-    private HostObserver observer = new HostObserver() {};
+    private HostObserver observer = HostObserver.NONE;
     private long activity;
 
     Progress(List<Btl> btls, Incoming incoming, Outgoing outgoing, Requests requests, Idler idler) {
@@ -47,7 +47,10 @@ final class Progress {
         for (Btl btl : btls) {
             fragments += btl.poll(incoming);
         }
-        if (fragments + outgoing.flush() > 0 || observer.onIdle()) {
+        if (!outgoing.isDone()) {
+            fragments += outgoing.flush();
+        }
+        if (fragments > 0 || observer.onIdle()) {
             activity++;
             return true;
         }

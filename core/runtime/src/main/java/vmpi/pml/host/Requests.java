@@ -1,22 +1,23 @@
 package vmpi.pml.host;
 
-import java.util.ArrayDeque;
 import vmpi.memory.Region;
+import vmpi.memory.Spares;
 
 /** The pool of requests, and their life cycle. */
 final class Requests {
-    private static final int SPARE_LIMIT = 1 << 16;
-
-    private final ArrayDeque<Request> spare = new ArrayDeque<>();
+    private final Spares<Request> spare = new Spares<>(1 << 16);
     private long completions;
     private int activeReceives;
+    private int activeSends;
 
     Request take(Request.Kind kind, Region data, int peer, int tag, long context) {
-        Request request = spare.pollLast();
+        Request request = spare.take();
         if (request == null) {
             request = new Request();
         }
-        request.kind = kind;
+        if (request.kind != kind) {
+            request.kind = kind;
+        }
         request.freed = false;
         request.data.wrap(data);
         request.asked.peer = peer;
@@ -31,6 +32,8 @@ final class Requests {
         request.reported = false;
         if (request.kind == Request.Kind.RECEIVE) {
             activeReceives++;
+        } else {
+            activeSends++;
         }
     }
 
@@ -39,6 +42,8 @@ final class Requests {
         completions++;
         if (request.kind == Request.Kind.RECEIVE) {
             activeReceives--;
+        } else {
+            activeSends--;
         }
         if (request.freed) {
             recycle(request);
@@ -65,14 +70,17 @@ final class Requests {
         activeReceives = 0;
     }
 
+    /** Whether no request is under way. */
+    boolean isQuiet() {
+        return activeReceives + activeSends == 0;
+    }
+
     boolean isReceiving() {
         return activeReceives > 0;
     }
 
     private void recycle(Request request) {
         request.data.clear();
-        if (spare.size() < SPARE_LIMIT) {
-            spare.addLast(request);
-        }
+        spare.giveBack(request);
     }
 }

@@ -1,6 +1,8 @@
 package vmpi.pml.host;
 
 import vmpi.btl.Fragment;
+import vmpi.btl.Lane;
+import vmpi.memory.Region;
 import vmpi.pml.Header;
 
 /**
@@ -34,18 +36,31 @@ final class Wire {
     /** Eager messages have left the receiver's memory. */
     static final int CREDIT = 5;
 
+    /** Indices of words. */
+    static final int CONTEXT = 1;
+
+    static final int NUMBER = 2;
+    static final int AMOUNT = 3;
+    static final int LOCATOR = 4;
+
     private static final int TYPE_MASK = 0xFF;
     private static final int SYNCHRONOUS = 0x100;
 
     private Wire() {}
 
     static Fragment message(Fragment fragment, int type, Header header) {
-        fragment.word0 = (long) header.tag << 32 | (header.synchronous ? SYNCHRONOUS : 0) | type;
+        fragment.word0 = firstWord(type, header);
         fragment.word1 = header.context;
         fragment.word2 = header.number;
         fragment.word3 = header.length;
         fragment.word4 = header.locator;
         return fragment;
+    }
+
+    /** Returns whether the lane took the message. */
+    static boolean sendEager(Lane lane, Header header, Region payload) {
+        return lane.send(
+                firstWord(EAGER, header), header.context, header.number, header.length, header.locator, payload);
     }
 
     static Fragment control(Fragment fragment, int type, long number, long amount) {
@@ -56,14 +71,27 @@ final class Wire {
     }
 
     static Header decode(int peer, Fragment fragment, Header header) {
-        header.peer = peer;
-        header.tag = (int) (fragment.word0 >> 32);
-        header.synchronous = (fragment.word0 & SYNCHRONOUS) != 0;
-        header.context = fragment.word1;
-        header.number = fragment.word2;
-        header.length = fragment.word3;
-        header.locator = fragment.word4;
-        return header;
+        return decode(peer, fragment.word0, fragment.word1, fragment.word2, fragment.word3, fragment.word4, header);
+    }
+
+    static Header decode(int peer, Lane lane, Header header) {
+        return decode(
+                peer,
+                lane.word(0),
+                lane.word(CONTEXT),
+                lane.word(NUMBER),
+                lane.word(AMOUNT),
+                lane.word(LOCATOR),
+                header);
+    }
+
+    /** Whether it starts a message that is all there, and whose sender waits for nothing. */
+    static boolean isPlainEager(long word0) {
+        return (int) word0 == EAGER;
+    }
+
+    static int tag(long word0) {
+        return (int) (word0 >> 32);
     }
 
     static int type(Fragment fragment) {
@@ -80,5 +108,21 @@ final class Wire {
 
     static long amount(Fragment fragment) {
         return fragment.word3;
+    }
+
+    private static long firstWord(int type, Header header) {
+        return (long) header.tag << 32 | (header.synchronous ? SYNCHRONOUS : 0) | type;
+    }
+
+    private static Header decode(
+            int peer, long word0, long context, long number, long length, long locator, Header header) {
+        header.peer = peer;
+        header.tag = tag(word0);
+        header.synchronous = (word0 & SYNCHRONOUS) != 0;
+        header.context = context;
+        header.number = number;
+        header.length = length;
+        header.locator = locator;
+        return header;
     }
 }
