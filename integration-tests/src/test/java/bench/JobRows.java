@@ -13,17 +13,15 @@ final class JobRows {
     private JobRows() {}
 
     static void programs() {
-        Table table = new Table("Whole programs, four ranks", "Program", "vmpi, s", "`pessimist`, s", "Ratio");
-        Map<String, String> protectedCheaply = Map.of(
-                "`Jacobi`", "programs.Jacobi 1500 2800",
-                "`TaskFarm`", "programs.TaskFarm 2200",
-                "Conjugate gradient", "bench.ConjugateGradient 1500 700");
-        protectedCheaply.keySet().stream().sorted().forEach(label -> {
-            List<Double> seconds = withAndWithout(protectedCheaply.get(label));
-            table.row(label, seconds.get(0), seconds.get(1), Table.atMost(seconds.get(1) / seconds.get(0), 1.03));
-        });
-        List<Double> seconds = withAndWithout("bench.SampleSort 2000000 22");
-        table.row("Sample sort", seconds.get(0), seconds.get(1), Table.times(seconds.get(1) / seconds.get(0)));
+        Table table =
+                new Table("Whole programs, four ranks", "Program", "vmpi, s", "`pessimist`, s", "Ratio", "Bare loop");
+        program(table, "Conjugate gradient", "bench.ConjugateGradient 1500 700", 12);
+        program(table, "`Jacobi`", "programs.Jacobi 1500 2800", 48);
+        program(table, "`TaskFarm`", "programs.TaskFarm 2200", 0);
+        String sort = "bench.SampleSort 2000000 22";
+        List<Double> seconds = bestSeconds(
+                List.of(Commands.vmpi(4, "", sort), Commands.vmpi(4, PESSIMIST, sort)), Alternation.LONG_TURNS);
+        table.row("Sample sort", seconds.get(0), seconds.get(1), Table.times(seconds.get(1) / seconds.get(0)), "");
     }
 
     static void recovery() {
@@ -65,9 +63,20 @@ final class JobRows {
         table.row(label, original, best.get("replay"), Table.atLeast(original / best.get("replay"), 3));
     }
 
-    private static List<Double> withAndWithout(String program) {
-        return bestSeconds(
-                List.of(Commands.vmpi(4, "", program), Commands.vmpi(4, PESSIMIST, program)), Alternation.LONG_TURNS);
+    private static void program(Table table, String label, String program, int loggedMibEach) {
+        List<Double> seconds = bestSeconds(
+                List.of(
+                        Commands.vmpi(4, "", program),
+                        Commands.vmpi(4, PESSIMIST, program),
+                        Commands.vmpi(4, "", "bench.BareArchive " + loggedMibEach + " " + program)),
+                Alternation.LONG_TURNS);
+        double plain = seconds.get(0);
+        table.row(
+                label,
+                plain,
+                seconds.get(1),
+                Table.atMost(seconds.get(1) / plain, 1.03),
+                Table.times(seconds.get(2) / plain));
     }
 
     private static List<Double> bestSeconds(List<List<String>> rivals, int turns) {

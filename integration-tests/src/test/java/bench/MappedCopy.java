@@ -25,6 +25,7 @@ public final class MappedCopy {
         try (FileChannel file = FileChannel.open(Path.of("mapped"), CREATE_NEW, READ, WRITE, DELETE_ON_CLOSE)) {
             MappedByteBuffer mapped = file.map(FileChannel.MapMode.READ_WRITE, 0, (long) ROUNDS * STEPS * MIB);
             for (int round = 0; round < ROUNDS; round++) {
+                FreeMemory.recycle(0, STEPS, MIB);
                 long start = System.nanoTime();
                 for (int step = 0; step < STEPS; step++) mapped.put(message);
                 roundNs[round] = System.nanoTime() - start;

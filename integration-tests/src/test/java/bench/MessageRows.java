@@ -1,53 +1,105 @@
 package bench;
 
 import static bench.Commands.PESSIMIST;
+import static bench.FreeMemory.RECYCLED;
 
-import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 
-/** Messages and collectives, against Open MPI's C. */
+/** Messages and collectives, against Open MPI's C and against bare loops. */
 final class MessageRows {
     private static final double NONE = Double.NaN;
+    private static final String LATENCY = "lat_1MiB_array_us";
+    private static final String BANDWIDTH = "bw_1MiB_direct_GBps";
+
+    /** A figure, with its targets without a protocol and under {@code pessimist}. */
+    private record Measure(String label, String name, double plain, double logged) {
+        String ratio(Map<String, Double> ours, Map<String, Double> c, double target) {
+            double ratio = ours.get(name) / c.get(name);
+            if (Double.isNaN(target)) {
+                return Table.times(ratio);
+            }
+            return name.endsWith("GBps") ? Table.atLeast(ratio, target) : Table.atMost(ratio, target);
+        }
+    }
+
+    private static final Measure CROWDED = new Measure("8 B `allReduce` on 8 ranks, µs", "crowded_us", 1.05, 1.3);
+    private static final List<Measure> MEASURES = List.of(
+            new Measure("8 B latency, direct buffer, µs", "lat_8B_direct_us", 0.9, 1.25),
+            new Measure("8 B latency, array, µs", "lat_8B_array_us", 0.9, 1.25),
+            new Measure("8 B latency, `ANY_SOURCE`, µs", "lat_8B_anysource_us", 0.9, 1.4),
+            new Measure("4 KiB latency, µs", "lat_4KiB_array_us", 0.7, 1.3),
+            new Measure("1 MiB latency, µs", LATENCY, 0.83, NONE),
+            new Measure("1 MiB bandwidth, GB/s", BANDWIDTH, 1.2, NONE),
+            new Measure("8 B stream, µs a message", "stream_8B_us", 1.05, NONE),
+            new Measure("8 B `allReduce`, µs", "allreduce_8B_us", 1.05, NONE),
+            new Measure("8 B `bcast`, µs", "bcast_8B_us", 1.05, NONE),
+            new Measure("8 B `allToAll`, µs", "alltoall_8B_us", 1.05, NONE),
+            new Measure("1 MiB `allReduce`, µs", "allreduce_1MiB_us", 1.05, NONE),
+            new Measure("1 MiB `bcast`, µs", "bcast_1MiB_us", 1.05, NONE),
+            new Measure("1 MiB `allToAll`, µs", "alltoall_1MiB_us", 1.05, NONE),
+            CROWDED);
+
+    /** In the order of their turns, which keeps those that meet memory as it comes apart from each other. */
+    private enum Rival {
+        C,
+        LOGGED,
+        PLAIN,
+        BARE_LOGGED,
+        BARE,
+        LOGGED_RECYCLED,
+        BARE_RECYCLED;
+
+        List<String> command(int ranks, int scale) {
+            String program = " bench.Pt2pt " + scale;
+            String bare = " bench.Bare " + ranks + " " + scale;
+            return switch (this) {
+                case C -> Commands.openMpi(ranks, "--mca btl self,vader", scale);
+                case PLAIN -> Commands.vmpi(ranks, "", program);
+                case LOGGED -> Commands.vmpi(ranks, PESSIMIST, program);
+                case LOGGED_RECYCLED -> Commands.vmpi(ranks, PESSIMIST, RECYCLED + program);
+                case BARE -> Commands.java(bare);
+                case BARE_LOGGED -> Commands.java(bare + " logged");
+                case BARE_RECYCLED -> Commands.java(RECYCLED + bare + " logged");
+            };
+        }
+    }
 
     private MessageRows() {}
 
     static void sharedMemory() {
-        List<Map<String, Double>> best = Alternation.best(List.of(
-                Commands.openMpi(2, "--mca btl self,vader", 1),
-                Commands.vmpi(2, "", "bench.Pt2pt 1"),
-                Commands.vmpi(2, PESSIMIST, "bench.Pt2pt 1"),
-                Commands.java("bench.MappedCopy")));
-        Map<String, Double> logged = best.get(2);
-        double copy = best.get(3).get("copy_GBps");
-        Table table =
-                new Table("Shared memory, two ranks", "Measure", "C", "vmpi", "against C", "`pessimist`", "against C");
-        row(table, best, "8 B latency, direct buffer, µs", "lat_8B_direct_us", 0.9, 1.25);
-        row(table, best, "8 B latency, array, µs", "lat_8B_array_us", 0.9, 1.25);
-        row(table, best, "8 B latency, `ANY_SOURCE`, µs", "lat_8B_anysource_us", 0.9, 1.4);
-        row(table, best, "4 KiB latency, µs", "lat_4KiB_array_us", 0.7, 1.3);
-        row(table, best, "1 MiB latency, µs", "lat_1MiB_array_us", 0.83, NONE);
-        row(table, best, "1 MiB bandwidth, GB/s", "bw_1MiB_direct_GBps", 1.2, NONE);
-        row(table, best, "8 B stream, µs a message", "stream_8B_us", 1.05, NONE);
-        for (String size : List.of("8 B", "1 MiB")) {
-            for (String call : List.of("allReduce", "bcast", "allToAll")) {
-                String name = call.toLowerCase(Locale.ROOT) + "_" + size.replace(" ", "") + "_us";
-                row(table, best, size + " `" + call + "`, µs", name, 1.05, NONE);
-            }
-        }
-        best = Alternation.best(List.of(
-                Commands.openMpi(8, "--mca btl self,vader", 10),
-                Commands.vmpi(8, "", "bench.Pt2pt 10"),
-                Commands.vmpi(8, PESSIMIST, "bench.Pt2pt 10")));
-        row(table, best, "8 B `allReduce` on 8 ranks, µs", "allreduce_8B_us", 1.05, 1.3);
+        Map<Rival, Map<String, Double>> best = measure(2, 1);
+        measure(8, 10).forEach((rival, crowded) -> best.get(rival).put(CROWDED.name, crowded.get("allreduce_8B_us")));
+        Map<String, Double> c = best.get(Rival.C);
 
+        Table table = new Table("Shared memory, no protocol", "Measure", "C", "vmpi", "against C", "Bare loop");
+        for (Measure measure : MEASURES) {
+            table.row(
+                    measure.label,
+                    c.get(measure.name),
+                    best.get(Rival.PLAIN).get(measure.name),
+                    measure.ratio(best.get(Rival.PLAIN), c, measure.plain),
+                    measure.ratio(best.get(Rival.BARE), c, NONE));
+        }
         table = new Table(
-                "Logging 1 MiB messages, GB/s", "Measure", "`pessimist`", "Plain copy into a new mapped file", "Ratio");
-        double pingPong = (1 << 20) / logged.get("lat_1MiB_array_us") / 1e3;
-        double stream = logged.get("bw_1MiB_direct_GBps");
-        table.row("Ping-pong", pingPong, copy, Table.atLeast(pingPong / copy, 0.8));
-        table.row("Stream", stream, copy, Table.atLeast(stream / copy, 0.8));
+                "Shared memory, `pessimist`",
+                "Measure",
+                "`pessimist`",
+                "against C",
+                "Bare loop",
+                "Recycled: `pessimist`",
+                "bare loop");
+        for (Measure measure : MEASURES) {
+            table.row(
+                    measure.label,
+                    best.get(Rival.LOGGED).get(measure.name),
+                    measure.ratio(best.get(Rival.LOGGED), c, measure.logged),
+                    measure.ratio(best.get(Rival.BARE_LOGGED), c, NONE),
+                    measure.ratio(best.get(Rival.LOGGED_RECYCLED), c, NONE),
+                    measure.ratio(best.get(Rival.BARE_RECYCLED), c, NONE));
+        }
+        longMessages(best);
     }
 
     static void tcp() {
@@ -55,27 +107,52 @@ final class MessageRows {
                 Commands.openMpi(2, "--mca btl self,tcp --mca btl_tcp_if_include lo", 10),
                 Commands.vmpi(2, "--mca btl self,tcp", "bench.Pt2pt 10")));
         Table table = new Table("TCP over loopback, two ranks", "Measure", "C", "vmpi", "against C");
-        row(table, best, "8 B latency, direct buffer, µs", "lat_8B_direct_us", 1.1);
-        row(table, best, "8 B latency, array, µs", "lat_8B_array_us", 1.1);
-        row(table, best, "1 MiB bandwidth, GB/s", "bw_1MiB_direct_GBps", 0.9);
+        for (Measure measure : List.of(MEASURES.get(0), MEASURES.get(1), MEASURES.get(5))) {
+            table.row(
+                    measure.label,
+                    best.get(0).get(measure.name),
+                    best.get(1).get(measure.name),
+                    measure.ratio(best.get(1), best.get(0), measure.name.equals(BANDWIDTH) ? 0.9 : 1.1));
+        }
     }
 
-    /** The first of {@code best} is C's, and each other has a target. */
-    private static void row(Table table, List<Map<String, Double>> best, String label, String name, double... targets) {
-        double c = best.get(0).get(name);
-        List<Object> cells = new ArrayList<>(List.of(label, c));
-        for (int i = 0; i < targets.length; i++) {
-            double ours = best.get(i + 1).get(name);
-            cells.add(ours);
-            if (Double.isNaN(targets[i])) {
-                cells.add(Table.times(ours / c));
-            } else {
-                cells.add(
-                        name.endsWith("GBps")
-                                ? Table.atLeast(ours / c, targets[i])
-                                : Table.atMost(ours / c, targets[i]));
-            }
+    private static void longMessages(Map<Rival, Map<String, Double>> best) {
+        List<Map<String, Double>> copies = Alternation.best(
+                List.of(Commands.java("bench.MappedCopy"), Commands.java(RECYCLED + " bench.MappedCopy")));
+        Table table = new Table(
+                "Logging 1 MiB messages, GB/s",
+                "Measure",
+                "Plain copy into a new mapped file",
+                "`pessimist`",
+                "Ratio",
+                "Bare loop");
+        copyRows(table, "", copies.get(0), best.get(Rival.LOGGED), best.get(Rival.BARE_LOGGED));
+        copyRows(table, ", recycled", copies.get(1), best.get(Rival.LOGGED_RECYCLED), best.get(Rival.BARE_RECYCLED));
+    }
+
+    private static void copyRows(
+            Table table, String memory, Map<String, Double> copy, Map<String, Double> ours, Map<String, Double> bare) {
+        double plain = copy.get("copy_GBps");
+        for (String name : List.of(LATENCY, BANDWIDTH)) {
+            table.row(
+                    (name.equals(LATENCY) ? "Ping-pong" : "Stream") + memory,
+                    plain,
+                    rate(ours, name),
+                    Table.atLeast(rate(ours, name) / plain, 0.8),
+                    Table.times(rate(bare, name) / plain));
         }
-        table.row(cells.toArray());
+    }
+
+    private static double rate(Map<String, Double> figures, String name) {
+        return name.equals(BANDWIDTH) ? figures.get(name) : (1 << 20) / figures.get(name) / 1e3;
+    }
+
+    private static Map<Rival, Map<String, Double>> measure(int ranks, int scale) {
+        List<Rival> rivals = List.of(Rival.values());
+        List<Map<String, Double>> best = Alternation.best(
+                rivals.stream().map(rival -> rival.command(ranks, scale)).toList());
+        Map<Rival, Map<String, Double>> figures = new HashMap<>();
+        rivals.forEach(rival -> figures.put(rival, best.get(rivals.indexOf(rival))));
+        return figures;
     }
 }

@@ -51,15 +51,12 @@ public final class Pt2pt {
     }
 
     private void latency(String name, Object buffer, int bytes, int source, int steps) throws MPIException {
-        report(
-                name,
-                1e6
-                        / 2
-                        * secondsPer(steps, () -> {
-                            if (rank == 0) world.send(buffer, bytes, MPI.BYTE, peer, 1);
-                            world.recv(buffer, bytes, MPI.BYTE, source, 1);
-                            if (rank == 1) world.send(buffer, bytes, MPI.BYTE, peer, 1);
-                        }));
+        double seconds = secondsPer(steps, bytes, () -> {
+            if (rank == 0) world.send(buffer, bytes, MPI.BYTE, peer, 1);
+            world.recv(buffer, bytes, MPI.BYTE, source, 1);
+            if (rank == 1) world.send(buffer, bytes, MPI.BYTE, peer, 1);
+        });
+        report(name, 1e6 * seconds / 2);
     }
 
     private double secondsPerMessage(int bytes, int window, int steps) throws MPIException {
@@ -67,7 +64,7 @@ public final class Pt2pt {
         Arrays.setAll(buffers, i -> MPI.newByteBuffer(bytes));
         Request[] requests = new Request[window];
         byte[] ack = new byte[1];
-        return secondsPer(steps, () -> {
+        return secondsPer(steps, window * Math.max(64L, bytes), () -> {
                     for (int i = 0; i < window; i++) {
                         requests[i] = rank == 0
                                 ? world.iSend(buffers[i], bytes, MPI.BYTE, peer, 2)
@@ -81,26 +78,29 @@ public final class Pt2pt {
     }
 
     private void collectives(String size, int count, int steps) throws MPIException {
+        long bytes = (long) count * Double.BYTES;
         double[] in = new double[2 * count];
         double[] out = new double[2 * count];
         allReduce(size, count, steps);
-        report("bcast_" + size + "_us", 1e6 * secondsPer(steps, () -> world.bcast(in, count, MPI.DOUBLE, 0)));
+        report("bcast_" + size + "_us", 1e6 * secondsPer(steps, bytes, () -> world.bcast(in, count, MPI.DOUBLE, 0)));
         report(
                 "alltoall_" + size + "_us",
-                1e6 * secondsPer(steps, () -> world.allToAll(in, count, MPI.DOUBLE, out, count, MPI.DOUBLE)));
+                1e6 * secondsPer(steps, bytes, () -> world.allToAll(in, count, MPI.DOUBLE, out, count, MPI.DOUBLE)));
     }
 
     private void allReduce(String size, int count, int steps) throws MPIException {
+        long bytes = (long) count * Double.BYTES;
         double[] in = new double[count];
         double[] out = new double[count];
         report(
                 "allreduce_" + size + "_us",
-                1e6 * secondsPer(steps, () -> world.allReduce(in, out, count, MPI.DOUBLE, MPI.SUM)));
+                1e6 * secondsPer(steps, bytes, () -> world.allReduce(in, out, count, MPI.DOUBLE, MPI.SUM)));
     }
 
-    private double secondsPer(int steps, Step step) throws MPIException {
+    private double secondsPer(int steps, long bytesEach, Step step) throws MPIException {
         double[] rounds = new double[ROUNDS];
         for (int round = -WARM_UP; round < ROUNDS; round++) {
+            FreeMemory.recycle(rank, steps, bytesEach);
             world.barrier();
             long start = System.nanoTime();
             for (int i = 0; i < steps; i++) step.run();
