@@ -20,8 +20,9 @@ import vmpi.request.Transfer;
 
 /**
  * One rank's part in one collective: a list of steps, taken in order. Sends and receives only begin, and {@link #await}
- * ends a round by waiting for them all. A round lists its sends first, since others wait for those. A schedule is used once, by {@link #run} or
- * {@link #start}. After an error it goes on to its end, so that the other ranks are not left waiting.
+ * ends a round by waiting for them all. A round is fastest with its sends first, since others wait for those. A schedule
+ * is used once, by {@link #run} or {@link #start}. After an error it goes on to its end, so that the other ranks are not
+ * left waiting.
  */
 public final class Schedule implements Task {
     private enum Kind {

@@ -11,6 +11,9 @@ public enum Element {
     FLOAT(6, 4),
     DOUBLE(7, 8);
 
+    /** They are declared in the order of their codes. */
+    private static final Element[] BY_CODE = values();
+
     private final int code;
     private final int bytes;
 
@@ -21,12 +24,7 @@ public enum Element {
 
     /** The element with this code; bytes if there is none. */
     public static Element of(int code) {
-        for (Element element : values()) {
-            if (element.code == code) {
-                return element;
-            }
-        }
-        return BYTE;
+        return code >= 0 && code < BY_CODE.length ? BY_CODE[code] : BYTE;
     }
 
     public int code() {

@@ -16,8 +16,6 @@ public final class Region {
         JdkAccess.open();
     }
 
-    private static final Element[] ELEMENTS = Element.values();
-
     /**
      * The array, or the direct buffer whose memory must not be freed while this points into it. Storing a reference
      * costs a barrier of the collector, at worst a fence, so a view has few, and stores them only when they change.
@@ -28,7 +26,7 @@ public final class Region {
     private long offset;
     private long length;
     private @Nullable Layout layout;
-    private int element = Element.BYTE.ordinal();
+    private int element = Element.BYTE.code();
     private boolean readOnly;
 
     /** A new view of all of a primitive array or NIO buffer. */
@@ -92,7 +90,7 @@ public final class Region {
 
     /** Says what the bytes are, for tools that show them. */
     public Region as(Element element) {
-        this.element = element.ordinal();
+        this.element = element.code();
         return this;
     }
 
@@ -102,7 +100,7 @@ public final class Region {
     }
 
     public Element element() {
-        return ELEMENTS[element];
+        return Element.of(element);
     }
 
     public boolean isReadOnly() {
@@ -198,7 +196,7 @@ public final class Region {
         this.onHeap = onHeap;
         this.offset = offset;
         this.length = length;
-        this.element = Element.BYTE.ordinal();
+        this.element = Element.BYTE.code();
         this.readOnly = readOnly;
         return this;
     }
