@@ -28,6 +28,7 @@ public final class Bare {
         REDUCE_HALVES
     }
 
+    @SuppressWarnings("ArrayRecordComponent")
     private record Row(Traffic traffic, int bytes, int steps, BareRing[][] rings, List<String> names) {}
 
     private final int rank;
@@ -125,6 +126,7 @@ public final class Bare {
         }
     }
 
+    @SuppressWarnings("ThreadPriorityCheck")
     private void move(Row row, int peer, int toSend, int toReceive) {
         int piece = Math.min(row.bytes, PIECE);
         for (int logged = 0; log != null && logged < toSend; logged += piece) log.append(out, logged, piece);

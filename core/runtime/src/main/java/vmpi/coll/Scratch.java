@@ -9,7 +9,7 @@ final class Scratch {
     /** Larger arrays are not kept from one collective to the next. */
     private static final long KEPT_BYTES = 32 << 20;
 
-    /** By the ordinal of their element type. */
+    /** By the code of their element type. */
     private final Shelf[] shelves = Growth.of(new Shelf[0], Shelf::new);
 
     private Region[] views = {};
@@ -50,8 +50,8 @@ final class Scratch {
     /** Memory with any contents. It is an array of {@code element}, for the sake of the reduction loops. */
     Region allocate(long bytes, Element element) {
         Element stored = element.bytes() < Integer.BYTES ? Element.LONG : element;
-        shelvesInUse |= 1 << stored.ordinal();
-        return view().wrap(shelves[stored.ordinal()].take(bytes, stored))
+        shelvesInUse |= 1 << stored.code();
+        return view().wrap(shelves[stored.code()].take(bytes, stored))
                 .narrow(0, bytes)
                 .as(element);
     }

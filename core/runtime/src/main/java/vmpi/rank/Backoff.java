@@ -57,7 +57,7 @@ final class Backoff implements Idler {
             return false;
         }
         if (crowded) {
-            Thread.yield();
+            YIELD.run();
         } else {
             Thread.onSpinWait();
         }
