@@ -11,7 +11,7 @@ final class BareRing {
     private static final VarHandle ARRAY_WORD =
             MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
     private static final int LINE = 64;
-    private static final int BYTES = 256 << 10;
+    private static final int BYTES = 2 << 20;
 
     /** Where the two ends keep their counts, each on lines of its own. */
     private static final int WRITTEN = 0;

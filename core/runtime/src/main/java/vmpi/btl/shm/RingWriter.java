@@ -9,7 +9,7 @@ import vmpi.memory.Region;
 
 /** The sending end of a ring. A frame that a kill leaves half written has no flag, and so does not exist. */
 final class RingWriter {
-    /** Pipelined pieces wait once this many chunks are unread, which keeps them in the cache. */
+    /** Pipelined pieces wait once this many chunks are unread. */
     private static final int WINDOW_CHUNKS = 8;
 
     /** A ring outgrows its window only while this much shared memory is left for other rings to start. */
@@ -24,13 +24,19 @@ final class RingWriter {
     private final IntArrayQueue unread = new IntArrayQueue();
     private final IntArrayList spare = new IntArrayList();
     private long chunksReclaimed;
+    private int restingChunks;
     private int unallocated;
     private int chunk = RingLayout.FIRST_CHUNK;
     private int offset = RingLayout.FIRST_CHUNK;
     private int stamp = RingLayout.FIRST_STAMP;
 
-    RingWriter(Path path, int chunkBytes, long backlogBytes) {
-        long chunks = Math.min(2 * backlogBytes, 1 << 30) / chunkBytes + WINDOW_CHUNKS;
+    /**
+     * A chunk is written again only after {@code restingBytes} of others. By then it has left the reader's own cache,
+     * from which each line would have to be won back; that takes three times as long as the copy.
+     */
+    RingWriter(Path path, int chunkBytes, long backlogBytes, int restingBytes) {
+        this.restingChunks = restingBytes / chunkBytes;
+        long chunks = Math.min(2 * backlogBytes, 1 << 30) / chunkBytes + WINDOW_CHUNKS + restingChunks;
         this.chunkBytes = chunkBytes;
         this.fileBytes = Math.toIntExact(RingLayout.FIRST_CHUNK + chunks * chunkBytes);
         this.file = new SharedFile(path, fileBytes);
@@ -117,15 +123,26 @@ final class RingWriter {
     }
 
     private int takeChunk() {
-        if (!spare.isEmpty()) {
-            return spare.removeAt(spare.size() - 1);
+        if (spare.size() <= restingChunks) {
+            if (grow()) {
+                return unallocated - chunkBytes;
+            }
+            if (spare.isEmpty()) {
+                return NO_CHUNK;
+            }
+            restingChunks = spare.size() - 1;
         }
-        boolean mayGrow = unallocated + chunkBytes <= fileBytes
-                && (unread.size() < WINDOW_CHUNKS || file.spareBytes() > RESERVE_BYTES);
-        if (!mayGrow || !file.allocate(unallocated, chunkBytes)) {
-            return NO_CHUNK;
+        return spare.removeAt(spare.size() - 1 - restingChunks);
+    }
+
+    private boolean grow() {
+        boolean withinWindow = spare.isEmpty() && unread.size() < WINDOW_CHUNKS;
+        boolean grown = unallocated + chunkBytes <= fileBytes
+                && (withinWindow || file.spareBytes() > RESERVE_BYTES)
+                && file.allocate(unallocated, chunkBytes);
+        if (grown) {
+            unallocated += chunkBytes;
         }
-        unallocated += chunkBytes;
-        return unallocated - chunkBytes;
+        return grown;
     }
 }

@@ -11,6 +11,11 @@ import vmpi.btl.shm.Inbox.RingName;
 
 /** Makes rings to the peers that this rank sends to, and picks up the rings that peers have made to it. */
 final class ShmBtl implements Btl {
+    /** What one ring, and all of a rank's together, may spend on letting chunks rest. See {@link RingWriter}. */
+    private static final int RESTING_BYTES = 2 << 20;
+
+    private static final int ALL_RESTING_BYTES = 8 << 20;
+
     private final Path folder;
     private final Site site;
     private final Inbox inbox;
@@ -77,11 +82,19 @@ final class ShmBtl implements Btl {
         Inbox theirs = new Inbox(folder, peer);
         RingName name = new RingName(site.self(), site.incarnation(), pair(peer).incarnation);
         int chunkBytes = RingLayout.chunkBytes(site.pool().sizes());
-        RingWriter writer = new RingWriter(theirs.unfinished(name), chunkBytes, site.backlogBytes());
+        RingWriter writer = new RingWriter(theirs.unfinished(name), chunkBytes, site.backlogBytes(), restingBytes());
         theirs.publish(name);
         Doorbell.ring(folder, peer);
         pair(peer).writer = writer;
         return writer;
+    }
+
+    private int restingBytes() {
+        int peers = 0;
+        for (int peer = 0; peer < site.directory().size(); peer++) {
+            peers += reaches(peer) ? 1 : 0;
+        }
+        return Math.min(RESTING_BYTES, ALL_RESTING_BYTES / Math.max(1, peers));
     }
 
     /** A ring from an incarnation that this rank has yet to hear of stays in the inbox until it has. */
