@@ -62,7 +62,9 @@ public final class Region {
             layout = null;
         }
         onHeap = false;
+        offset = 0;
         length = 0;
+        element = Element.BYTE.code();
         readOnly = false;
         return this;
     }
