@@ -6,6 +6,7 @@ import static bench.FreeMemory.RECYCLED;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Messages and collectives, against Open MPI's C and against bare loops. */
 final class MessageRows {
@@ -48,8 +49,10 @@ final class MessageRows {
         PLAIN,
         BARE_LOGGED,
         BARE,
+        COPY,
         LOGGED_RECYCLED,
-        BARE_RECYCLED;
+        BARE_RECYCLED,
+        COPY_RECYCLED;
 
         List<String> command(int ranks, int scale) {
             String program = " bench.Pt2pt " + scale;
@@ -62,6 +65,8 @@ final class MessageRows {
                 case BARE -> Commands.java(bare);
                 case BARE_LOGGED -> Commands.java(bare + " logged");
                 case BARE_RECYCLED -> Commands.java(RECYCLED + bare + " logged");
+                case COPY -> Commands.java("bench.MappedCopy");
+                case COPY_RECYCLED -> Commands.java(RECYCLED + " bench.MappedCopy");
             };
         }
     }
@@ -117,8 +122,6 @@ final class MessageRows {
     }
 
     private static void longMessages(Map<Rival, Map<String, Double>> best) {
-        List<Map<String, Double>> copies = Alternation.best(
-                List.of(Commands.java("bench.MappedCopy"), Commands.java(RECYCLED + " bench.MappedCopy")));
         Table table = new Table(
                 "Logging 1 MiB messages, GB/s",
                 "Measure",
@@ -126,8 +129,13 @@ final class MessageRows {
                 "`pessimist`",
                 "Ratio",
                 "Bare loop");
-        copyRows(table, "", copies.get(0), best.get(Rival.LOGGED), best.get(Rival.BARE_LOGGED));
-        copyRows(table, ", recycled", copies.get(1), best.get(Rival.LOGGED_RECYCLED), best.get(Rival.BARE_RECYCLED));
+        copyRows(table, "", best.get(Rival.COPY), best.get(Rival.LOGGED), best.get(Rival.BARE_LOGGED));
+        copyRows(
+                table,
+                ", recycled",
+                best.get(Rival.COPY_RECYCLED),
+                best.get(Rival.LOGGED_RECYCLED),
+                best.get(Rival.BARE_RECYCLED));
     }
 
     private static void copyRows(
@@ -148,7 +156,9 @@ final class MessageRows {
     }
 
     private static Map<Rival, Map<String, Double>> measure(int ranks, int scale) {
-        List<Rival> rivals = List.of(Rival.values());
+        List<Rival> rivals = Stream.of(Rival.values())
+                .filter(rival -> ranks == 2 || (rival != Rival.COPY && rival != Rival.COPY_RECYCLED))
+                .toList();
         List<Map<String, Double>> best = Alternation.best(
                 rivals.stream().map(rival -> rival.command(ranks, scale)).toList());
         Map<Rival, Map<String, Double>> figures = new HashMap<>();

@@ -13,8 +13,9 @@ public final class Programs {
     /** A variable to set to 0 for {@link #inOwnGroup}. The program does not see it. */
     static final String PERL_WARNS_OF_LOCALE = "PERL_BADLANG";
 
+    /** A group in the background would be stopped for touching the terminal. With {@code -tX}, Perl ignores PERL5OPT. */
     private static final String LEAD_GROUP =
-            "setpgrp; delete $ENV{PERL_BADLANG}; exec {$ARGV[0]} @ARGV; die \"vmpi: cannot run $ARGV[0]: $!\\n\"";
+            "setpgrp; $SIG{TTIN} = $SIG{TTOU} = 'IGNORE'; delete $ENV{PERL_BADLANG}; exec {$ARGV[0]} @ARGV; die \"vmpi: cannot run $ARGV[0]: $!\\n\"";
 
     private Programs() {}
 
@@ -31,7 +32,7 @@ public final class Programs {
      */
     static List<String> inOwnGroup(String program) {
         return onPath("perl")
-                .map(perl -> List.of(perl.toString(), "-e", LEAD_GROUP, "--", program))
+                .map(perl -> List.of(perl.toString(), "-tX", "-e", LEAD_GROUP, "--", program))
                 .orElseGet(() -> inOwnSession(program));
     }
 

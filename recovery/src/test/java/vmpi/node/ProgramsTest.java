@@ -21,7 +21,7 @@ class ProgramsTest {
     }
 
     @Test
-    void itsArgumentsStayAsTheyAreAndAMissingLocaleBringsNoWarning() throws Exception {
+    void itsArgumentsStayAsTheyAreAndPerlSaysNothing() throws Exception {
         assertThat(inOwnGroup("printf", "[%s]", "", "-e", "$HOME; `id` *", "a\nb"))
                 .isEqualTo("[][-e][$HOME; `id` *][a\nb]");
     }
@@ -31,6 +31,7 @@ class ProgramsTest {
         command.addAll(List.of(arguments));
         ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
         builder.environment().put("LC_ALL", "xx_XX.UTF-8");
+        builder.environment().put("PERL5OPT", "-MNoSuchModule");
         builder.environment().put(Programs.PERL_WARNS_OF_LOCALE, "0");
         Process process = builder.start();
         String output = new String(process.getInputStream().readAllBytes(), UTF_8);
