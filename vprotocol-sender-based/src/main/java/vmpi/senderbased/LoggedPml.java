@@ -63,7 +63,7 @@ public abstract class LoggedPml extends ForwardingPml implements Checkpointer {
     public final void send(Region data, int peer, int tag, long context, SendMode mode) {
         execution.begin(Call.SEND, arguments(peer, tag, context));
         execution.prepareSend(data.length());
-        if (execution.isReplaying()) {
+        if (execution.isReplaying() && mode == SendMode.SYNCHRONOUS) {
             PmlRequest send = host.isend(data, peer, tag, context, mode);
             await(send);
             host.free(send);

@@ -1,6 +1,7 @@
 package vmpi.senderbased;
 
-import org.agrona.collections.Int2ObjectHashMap;
+import java.util.Arrays;
+import org.agrona.collections.ArrayUtil;
 import org.agrona.concurrent.UnsafeBuffer;
 import org.jspecify.annotations.Nullable;
 import vmpi.memory.Region;
@@ -20,10 +21,10 @@ final class PeerLogs {
     private final Disk disk;
     private final int self;
     private final Host host;
-    private final Int2ObjectHashMap<PeerLog> logs = new Int2ObjectHashMap<>();
     private final Header found = new Header();
     private final Header fetched = new Header();
     private final EventRecord event = new EventRecord();
+    private PeerLog[] logs = {};
     private @Nullable JournalReader setUpCopy;
 
     PeerLogs(Disk disk, int self, Host host) {
@@ -33,18 +34,16 @@ final class PeerLogs {
     }
 
     PeerLog of(int peer) {
-        PeerLog log = logs.get(peer);
-        if (log == null) {
-            log = new PeerLog(disk, self, peer);
-            logs.put(peer, log);
+        while (peer >= logs.length) {
+            logs = ArrayUtil.add(logs, new PeerLog(disk, self, logs.length));
         }
-        return log;
+        return logs[peer];
     }
 
     /** Reads messages from this rank's own copy of what its set-up received, or with null from their senders again. */
     void readFrom(@Nullable JournalReader copy) {
         setUpCopy = copy;
-        logs.values().forEach(log -> log.payloadsRead = 0);
+        Arrays.stream(logs).forEach(log -> log.payloadsRead = 0);
     }
 
     /** Whether the peer has logged a message for this rank that has not entered matching. */
@@ -59,13 +58,13 @@ final class PeerLogs {
 
     /** Enters the next message of a channel into matching. It must exist. */
     void deliverNext(int peer) {
-        JournalReader reader = find(peer, host.arrived(peer), searchStart(peer));
-        of(peer).payloadsRead = reader.next();
-        MessageRecord.decode(reader, found).peer = peer;
+        of(peer).payloadsRead =
+                find(peer, host.arrived(peer), searchStart(peer)).next();
+        found.set(fetched).peer = peer;
         host.deliver(found);
     }
 
-    /** Returns a reader that stands at a message from {@code peer}, which lies at or after {@code from}. */
+    /** Returns a reader at a message from {@code peer}, at or after {@code from}. Its head is in {@link #fetched}. */
     private JournalReader find(int peer, long number, long from) {
         if (!seek(peer, number, from) && !seekAfresh(peer, number, from)) {
             throw new DamagedLogException("rank " + peer + "'s log lacks its message " + number + " to rank " + self);

@@ -64,11 +64,11 @@ final class EntryFormat {
 
     /** The distance from an entry to the next. */
     long entryBytes(long bodyLength) {
-        long laterPieces = Math.max(0, bodyLength - 1) / pieceBytes;
         long first = recordBytes(bodyLength, 0);
-        if (laterPieces == 0) {
+        if (bodyLength <= pieceBytes) {
             return first;
         }
+        long laterPieces = (bodyLength - 1) / pieceBytes;
         long whole = recordBytes(Long.MAX_VALUE, pieceBytes);
         return first + (laterPieces - 1) * whole + recordBytes(bodyLength, laterPieces * pieceBytes);
     }
