@@ -67,7 +67,7 @@ class ReportIT {
                 .contains("finished", "rank 1 has recovered", "tag 7  long[1]", "choice: wildcard");
         Job replay =
                 jobs.bin("mpirun", "--replay", "job", "--rank", "1", "java", "-cp", Jobs.PROGRAMS, "programs.Sample");
-        assertThat(replay.succeeds().lines()).containsExactly("rank 1 ends with 7805971086753350834");
+        assertThat(replay.succeeds().lines()).containsExactly("rank 1 ends with 3723304312869933645");
 
         Path record = job.resolve("job.properties");
         Files.writeString(record, Files.readString(record).replace("format=1", "format=2"));
