@@ -37,10 +37,14 @@ final class CompilerHints {
             "vmpi.vprotocol.store.JournalWriter::append",
             "vmpi.vprotocol.store.JournalWriter::drain");
 
+    /** Inlined whole, an append takes the compiler 0.3 s and 20 MiB. A program's own Chronicle has another name. */
+    private static final String CHRONICLE = "vmpi.shaded.net.openhft.*::*";
+
     private CompilerHints() {}
 
     static List<String> options() {
-        return Stream.concat(Stream.of("quiet"), NEVER_INLINED.stream().map("dontinline,"::concat))
+        Stream<String> methods = Stream.concat(NEVER_INLINED.stream(), Stream.of(CHRONICLE));
+        return Stream.concat(Stream.of("quiet"), methods.map("dontinline,"::concat))
                 .map("-XX:CompileCommand="::concat)
                 .toList();
     }
