@@ -28,7 +28,7 @@ public final class Footprint {
             case "allocation" -> footprint.allocation(size);
             case "matching" -> footprint.matching(size);
             case "pingpong" -> footprint.timedPingPong(size);
-            case "memory" -> footprint.memory(size);
+            case "memory" -> footprint.memory(size, Integer.parseInt(args[2]));
             case "crowd" -> footprint.crowd(size);
             case "idle" -> footprint.idle(size);
             default -> throw new IllegalArgumentException(args[0]);
@@ -77,8 +77,8 @@ public final class Footprint {
         if (rank == 0) System.out.println("run_s " + seconds);
     }
 
-    private void memory(int steps) throws MPIException, IOException {
-        pingPong(1024, steps);
+    private void memory(int steps, int bytes) throws MPIException, IOException {
+        pingPong(bytes, steps);
         long resident = peakResidentBytes();
         System.gc();
         long heap = Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();

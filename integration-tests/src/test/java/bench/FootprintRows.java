@@ -3,11 +3,13 @@ package bench;
 import static bench.Commands.PESSIMIST;
 
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 
 /** Allocation, matching, memory and idling. */
 final class FootprintRows {
     private static final double MIB = 1 << 20;
+    private static final int RECORD_HEAD_BYTES = 48;
     private static final List<String> PROTOCOLS = List.of("", PESSIMIST);
 
     private FootprintRows() {}
@@ -47,26 +49,35 @@ final class FootprintRows {
         }
     }
 
-    /** Rank 1 is killed at its last receive, so its figures are those of a replay. */
+    /** The log grows tenfold through more messages, and through longer ones. */
     private static void memory() {
         Table table = new Table(
                 "Memory as the log grows, MiB",
-                "Log of a rank",
+                "Messages of a rank",
+                "Its log",
                 "Run: heap",
                 "peak resident",
                 "Replay: heap",
-                "peak resident");
-        for (int steps : List.of(200_000, 2_000_000)) {
-            String options = PESSIMIST + " --chaos rank=1,call=" + (2 * steps - 1);
-            Map<String, Double> used =
-                    Run.of(footprint(2, options, "memory " + steps)).figures();
-            table.row(
-                    steps * 1024 / MIB,
-                    used.get("heap_0") / MIB,
-                    used.get("resident_0") / MIB,
-                    used.get("heap_1") / MIB,
-                    used.get("resident_1") / MIB);
-        }
+                "peak resident",
+                "No protocol: peak resident");
+        memory(table, 200_000, 1024);
+        memory(table, 2_000_000, 56);
+        memory(table, 2_000_000, 1024);
+    }
+
+    /** Rank 1 is killed at its last receive, so its figures are those of a replay. */
+    private static void memory(Table table, int steps, int bytes) {
+        String options = PESSIMIST + " --chaos rank=1,call=" + (2 * steps - 1);
+        String arguments = "memory " + steps + " " + bytes;
+        Map<String, Double> used = Run.of(footprint(2, options, arguments)).figures();
+        table.row(
+                String.format(Locale.ROOT, "%,d of %d B", steps, bytes),
+                steps / MIB * (bytes + RECORD_HEAD_BYTES),
+                used.get("heap_0") / MIB,
+                used.get("resident_0") / MIB,
+                used.get("heap_1") / MIB,
+                used.get("resident_1") / MIB,
+                Run.of(footprint(2, "", arguments)).figures().get("resident_0") / MIB);
     }
 
     static List<String> footprint(int ranks, String options, String arguments) {

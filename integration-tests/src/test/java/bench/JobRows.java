@@ -44,7 +44,7 @@ final class JobRows {
         table.row("Start and end, `pessimist`", best.get(2), Table.atMost(best.get(2) / c, 3));
         table.row("From a kill until the replacement has replayed 20 calls", restart, Table.atMost(restart / c, 2));
 
-        table = new Table("Replay", "Run", "Original, s", "Replay with its JVM's start, s", "Speed");
+        table = new Table("Replay", "Run", "Original, s", "Replay with its JVM's start, s", "Speed", "Bare loop");
         replay(table, "8 B ping-pong, two ranks", 2, "bench.Footprint pingpong 15000000", 29_999_000);
         replay(table, "`Jacobi` on a tiny plate, four ranks", 4, "programs.Jacobi 16 400000", 1_199_000);
     }
@@ -60,7 +60,15 @@ final class JobRows {
                                 run.told(REPLAY).max().orElseThrow()))
                 .get(0);
         double original = best.get("original");
-        table.row(label, original, best.get("replay"), Table.atLeast(original / best.get("replay"), 3));
+        double bare = Run.of(Commands.java("bench.BareReplay " + nearlyLastCall))
+                .figures()
+                .get(SECONDS);
+        table.row(
+                label,
+                original,
+                best.get("replay"),
+                Table.atLeast(original / best.get("replay"), 3),
+                Table.times(original / bare));
     }
 
     private static void program(Table table, String label, String program, int loggedMibEach) {
