@@ -20,24 +20,25 @@ public final class BareReplay {
 
     public static void main(String[] args) throws IOException {
         long blocks = Long.parseLong(args[0]) / RECORDS_IN_BLOCK;
-        ByteBuffer block = ByteBuffer.allocate(RECORDS_IN_BLOCK * RECORD_BYTES);
+        byte[] bytes = new byte[RECORDS_IN_BLOCK * RECORD_BYTES];
+        ByteBuffer block = ByteBuffer.wrap(bytes);
         CRC32C crc = new CRC32C();
-        for (int at = 0; at < block.capacity(); at += RECORD_BYTES) block.putInt(at, checksum(crc, block, at));
+        for (int at = 0; at < block.capacity(); at += RECORD_BYTES) block.putInt(at, checksum(crc, bytes, at));
         try (FileChannel file = FileChannel.open(Path.of("replayed"), CREATE_NEW, READ, WRITE, DELETE_ON_CLOSE)) {
             for (long i = 0; i < blocks; i++) file.write(block.clear());
             long start = System.nanoTime();
             for (file.position(0); file.read(block.clear()) > 0; ) {
                 for (int at = 0; at < block.position(); at += RECORD_BYTES) {
-                    if (block.getInt(at) != checksum(crc, block, at)) throw new IOException("a record has changed");
+                    if (block.getInt(at) != checksum(crc, bytes, at)) throw new IOException("a record has changed");
                 }
             }
             System.out.println("seconds " + (System.nanoTime() - start) / 1e9);
         }
     }
 
-    private static int checksum(CRC32C crc, ByteBuffer block, int record) {
+    private static int checksum(CRC32C crc, byte[] bytes, int record) {
         crc.reset();
-        crc.update(block.array(), record + Integer.BYTES, RECORD_BYTES - Integer.BYTES);
+        crc.update(bytes, record + Integer.BYTES, RECORD_BYTES - Integer.BYTES);
         return (int) crc.getValue();
     }
 }
