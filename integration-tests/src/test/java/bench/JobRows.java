@@ -15,9 +15,9 @@ final class JobRows {
     static void programs() {
         Table table =
                 new Table("Whole programs, four ranks", "Program", "vmpi, s", "`pessimist`, s", "Ratio", "Bare loop");
-        program(table, "Conjugate gradient", "bench.ConjugateGradient 1500 700", 12);
+        program(table, "Conjugate gradient", "bench.ConjugateGradient 1500 900", 15);
         program(table, "`Jacobi`", "programs.Jacobi 1500 2800", 48);
-        program(table, "`TaskFarm`", "programs.TaskFarm 2200", 0);
+        program(table, "`TaskFarm`", "programs.TaskFarm 2800", 0);
         String sort = "bench.SampleSort 2000000 22";
         List<Double> seconds = bestSeconds(
                 List.of(Commands.vmpi(4, "", sort), Commands.vmpi(4, PESSIMIST, sort)), Alternation.LONG_TURNS);
