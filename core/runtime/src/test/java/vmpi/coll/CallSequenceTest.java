@@ -44,16 +44,7 @@ class CallSequenceTest {
                     calls.add(method.getName() + describe(arguments == null ? new Object[0] : arguments));
                     return method.invoke(rank.pml(), arguments);
                 });
-        return new Rank(
-                pml,
-                rank.checkpointer(),
-                rank.gate(),
-                rank.timer(),
-                rank.directory(),
-                rank.supervisor(),
-                rank.settings(),
-                rank.threadLevel(),
-                rank.closer());
+        return LocalJob.through(pml, rank);
     }
 
     private static String describe(Object[] arguments) {

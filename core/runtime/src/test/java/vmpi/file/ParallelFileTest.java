@@ -27,7 +27,6 @@ import vmpi.handle.Hints;
 import vmpi.pml.ForwardingPml;
 import vmpi.pml.Pml;
 import vmpi.rank.LocalJob;
-import vmpi.rank.Rank;
 
 class ParallelFileTest {
     private static final int CREATE_RDWR = 1 | 8;
@@ -158,16 +157,7 @@ class ParallelFileTest {
                     return log.get(next++);
                 }
             };
-            World world = new World(new Rank(
-                    logging,
-                    rank.checkpointer(),
-                    rank.gate(),
-                    rank.timer(),
-                    rank.directory(),
-                    rank.supervisor(),
-                    rank.settings(),
-                    rank.threadLevel(),
-                    rank.closer()));
+            World world = new World(LocalJob.through(logging, rank));
             program.accept(world.everyone());
             world.finish();
         });

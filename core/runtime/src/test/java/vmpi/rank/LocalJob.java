@@ -14,6 +14,7 @@ import vmpi.control.Session;
 import vmpi.control.Supervisor;
 import vmpi.mca.Settings;
 import vmpi.name.Directory;
+import vmpi.pml.Pml;
 
 /** Runs the ranks of a job as threads of this JVM, over real shared memory. */
 public final class LocalJob {
@@ -189,5 +190,19 @@ public final class LocalJob {
 
         @Override
         public void unprotected(String warning, int appliedEpoch) {}
+    }
+
+    /** The same rank, with its calls going through {@code pml}. */
+    public static Rank through(Pml pml, Rank rank) {
+        return new Rank(
+                pml,
+                rank.checkpointer(),
+                rank.gate(),
+                rank.timer(),
+                rank.directory(),
+                rank.supervisor(),
+                rank.settings(),
+                rank.threadLevel(),
+                rank.closer());
     }
 }
