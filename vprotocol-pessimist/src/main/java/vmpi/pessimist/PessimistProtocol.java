@@ -4,7 +4,6 @@ import java.lang.instrument.Instrumentation;
 import java.util.List;
 import java.util.stream.Stream;
 import vmpi.control.Session;
-import vmpi.control.Supervisor;
 import vmpi.mca.Setting;
 import vmpi.pessimist.agent.ProcessCapture;
 import vmpi.pessimist.clock.Capture;
@@ -13,7 +12,6 @@ import vmpi.pml.Interposer;
 import vmpi.senderbased.LoggedPml;
 import vmpi.senderbased.LoggingProtocol;
 import vmpi.timer.Timer;
-import vmpi.vprotocol.ProcessLog;
 import vmpi.vprotocol.log.RankLog;
 
 /** Replays a rank alone whenever its behaviour follows from its messages, choices, clocks and seeds. */
@@ -35,14 +33,11 @@ public final class PessimistProtocol extends LoggingProtocol {
     }
 
     @Override
-    public void beforeMain(Session session, Instrumentation instrumentation) {
-        Supervisor supervisor = session.supervisor();
-        ProcessLog.use(session.logFolder().orElseThrow(), session.directory(), session.settings(), supervisor, log -> {
-            if (session.settings().get(AGENT)) {
-                ProcessCapture.install(log, supervisor, instrumentation);
-            }
-            return ProcessCapture.open(log, System::nanoTime);
-        });
+    protected void beforeMain(Session session, Instrumentation instrumentation, RankLog log) {
+        if (session.settings().get(AGENT)) {
+            ProcessCapture.install(log, session.supervisor(), instrumentation);
+        }
+        ProcessCapture.open(log, System::nanoTime);
     }
 
     @Override

@@ -184,7 +184,8 @@ final class Checkpointing implements Checkpointer {
                     execution.point(),
                     seenByTheProgram(),
                     side.save(),
-                    supervisor.markOutput());
+                    supervisor.markOutput(),
+                    Snapshot.Files.NONE);
             log.writer(Journal.PAYLOADS).makeDurable();
             log.writer(Journal.EVENTS).makeDurable();
             log.disk().force(log.rank());

@@ -3,6 +3,7 @@ package vmpi.senderbased;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import vmpi.memory.OwnWork;
 import vmpi.memory.Region;
 import vmpi.pml.Checkpointer;
 import vmpi.pml.Envelope;
@@ -178,7 +179,7 @@ public abstract class LoggedPml extends ForwardingPml implements Checkpointer {
         byte[] result;
         if (replay == null) {
             execution.stabilize();
-            result = action.get();
+            result = perform(action);
             execution.logOutcome(Region.of(result));
         } else {
             replay.requiredOutcome();
@@ -209,6 +210,15 @@ public abstract class LoggedPml extends ForwardingPml implements Checkpointer {
 
     /** The rank may start from here with nothing but a checkpoint, so a subclass forgets all that it does not save. */
     protected void atCheckpointCall() {}
+
+    private static byte[] perform(Supplier<byte[]> action) {
+        OwnWork.Mode before = OwnWork.ofThisThread().become(OwnWork.Mode.MPI_CALL);
+        try {
+            return action.get();
+        } finally {
+            OwnWork.end(before);
+        }
+    }
 
     private void await(PmlRequest request) {
         Replay replay = execution.replay();

@@ -1,13 +1,17 @@
 package vmpi.senderbased;
 
+import java.lang.instrument.Instrumentation;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import vmpi.control.Session;
 import vmpi.mca.Setting;
 import vmpi.pml.Interposer;
 import vmpi.pml.Pml;
 import vmpi.vprotocol.ProcessLog;
 import vmpi.vprotocol.ProtocolComponent;
+import vmpi.vprotocol.classes.ClassWatch;
 import vmpi.vprotocol.log.RankLog;
 
 /** A protocol that keeps this process's {@link RankLog}. */
@@ -21,6 +25,19 @@ public abstract class LoggingProtocol implements ProtocolComponent {
     public List<Setting<?>> settings() {
         return List.of(Checkpointing.INTERVAL);
     }
+
+    @Override
+    public final void beforeMain(Session session, Instrumentation instrumentation) {
+        Path folder = session.logFolder().orElseThrow();
+        ProcessLog.use(folder, session.directory(), session.settings(), session.supervisor(), log -> {
+            ClassWatch.install(log, session, instrumentation);
+            beforeMain(session, instrumentation, log);
+            return log;
+        });
+    }
+
+    /** Installs what the protocol captures beside the program's files. */
+    protected void beforeMain(Session session, Instrumentation instrumentation, RankLog log) {}
 
     @Override
     public final Pml open(Interposer.Below below) {

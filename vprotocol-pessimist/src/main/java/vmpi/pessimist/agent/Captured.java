@@ -19,6 +19,7 @@ import java.util.random.RandomGenerator;
 import java.util.random.RandomGeneratorFactory;
 import org.jspecify.annotations.Nullable;
 import vmpi.control.Sessions;
+import vmpi.memory.OwnWork;
 import vmpi.pessimist.clock.Capture;
 import vmpi.pessimist.clock.ClockKind;
 
@@ -63,6 +64,11 @@ public final class Captured {
 
     public static long seed() {
         return CAPTURE.nextLong();
+    }
+
+    /** The JDK, vmpi and its libraries use {@link ThreadLocalRandom} too, where a replay may not. */
+    public static long threadLocalSeed() {
+        return OwnWork.ofThisThread().mode() == OwnWork.Mode.PROGRAM ? seed() : System.nanoTime();
     }
 
     public static double random() {

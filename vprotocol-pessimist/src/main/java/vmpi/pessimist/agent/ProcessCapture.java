@@ -34,7 +34,7 @@ public final class ProcessCapture {
     public static synchronized void install(RankLog log, Supervisor supervisor, Instrumentation given) {
         open(log, System::nanoTime);
         instrumentation = given;
-        given.addTransformer(new ProgramTransformer(new ClassChanges(log, supervisor), supervisor));
+        given.addTransformer(new ProgramTransformer(supervisor));
     }
 
     static Capture get() {

@@ -6,14 +6,13 @@ import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
 import vmpi.control.Supervisor;
+import vmpi.vprotocol.classes.ClassWatch;
 
 /** Sees each class as it is loaded, and rewrites those that are neither the JDK's nor vmpi's. */
 final class ProgramTransformer implements ClassFileTransformer {
-    private final ClassChanges changes;
     private final Supervisor supervisor;
 
-    ProgramTransformer(ClassChanges changes, Supervisor supervisor) {
-        this.changes = changes;
+    ProgramTransformer(Supervisor supervisor) {
         this.supervisor = supervisor;
     }
 
@@ -25,11 +24,8 @@ final class ProgramTransformer implements ClassFileTransformer {
             @Nullable Class<?> redefined,
             @Nullable ProtectionDomain domain,
             byte[] bytes) {
-        if (loader == null || name == null || isJdks(module) || name.startsWith("jdk/internal/")) {
+        if (loader == null || name == null || ClassWatch.isJdks(module) || name.startsWith("jdk/internal/")) {
             return null;
-        }
-        if (domain != null && domain.getCodeSource() != null && !name.contains("$$")) {
-            changes.check(name, bytes);
         }
         try {
             ClassReader reader = new ClassReader(bytes);
@@ -41,10 +37,5 @@ final class ProgramTransformer implements ClassFileTransformer {
             supervisor.warn("the clocks and random numbers of " + name.replace('/', '.') + " are not replayed: " + e);
             return null;
         }
-    }
-
-    private static boolean isJdks(Module module) {
-        return module.isNamed()
-                && (module.getName().startsWith("java.") || module.getName().startsWith("jdk."));
     }
 }

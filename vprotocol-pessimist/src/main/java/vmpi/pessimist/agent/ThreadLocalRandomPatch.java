@@ -57,7 +57,7 @@ final class ThreadLocalRandomPatch implements ClassFileTransformer {
                 return code;
             }
             code.visitCode();
-            code.visitMethodInsn(Opcodes.INVOKESTATIC, Redirects.CAPTURED, "seed", "()J", false);
+            code.visitMethodInsn(Opcodes.INVOKESTATIC, Redirects.CAPTURED, "threadLocalSeed", "()J", false);
             code.visitInsn(Opcodes.LRETURN);
             code.visitMaxs(0, 0);
             code.visitEnd();

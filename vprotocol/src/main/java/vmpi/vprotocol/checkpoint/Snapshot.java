@@ -18,6 +18,7 @@ import vmpi.vprotocol.store.DamagedLogException;
  * @param setUpReplayable whether the rank's logs describe all that its set-up did
  * @param host has only the messages up to the last that the program has seen; later ones arrive again
  * @param output the mark of its place in the rank's output
+ * @param files absent from format 1
  */
 @SuppressWarnings("ArrayRecordComponent")
 public record Snapshot(
@@ -28,8 +29,9 @@ public record Snapshot(
         Point now,
         HostState host,
         Side side,
-        long[] output) {
-    private static final int FORMAT = 1;
+        long[] output,
+        Files files) {
+    private static final int FORMAT = 2;
 
     /** A place in a rank's history: in its sequence of calls, its payload log and its event log. */
     public record Point(long calls, int callDigest, long payloads, int payloadDigest, long events) {
@@ -44,6 +46,27 @@ public record Snapshot(
 
     /** A protocol's own part: the stretch of the clock log that a restore reads first, and whatever else it needs. */
     public record Side(long neededFrom, long end, byte[] state) {}
+
+    /**
+     * The state of the program's files.
+     *
+     * @param setUp how much of the file log the set-up needs
+     * @param log the stretch of the file log that a restore reads first, and the files that are open
+     * @param undo the mark in the undo log
+     */
+    public record Files(long setUp, Side log, byte[] undo) {
+        public static final Files NONE = new Files(0, new Side(0, 0, new byte[0]), new byte[0]);
+
+        private void write(Checkpointer.Sink out) {
+            LongStream.of(setUp, log.neededFrom(), log.end()).forEach(out::writeLong);
+            out.writeBytes(log.state());
+            out.writeBytes(undo);
+        }
+
+        private static Files read(Checkpointer.Source in) {
+            return new Files(in.readLong(), new Side(in.readLong(), in.readLong(), in.readBytes()), in.readBytes());
+        }
+    }
 
     void write(Checkpointer.Sink out) {
         LongStream.of(FORMAT, sequence).forEach(out::writeLong);
@@ -63,12 +86,13 @@ public record Snapshot(
         LongStream.of(side.neededFrom(), side.end()).forEach(out::writeLong);
         out.writeBytes(side.state());
         LongStream.concat(LongStream.of(output.length), LongStream.of(output)).forEach(out::writeLong);
+        files.write(out);
     }
 
     static Snapshot read(Checkpointer.Source in) {
         long format = in.readLong();
-        if (format != FORMAT) {
-            throw new DamagedLogException("it has format " + format + ", and this vmpi reads format " + FORMAT);
+        if (format < 1 || format > FORMAT) {
+            throw new DamagedLogException("it has format " + format + ", and this vmpi reads formats up to " + FORMAT);
         }
         return new Snapshot(
                 in.readLong(),
@@ -81,7 +105,8 @@ public record Snapshot(
                         in.readLong(),
                         list(in, () -> readHeader(in))),
                 new Side(in.readLong(), in.readLong(), in.readBytes()),
-                list(in, in::readLong).stream().mapToLong(Long::longValue).toArray());
+                list(in, in::readLong).stream().mapToLong(Long::longValue).toArray(),
+                format == 1 ? Files.NONE : Files.read(in));
     }
 
     private static Header readHeader(Checkpointer.Source in) {

@@ -70,7 +70,7 @@ public final class Mirror implements Copies {
         clocks = monitor;
     }
 
-    /** As {@link #stabilize}, for a thread that is not inside an MPI call. */
+    @Override
     public void stabilizeFromOutside() {
         synchronized (this) {
             if (gate == null) {

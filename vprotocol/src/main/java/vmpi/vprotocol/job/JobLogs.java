@@ -159,7 +159,8 @@ public final class JobLogs implements Logs {
                             case PAYLOADS -> snapshot.now().payloads();
                             case EVENTS -> snapshot.now().events();
                             case CLOCKS -> snapshot.side().end();
-                            case SETUP -> writer.end();
+                            case FILES -> snapshot.files().log().end();
+                            case SETUP, UNDO -> writer.end();
                         });
                 if (journal == Journal.EVENTS) {
                     writer.trim(snapshot.setUp().events(), snapshot.now().events());

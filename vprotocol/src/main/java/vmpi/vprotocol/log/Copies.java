@@ -13,7 +13,10 @@ public interface Copies {
     /** Returns once all that has been logged would survive this host. The caller is inside an MPI call. */
     default void stabilize() {}
 
-    /** The same, with the checkpoints. */
+    /** The same, for a thread that need not be inside an MPI call. It holds no lock that a call may want. */
+    default void stabilizeFromOutside() {}
+
+    /** As {@link #stabilize}, with the checkpoints. */
     default void stabilizeCheckpoints() {}
 
     /** From now on the logs change only inside this gate, apart from the clock log. */

@@ -17,7 +17,11 @@ public enum Journal {
     /** Its clock readings, as {@link ClockRecord}s. */
     CLOCKS("clocks", 4, ClockRecord.BYTES),
     /** Its own copy of the messages that its set-up received, as {@link MessageRecord}s that name the source. */
-    SETUP("setup", 8, MessageRecord.BYTES);
+    SETUP("setup", 8, MessageRecord.BYTES),
+    /** What it did to the program's files and found in them, as {@link FileRecord}s. */
+    FILES("files", 128, FileRecord.BYTES),
+    /** What it takes to undo its changes to those files, as {@link UndoRecord}s. */
+    UNDO("undo", 256, UndoRecord.BYTES);
 
     final int bit;
     private final String fileName;

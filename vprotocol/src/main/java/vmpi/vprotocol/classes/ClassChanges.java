@@ -1,4 +1,4 @@
-package vmpi.pessimist.agent;
+package vmpi.vprotocol.classes;
 
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 

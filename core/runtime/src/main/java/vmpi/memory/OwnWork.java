@@ -1,0 +1,50 @@
+package vmpi.memory;
+
+/**
+ * Marks the stretches in which a thread works for vmpi and not for the program. The files that it touches and the random
+ * numbers that it draws there differ between a run and its replay, so they are not captured.
+ */
+public final class OwnWork {
+    /** On whose behalf a thread acts. */
+    public enum Mode {
+        PROGRAM,
+        /** For an MPI call whose result is logged as a whole. Its changes to files must still be undone at a restart. */
+        MPI_CALL,
+        VMPI
+    }
+
+    private static final ThreadLocal<OwnWork> OF_THREAD = new ThreadLocal<>();
+
+    private Mode mode = Mode.PROGRAM;
+
+    private OwnWork() {}
+
+    public static OwnWork ofThisThread() {
+        OwnWork work = OF_THREAD.get();
+        if (work == null) {
+            work = new OwnWork();
+            OF_THREAD.set(work);
+        }
+        return work;
+    }
+
+    /** Begins a stretch of vmpi's own, and returns what {@link #end} must be given in a {@code finally} block. */
+    public static Mode begin() {
+        return ofThisThread().become(Mode.VMPI);
+    }
+
+    public static void end(Mode before) {
+        ofThisThread().become(before);
+    }
+
+    public Mode mode() {
+        return mode;
+    }
+
+    /** Returns the mode that it had. */
+    public Mode become(Mode next) {
+        Mode before = mode;
+        mode = next;
+        return before;
+    }
+}
