@@ -15,6 +15,7 @@ import net.openhft.chronicle.wire.DocumentContext;
 import org.agrona.CloseHelper;
 import org.agrona.DirectBuffer;
 import org.jspecify.annotations.Nullable;
+import vmpi.memory.OwnWork;
 import vmpi.memory.SteadyFiles;
 import vmpi.vprotocol.store.Archive;
 
@@ -41,6 +42,7 @@ final class SegmentWriter {
     /** The segment counts only once its journal has been told of it, so a kill in here leaves nothing that is read. */
     SegmentWriter(Segment segment, long capacity) {
         this.segment = segment;
+        OwnWork.Mode before = OwnWork.begin();
         boolean interrupted = Thread.interrupted();
         try {
             if (Files.createDirectories(segment.folder()).toFile().getUsableSpace() < ROOM_TO_START) {
@@ -55,7 +57,7 @@ final class SegmentWriter {
             segment.delete();
             throw FileDisk.noRoom(segment.archive(), e);
         } finally {
-            restore(interrupted);
+            restore(interrupted, before);
         }
     }
 
@@ -65,6 +67,7 @@ final class SegmentWriter {
             view = requireNonNull(block.byteBuffer()).duplicate();
         }
         view.clear().position(block.wrapAdjustment()).limit(block.wrapAdjustment() + length);
+        OwnWork.Mode before = OwnWork.begin();
         boolean interrupted = Thread.interrupted();
         try (DocumentContext document = appender.writingDocument()) {
             try {
@@ -77,18 +80,26 @@ final class SegmentWriter {
                 throw FileDisk.noRoom(segment.archive(), e);
             }
         } finally {
-            restore(interrupted);
+            restore(interrupted, before);
         }
     }
 
     void close() {
+        OwnWork.Mode before = OwnWork.begin();
         boolean interrupted = Thread.interrupted();
-        CloseHelper.quietCloseAll(file, appender, queue);
-        restore(interrupted);
+        try {
+            CloseHelper.quietCloseAll(file, appender, queue);
+        } finally {
+            restore(interrupted, before);
+        }
     }
 
-    /** Chronicle gives up on a thread that the program has interrupted. */
-    private static void restore(boolean interrupted) {
+    /**
+     * Hands the thread back to the program. Chronicle gives up on a thread that has been interrupted, and it reads files
+     * and draws random numbers that are not the program's.
+     */
+    private static void restore(boolean interrupted, OwnWork.Mode before) {
+        OwnWork.end(before);
         if (interrupted) {
             Thread.currentThread().interrupt();
         }

@@ -27,6 +27,7 @@ import vmpi.vprotocol.store.Words;
  *   32  the oldest checkpoint from which the logs allow a replay; 0 for the top
  *   40  1 if the program takes checkpoints
  *   48  its own size
+ *   56  when the rank's first process that logs files began, in milliseconds since 1970; 0 if none has
  *   64  how many calls it has finished
  *   72  digest of those calls, if that count is even; at 80 if it is odd
  * 1024  64 bytes for each peer, with a word for each {@link Count}
@@ -71,6 +72,7 @@ public final class Ledger {
     private static final int OLDEST_CHECKPOINT = 32;
     private static final int TAKES_CHECKPOINTS = 40;
     private static final int SIZE = 48;
+    private static final int STARTED_MS = 56;
     private static final int CALLS = 64;
     private static final int DIGESTS = 72;
     private static final int REASON = 256;
@@ -195,6 +197,15 @@ public final class Ledger {
 
     public void setTakesCheckpoints() {
         words.set(TAKES_CHECKPOINTS, 1);
+    }
+
+    /** When the rank's first process that logs files began; 0 if none has. */
+    public long startedMs() {
+        return words.get(STARTED_MS);
+    }
+
+    public void setStartedMs(long epochMs) {
+        words.set(STARTED_MS, epochMs);
     }
 
     public long calls() {
