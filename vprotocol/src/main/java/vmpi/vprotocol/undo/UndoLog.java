@@ -12,6 +12,11 @@ import vmpi.vprotocol.log.RankLog;
 public final class UndoLog {
     public UndoLog(RankLog log, LongSupplier epochNs) {}
 
+    public UndoLog(RankLog log, LongSupplier epochNs, Path jobFolder) {}
+
+    /** The program has listed a folder. */
+    public void onList(Path folder) {}
+
     /** A file, folder or link may be about to appear here. Something may be there already, which then stays as it is. */
     public void beforeCreate(Path path) {}
 
