@@ -30,6 +30,9 @@ final class Network {
     private final Map<Route, ArrayDeque<Packet>> queues = new HashMap<>();
     private final Set<ArrayDeque<Packet>> broken = Collections.newSetFromMap(new IdentityHashMap<>());
 
+    /** A packet that a {@link Lane} has shown has arrived, though it is still in its queue, and cannot be lost. */
+    private final Set<Packet> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+
     Network(Scheduler scheduler, Plan plan) {
         this.scheduler = scheduler;
         this.plan = plan;
@@ -88,7 +91,7 @@ final class Network {
                     fiber.wakeAt(first.dueTick());
                 } else if (first != null) {
                     used.set(peer);
-                    in.get(peer).remove();
+                    seen.remove(in.get(peer).remove());
                     scheduler.changed();
                     receiver.onFragment(peer, first.fragment());
                     pool.release(first.fragment());
@@ -110,7 +113,11 @@ final class Network {
                 public boolean hasNext() {
                     fiber.step(Step.POLL);
                     Packet first = in.get(peer).peek();
-                    return first != null && first.dueTick() <= scheduler.ticks();
+                    boolean due = first != null && first.dueTick() <= scheduler.ticks();
+                    if (due) {
+                        seen.add(first);
+                    }
+                    return due;
                 }
 
                 @Override
@@ -121,6 +128,7 @@ final class Network {
 
                 @Override
                 public void take(Region into) {
+                    seen.remove(in.get(peer).element());
                     Fragment next = in.get(peer).remove().fragment();
                     scheduler.changed();
                     next.copyTo(into, 0, next.length());
@@ -167,8 +175,8 @@ final class Network {
         }
     }
 
-    private static void loseSome(ArrayDeque<Packet> queue, SplittableRandom dice) {
-        while (!queue.isEmpty() && dice.nextBoolean()) {
+    private void loseSome(ArrayDeque<Packet> queue, SplittableRandom dice) {
+        while (!queue.isEmpty() && dice.nextBoolean() && !seen.contains(queue.getLast())) {
             queue.removeLast();
         }
     }
