@@ -17,6 +17,7 @@ import vmpi.vprotocol.log.Journal;
 import vmpi.vprotocol.log.Ledger;
 import vmpi.vprotocol.log.LogLimits;
 import vmpi.vprotocol.store.Blob;
+import vmpi.vprotocol.store.DamagedLogException;
 import vmpi.vprotocol.store.Disk;
 import vmpi.vprotocol.store.JournalReader;
 
@@ -64,7 +65,7 @@ public final class Copier {
         return changed;
     }
 
-    /** Writes the batch. Clock readings may be logged meanwhile, but nothing else. */
+    /** Writes the batch. Clock readings and changes to files may be logged meanwhile, but nothing else. */
     public void write(DataOutput out, boolean thorough) throws IOException {
         for (int i = 0; i < journals.size(); i++) {
             journals.get(i).write(i, out);
@@ -126,9 +127,9 @@ public final class Copier {
             }
             changed = reader != null && (reader.end() != end || reader.gapEnd() != gapEnd);
             if (reader != null && changed) {
-                end = reader.end();
                 gapEnd = reader.gapEnd();
                 gapStart = reader.gapStart();
+                end = reader.end();
             }
             return changed;
         }
@@ -157,7 +158,14 @@ public final class Copier {
             for (long position = from; position < to; ) {
                 out.writeByte(Step.BYTES);
                 out.writeLong(position);
-                position += source.copy(position, to, out);
+                try {
+                    position += source.copy(position, to, out);
+                } catch (DamagedLogException e) {
+                    if (source.gapEnd() != gapEnd) {
+                        throw new IOException("the log was trimmed as it was copied", e);
+                    }
+                    throw e;
+                }
             }
         }
     }

@@ -42,7 +42,9 @@ public final class Mirror implements Copies {
 
     private volatile @Nullable Gate gate;
     private volatile Object clocks = new Object();
+    private volatile Object files = new Object();
     private @Nullable Copier copier;
+    private boolean keeperIsFull;
 
     public Mirror(RankLog log, Directory directory, Line line) {
         this.log = log;
@@ -52,12 +54,16 @@ public final class Mirror implements Copies {
 
     @Override
     public void stabilize() {
-        copy(false);
+        if (!log.isStopped()) {
+            copy(false);
+        }
     }
 
     @Override
     public void stabilizeCheckpoints() {
-        copy(true);
+        if (!log.isStopped()) {
+            copy(true);
+        }
     }
 
     @Override
@@ -71,6 +77,12 @@ public final class Mirror implements Copies {
     }
 
     @Override
+    public void guardFilesWith(Object monitor) {
+        files = monitor;
+    }
+
+    /** The undo log goes on when the others have stopped, and so does its copy. */
+    @Override
     public void stabilizeFromOutside() {
         synchronized (this) {
             if (gate == null) {
@@ -78,17 +90,18 @@ public final class Mirror implements Copies {
                 return;
             }
         }
-        requireNonNull(gate).visit(this::stabilize);
+        requireNonNull(gate).visit(() -> copy(false));
     }
 
     private synchronized void copy(boolean checkpoints) {
-        while (!log.isStopped()) {
+        while (!keeperIsFull) {
             try {
                 attempt(checkpoints);
                 return;
             } catch (IOException e) {
                 line.drop();
             } catch (DiskFullException e) {
+                keeperIsFull = true;
                 log.stop(e);
             } catch (DamagedLogException e) {
                 throw log.damaged(e);
@@ -103,8 +116,11 @@ public final class Mirror implements Copies {
         }
         boolean changed;
         Object monitor = clocks;
+        Object filesMonitor = files;
         synchronized (monitor) {
-            changed = copier.cut(directory.size(), checkpoints || fresh);
+            synchronized (filesMonitor) {
+                changed = copier.cut(directory.size(), checkpoints || fresh);
+            }
         }
         if (changed) {
             copier.write(line.out(), checkpoints || fresh);

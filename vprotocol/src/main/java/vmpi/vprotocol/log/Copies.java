@@ -19,9 +19,12 @@ public interface Copies {
     /** As {@link #stabilize}, with the checkpoints. */
     default void stabilizeCheckpoints() {}
 
-    /** From now on the logs change only inside this gate, apart from the clock log. */
+    /** From now on the logs change only inside this gate, apart from those of clocks and files. */
     default void guardWith(Gate gate) {}
 
     /** The clock log changes only under this monitor. */
     default void guardClocksWith(Object monitor) {}
+
+    /** The file log and its slots change only under this monitor. */
+    default void guardFilesWith(Object monitor) {}
 }
