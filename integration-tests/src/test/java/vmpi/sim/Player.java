@@ -9,9 +9,9 @@ import vmpi.comm.World;
 import vmpi.datatype.Basic;
 import vmpi.datatype.TypeMap;
 import vmpi.handle.Hints;
-import vmpi.pessimist.clock.ClockKind;
 import vmpi.pml.Pml;
 import vmpi.request.Transfer;
+import vmpi.vprotocol.capture.strand.ClockKind;
 import vmpi.window.RmaWindow;
 
 /** One rank in a {@link RandomProgram}: what its set-up has made, and what it does between its sends and receives. */

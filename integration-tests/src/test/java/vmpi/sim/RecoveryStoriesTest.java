@@ -6,7 +6,7 @@ import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import vmpi.comm.Mode;
-import vmpi.pessimist.clock.ClockKind;
+import vmpi.vprotocol.capture.strand.ClockKind;
 import vmpi.vprotocol.log.Journal;
 import vmpi.vprotocol.log.Ledger;
 

@@ -3,16 +3,16 @@ package vmpi.pessimist;
 import org.jspecify.annotations.Nullable;
 import vmpi.memory.Region;
 import vmpi.name.Directory;
-import vmpi.pessimist.clock.Capture;
-import vmpi.pessimist.clock.CaptureState;
 import vmpi.pml.Envelope;
 import vmpi.pml.Idler;
 import vmpi.pml.Interposer;
 import vmpi.pml.Operation;
 import vmpi.pml.PmlRequest;
+import vmpi.senderbased.CaptureLog;
 import vmpi.senderbased.Execution;
 import vmpi.senderbased.LoggedPml;
 import vmpi.senderbased.Replay;
+import vmpi.vprotocol.capture.strand.Capture;
 import vmpi.vprotocol.log.Call;
 import vmpi.vprotocol.log.EventRecord;
 import vmpi.vprotocol.log.RankLog;
@@ -33,7 +33,7 @@ public final class PessimistPml extends LoggedPml {
     private final Region body = new Region();
 
     public PessimistPml(Interposer.Below below, RankLog log, Capture capture) {
-        super(below, log, POLICY, new CaptureState(capture));
+        super(below, log, POLICY, new CaptureLog(capture));
         this.directory = below.directory();
         this.idler = below.idler();
         this.knownProbes = new KnownProbes(host);

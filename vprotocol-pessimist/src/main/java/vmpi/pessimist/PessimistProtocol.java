@@ -6,12 +6,12 @@ import java.util.stream.Stream;
 import vmpi.control.Session;
 import vmpi.mca.Setting;
 import vmpi.pessimist.agent.ProcessCapture;
-import vmpi.pessimist.clock.Capture;
-import vmpi.pessimist.clock.ClockKind;
 import vmpi.pml.Interposer;
 import vmpi.senderbased.LoggedPml;
 import vmpi.senderbased.LoggingProtocol;
 import vmpi.timer.Timer;
+import vmpi.vprotocol.capture.strand.Capture;
+import vmpi.vprotocol.capture.strand.ClockKind;
 import vmpi.vprotocol.log.RankLog;
 
 /** Replays a rank alone whenever its behaviour follows from its messages, choices, clocks and seeds. */

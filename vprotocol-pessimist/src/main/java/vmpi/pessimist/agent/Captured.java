@@ -20,8 +20,8 @@ import java.util.random.RandomGeneratorFactory;
 import org.jspecify.annotations.Nullable;
 import vmpi.control.Sessions;
 import vmpi.memory.OwnWork;
-import vmpi.pessimist.clock.Capture;
-import vmpi.pessimist.clock.ClockKind;
+import vmpi.vprotocol.capture.strand.Capture;
+import vmpi.vprotocol.capture.strand.ClockKind;
 
 /**
  * What rewritten classes call. A method that stands in for one of the JDK's is named in {@link Redirects}, and has its

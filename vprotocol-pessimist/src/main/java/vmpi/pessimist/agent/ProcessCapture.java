@@ -8,8 +8,8 @@ import java.time.Instant;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import vmpi.control.Supervisor;
-import vmpi.pessimist.clock.Capture;
 import vmpi.timer.Timer;
+import vmpi.vprotocol.capture.strand.Capture;
 import vmpi.vprotocol.log.RankLog;
 
 /** This process's one {@link Capture}, which rewritten classes can reach only through a static. */

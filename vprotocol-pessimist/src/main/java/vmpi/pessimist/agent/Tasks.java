@@ -14,8 +14,8 @@ import java.util.concurrent.Future;
 import java.util.concurrent.PriorityBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.function.Supplier;
-import vmpi.pessimist.clock.Capture;
-import vmpi.pessimist.clock.Strand;
+import vmpi.vprotocol.capture.strand.Capture;
+import vmpi.vprotocol.capture.strand.Strand;
 
 /**
  * Gives each task that the program hands to the JDK's executors a strand of its own, since which worker runs it depends

@@ -2,8 +2,12 @@ package vmpi.vprotocol.log;
 
 /** The small mapped items that a rank may have beside its ledger and journals. */
 public enum Item {
-    /** The runs of equal clock readings that are still growing. */
+    /** The runs of equal clock readings that were still growing; only in format 1. */
     CLOCK_RUNS("clocks.runs", 16),
+    /** The newest readings, which are not yet in the clock log. */
+    CLOCK_SLOTS("clocks.slots", 1024),
+    /** What its first process was like: its id, its host and its cores. */
+    PROCESS("process", 2048),
     /** The seed of its random numbers. */
     SEED("seed", 32),
     /** The checksums of the class files that it has loaded. */

@@ -1,5 +1,5 @@
 /** Clock readings and random numbers that a replacement gets again. It knows nothing of MPI's calls or of bytecode. */
 @NullMarked
-package vmpi.pessimist.clock;
+package vmpi.vprotocol.capture.strand;
 
 import org.jspecify.annotations.NullMarked;

@@ -1,4 +1,4 @@
-package vmpi.pessimist.clock;
+package vmpi.vprotocol.capture.strand;
 
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -8,31 +8,27 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
-import vmpi.senderbased.SideLog;
 import vmpi.vprotocol.checkpoint.Snapshot;
 import vmpi.vprotocol.store.JournalWriter;
 
 /** The saving thread's strand and the clock log, as a part of each checkpoint. */
-public final class CaptureState implements SideLog {
+public final class CaptureState {
     private final Capture capture;
 
     public CaptureState(Capture capture) {
         this.capture = capture;
     }
 
-    @Override
     public long endSetUp() {
         ClockLog clocks = clocks();
         return clocks == null ? 0 : clocks.logRuns();
     }
 
-    @Override
     public long end() {
         ClockLog clocks = clocks();
         return clocks == null ? 0 : clocks.withJournal(JournalWriter::end);
     }
 
-    @Override
     public Snapshot.Side save() {
         Strand strand = capture.strand();
         ClockLog clocks = clocks();
@@ -52,7 +48,6 @@ public final class CaptureState implements SideLog {
         return new Snapshot.Side(neededFrom, end, bytes.toByteArray());
     }
 
-    @Override
     public void restore(Snapshot.Side saved) {
         Strand strand = capture.strand();
         try {
@@ -65,7 +60,6 @@ public final class CaptureState implements SideLog {
         }
     }
 
-    @Override
     public void trim(long start, long to) {
         ClockLog clocks = clocks();
         if (clocks != null) {

@@ -1,4 +1,4 @@
-package vmpi.pessimist.clock;
+package vmpi.vprotocol.capture.strand;
 
 /** The clocks that are logged, each in a sequence of its own. Readings are in nanoseconds. */
 public enum ClockKind {

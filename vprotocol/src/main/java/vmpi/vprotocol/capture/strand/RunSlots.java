@@ -1,4 +1,4 @@
-package vmpi.pessimist.clock;
+package vmpi.vprotocol.capture.strand;
 
 import vmpi.vprotocol.log.Item;
 import vmpi.vprotocol.log.RankLog;

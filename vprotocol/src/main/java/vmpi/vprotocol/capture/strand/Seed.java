@@ -1,4 +1,4 @@
-package vmpi.pessimist.clock;
+package vmpi.vprotocol.capture.strand;
 
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;

@@ -1,4 +1,4 @@
-package vmpi.pessimist.clock;
+package vmpi.vprotocol.capture.strand;
 
 import org.agrona.collections.Long2LongHashMap;
 import vmpi.vprotocol.log.ClockRecord;

@@ -1,4 +1,4 @@
-package vmpi.pessimist.clock;
+package vmpi.vprotocol.capture.strand;
 
 /** One strand's readings of one clock. {@link ClockLog} guards it. */
 final class Series {
