@@ -10,8 +10,12 @@ public enum Item {
     PROCESS("process", 2048),
     /** The seed of its random numbers. */
     SEED("seed", 32),
-    /** The checksums of the class files that it has loaded. */
-    CLASSES("classes", 64);
+    /** The checksums of the class files that it has loaded; only in format 1. */
+    CLASSES("classes", 64),
+    /** The writes to files that are still growing, and the changes that are under way. */
+    FILE_SLOTS("files.slots", 512),
+    /** The undo log's running counts for the files that were written last. */
+    UNDO_SLOTS("undo.slots", 4096);
 
     final int bit;
     private final String fileName;
