@@ -1,5 +1,7 @@
 package vmpi.cluster;
 
+import java.util.HashSet;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import vmpi.net.ThisHost;
 import vmpi.node.Event;
@@ -29,7 +31,22 @@ public final class Host {
     String failure;
 
     boolean lost;
+
+    /** Its daemon is known to have died. Silence does not show that. */
+    boolean died;
+
+    /** Its daemon may have ended of its own accord, which leaves its logs as they are. */
+    boolean mayHaveQuit;
+
     long silentNs;
+
+    /** It has missed several heartbeats. */
+    boolean quiet;
+
+    /** Its peers, and those of them whose logs its keeper is known to have whole. */
+    final Set<Integer> peers = new HashSet<>();
+
+    final Set<Integer> copied = new HashSet<>();
 
     Host(String name, Node node, Event.Ready ready) {
         this.name = name;
@@ -55,6 +72,10 @@ public final class Host {
 
     boolean isUp() {
         return failure == null;
+    }
+
+    boolean answers() {
+        return isUp() && !quiet;
     }
 
     void fail(String reason) {

@@ -10,14 +10,18 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import vmpi.error.Surroundings;
+import vmpi.error.SurroundingsException;
 import vmpi.mca.Settings;
 import vmpi.net.Connection;
 import vmpi.net.Interfaces;
@@ -42,6 +46,11 @@ public final class Hosts implements AutoCloseable {
     private final List<Host> all = new CopyOnWriteArrayList<>();
     private final Settings settings;
     private final Duration timeout;
+    private final Silences silences;
+
+    /** What has kept this host from serving its logs. */
+    private volatile @Nullable SurroundingsException ownFault;
+
     private @Nullable Secret secret;
     private @Nullable HostServer server;
     private @Nullable ScheduledExecutorService heart;
@@ -50,6 +59,7 @@ public final class Hosts implements AutoCloseable {
     public Hosts(Settings settings, boolean countCores) throws IOException {
         this.settings = settings;
         this.timeout = settings.get(Network.TIMEOUT);
+        this.silences = new Silences(all, timeout);
         all.add(new Host(Host.HERE, local, local.describe(countCores)));
     }
 
@@ -81,28 +91,40 @@ public final class Hosts implements AutoCloseable {
     /** Hands over each host's events. Returns whether more are likely to be waiting. */
     public boolean poll(BiConsumer<Host, Event> events, long nowNs) throws IOException {
         long elapsedNs = Math.min(LONGEST_STEP_NS, nowNs - polledNs);
+        silences.onHeldUp(nowNs - polledNs);
         polledNs = nowNs;
-        boolean busy = local.poll(event -> events.accept(here(), event), nowNs);
+        throwOwnFault();
+        boolean busy = local.poll(event -> pass(here(), event, events), nowNs);
         for (Host host : all.subList(1, all.size())) {
             try {
-                boolean heard = host.isUp() && host.node.poll(event -> events.accept(host, event), nowNs);
-                host.silentNs = heard ? 0 : host.silentNs + elapsedNs;
-                busy |= heard;
-                if (host.silentNs > timeout.toNanos()) {
-                    host.fail("it has been silent for " + Network.TIMEOUT.name());
+                if (host.isUp() && host.node.poll(event -> pass(host, event, events), nowNs)) {
+                    silences.onHeard(host);
+                    busy = true;
+                } else if (host.isUp()) {
+                    silences.onSilent(host, elapsedNs);
                 }
             } catch (IOException e) {
-                host.fail("its daemon is gone");
+                silences.onClosed(host);
             }
         }
+        silences.advance(elapsedNs);
         return busy;
     }
 
-    /** Shuts out each host that has failed, and hands it over with the reason. */
+    /**
+     * Shuts out each host that has failed, and hands it over with the reason. Throws {@link SurroundingsException} instead
+     * if that would abandon logs which may still exist.
+     */
     public void giveUpFailed(BiConsumer<Host, String> handler) {
         for (Host host : all) {
             String failure = host.failure;
-            if (failure != null && !host.lost) {
+            if (failure != null && !host.lost && !silences.awaitsKeeper(host)) {
+                if (!silences.canBeSpared(host)) {
+                    requireDead(host);
+                    Optional.ofNullable(host.keeper)
+                            .filter(keeper -> !keeper.answers())
+                            .ifPresent(this::requireDead);
+                }
                 host.lost = true;
                 host.node.close();
                 handler.accept(host, failure);
@@ -110,10 +132,45 @@ public final class Hosts implements AutoCloseable {
         }
     }
 
+    /** Sets where the user is told that the job waits for the network. */
+    public void tellThrough(Consumer<String> user) {
+        silences.tellThrough(user);
+    }
+
+    /**
+     * Comes before the job goes on without logs that a host has failed to hand over. Throws {@link SurroundingsException}
+     * unless its daemon has died, and may wait a time-out to learn that.
+     */
+    void requireDead(Host host) {
+        throwOwnFault();
+        if (!host.died && !host.lost && host.node instanceof RemoteNode remote && remote.awaitClosing()) {
+            silences.onClosed(host);
+        }
+        if (!host.died) {
+            throw Surroundings.fault(
+                    "host " + host + " has logs that no other host can supply, and "
+                            + Objects.requireNonNullElse(host.failure, "they cannot be read"),
+                    null);
+        }
+    }
+
+    private void pass(Host host, Event event, BiConsumer<Host, Event> events) {
+        throwOwnFault();
+        host.mayHaveQuit |= event instanceof Event.Failed;
+        events.accept(host, event);
+    }
+
+    private void throwOwnFault() {
+        SurroundingsException fault = ownFault;
+        if (fault != null) {
+            throw fault;
+        }
+    }
+
     /** A rank on one host cannot reach the daemon at an address, though this host reaches both. One of the two must go. */
     public void separate(Host reporter, String address) {
         all.stream()
-                .filter(host -> host.address.equals(address) && host.isUp() && reporter.isUp())
+                .filter(host -> host.address.equals(address) && silences.areBothSteady(host, reporter))
                 .forEach(other -> (other.isHere() ? reporter : other)
                         .fail("it has no connection with host " + (other.isHere() ? other : reporter)));
     }
@@ -197,7 +254,7 @@ public final class Hosts implements AutoCloseable {
 
     private void serveOwnLogs(Settings given) throws IOException {
         server = new HostServer(Interfaces.select(settings, areMany()), secret(), Connection::close);
-        server.serve(Path.of(here().logFolder), given, local);
+        server.serve(Path.of(here().logFolder), given, local, fault -> ownFault = fault);
         here().address = server.address();
     }
 

@@ -91,6 +91,22 @@ final class RemoteNode implements Node {
         throw new IOException("it does not answer");
     }
 
+    /** Returns whether the daemon closes its connection within a time-out. Its events are left for {@link #poll}. */
+    boolean awaitClosing() {
+        try {
+            for (long startNs = System.nanoTime();
+                    System.nanoTime() - startNs < patience.toNanos();
+                    LockSupport.parkNanos(PAUSE_NS)) {
+                for (Event event; (event = link.receive()) != null; ) {
+                    early.add(event);
+                }
+            }
+            return false;
+        } catch (IOException closed) {
+            return true;
+        }
+    }
+
     /** Waits for a daemon that has been told to finish. */
     void awaitEnd(long deadlineNs) {
         shell.close(deadlineNs);

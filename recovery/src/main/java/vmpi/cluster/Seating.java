@@ -90,6 +90,7 @@ public final class Seating {
     }
 
     private void add(Host host) {
+        host.peers.add(seats.size());
         seats.add(new Seat(host, peersOn(host).size()));
     }
 
@@ -124,8 +125,17 @@ public final class Seating {
 
     /** Notes that a daemon has a whole copy of a peer's logs. Returns true if that was the last that a loss had left without. */
     public boolean onCopied(int peer, String server) {
-        Host keeper = of(peer).host().keeper;
-        return keeper != null && keeper.address.equals(server) && uncopied.remove(peer) && uncopied.isEmpty();
+        Host host = of(peer).host();
+        if (host.keeper == null || !host.keeper.address.equals(server)) {
+            return false;
+        }
+        host.copied.add(peer);
+        return uncopied.remove(peer) && uncopied.isEmpty();
+    }
+
+    /** Every copy is about to be erased. */
+    void forgetCopies() {
+        hosts.all().forEach(host -> host.copied.clear());
     }
 
     void move(int peer, Host host) {
@@ -135,6 +145,9 @@ public final class Seating {
             } else {
                 uncopied.add(peer);
             }
+            of(peer).host().peers.remove(peer);
+            of(peer).host().copied.remove(peer);
+            host.peers.add(peer);
             seats.set(peer, new Seat(host, peersOn(host).size()));
         }
     }
@@ -142,7 +155,7 @@ public final class Seating {
     /** The host with the most room for one more rank; among equals, {@code preferred}. This one is the last resort. */
     Host roomiest(Host preferred) {
         return hosts.all().stream()
-                .filter(host -> host.isUp() && peersOn(host).size() < host.max)
+                .filter(host -> host.answers() && peersOn(host).size() < host.max)
                 .min(Comparator.<Host>comparingDouble(
                                 host -> (double) peersOn(host).size() / host.share)
                         .thenComparing(host -> host != preferred))
@@ -159,6 +172,7 @@ public final class Seating {
             Host host = all.get(i);
             if (host.isUp() && (host.keeper == null || host.keeper.lost)) {
                 int own = i;
+                host.copied.clear();
                 if (host.keeper != null) {
                     uncopied.addAll(peersOn(host));
                 }

@@ -6,6 +6,7 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -20,6 +21,8 @@ import java.util.stream.Stream;
 import org.agrona.IoUtil;
 import org.jspecify.annotations.Nullable;
 import vmpi.control.Link;
+import vmpi.error.Surroundings;
+import vmpi.error.SurroundingsException;
 import vmpi.job.JobFolder;
 import vmpi.mca.ConfigurationException;
 import vmpi.mca.Settings;
@@ -40,7 +43,7 @@ public final class Daemon {
 
     private static final long LONGEST_WAIT_MS = 10;
     /** A daemon that has been replaced can do no harm, so it may wait long for an {@code mpirun} that is only suspended. */
-    private static final int TIMEOUTS_OF_PATIENCE = 30;
+    public static final int TIMEOUTS_OF_PATIENCE = 30;
 
     private static final Duration WINDING_UP = Duration.ofMinutes(10);
 
@@ -80,7 +83,7 @@ public final class Daemon {
             String briefing = new BufferedReader(new InputStreamReader(System.in, UTF_8)).readLine();
             serve(Objects.requireNonNullElse(briefing, "").split("\t", -1));
             status = 0;
-        } catch (IOException | ConfigurationException | InterruptedException e) {
+        } catch (IOException | ConfigurationException | SurroundingsException | InterruptedException e) {
             System.err.println(Objects.requireNonNullElse(e.getMessage(), "mpirun is gone"));
         }
         Runtime.getRuntime().halt(status);
@@ -106,7 +109,14 @@ public final class Daemon {
             if (control == null) {
                 throw new IOException("mpirun has not connected");
             }
-            new Daemon(node, server, control, timeout).run();
+            Daemon daemon = new Daemon(node, server, control, timeout);
+            try {
+                daemon.run();
+            } catch (IOException | UncheckedIOException e) {
+                // An end without a word would count as the loss of this host's logs.
+                daemon.onFault(Surroundings.fault("its daemon cannot go on", e));
+                throw e;
+            }
         }
     }
 
@@ -172,11 +182,16 @@ public final class Daemon {
         try {
             settings = new Settings(order.settings());
             folder = JobFolder.make(order.folder(), order.reuse());
-            server.serve(folder, settings, node);
+            server.serve(folder, settings, node, this::onFault);
             return new Event.Protected(folder.toString(), folder.toFile().getUsableSpace());
         } catch (ConfigurationException e) {
             return new Event.Failed(String.valueOf(e.getMessage()));
         }
+    }
+
+    private void onFault(SurroundingsException fault) {
+        link.send(new Event.Failed(Surroundings.explain(String.valueOf(fault.getMessage()))));
+        link.flush();
     }
 
     private void finish(Order.Finish order) {

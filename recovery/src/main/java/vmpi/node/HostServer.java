@@ -4,10 +4,13 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import vmpi.error.SurroundingsException;
 import vmpi.mca.Settings;
 import vmpi.net.Listener;
 import vmpi.net.Secret;
+import vmpi.vprotocol.job.Standing;
 import vmpi.vprotocol.log.LogLimits;
 import vmpi.vprotocol.remote.LogServer;
 import vmpi.vprotocol.remote.Service;
@@ -17,6 +20,8 @@ public final class HostServer implements AutoCloseable {
     private final Listener listener;
     private volatile @Nullable LogServer logs;
 
+    private volatile Consumer<SurroundingsException> onFault = fault -> {};
+
     public HostServer(List<InetAddress> addresses, Secret secret, Listener.Service control) throws IOException {
         listener = new Listener(addresses, secret, connection -> {
             int service = connection.read(1).get();
@@ -24,7 +29,11 @@ public final class HostServer implements AutoCloseable {
             if (service == Service.CONTROL) {
                 control.serve(connection);
             } else if (server != null) {
-                server.serve(service, connection);
+                try {
+                    server.serve(service, connection);
+                } catch (SurroundingsException fault) {
+                    onFault.accept(fault);
+                }
             } else {
                 connection.close();
             }
@@ -35,10 +44,21 @@ public final class HostServer implements AutoCloseable {
         return listener.address();
     }
 
-    /** Serves a folder from now on, and has the node say how far each rank that ends has got. */
-    public void serve(Path folder, Settings settings, LocalNode node) {
+    /**
+     * Serves a folder from now on, and has the node say how far each rank that ends has got. {@code faults} is told, on any
+     * thread, if the logs cannot be reached, and must stop the job.
+     */
+    public void serve(Path folder, Settings settings, LocalNode node, Consumer<SurroundingsException> faults) {
         LogServer server = new LogServer(folder, LogLimits.of(settings));
-        node.reportStandings(server::standing);
+        onFault = faults;
+        node.reportStandings(peer -> {
+            try {
+                return server.standing(peer);
+            } catch (SurroundingsException fault) {
+                faults.accept(fault);
+                return Standing.NONE;
+            }
+        });
         logs = server;
     }
 

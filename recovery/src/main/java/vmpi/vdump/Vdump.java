@@ -8,6 +8,7 @@ import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import vmpi.error.SurroundingsException;
 import vmpi.mca.ConfigurationException;
 import vmpi.output.Console;
 import vmpi.output.Version;
@@ -84,7 +85,9 @@ public final class Vdump implements Callable<Integer> {
             return BROKEN_PIPE;
         } else if (e instanceof DamagedLogException) {
             complain("a log is damaged: " + e.getMessage() + ".");
-        } else if (e instanceof ConfigurationException || e instanceof IOException) {
+        } else if (e instanceof ConfigurationException
+                || e instanceof IOException
+                || e instanceof SurroundingsException) {
             complain(String.valueOf(e.getMessage()));
         } else {
             throw e;

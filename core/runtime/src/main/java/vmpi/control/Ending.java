@@ -2,10 +2,15 @@ package vmpi.control;
 
 import static java.util.Objects.requireNonNull;
 
+import java.io.IOException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import vmpi.error.CallSite;
+import vmpi.error.Surroundings;
 import vmpi.memory.JdkAccess;
 
 /**
@@ -14,6 +19,8 @@ import vmpi.memory.JdkAccess;
  */
 final class Ending implements Thread.UncaughtExceptionHandler {
     private static final List<String> SIGNALS = List.of("TERM", "INT", "HUP");
+
+    private static final int MOST_CAUSES = 16;
 
     private final Uplink uplink;
     private final LaunchedSession session;
@@ -33,6 +40,7 @@ final class Ending implements Thread.UncaughtExceptionHandler {
         if (logged) {
             // Shutdown hooks would do things that the replacement does not repeat.
             SIGNALS.forEach(JdkAccess::dieAt);
+            Surroundings.stopWith(this::stop);
         }
     }
 
@@ -48,6 +56,11 @@ final class Ending implements Thread.UncaughtExceptionHandler {
                 && String.valueOf(thrown.getMessage()).contains("unsafe memory")) {
             throw session.replayFailed("a log that rank " + rank + " has mapped is damaged: it has been cut short.");
         }
+        if (isRecovering()) {
+            lackIn(thrown)
+                    .ifPresent(lack -> stop("it threw " + lack + " at "
+                            + CallSite.of(thrown.getStackTrace()).line()));
+        }
         try {
             requireNonNull(thread.getThreadGroup()).uncaughtException(thread, thrown);
             exception = "threw " + thrown.getClass().getName() + " at "
@@ -58,10 +71,43 @@ final class Ending implements Thread.UncaughtExceptionHandler {
         }
     }
 
+    /** A rank that ends while it replays would otherwise count as having diverged. */
+    private boolean isRecovering() {
+        return logged && session.directory().anyRecovering();
+    }
+
+    /** The cause, if any, which shows that the process lacks a class, memory, a file or some other resource. */
+    private static Optional<Throwable> lackIn(Throwable thrown) {
+        return Stream.iterate(thrown, Objects::nonNull, Throwable::getCause)
+                .limit(MOST_CAUSES)
+                .filter(cause -> cause instanceof IOException
+                        || cause instanceof ClassNotFoundException
+                        || cause instanceof OutOfMemoryError
+                        || (cause instanceof LinkageError && !(cause instanceof ExceptionInInitializerError)))
+                .findFirst();
+    }
+
+    /** The {@code java} command prints its own message and exits, with no exception. */
+    private static boolean isLauncherGivingUp() {
+        return Arrays.stream(new Throwable().getStackTrace())
+                .anyMatch(frame -> frame.getClassName().equals("sun.launcher.LauncherHelper")
+                        && frame.getMethodName().equals("abort"));
+    }
+
+    /** Ends as a kill would. The fault may have come under any lock, and would recur if the logs were copied first. */
+    private void stop(String fault) {
+        uplink.tell(new Report.Refusal(Surroundings.explain("rank " + rank + " cannot go on: " + fault)));
+        uplink.stopListening();
+        Runtime.getRuntime().halt(1);
+    }
+
     /** Runs on the thread that ends the JVM, which the JDK names after the signal if there was one. */
     private void record() {
         String thread = Thread.currentThread().getName();
         if (!(thread.startsWith("SIG") && thread.endsWith(" handler"))) {
+            if (isRecovering() && isLauncherGivingUp()) {
+                stop("Java cannot load its main class");
+            }
             String how = thread.equals("DestroyJavaVM")
                     ? "returned from main"
                     : "exited at " + CallSite.here().line();

@@ -4,8 +4,12 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.OpenOption;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** Opens files for use on the program's threads, where an ordinary channel would close itself at an interrupt. */
 public final class SteadyFiles {
@@ -42,6 +46,20 @@ public final class SteadyFiles {
                 throw new EOFException("it ends at byte " + channel.size());
             }
             at += count;
+        }
+    }
+
+    /** The entries of a folder; none if it does not exist. One that cannot be listed is never taken for empty. */
+    public static List<String> names(Path folder) throws IOException {
+        String[] names = folder.toFile().list();
+        if (names != null) {
+            return List.of(names);
+        }
+        // Only this slower way tells what is wrong.
+        try (Stream<Path> entries = Files.list(folder)) {
+            return entries.map(entry -> entry.getFileName().toString()).toList();
+        } catch (NoSuchFileException e) {
+            return List.of();
         }
     }
 

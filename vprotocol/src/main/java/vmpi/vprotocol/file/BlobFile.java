@@ -50,7 +50,7 @@ final class BlobFile implements Blob.Writer, Blob.Reader {
                 behind = CompletableFuture.supplyAsync(this::forceSoFar, BlobFile::start);
             }
         } catch (IOException e) {
-            throw FileDisk.noRoom(path, e);
+            throw Failures.ofWriting(path, e);
         }
     }
 
@@ -83,13 +83,17 @@ final class BlobFile implements Blob.Writer, Blob.Reader {
             Files.move(path, requireNonNull(finalPath), StandardCopyOption.ATOMIC_MOVE);
             SteadyFiles.force(path.resolveSibling("."));
         } catch (IOException e) {
-            throw FileDisk.noRoom(path, e);
+            throw Failures.ofWriting(path, e);
         }
     }
 
     @Override
     public long size() {
-        return path.toFile().length();
+        try {
+            return channel.size();
+        } catch (IOException e) {
+            throw Failures.ofReading(path, e);
+        }
     }
 
     @Override
@@ -97,7 +101,7 @@ final class BlobFile implements Blob.Writer, Blob.Reader {
         try {
             SteadyFiles.read(channel, bytes, position);
         } catch (IOException e) {
-            throw FileDisk.unreadable(path, e);
+            throw Failures.ofReading(path, e);
         }
     }
 

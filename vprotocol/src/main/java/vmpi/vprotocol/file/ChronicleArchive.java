@@ -3,7 +3,6 @@ package vmpi.vprotocol.file;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.agrona.DirectBuffer;
@@ -80,7 +79,7 @@ final class ChronicleArchive implements Archive {
         try {
             for (Segment segment : Segment.list(folder)) {
                 // A kill can leave a folder without its file, as a segment is made or deleted.
-                if (segment.number() >= firstUnforced && Files.exists(segment.file())) {
+                if (segment.number() >= firstUnforced && FileDisk.exists(segment.file())) {
                     SteadyFiles.force(segment.file());
                     SteadyFiles.force(segment.folder());
                     firstUnforced = segment.number();
@@ -88,7 +87,7 @@ final class ChronicleArchive implements Archive {
             }
             SteadyFiles.force(folder);
         } catch (IOException e) {
-            throw FileDisk.noRoom(folder, e);
+            throw Failures.ofWriting(folder, e);
         }
     }
 
@@ -105,7 +104,7 @@ final class ChronicleArchive implements Archive {
             }
             return reader.read(position, into, maxLength);
         } catch (IOException e) {
-            throw FileDisk.unreadable(segment.file(), e);
+            throw Failures.ofReading(segment.file(), e);
         }
     }
 

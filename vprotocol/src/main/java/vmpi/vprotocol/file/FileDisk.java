@@ -6,9 +6,9 @@ import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.MappedByteBuffer;
 import java.nio.channels.FileChannel;
-import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.OpenOption;
@@ -29,7 +29,6 @@ import vmpi.vprotocol.store.Archive;
 import vmpi.vprotocol.store.Blob;
 import vmpi.vprotocol.store.DamagedLogException;
 import vmpi.vprotocol.store.Disk;
-import vmpi.vprotocol.store.DiskFullException;
 
 /** A job's folder, in which rank N's items are the files and folders of {@code rank-N}. Any thread may use it. */
 public final class FileDisk implements Disk {
@@ -52,7 +51,7 @@ public final class FileDisk implements Disk {
     @Override
     public synchronized AtomicBuffer map(int rank, String name, int size) {
         Path path = rankFolder(rank).resolve(name);
-        if (!writable.containsKey(path) && !Files.exists(path)) {
+        if (!writable.containsKey(path) && !exists(path)) {
             createZeroed(rank, name, size);
         }
         MappedByteBuffer mapping = mapping(writable, path, FileChannel.MapMode.READ_WRITE, READ, WRITE);
@@ -65,7 +64,7 @@ public final class FileDisk implements Disk {
     @Override
     public synchronized @Nullable AtomicBuffer peek(int rank, String name) {
         Path path = rankFolder(rank).resolve(name);
-        if (!readable.containsKey(path) && !Files.exists(path)) {
+        if (!readable.containsKey(path) && !exists(path)) {
             return null;
         }
         return new UnsafeBuffer(mapping(readable, path, FileChannel.MapMode.READ_ONLY, READ));
@@ -84,7 +83,7 @@ public final class FileDisk implements Disk {
             Path unfinished = Files.createDirectories(rankFolder(rank)).resolve(name + UNFINISHED);
             return new BlobFile(unfinished, CREATE, TRUNCATE_EXISTING, WRITE).becoming(unfinished.resolveSibling(name));
         } catch (IOException e) {
-            throw noRoom(rankFolder(rank), e);
+            throw Failures.ofWriting(rankFolder(rank), e);
         }
     }
 
@@ -94,7 +93,7 @@ public final class FileDisk implements Disk {
         try {
             return new BlobFile(path, READ);
         } catch (IOException e) {
-            throw unreadable(path, e);
+            throw Failures.ofReading(path, e);
         }
     }
 
@@ -116,8 +115,10 @@ public final class FileDisk implements Disk {
             writable.values().forEach(MappedByteBuffer::force);
             SteadyFiles.force(rankFolder(rank));
             SteadyFiles.force(folder);
+        } catch (UncheckedIOException e) {
+            throw Failures.ofWriting(rankFolder(rank), e.getCause());
         } catch (IOException e) {
-            throw noRoom(rankFolder(rank), e);
+            throw Failures.ofWriting(rankFolder(rank), e);
         }
     }
 
@@ -133,25 +134,23 @@ public final class FileDisk implements Disk {
 
     /** The entries of a folder; none if it does not exist. */
     static List<String> names(Path folder) {
-        String[] names = folder.toFile().list();
-        return names == null ? List.of() : List.of(names);
+        try {
+            return SteadyFiles.names(folder);
+        } catch (IOException e) {
+            throw Failures.ofReading(folder, e);
+        }
     }
 
-    static DiskFullException noRoom(Path path, Throwable cause) {
-        return new DiskFullException("cannot write " + path + ": " + reason(cause), cause);
-    }
-
-    static DamagedLogException unreadable(Path path, IOException cause) {
-        return new DamagedLogException(
-                cause instanceof NoSuchFileException
-                        ? path + " is missing"
-                        : "cannot read " + path + ": " + reason(cause),
-                cause);
-    }
-
-    private static String reason(Throwable cause) {
-        String reason = cause instanceof FileSystemException refusal ? refusal.getReason() : cause.getMessage();
-        return reason == null ? cause.getClass().getSimpleName() : reason;
+    /** Unlike {@link Files#exists}, it does not take a file that it may not look at for a missing one. */
+    static boolean exists(Path path) {
+        try {
+            path.getFileSystem().provider().checkAccess(path);
+            return true;
+        } catch (NoSuchFileException e) {
+            return false;
+        } catch (IOException e) {
+            throw Failures.ofReading(path, e);
+        }
     }
 
     private void createZeroed(int rank, String name, int size) {
@@ -163,7 +162,7 @@ public final class FileDisk implements Disk {
             }
             Files.move(unfinished, path, StandardCopyOption.ATOMIC_MOVE);
         } catch (IOException e) {
-            throw noRoom(path, e);
+            throw Failures.ofWriting(path, e);
         }
     }
 
@@ -174,7 +173,7 @@ public final class FileDisk implements Disk {
             try (FileChannel channel = SteadyFiles.open(path, options)) {
                 mapping = channel.map(mode, 0, Math.min(channel.size(), Integer.MAX_VALUE));
             } catch (IOException e) {
-                throw unreadable(path, e);
+                throw Failures.ofReading(path, e);
             }
             mapped.put(path, mapping);
         }

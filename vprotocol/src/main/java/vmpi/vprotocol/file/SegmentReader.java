@@ -9,6 +9,7 @@ import org.agrona.CloseHelper;
 import org.agrona.MutableDirectBuffer;
 import org.agrona.collections.LongArrayList;
 import vmpi.memory.SteadyFiles;
+import vmpi.vprotocol.store.DamagedLogException;
 
 /**
  * Finds blocks in a segment's cycle file by Chronicle's document headers. A tailer would do, but it maps the file, so
@@ -85,7 +86,8 @@ final class SegmentReader {
         int length = header & LENGTH_MASK;
         boolean block = (header & METADATA) == 0;
         if (header <= 0 || (block && (length <= Long.BYTES || head.getLong(Integer.BYTES) != found))) {
-            throw new IOException("it has no block for byte " + found + " of the log");
+            throw new DamagedLogException(
+                    "cannot read " + segment.file() + ": it has no block for byte " + found + " of the log");
         }
         long end = nextDocument + Integer.BYTES + length;
         if (block) {

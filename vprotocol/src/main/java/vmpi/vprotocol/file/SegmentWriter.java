@@ -8,7 +8,6 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
 import net.openhft.chronicle.bytes.Bytes;
-import net.openhft.chronicle.core.io.IORuntimeException;
 import net.openhft.chronicle.queue.ChronicleQueue;
 import net.openhft.chronicle.queue.ExcerptAppender;
 import net.openhft.chronicle.wire.DocumentContext;
@@ -46,16 +45,16 @@ final class SegmentWriter {
         boolean interrupted = Thread.interrupted();
         try {
             if (Files.createDirectories(segment.folder()).toFile().getUsableSpace() < ROOM_TO_START) {
-                throw new IOException("No space left on device");
+                throw new IOException(Failures.NO_SPACE);
             }
             queue = Queues.create(segment.folder(), Math.max(SMALLEST_CHUNK, capacity / 16));
             appender = queue.createAppender();
             appender.singleThreadedCheckDisabled(true);
 
             file = SteadyFiles.open(segment.file(), StandardOpenOption.WRITE);
-        } catch (IOException | IORuntimeException | InternalError e) {
+        } catch (IOException | RuntimeException | InternalError | LinkageError e) {
             segment.delete();
-            throw FileDisk.noRoom(segment.archive(), e);
+            throw Failures.ofWriting(segment.archive(), e);
         } finally {
             restore(interrupted, before);
         }
@@ -77,7 +76,7 @@ final class SegmentWriter {
                 bytes.writeSkip(length);
             } catch (IOException e) {
                 document.rollbackOnClose();
-                throw FileDisk.noRoom(segment.archive(), e);
+                throw Failures.ofWriting(segment.archive(), e);
             }
         } finally {
             restore(interrupted, before);

@@ -1,13 +1,12 @@
 package vmpi.btl.shm;
 
-import java.io.File;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
+import vmpi.error.Surroundings;
+import vmpi.memory.SteadyFiles;
 
 /**
  * The folder in which rings to one rank wait to be picked up. A ring's name gives its sender and the incarnations at
@@ -47,16 +46,20 @@ final class Inbox {
         try {
             Files.move(unfinished(ring), path(ring));
         } catch (IOException e) {
-            throw new UncheckedIOException(e);
+            throw Surroundings.fault("cannot rename shared memory in " + folder, e);
         }
     }
 
     List<RingName> waiting() {
         List<RingName> rings = new ArrayList<>();
-        for (File file : Objects.requireNonNullElse(folder.toFile().listFiles(), new File[0])) {
-            if (!file.getName().startsWith(UNFINISHED)) {
-                rings.add(RingName.parse(file.getName()));
+        try {
+            for (String name : SteadyFiles.names(folder)) {
+                if (!name.startsWith(UNFINISHED)) {
+                    rings.add(RingName.parse(name));
+                }
             }
+        } catch (IOException e) {
+            throw Surroundings.fault("cannot list shared memory in " + folder, e);
         }
         return rings;
     }

@@ -10,7 +10,7 @@ import java.nio.MappedByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import org.agrona.BufferUtil;
-import vmpi.error.ErrorClass;
+import vmpi.error.Surroundings;
 import vmpi.memory.Region;
 import vmpi.memory.SteadyFiles;
 
@@ -28,7 +28,7 @@ final class SharedFile {
             file = SteadyFiles.open(path, CREATE, READ, WRITE);
             mapping = file.map(FileChannel.MapMode.READ_WRITE, 0, Math.max(size, file.size()));
         } catch (IOException e) {
-            throw ErrorClass.NO_MEM.error("cannot map shared memory at " + path + ": " + e.getMessage());
+            throw Surroundings.fault("cannot map shared memory at " + path, e);
         }
         address = Region.of(mapping).offset();
     }
@@ -57,7 +57,7 @@ final class SharedFile {
     }
 
     RuntimeException exhausted() {
-        return ErrorClass.NO_MEM.error("no shared memory is left for " + path + "; enlarge that file system");
+        return Surroundings.fault("no shared memory is left for " + path + "; enlarge that file system", null);
     }
 
     void close() {

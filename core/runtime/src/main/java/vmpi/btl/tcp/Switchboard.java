@@ -9,7 +9,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
 import org.agrona.CloseHelper;
 import org.jspecify.annotations.Nullable;
-import vmpi.error.ErrorClass;
+import vmpi.error.Surroundings;
 import vmpi.net.Connection;
 import vmpi.net.Interfaces;
 import vmpi.net.Listener;
@@ -46,7 +46,7 @@ final class Switchboard implements AutoCloseable {
             listener = new Listener(
                     Interfaces.select(network.settings(), network.spansHosts()), network.secret(), this::accept);
         } catch (IOException e) {
-            throw ErrorClass.OTHER.error("cannot listen for TCP connections: " + e.getMessage());
+            throw Surroundings.fault("cannot listen for TCP connections", e);
         }
         network.publish(listener.address());
     }

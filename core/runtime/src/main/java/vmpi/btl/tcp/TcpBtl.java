@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 import vmpi.btl.Btl;
 import vmpi.btl.BtlComponent;
 import vmpi.btl.Fragment;
+import vmpi.error.Surroundings;
 import vmpi.name.Directory;
 import vmpi.net.Connection;
 import vmpi.net.Network;
@@ -72,7 +73,7 @@ final class TcpBtl implements Btl {
         try {
             this.selector = Selector.open();
         } catch (IOException e) {
-            throw new UncheckedIOException(e);
+            throw Surroundings.fault("cannot wait for TCP connections", e);
         }
     }
 
