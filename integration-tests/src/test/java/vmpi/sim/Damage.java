@@ -5,6 +5,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.function.IntPredicate;
 
 /** The ways in which a {@link Storage} loses what it was given. Each method says what it has done. */
 final class Damage {
@@ -41,13 +42,26 @@ final class Damage {
                 .orElse("nothing");
     }
 
-    /** The kernel writes some mappings to disk, unasked. */
+    /** The kernel writes some mappings to disk, unasked: whole, or only some of their sectors. */
     void writeBack() {
         for (Storage.Folder folder : storage.folders()) {
             for (Storage.Item item : folder.items().values()) {
-                item.durable = dice.nextBoolean() ? item.bytes.clone() : item.durable;
+                if (dice.nextBoolean()) {
+                    int odds = dice.nextInt(1, 3);
+                    writeBack(item, sector -> dice.nextInt(odds) == 0);
+                }
             }
         }
+    }
+
+    static void writeBack(Storage.Item item, IntPredicate sectors) {
+        byte[] durable = item.durable == null ? new byte[item.bytes.length] : item.durable.clone();
+        for (int at = 0; at < durable.length; at += PAGE_BYTES) {
+            if (sectors.test(at / PAGE_BYTES)) {
+                System.arraycopy(item.bytes, at, durable, at, Math.min(PAGE_BYTES, durable.length - at));
+            }
+        }
+        item.durable = durable;
     }
 
     /** Loses some of what has not been forced: all of it, most or little. No process may be running. */

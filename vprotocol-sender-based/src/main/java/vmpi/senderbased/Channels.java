@@ -6,6 +6,7 @@ import vmpi.name.Directory;
 import vmpi.pml.Host;
 import vmpi.vprotocol.log.Ledger;
 import vmpi.vprotocol.log.RankLog;
+import vmpi.vprotocol.store.DamagedLogException;
 
 /**
  * Keeps channels going across restarts. After a restart at either end, whatever was on its way may be lost, and nobody
@@ -57,8 +58,9 @@ final class Channels {
         return true;
     }
 
-    /** This rank is the one that was restarted. */
+    /** This rank is the one that was restarted, and has replayed all its sends. */
     void watchAll() {
+        requireAllSent();
         watchedBelow = 0;
         watchNewPeers();
     }
@@ -90,6 +92,23 @@ final class Channels {
 
     int watchedCount() {
         return watched.size();
+    }
+
+    /**
+     * A power cut can keep a ledger's counts of messages, and take its count of calls and the end of the log. Only a replay
+     * can tell those messages from trimmed ones. Their receiver may have them, so they must not be sent anew.
+     */
+    private void requireAllSent() {
+        try {
+            for (int peer = 0; peer < directory.size(); peer++) {
+                if (log.ledger().get(Ledger.Count.SENT, peer) > host.sent(peer)) {
+                    throw new DamagedLogException(
+                            "rank " + log.rank() + "'s log lacks its message " + host.sent(peer) + " to rank " + peer);
+                }
+            }
+        } catch (DamagedLogException e) {
+            throw log.damaged(e);
+        }
     }
 
     /** A peer that is spawned later finds this rank restarted, and may read its log too. */

@@ -101,7 +101,8 @@ public final class Audit {
         for (int peer = 0; peer < ranks; peer++) {
             // Only what was sent can have been trimmed. A power cut may have taken the rest from under a checkpoint.
             boolean trimmed = reader != null && reader.retainedFrom(0) > 0 && sent[peer] >= claimed[peer];
-            requireLogged(sender, peer, claimed[peer], logged[peer], trimmed);
+            // Trimming takes the oldest, so what should follow on a message that is still there has been lost.
+            requireLogged(sender, peer, claimed[peer], logged[peer], trimmed && logged[peer] == 0);
         }
     }
 
