@@ -71,29 +71,6 @@ class ReplayIT {
     }
 
     @Test
-    void changedClassFilesAreWarnedOf() throws IOException {
-        String source = """
-                public class Main {
-                    public static void main(String[] args) throws Exception {
-                        mpi.MPI.Init(args);
-                        System.out.println("up");
-                        programs.Hold.pass("middle");
-                        mpi.MPI.Finalize();
-                    }
-                }
-                """;
-        jobs.close(Hold.MIDDLE);
-        jobs.with("CLASSPATH", Jobs.PROGRAMS)
-                .bin("mpijavac", jobs.write("Main.java", source).toString())
-                .succeeds();
-        Job job = jobs.bin("mpirun", "-np", "1", "java", PESSIMIST, "Main").awaitOut("up");
-        jobs.bin("mpijavac", jobs.write("Main.java", "\n" + source).toString()).succeeds();
-        job.kill(0);
-        jobs.open(Hold.MIDDLE);
-        assertThat(job.succeeds().err()).containsSubsequence("the class file of Main has changed", "has recovered");
-    }
-
-    @Test
     void senderBasedWarnsOfTheFirstChoiceAndThenTakesTheFallback() throws IOException {
         jobs.close(Hold.MIDDLE);
         Job job = jobs.run(2, "-Dmpi.vprotocol=sender-based" + STOP, Strays.class, "")

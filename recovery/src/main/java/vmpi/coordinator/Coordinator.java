@@ -14,6 +14,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import vmpi.control.Notice;
 import vmpi.control.Report;
+import vmpi.error.Surroundings;
 import vmpi.name.NameService;
 import vmpi.timer.Timer;
 import vmpi.vprotocol.job.Logs;
@@ -38,6 +39,7 @@ public final class Coordinator {
     private Phase phase = Phase.RUNNING;
     private int status;
     private int culprit;
+    private boolean suspended;
     private @Nullable Recovery recovery;
 
     public Coordinator(NameService names, Effects effects, Timer timer) {
@@ -121,6 +123,7 @@ public final class Coordinator {
     public void onGreeted(int peer, boolean logs) {
         Member member = members.get(peer);
         member.logs = logs;
+        member.greeted = true;
         member.everGreeted = true;
         member.exiting = null;
     }
@@ -193,6 +196,16 @@ public final class Coordinator {
         end(exitStatus, text, this::stop);
     }
 
+    /** Ends the job for a cause that the user can remove, and then resume it. */
+    public void suspend(String text) {
+        suspended |= phase != Phase.ENDING;
+        cancel(1, text);
+    }
+
+    public boolean isSuspended() {
+        return suspended;
+    }
+
     public void warn(String text) {
         if (warnings.add(text)) {
             effects.tell(text);
@@ -217,7 +230,7 @@ public final class Coordinator {
             requireNonNull(recovery).onReplayFailed(member, failure.text());
             fallBack(failure.text(), 1);
         } else if (report instanceof Report.Refusal refusal) {
-            cancel(1, refusal.text());
+            suspend(refusal.text());
         } else if (report instanceof Report.Abort abort) {
             onFailed(member, abort.status(), abort.text());
         } else if (report instanceof Report.Stalled stall) {
@@ -334,16 +347,19 @@ public final class Coordinator {
         Optional<String> obstacle = recovery.obstacle(member);
         if (obstacle.isPresent()) {
             fallBack(death + ", and cannot be replayed alone: " + obstacle.get() + ".", code);
-        } else if (!recovery.begin(member, timer.nowNs())) {
-            cancel(
-                    code,
-                    death + ", after " + member.restartsWithoutProgress + " restarts that made no progress. "
-                            + "Remove the cause, or raise --max-restarts.");
-        } else {
+        } else if (recovery.begin(member, timer.nowNs())) {
             effects.tell(death + "; restarting it.");
             reincarnate(member);
             broadcast(new Notice.Restarted(member.peer, names.incarnation(member.peer), names.epoch()));
             launch(member);
+        } else if (!member.greeted && member.killedFor == null && code < 128) {
+            suspend(Surroundings.explain(
+                    member + " cannot go on: its JVM does not start, and ends with status " + code));
+        } else {
+            cancel(
+                    code,
+                    death + ", after " + member.restartsWithoutProgress + " restarts that made no progress. "
+                            + "Remove the cause, or raise --max-restarts.");
         }
     }
 

@@ -10,6 +10,7 @@ final class Member {
     /** About the current process. */
     boolean running;
 
+    boolean greeted;
     boolean logs;
     boolean finalized;
     Report.@Nullable Exiting exiting;
@@ -55,6 +56,7 @@ final class Member {
 
     void launched(long nowNs) {
         running = true;
+        greeted = false;
 
         finalized = false;
         awaitsOthers = false;

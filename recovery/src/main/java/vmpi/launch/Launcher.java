@@ -24,6 +24,7 @@ import vmpi.coordinator.Connections;
 import vmpi.coordinator.Coordinator;
 import vmpi.coordinator.Effects;
 import vmpi.coordinator.RecoveryPolicy;
+import vmpi.job.ClassLists;
 import vmpi.job.JobFolder;
 import vmpi.job.JobRecord;
 import vmpi.job.JobSpec;
@@ -40,6 +41,7 @@ import vmpi.output.Console;
 import vmpi.place.Mapping;
 import vmpi.pml.Interposer;
 import vmpi.rank.Ranks;
+import vmpi.vprotocol.log.LogLimits;
 import vmpi.vprotocol.store.DamagedLogException;
 import vmpi.vprotocol.store.DiskFullException;
 
@@ -61,6 +63,7 @@ final class Launcher implements Effects, AutoCloseable {
     private final Interruption interruption = new Interruption(Duration.ofSeconds(10));
     private final NameService names = new NameService();
     private final Queue<String> failures = new ConcurrentLinkedQueue<>();
+    private final Queue<String> notes = new ConcurrentLinkedQueue<>();
     private final StandardInput input = new StandardInput(failures::add);
     private final Pulses pulses = new Pulses();
     private final Coordinator coordinator;
@@ -73,6 +76,7 @@ final class Launcher implements Effects, AutoCloseable {
     private final Queue<Integer> toLaunch = new ArrayDeque<>();
     private JobSpec spec;
     private @Nullable Protection protection;
+    private @Nullable ClassLists classes;
     private long nowNs = System.nanoTime();
 
     Launcher(JobSpec spec, Hosts hosts, Seating seating, MpirunOptions options, Console console) {
@@ -86,6 +90,7 @@ final class Launcher implements Effects, AutoCloseable {
         this.population = new Population(names, seating, spec);
         this.coordinator = new Coordinator(names, this, System::nanoTime);
         this.connections = new Connections(names, coordinator, this);
+        hosts.tellThrough(this::tell);
         addOutputs();
     }
 
@@ -125,7 +130,10 @@ final class Launcher implements Effects, AutoCloseable {
         console.flush();
         interruption.waitToTheEnd();
         if (protection != null) {
-            protection.close(status, status != 0 && interruption.isRequested(), coordinator.culprit());
+            protection.close(
+                    status,
+                    status != 0 && (interruption.isRequested() || coordinator.isSuspended()),
+                    coordinator.culprit());
         } else {
             hosts.finish(false, 0);
             if (gatherIn != null) {
@@ -196,9 +204,12 @@ final class Launcher implements Effects, AutoCloseable {
     }
 
     private void checkSurroundings() {
+        for (String note; (note = notes.poll()) != null; ) {
+            tell(note);
+        }
         String failure = failures.poll();
         if (failure != null) {
-            coordinator.cancel(1, failure + ".");
+            coordinator.suspend(failure + ".");
         } else if (interruption.isRequested()) {
             coordinator.cancel(INTERRUPTED, "mpirun has been told to stop, which ends the job.");
         } else if (console.isClosed()) {
@@ -254,7 +265,7 @@ final class Launcher implements Effects, AutoCloseable {
             }
             onEnded(ended.peer(), ended.status());
         } else if (event instanceof Event.Failed failed) {
-            coordinator.cancel(1, (host.isHere() ? "" : "host " + host + ": ") + failed.text());
+            coordinator.suspend((host.isHere() ? "" : "host " + host + ": ") + failed.text());
         }
     }
 
@@ -299,6 +310,10 @@ final class Launcher implements Effects, AutoCloseable {
             notify(peer, new Notice.Granted());
         } else if (report instanceof Report.ChaosPoint point) {
             chaos.onChaosPoint(peer, point.call(), coordinator);
+        } else if (report instanceof Report.AskClasses && classes != null) {
+            notify(peer, classes.answer(peer));
+        } else if (report instanceof Report.AddClasses added && classes != null) {
+            classes.append(peer, added.lines(), coordinator::warn);
         } else if (report instanceof Report.AskDescent) {
             notify(peer, population.descent(peer));
         } else if (report instanceof Report.Exchange exchange && coordinator.isRunning()) {
@@ -401,7 +416,8 @@ final class Launcher implements Effects, AutoCloseable {
         RecoveryPolicy policy = RecoveryPolicy.of(settings);
         pulses.setTimeout(policy.stoppedTimeout());
         coordinator.protect(opened.logs(), policy);
-        input.keepIn(folder.path());
+        classes = new ClassLists(folder.path());
+        input.keepIn(folder.path(), spec.settings().get(LogLimits.MAX_SIZE), notes::add);
         try {
             outputs.forEach(output -> output.keepIn(opened.disk()));
         } catch (DiskFullException | DamagedLogException e) {

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 import vmpi.control.Notice;
 import vmpi.control.Report;
 import vmpi.control.Sessions;
+import vmpi.job.ClassLists;
 import vmpi.job.JobFolder;
 import vmpi.job.JobRecord;
 import vmpi.job.JobSpec;
@@ -171,6 +172,8 @@ final class LoneReplay {
             return new Notice.Granted();
         } else if (report instanceof Report.AskDescent) {
             return new Notice.Descent(0, spec.ranks(), programIndex, new int[0], 0);
+        } else if (report instanceof Report.AskClasses) {
+            return new ClassLists(request.folder()).answer(rank);
         } else if (report instanceof Report.LookUp) {
             return new Notice.Address("");
         } else if (report instanceof Report.ResumeOutput) {

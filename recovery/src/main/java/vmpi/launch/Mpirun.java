@@ -10,6 +10,10 @@ import java.util.Optional;
 import java.util.Set;
 import vmpi.cluster.Hosts;
 import vmpi.cluster.Seating;
+import vmpi.error.Shell;
+import vmpi.error.Surroundings;
+import vmpi.error.SurroundingsException;
+import vmpi.job.ClassLists;
 import vmpi.job.JobFolder;
 import vmpi.job.JobRecord;
 import vmpi.job.JobSpec;
@@ -32,7 +36,7 @@ public final class Mpirun {
         try {
             MpirunOptions options = MpirunOptions.parse(args);
             status = options == null ? 0 : run(options, console);
-        } catch (ConfigurationException e) {
+        } catch (ConfigurationException | SurroundingsException e) {
             console.tell(String.valueOf(e.getMessage()));
         } catch (IOException | UncheckedIOException e) {
             console.tell("cannot run the job: " + e);
@@ -59,6 +63,9 @@ public final class Mpirun {
             Seating seating = new Seating(hosts);
             JobSpec seated =
                     seating.seat(spec, record == null ? Set.of() : startHolders(record, hosts, options, console));
+            if (folder != null && options.acceptsChangedClasses()) {
+                new ClassLists(folder.path()).acceptChanges(spec.ranks());
+            }
             try (Launcher launcher = new Launcher(seated, hosts, seating, options, console)) {
                 if (folder == null || record == null) {
                     launcher.start();
@@ -66,8 +73,17 @@ public final class Mpirun {
                     launcher.resume(folder, record);
                 }
                 return launcher.run();
+            } catch (SurroundingsException e) {
+                return stop(e, hosts.here().logFolder(), console);
             }
         }
+    }
+
+    /** The ranks have been killed, and the folder is as if {@code mpirun} had been too. */
+    private static int stop(SurroundingsException fault, String folder, Console console) {
+        console.tell(Surroundings.explain(String.valueOf(fault.getMessage())));
+        console.tell("the logs are kept. Continue with: mpirun --resume " + Shell.quote(folder));
+        return 1;
     }
 
     /** Starts the hosts that have a resumed job's logs, or copies. Returns those that the job is to go on without. */

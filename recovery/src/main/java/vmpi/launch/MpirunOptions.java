@@ -95,6 +95,11 @@ final class MpirunOptions {
     private @Nullable Path resume;
 
     @Option(
+            names = {"--accept-changed-classes", "-accept-changed-classes"},
+            description = "With --resume: go on though class files have changed. The new ones count from then on.")
+    private boolean acceptChangedClasses;
+
+    @Option(
             names = {"--gather", "-gather"},
             paramLabel = "DIR",
             description = "When the job ends, fails or gets SIGTERM, collect every host's logs in this folder.")
@@ -154,6 +159,10 @@ final class MpirunOptions {
         return resume;
     }
 
+    boolean acceptsChangedClasses() {
+        return acceptChangedClasses;
+    }
+
     @Nullable
     Path gatherFolder() {
         return gather == null ? null : gather.toAbsolutePath().normalize();
@@ -168,6 +177,7 @@ final class MpirunOptions {
     }
 
     JobSpec newJob(Consumer<String> notes) {
+        require(!acceptChangedClasses, "--accept-changed-classes goes with --resume.");
         List<JobSpec.Program> programs = new ArrayList<>();
         Settings settings = JobSettings.ofEnvironment(System.getenv());
         for (MpirunOptions part = this; part != null; part = part.next()) {

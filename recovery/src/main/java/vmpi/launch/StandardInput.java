@@ -1,28 +1,25 @@
 package vmpi.launch;
 
-import static java.nio.file.StandardOpenOption.CREATE;
-import static java.nio.file.StandardOpenOption.READ;
-import static java.nio.file.StandardOpenOption.WRITE;
-
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.ClosedByInterruptException;
 import java.nio.channels.FileChannel;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import vmpi.memory.SteadyFiles;
+import vmpi.error.Surroundings;
 
 /**
  * Gives {@code mpirun}'s standard input to rank 0, and to each of its replacements from the start. One thread reads the
- * input into a spool, and one for each process feeds it from there.
+ * input, and one for each process feeds it.
  *
- * <p>An unprotected job's spool is a ring in memory. It still holds the beginning when a script's JVM asks for
- * protection, unless the script has read more than the ring holds.
+ * <p>A protected job keeps the input in an {@link InputSpool}. What that has no room for passes through a ring in memory, as
+ * all of an unprotected job's does. The ring still holds the beginning when a script's JVM asks for protection, unless the
+ * script has read more than it holds.
  */
 final class StandardInput implements AutoCloseable {
     static final String SPOOL = "stdin";
@@ -31,7 +28,10 @@ final class StandardInput implements AutoCloseable {
     private static final int CHUNK_BYTES = 32 << 10;
 
     /** So much is spooled before the program asks for it, so that a resumed job has all of an ordinary input. */
-    private static final long READ_AHEAD_BYTES = 64 << 20;
+    private static final long FILE_READ_AHEAD_BYTES = 64 << 20;
+
+    /** A pipe or a device may have no end. */
+    private static final long STREAM_READ_AHEAD_BYTES = 4 << 20;
 
     private static final long BACKGROUND_RETRY_MS = 200;
 
@@ -39,27 +39,36 @@ final class StandardInput implements AutoCloseable {
     private final Consumer<String> onLoss;
     private final Thread reader = daemon(this::readAll);
     private final byte[] ring = new byte[RING_BYTES];
-    private @Nullable FileChannel spool;
-    private @Nullable Path endMarker;
+    private Consumer<String> notes = text -> {};
+    private @Nullable InputSpool spool;
+    private long readAheadBytes = RING_BYTES / 2;
     private long length;
     private long fed;
     private boolean ended;
 
-    /** {@code onLoss} is told, on any thread, if the input cannot be kept. */
+    /** {@code onLoss} is told, on any thread, if rank 0 cannot be given its input, and must stop the job. */
     StandardInput(Consumer<String> onLoss) {
         this.onLoss = onLoss;
     }
 
-    /** Spools into the job's folder from now on, after what an earlier run has left there. */
-    synchronized void keepIn(Path folder) throws IOException {
-        spool = SteadyFiles.open(folder.resolve(SPOOL), CREATE, READ, WRITE);
-        endMarker = folder.resolve("stdin.end");
+    /**
+     * Spools into the job's folder from now on, after what an earlier run has left there.
+     *
+     * @param user is told, on any thread, where the kept input ends if that is not its end
+     */
+    synchronized void keepIn(Path folder, long quotaBytes, Consumer<String> user) throws IOException {
+        // The pipe to rank 0 takes some input even if nobody reads it, and that must not use up the quota.
+        InputSpool opened = new InputSpool(folder, Math.max(RING_BYTES, quotaBytes));
+        notes = user;
+        readAheadBytes = Math.min(opened.quotaBytes() / 4, isFile() ? FILE_READ_AHEAD_BYTES : STREAM_READ_AHEAD_BYTES);
         if (length > RING_BYTES) {
             onLoss.accept("a script has read over 1 MiB of standard input before its JVM asked for protection");
+        } else {
+            opened.append(ByteBuffer.wrap(ring, 0, (int) length)).ifPresent(this::onCut);
         }
-        SteadyFiles.write(spool, ByteBuffer.wrap(ring, 0, (int) Math.min(length, RING_BYTES)), 0);
-        length = spool.size();
-        if (ended || Files.exists(endMarker)) {
+        spool = opened;
+        length = Math.max(length, opened.length());
+        if (ended || opened.hasEnded()) {
             end();
         }
     }
@@ -79,14 +88,52 @@ final class StandardInput implements AutoCloseable {
     private void readAll() {
         ByteBuffer chunk = ByteBuffer.allocate(CHUNK_BYTES);
         try {
-            while (awaitRoom() && read(chunk.clear())) {
-                append(chunk.flip());
+            if (joinEarlierInput()) {
+                while (awaitRoom() && read(chunk.clear())) {
+                    append(chunk.flip());
+                }
+                end();
             }
-            end();
         } catch (InterruptedException | ClosedByInterruptException jobIsOver) {
             // Nothing more is needed.
         } catch (IOException e) {
             onLoss.accept("cannot keep standard input: " + e.getMessage());
+        }
+    }
+
+    /** Finds where a resumed job's input goes on. Returns false if a part of it is lost. */
+    private boolean joinEarlierInput() throws IOException {
+        InputSpool earlier = unfinishedSpool();
+        if (earlier == null) {
+            return true;
+        }
+        String kept = "the first " + earlier.length() + " bytes of standard input";
+        boolean cut = earlier.isCut();
+        long start = isFile() ? input.position() : 0;
+        if ((cut || isFile()) && earlier.isRepeatedBy(input)) {
+            notes.accept("the job has kept " + kept + ", and reads on from there.");
+        } else if (cut) {
+            onLoss.accept("the job has kept only " + kept + ". Resume it with the same input, from its beginning");
+            return false;
+        } else {
+            if (isFile()) {
+                input.position(start);
+            }
+            notes.accept("the job has kept " + kept + ", which had not ended. Whatever came after them is lost, and "
+                    + "what this mpirun is given follows on them.");
+        }
+        return true;
+    }
+
+    private synchronized @Nullable InputSpool unfinishedSpool() {
+        return spool == null || ended || (length == 0 && !spool.isCut()) ? null : spool;
+    }
+
+    private boolean isFile() {
+        try {
+            return input.size() > 0;
+        } catch (IOException closed) {
+            return false;
         }
     }
 
@@ -102,60 +149,87 @@ final class StandardInput implements AutoCloseable {
         }
     }
 
+    /** Reading ahead never cuts the spool at its quota: only input that rank 0 is waiting for does. */
     private synchronized boolean awaitRoom() throws InterruptedException {
-        while (length - fed > (spool == null ? RING_BYTES / 2 : READ_AHEAD_BYTES)) {
+        while (length - fed > aheadBytes()) {
             wait();
         }
         return !ended;
     }
 
-    private synchronized void append(ByteBuffer chunk) throws IOException {
-        int count = chunk.remaining();
-        if (spool == null) {
-            for (int i = 0; i < count; i++) {
-                ring[(int) ((length + i) % RING_BYTES)] = chunk.get();
-            }
-        } else {
-            SteadyFiles.write(spool, chunk, length);
+    private long aheadBytes() {
+        if (spool == null || spool.length() < length) {
+            return RING_BYTES / 2;
         }
-        length += count;
+        return length + CHUNK_BYTES > spool.quotaBytes() ? 0 : readAheadBytes;
+    }
+
+    private synchronized void append(ByteBuffer chunk) throws IOException {
+        if (spool != null && spool.length() == length) {
+            spool.append(chunk).ifPresent(this::onCut);
+        }
+        int offset = (int) (length % RING_BYTES);
+        length += chunk.remaining();
+        chunk.get(ring, offset, Math.min(chunk.remaining(), RING_BYTES - offset));
+        chunk.get(ring, 0, chunk.remaining());
         notifyAll();
     }
 
+    private void onCut(String reason) {
+        notes.accept("no more of standard input is kept (" + reason + "). A crash of rank 0 now stops the job, which "
+                + "can be resumed with the same input. Raise mpi.vprotocol.max.size, or read the input from a file.");
+    }
+
     private synchronized void end() throws IOException {
+        if (spool != null && spool.length() == length) {
+            spool.end();
+        }
         ended = true;
         notifyAll();
-        if (endMarker != null) {
-            Files.write(endMarker, new byte[0]);
-        }
     }
 
     private void feedAll(OutputStream process) {
         byte[] chunk = new byte[CHUNK_BYTES];
-        try (process) {
+        try {
             long position = 0;
             for (int count; (count = take(position, chunk)) > 0; position += count) {
                 process.write(chunk, 0, count);
                 process.flush();
             }
+            process.close();
         } catch (IOException | InterruptedException processIsGone) {
             // Its replacement has a feeder of its own.
+        } catch (UncheckedIOException e) {
+            // The pipe stays open, or the program would take this for the end of its input.
+            onLoss.accept("rank 0 cannot be given its standard input again: " + Surroundings.reason(e.getCause()));
         }
     }
 
-    private synchronized int take(long position, byte[] chunk) throws InterruptedException, IOException {
+    private synchronized int take(long position, byte[] chunk) throws InterruptedException {
         fed = Math.max(fed, position);
         notifyAll();
         while (position >= length && !ended) {
             wait();
         }
-        int count = (int) Math.min(chunk.length, length - position);
-        if (spool != null) {
-            SteadyFiles.read(spool, ByteBuffer.wrap(chunk, 0, count), position);
+        try {
+            return copy(position, chunk);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private int copy(long position, byte[] chunk) throws IOException {
+        long spooled = spool == null ? 0 : spool.length();
+        if (spool != null && position < spooled) {
+            int count = (int) Math.min(chunk.length, spooled - position);
+            spool.read(position, ByteBuffer.wrap(chunk, 0, count));
             return count;
+        } else if (position < length - RING_BYTES) {
+            throw new IOException("only its first " + spooled
+                    + " bytes are kept. Resume the job with the same input, from its beginning");
         }
         int offset = (int) (position % RING_BYTES);
-        count = Math.min(count, RING_BYTES - offset);
+        int count = (int) Math.min(Math.min(chunk.length, length - position), RING_BYTES - offset);
         System.arraycopy(ring, offset, chunk, 0, count);
         return count;
     }

@@ -37,6 +37,9 @@ public sealed interface Notice {
     /** The fields of an {@link vmpi.name.Origin}. */
     record Descent(int firstPeer, int size, int program, int[] parents, long context) implements Notice {}
 
+    /** A rank's list of class files, and the time at which this {@code mpirun} was started. */
+    record Classes(String[] lines, long sinceMs) implements Notice {}
+
     record Exchanged(String previous) implements Notice {}
 
     /** The failure is empty if the processes have been started. */

@@ -2,7 +2,8 @@ package vmpi.control;
 
 import vmpi.name.Origin;
 
-/** What a rank asks of the name service. A restarted rank may ask again, which has no further effect. */
+/** What a rank asks of the name service, and of the records that {@code mpirun} keeps for it.
+ * A restarted rank may ask again, which has no further effect. */
 public final class Registry {
     private final Uplink uplink;
 
@@ -13,6 +14,15 @@ public final class Registry {
     public Origin origin() {
         Notice.Descent descent = (Notice.Descent) uplink.ask(new Report.AskDescent());
         return new Origin(descent.firstPeer(), descent.size(), descent.program(), descent.parents(), descent.context());
+    }
+
+    /** The list of the class files that this rank's processes have loaded. */
+    public Notice.Classes classes() {
+        return (Notice.Classes) uplink.ask(new Report.AskClasses());
+    }
+
+    public void addClasses(String... lines) {
+        uplink.tell(new Report.AddClasses(lines));
     }
 
     /** See {@link Report.Exchange}. Returns the value that the key had. */

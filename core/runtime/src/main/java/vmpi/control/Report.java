@@ -61,6 +61,11 @@ public sealed interface Report {
             String classPath)
             implements Report {}
 
+    /** Asks for the list of the class files that the rank has loaded. {@code Classes}. */
+    record AskClasses() implements Report {}
+
+    record AddClasses(String[] lines) implements Report {}
+
     record Heartbeat() implements Report {}
 
     record Listening(String address) implements Report {}

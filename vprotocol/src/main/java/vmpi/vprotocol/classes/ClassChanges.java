@@ -1,59 +1,94 @@
 package vmpi.vprotocol.classes;
 
-import static java.nio.ByteOrder.LITTLE_ENDIAN;
-
-import java.util.zip.CRC32C;
-import org.agrona.collections.IntHashSet;
-import org.agrona.collections.LongHashSet;
-import org.agrona.concurrent.AtomicBuffer;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.function.Consumer;
 import vmpi.control.Supervisor;
-import vmpi.vprotocol.log.Item;
-import vmpi.vprotocol.log.RankLog;
+import vmpi.error.Surroundings;
 
 /**
- * Warns when a replacement loads a class whose file is not what its predecessors loaded. The item holds 64-bit
- * little-endian words: the format, and then for each class its name's hash over its checksum, up to the first zero.
- * Classes past its end go unchecked.
+ * Holds a process to the class files that its predecessors have loaded. One that has changed or gone stops the job: the
+ * logs and checkpoints belong to the old program. A rank that is replayed alone only warns. Any thread may use it.
  */
 final class ClassChanges {
-
-    private static final long FORMAT = 1;
-    private static final int BYTES = 64 << 10;
-
     private final int rank;
     private final Supervisor supervisor;
-    private final AtomicBuffer stored;
-    private final IntHashSet earlierNames = new IntHashSet();
-    private final LongHashSet known = new LongHashSet();
-    private int end = Long.BYTES;
-    private boolean warned;
+    private final ClassList known;
+    private final Consumer<String[]> keeper;
 
-    ClassChanges(RankLog log, Supervisor supervisor) {
-        this.rank = log.rank();
+    /** {@code keeper} is given the lines to add to the list. */
+    ClassChanges(int rank, Supervisor supervisor, ClassList known, Consumer<String[]> keeper) {
+        this.rank = rank;
         this.supervisor = supervisor;
-        this.stored = log.disk().map(rank, Item.CLASSES.fileName(), BYTES);
-        stored.putLong(0, FORMAT, LITTLE_ENDIAN);
-        for (long entry; end < BYTES && (entry = stored.getLong(end, LITTLE_ENDIAN)) != 0; end += Long.BYTES) {
-            earlierNames.add((int) (entry >>> Integer.SIZE));
-            known.add(entry);
+        this.known = known;
+        this.keeper = keeper;
+    }
+
+    /** Looks at every listed file, also at those that this process will load late or never. Comes before {@code main}. */
+    void checkAll() {
+        List<ClassFile> changed = new ArrayList<>();
+        List<ClassFile> missing = new ArrayList<>();
+        for (ClassFile file : known.files()) {
+            OptionalLong found = checksum(file);
+            if (found.isEmpty() && known.checksum(file).isPresent()) {
+                missing.add(file);
+            } else if (found.isPresent() && !admit(file, found.getAsLong())) {
+                changed.add(file);
+            }
+        }
+        object(missing, "is missing");
+        onChanged(changed);
+    }
+
+    /** A class is about to be defined. */
+    void check(ClassFile file) {
+        try {
+            OptionalLong found = file.checksum();
+            if (found.isPresent() && !admit(file, found.getAsLong()) && !supervisor.replaysAlone()) {
+                onChanged(List.of(file));
+            }
+        } catch (IOException e) {
+            // The JVM has just read it, so the job can go on. A later process will list it.
         }
     }
 
-    synchronized void check(String name, byte[] bytes) {
-        CRC32C crc = new CRC32C();
-        crc.update(bytes);
-        long entry = ((long) name.hashCode() << Integer.SIZE) | crc.getValue();
-        if (!known.add(entry)) {
+    void onChanged(List<ClassFile> files) {
+        object(files, "has changed");
+    }
+
+    /** Lists the file unless it is listed. Returns false if it is, with other contents. */
+    private synchronized boolean admit(ClassFile file, long checksum) {
+        OptionalLong expected = known.checksum(file);
+        if (expected.isEmpty()) {
+            known.put(file, checksum);
+            keeper.accept(new String[] {ClassList.line(file, checksum)});
+        }
+        return expected.orElse(checksum) == checksum;
+    }
+
+    private void object(List<ClassFile> files, String fault) {
+        if (files.isEmpty()) {
             return;
         }
-        if (earlierNames.contains(name.hashCode()) && !warned) {
-            warned = true;
-            supervisor.warn("warning: the class file of " + name.replace('/', '.') + " has changed since rank " + rank
-                    + " first ran it. Its replay goes on, and may take another path.");
+        String finding = "the class file of " + files.get(0) + " " + fault
+                + (files.size() > 1 ? ", like " + (files.size() - 1) + " more" : "") + ", and rank " + rank
+                + " has run the old one.";
+        if (supervisor.replaysAlone()) {
+            supervisor.warn("warning: " + finding + " Its replay goes on, and may take another path.");
+        } else {
+            throw supervisor.refuse(
+                    finding + "\nThe job stops, with its logs and checkpoints as they are. Put the old "
+                            + "classes back and resume it. If the change is meant, give --accept-changed-classes beside --resume.");
         }
-        if (end < BYTES) {
-            stored.putLong(end, entry, LITTLE_ENDIAN);
-            end += Long.BYTES;
+    }
+
+    private static OptionalLong checksum(ClassFile file) {
+        try {
+            return file.checksum();
+        } catch (IOException e) {
+            throw Surroundings.fault("cannot read the class file of " + file, e);
         }
     }
 }
