@@ -12,6 +12,7 @@ import vmpi.control.Supervisor;
 import vmpi.mca.Setting;
 import vmpi.name.Directory;
 import vmpi.pml.Checkpointer;
+import vmpi.pml.Gate;
 import vmpi.pml.Header;
 import vmpi.pml.Host;
 import vmpi.pml.HostState;
@@ -43,6 +44,7 @@ final class Checkpointing implements Checkpointer {
     private final Supervisor supervisor;
     private final Directory directory;
     private final Timer timer;
+    private final Gate gate;
     private final long intervalNs;
     private final SideLog side;
     private final CheckpointStore store;
@@ -63,6 +65,7 @@ final class Checkpointing implements Checkpointer {
         this.supervisor = below.supervisor();
         this.directory = below.directory();
         this.timer = below.timer();
+        this.gate = below.gate();
         this.intervalNs = below.settings().get(INTERVAL).toNanos();
         this.side = side;
         this.store = new CheckpointStore(log.disk(), log.rank(), log.limits());
@@ -83,6 +86,7 @@ final class Checkpointing implements Checkpointer {
     }
 
     private boolean endSetUp(Consumer<Source> reader) {
+        gate.stepAside(execution.files::endSetUp);
         ledger.setTakesCheckpoints();
         savedNs = timer.nowNs();
         Snapshot saved = newest;
@@ -91,8 +95,10 @@ final class Checkpointing implements Checkpointer {
             return false;
         }
         setUp = new SetUp(saved.setUp(), saved.setUpSide(), saved.setUpReplayable(), saved.host());
+        execution.files.restore(saved.files());
         store.restore(saved.sequence(), reader);
-        ownLogsAtSave = saved.now().events() + saved.side().end();
+        ownLogsAtSave =
+                saved.now().events() + saved.side().end() + saved.files().log().end();
         host.restore(saved.host());
         side.restore(saved.side());
         execution.peerLogs.readFrom(null);
@@ -104,6 +110,7 @@ final class Checkpointing implements Checkpointer {
     /** Room is made by the second save after the messages were received, so one that is asked for is made twice. */
     @Override
     public void save(boolean always, Consumer<Sink> writer) {
+        execution.files.onSaveCall();
         // A receive whose request was freed may still be under way, and no checkpoint describes that.
         if (execution.isReplaying() || host.isReceiving()) {
             return;
@@ -163,14 +170,18 @@ final class Checkpointing implements Checkpointer {
                 }
             }
         }
-        return execution.events.position() + side.end() - ownLogsAtSave
-                > log.quota().limitBytes() / 8;
+        long ownLogs = execution.events.position() + side.end() + execution.files.end();
+        return ownLogs - ownLogsAtSave > log.quota().limitBytes() / 8;
     }
 
     private boolean saveNow(Consumer<Sink> writer) {
         SetUp start = requireNonNull(setUp);
         Snapshot snapshot;
         try {
+            Snapshot.Files files = saveFiles();
+            if (files == null) {
+                return false;
+            }
             if (newest == null) {
                 copyWhatTheSetUpReceived(start.host());
             } else {
@@ -180,12 +191,12 @@ final class Checkpointing implements Checkpointer {
                     store.newest() + 1,
                     start.point(),
                     start.side(),
-                    start.replayable(),
+                    start.replayable() && execution.files.allowsRestart(),
                     execution.point(),
                     seenByTheProgram(),
                     side.save(),
                     supervisor.markOutput(),
-                    Snapshot.Files.NONE);
+                    files);
             log.writer(Journal.PAYLOADS).makeDurable();
             log.writer(Journal.EVENTS).makeDurable();
             log.disk().force(log.rank());
@@ -203,7 +214,7 @@ final class Checkpointing implements Checkpointer {
         log.copies().stabilizeCheckpoints();
         Snapshot older = newest;
         newest = snapshot;
-        ownLogsAtSave = snapshot.now().events() + side.end();
+        ownLogsAtSave = snapshot.now().events() + side.end() + execution.files.end();
         long olderSequence = older == null ? 0 : older.sequence();
         ledger.setOldestCheckpoint(olderSequence);
         store.deleteIf(sequence -> sequence != olderSequence && sequence != snapshot.sequence());
@@ -212,6 +223,18 @@ final class Checkpointing implements Checkpointer {
         }
         execution.room.trim();
         return true;
+    }
+
+    /** Another thread that writes a file may be waiting to get in, with a lock that a flush needs. Null if refused. */
+    private Snapshot.@Nullable Files saveFiles() {
+        List<Snapshot.Files> saved = new ArrayList<>();
+        gate.stepAside(() -> execution.files.save(this::refuse).ifPresent(saved::add));
+        return saved.isEmpty() ? null : saved.get(0);
+    }
+
+    private void refuse(String reason) {
+        supervisor.warn("rank " + log.rank() + "'s save is refused: " + reason + ".\nThe rank goes on, and its logs "
+                + "protect it, but they grow until it can save.");
     }
 
     private void raiseToConsumed(Ledger.Count count, Snapshot snapshot) {
@@ -225,6 +248,7 @@ final class Checkpointing implements Checkpointer {
         raiseToConsumed(Ledger.Count.RELEASED, oldest);
         execution.events.trim(oldest.setUp().events(), oldest.now().events());
         side.trim(oldest.setUpSide(), oldest.side().neededFrom());
+        execution.files.release(oldest.files());
     }
 
     /** The senders trim these, and every restart needs them. */

@@ -11,6 +11,7 @@ import vmpi.pml.HostObserver;
 import vmpi.pml.Interposer;
 import vmpi.pml.Operation;
 import vmpi.pml.Pml;
+import vmpi.vprotocol.capture.files.FileState;
 import vmpi.vprotocol.checkpoint.Snapshot;
 import vmpi.vprotocol.log.Call;
 import vmpi.vprotocol.log.EventRecord;
@@ -41,6 +42,7 @@ public final class Execution {
     final EventLog events;
     final PeerLogs peerLogs;
     final LogRoom room;
+    FileState files = FileState.NONE;
 
     private final Host host;
     private final RankLog log;
@@ -142,6 +144,7 @@ public final class Execution {
     }
 
     void start() {
+        files.onInit();
         channels.applyRestarts();
         replaying = true;
         host.holdArrivals(true);
@@ -244,6 +247,7 @@ public final class Execution {
                             + " calls, in " + CallSite.here() + ".");
         }
         replaying = false;
+        files.onCaughtUp();
         host.holdArrivals(false);
         if (restarted) {
             channels.watchAll();

@@ -14,6 +14,7 @@ import vmpi.pml.Operation;
 import vmpi.pml.PmlMessage;
 import vmpi.pml.PmlRequest;
 import vmpi.pml.SendMode;
+import vmpi.vprotocol.capture.files.FileState;
 import vmpi.vprotocol.log.Call;
 import vmpi.vprotocol.log.RankLog;
 
@@ -39,6 +40,12 @@ public abstract class LoggedPml extends ForwardingPml implements Checkpointer {
     protected static long arguments(PmlRequest request) {
         Operation operation = (Operation) request;
         return operation.number() << 16 | (operation.isSend() ? operation.peer() + 1 : 0);
+    }
+
+    /** Makes the program's files a part of the rank's checkpoints. It comes before {@link #enable}. */
+    public final LoggedPml with(FileState files) {
+        execution.files = files;
+        return this;
     }
 
     @Override

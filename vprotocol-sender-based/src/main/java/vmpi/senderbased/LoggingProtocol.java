@@ -11,6 +11,7 @@ import vmpi.pml.Interposer;
 import vmpi.pml.Pml;
 import vmpi.vprotocol.ProcessLog;
 import vmpi.vprotocol.ProtocolComponent;
+import vmpi.vprotocol.capture.jdk.rewrite.ProcessFiles;
 import vmpi.vprotocol.classes.ClassWatch;
 import vmpi.vprotocol.log.RankLog;
 
@@ -32,6 +33,11 @@ public abstract class LoggingProtocol implements ProtocolComponent {
         ProcessLog.use(folder, session.directory(), session.settings(), session.supervisor(), log -> {
             ClassWatch.install(log, session, instrumentation);
             beforeMain(session, instrumentation, log);
+            ProcessFiles.install(
+                    log,
+                    session,
+                    instrumentation,
+                    () -> Thread.currentThread().getName().hashCode());
             return log;
         });
     }
@@ -41,7 +47,8 @@ public abstract class LoggingProtocol implements ProtocolComponent {
 
     @Override
     public final Pml open(Interposer.Below below) {
-        return LoggingProtocol.<Pml>withLog(below, log -> open(below, log)).orElse(below.host());
+        return LoggingProtocol.<Pml>withLog(below, log -> open(below, log).with(ProcessFiles.current()))
+                .orElse(below.host());
     }
 
     protected abstract LoggedPml open(Interposer.Below below, RankLog log);

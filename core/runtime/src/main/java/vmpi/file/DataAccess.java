@@ -1,5 +1,6 @@
 package vmpi.file;
 
+import java.io.IOException;
 import java.util.Arrays;
 import java.util.zip.CRC32C;
 import vmpi.datatype.Packing;
@@ -18,12 +19,21 @@ final class DataAccess {
 
     private final Effects effects;
     private final Storage storage;
+
+    /** The same file, for the reads that a replay makes again. They are captured like those of any input. */
+    private final Storage input;
+
     private final AccessMode mode;
 
     DataAccess(Effects effects, Storage storage, AccessMode mode) {
         this.effects = effects;
         this.storage = storage;
+        this.input = new Storage(storage.path(), mode);
         this.mode = mode;
+    }
+
+    void close() throws IOException {
+        input.close();
     }
 
     long write(View view, long offset, Region data, TypeMap type, boolean atomic) {
@@ -63,7 +73,7 @@ final class DataAccess {
 
     private byte[] readChecked(View view, long position, byte[] piece) {
         byte[] answer = effects.repeatable("the file " + storage.path(), () -> {
-            long length = storage.read(view, position, Region.of(piece), false);
+            long length = input.read(view, position, Region.of(piece), false);
             CRC32C checksum = new CRC32C();
             checksum.update(piece);
             return Effects.answer(length << Integer.SIZE | checksum.getValue());

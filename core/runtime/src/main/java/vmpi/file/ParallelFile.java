@@ -23,6 +23,7 @@ import vmpi.handle.Arguments;
 import vmpi.handle.Constants;
 import vmpi.handle.ErrorHandler;
 import vmpi.handle.Hints;
+import vmpi.memory.OwnWork;
 import vmpi.memory.Region;
 import vmpi.request.Outcome;
 import vmpi.request.Transfer;
@@ -292,11 +293,15 @@ public final class ParallelFile implements Resource {
     public void discard() {
         comm.world().resources().remove(number);
         comm.discard();
+        OwnWork.Mode before = OwnWork.ofThisThread().become(OwnWork.Mode.MPI_CALL);
         try {
+            access.close();
             storage.close();
             shared.delete();
         } catch (IOException e) {
             comm.world().rank().supervisor().warn("cannot tidy up after " + storage.path() + ": " + e);
+        } finally {
+            OwnWork.end(before);
         }
     }
 

@@ -23,7 +23,8 @@ public final class JdkAccess {
             "java.nio",
             "java.util",
             "java.util.zip",
-            "sun.nio.ch");
+            "sun.nio.ch",
+            "sun.nio.fs");
 
     static {
         try {

@@ -1,0 +1,176 @@
+package vmpi.vprotocol.capture.files;
+
+import java.util.ArrayDeque;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Queue;
+import org.agrona.BitUtil;
+import org.agrona.collections.Long2LongHashMap;
+import org.agrona.collections.Long2ObjectHashMap;
+import org.jspecify.annotations.Nullable;
+import vmpi.vprotocol.log.FileRecord;
+import vmpi.vprotocol.log.FileRecord.Kind;
+import vmpi.vprotocol.store.JournalReader;
+
+/**
+ * The entries that earlier processes left, each to be taken once. They are found by kind, path and place, and in order
+ * among equals, since threads reach their files in another order in each run. Any thread may call it.
+ */
+final class FileHistory {
+    private static final int MOST_BUCKETS = 1 << 21;
+
+    private final JournalReader reader;
+    private final long end;
+    private final Queue<FileRecord> afterTheJournal;
+
+    /** How many entries are left, by a hash of their key. Asking for one that does not exist then seldom reads on. */
+    private final int[] left;
+
+    private final Long2ObjectHashMap<ArrayDeque<FileRecord>> passed = new Long2ObjectHashMap<>();
+    private final Retries retried = new Retries();
+    private final Long2LongHashMap heldLocks = new Long2LongHashMap(-1);
+    private long cursor;
+    private long changesLeft;
+    private long setUpEnd = -1;
+    private volatile long entriesLeft;
+
+    /** @param retries whether what led up to a failure is left out, so that it is tried again */
+    FileHistory(JournalReader reader, long from, List<FileRecord> afterTheJournal, boolean retries) {
+        this.reader = reader;
+        this.cursor = from;
+        this.end = reader.end();
+        this.afterTheJournal = new ArrayDeque<>(afterTheJournal);
+        this.left = new int[BitUtil.findNextPositivePowerOfTwo((int) Math.min(MOST_BUCKETS, 64 + (end - from) / 8))];
+        if (retries) {
+            Entries.forEach(reader, from, record -> retried.see(record, false));
+        }
+        if (retried.any()) {
+            Entries.forEach(reader, from, record -> retried.see(record, true));
+        }
+        Entries.forEach(reader, from, this::count);
+        afterTheJournal.forEach(this::count);
+    }
+
+    /** The next such entry; null if there is none. */
+    @Nullable
+    FileRecord take(Kind kind, long path, long place) {
+        return entriesLeft == 0 ? null : take(key(kind, path, place));
+    }
+
+    synchronized byte[] body(FileRecord taken) {
+        if (taken.position >= end || !reader.seek(taken.position)) {
+            return Answer.DONE.bytes();
+        }
+        return Entries.body(reader);
+    }
+
+    /** How many of the changes that were made have yet to be repeated. */
+    synchronized long changesLeft() {
+        return changesLeft;
+    }
+
+    /** The program has repeated all of a change that has been taken. */
+    synchronized void repeated(FileRecord change) {
+        changesLeft -= isRequired(change) ? 1 : 0;
+    }
+
+    /** The id of a path on which a change has yet to be repeated; 0 if it is one that has been begun. */
+    synchronized long pathLeft() {
+        for (FileRecord record; (record = next()) != null; ) {
+            pass(record);
+        }
+        return passed.values().stream()
+                .flatMap(ArrayDeque::stream)
+                .filter(FileHistory::isRequired)
+                .min(Comparator.comparingLong(record -> record.position))
+                .map(record -> record.path)
+                .orElse(0L);
+    }
+
+    /** Whether no later entry releases this lock. */
+    boolean isHeldAtTheEnd(FileRecord lock) {
+        return heldLocks.get(key(Kind.LOCK, lock.path, lock.place)) == lock.position;
+    }
+
+    /** The position after the set-up's entries; -1 if the log does not say. */
+    long setUpEnd() {
+        return setUpEnd;
+    }
+
+    private synchronized @Nullable FileRecord take(long key) {
+        if (left[bucket(key)] == 0) {
+            return null;
+        }
+        ArrayDeque<FileRecord> earlier = passed.get(key);
+        FileRecord found = earlier == null ? readOnTo(key) : earlier.remove();
+        if (earlier != null && earlier.isEmpty()) {
+            passed.remove(key);
+        }
+        if (found != null) {
+            left[bucket(key)]--;
+            entriesLeft = entriesLeft - 1;
+        }
+        return found;
+    }
+
+    private @Nullable FileRecord readOnTo(long key) {
+        FileRecord record;
+        while ((record = next()) != null && key(record) != key) {
+            pass(record);
+        }
+        return record;
+    }
+
+    private void pass(FileRecord record) {
+        passed.computeIfAbsent(key(record), key -> new ArrayDeque<>(1)).add(record);
+    }
+
+    private @Nullable FileRecord next() {
+        while (reader.retainedFrom(cursor) < end && reader.seek(cursor)) {
+            FileRecord record = FileRecord.decode(reader.head(), reader.position());
+            cursor = reader.next();
+            if (isReplayed(record)) {
+                return record;
+            }
+        }
+        return afterTheJournal.poll();
+    }
+
+    private synchronized void count(FileRecord record) {
+        if (record.kind == Kind.SET_UP_END) {
+            setUpEnd = reader.next();
+        } else if (isReplayed(record)) {
+            left[bucket(key(record))]++;
+            entriesLeft = entriesLeft + 1;
+            changesLeft += isRequired(record) ? 1 : 0;
+            if (record.kind == Kind.LOCK && record.extra != 0) {
+                heldLocks.put(key(record), record.position);
+            } else if (record.kind == Kind.UNLOCK) {
+                heldLocks.remove(key(Kind.LOCK, record.path, record.place));
+            }
+        }
+    }
+
+    private boolean isReplayed(FileRecord record) {
+        return switch (record.kind) {
+            case NAME, SET_UP_END, FAILURE -> false;
+            default -> !retried.isRetried(record);
+        };
+    }
+
+    private int bucket(long key) {
+        return (int) (key >>> 16) & (left.length - 1);
+    }
+
+    private static boolean isRequired(FileRecord record) {
+        return record.hasChanged() && !record.optional;
+    }
+
+    private static long key(FileRecord record) {
+        return key(record.kind, record.path, record.place);
+    }
+
+    private static long key(Kind kind, long path, long place) {
+        return FileName.mix(path * 16 + kind.code(), place) << 16 ^ place;
+    }
+}

@@ -1,0 +1,76 @@
+package vmpi.vprotocol.capture.jdk;
+
+import java.io.IOException;
+import java.lang.instrument.Instrumentation;
+import java.util.Arrays;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+import vmpi.memory.OwnWork;
+import vmpi.vprotocol.capture.files.Buffers;
+import vmpi.vprotocol.capture.files.ProgramFiles;
+
+/** What the JDK's rewritten file classes call. It is public only so that they can link to it. */
+public final class FileHooks {
+    /** The hooked call is to be made as if there were no hook. */
+    public static final Object PASS = new Object();
+
+    private static final Descriptors DESCRIPTORS = new Descriptors();
+    private static final Wrappers WRAPPERS = new Wrappers(DESCRIPTORS);
+    private static volatile @Nullable Dispatcher dispatcher;
+    private static Site[] sites = {};
+
+    private FileHooks() {}
+
+    /** Throws a {@link LinkageError} if the JDK lacks what the hooks need. */
+    public static void check() {
+        Internals.check();
+    }
+
+    /** Hooked calls go to {@code files} from now on. Returns the streams around them. */
+    public static Buffers connect(
+            Sites known, ProgramFiles files, Scope scope, LongSupplier strand, Instrumentation instrumentation) {
+        sites = known.all().toArray(new Site[0]);
+        dispatcher = new Dispatcher(files, DESCRIPTORS, scope, strand);
+        WRAPPERS.start(instrumentation);
+        return WRAPPERS;
+    }
+
+    public static boolean tracks(int descriptor) {
+        return DESCRIPTORS.get(descriptor) != null;
+    }
+
+    public static boolean tracks(Object holder) {
+        return DESCRIPTORS.of(holder) != null;
+    }
+
+    /** Stands in for a call of the {@link Site} with this index, and returns its result, boxed, or {@link #PASS}. */
+    public static @Nullable Object call(int index, @Nullable Object[] values) throws Exception {
+        Dispatcher connected = dispatcher;
+        OwnWork work = OwnWork.ofThisThread();
+        if (connected == null || work.mode() == OwnWork.Mode.VMPI) {
+            return PASS;
+        }
+        OwnWork.Mode before = work.become(OwnWork.Mode.VMPI);
+        try {
+            return connected.call(sites[index], values, before == OwnWork.Mode.PROGRAM);
+        } catch (IOException e) {
+            throw asThrownBy(sites[index], e);
+        } finally {
+            work.become(before);
+        }
+    }
+
+    /** Comes at the end of the constructors that every stream, reader and writer runs. */
+    public static void constructed(Object stream) {
+        WRAPPERS.add(stream);
+    }
+
+    /** A program may print the trace, which must be the same in a replay, and without protection. */
+    private static IOException asThrownBy(Site site, IOException thrown) {
+        StackTraceElement[] trace = new Throwable().getStackTrace();
+        trace = Arrays.copyOfRange(trace, 1, trace.length);
+        trace[0] = site.frame();
+        thrown.setStackTrace(trace);
+        return thrown;
+    }
+}
