@@ -34,7 +34,7 @@ final class Silences {
     }
 
     void onHeard(Host host) {
-        if (isOverdue(host)) {
+        if (isOverdue(host) || (waiting && host.quiet)) {
             graceNs = Math.max(graceNs, host.silentNs + timeoutNs);
         }
         host.silentNs = 0;
@@ -100,7 +100,9 @@ final class Silences {
     private void judge(List<Host> overdue) {
         boolean needed = hosts.stream().anyMatch(host -> !host.lost && !host.answers() && !canBeSpared(host));
         if (overdue.isEmpty()) {
-            teller.accept("no host is silent any more; the job goes on.");
+            if (hosts.stream().allMatch(host -> host.isUp() || host.lost)) {
+                teller.accept("no host is silent any more; the job goes on.");
+            }
             waiting = false;
         } else if (needed) {
             keepWaiting(overdue);
