@@ -1,5 +1,7 @@
 package vmpi.vprotocol.capture.jdk;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
 import java.util.Arrays;
@@ -17,6 +19,7 @@ public final class FileHooks {
     private static final Descriptors DESCRIPTORS = new Descriptors();
     private static final Wrappers WRAPPERS = new Wrappers(DESCRIPTORS);
     private static volatile @Nullable Dispatcher dispatcher;
+    private static @Nullable Substitutes substitutes;
     private static Site[] sites = {};
 
     private FileHooks() {}
@@ -30,6 +33,7 @@ public final class FileHooks {
     public static Buffers connect(
             Sites known, ProgramFiles files, Scope scope, LongSupplier strand, Instrumentation instrumentation) {
         sites = known.all().toArray(new Site[0]);
+        substitutes = new Substitutes(known.all());
         dispatcher = new Dispatcher(files, DESCRIPTORS, scope, strand);
         WRAPPERS.start(instrumentation);
         return WRAPPERS;
@@ -45,6 +49,20 @@ public final class FileHooks {
 
     /** Stands in for a call of the {@link Site} with this index, and returns its result, boxed, or {@link #PASS}. */
     public static @Nullable Object call(int index, @Nullable Object[] values) throws Exception {
+        return dispatch(index, values);
+    }
+
+    /** The body of a {@link Site} that is replaced. */
+    public static @Nullable Object callInstead(int index, @Nullable Object[] values) throws Exception {
+        Object result = DESCRIPTORS.of(values[0]) == null ? PASS : dispatch(index, values);
+        try {
+            return PASS.equals(result) ? requireNonNull(substitutes).call(sites[index], values) : result;
+        } catch (IOException e) {
+            throw asThrownBy(sites[index], e);
+        }
+    }
+
+    private static @Nullable Object dispatch(int index, @Nullable Object[] values) throws Exception {
         Dispatcher connected = dispatcher;
         OwnWork work = OwnWork.ofThisThread();
         if (connected == null || work.mode() == OwnWork.Mode.VMPI) {
@@ -68,7 +86,11 @@ public final class FileHooks {
     /** A program may print the trace, which must be the same in a replay, and without protection. */
     private static IOException asThrownBy(Site site, IOException thrown) {
         StackTraceElement[] trace = new Throwable().getStackTrace();
-        trace = Arrays.copyOfRange(trace, 1, trace.length);
+        int own = 0;
+        while (trace[own].getClassName().equals(FileHooks.class.getName())) {
+            own++;
+        }
+        trace = Arrays.copyOfRange(trace, site.isReplaced() ? own : own - 1, trace.length);
         trace[0] = site.frame();
         thrown.setStackTrace(trace);
         return thrown;

@@ -50,6 +50,11 @@ public final class Site {
         return operation.isOnOpenFile();
     }
 
+    /** Whether the method is given a body that calls {@link FileHooks#callInstead}. Otherwise its calls are hooked. */
+    public boolean isReplaced() {
+        return Modifier.isNative(method.getModifiers()) && Modifier.isPublic(method.getModifiers());
+    }
+
     /** Calls the method itself. */
     @Nullable
     Object invoke(@Nullable Object... values) throws Exception {

@@ -65,6 +65,11 @@ public final class Sites {
         addOthers(TRANSFERS, "sun.nio.ch.FileChannelImpl");
         addOthers("nextLong TEMPORARY_NAME", "java.util.Random");
         requireKnown(table(FILES), "java.io.UnixFileSystem");
+        for (Site site : all) {
+            if (site.isReplaced() && !Substitutes.exists(site.operation)) {
+                misfit(site.method());
+            }
+        }
     }
 
     public List<Site> all() {

@@ -3,8 +3,6 @@ package vmpi.vprotocol.capture.jdk.rewrite;
 import java.lang.instrument.ClassFileTransformer;
 import java.lang.reflect.Method;
 import java.security.ProtectionDomain;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -15,25 +13,15 @@ import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.ClassWriter;
-import org.objectweb.asm.Label;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import vmpi.vprotocol.capture.jdk.FileHooks;
 import vmpi.vprotocol.capture.jdk.Site;
 
-/**
- * Puts a hook in front of each call of a {@link Site} in the JDK's file classes. A loaded class cannot be given further
- * methods, so the natives themselves stay as they are. A call becomes:
- *
- * <pre>
- * if (FileHooks.tracks(first argument) &amp;&amp; (result = FileHooks.call(index, arguments)) != PASS) use the result;
- * else make the call;
- * </pre>
- */
+/** Finds the calls of each {@link Site} in the JDK's file classes, and has {@link HookCalls} put a hook in front of them. */
 final class FileClassRewriter implements ClassFileTransformer {
     private static final String HOOKS = Type.getInternalName(FileHooks.class);
-    private static final Type OBJECT = Type.getType(Object.class);
     private static final int METHOD_REFERENCE = 10;
 
     /** Every stream, reader and writer runs a constructor of one of these. */
@@ -65,6 +53,7 @@ final class FileClassRewriter implements ClassFileTransformer {
             "sun/nio/fs/UnixChannelFactory");
 
     private final Map<String, Site> sites = new HashMap<>();
+    private final Map<String, Site> replaced = new HashMap<>();
     private final Set<String> names = new HashSet<>();
     private final Consumer<String> failures;
 
@@ -74,7 +63,8 @@ final class FileClassRewriter implements ClassFileTransformer {
         for (Site site : all) {
             Method method = site.method();
             String owner = Type.getInternalName(method.getDeclaringClass());
-            sites.put(owner + "." + method.getName() + Type.getMethodDescriptor(method), site);
+            String key = owner + "." + method.getName() + Type.getMethodDescriptor(method);
+            (site.isReplaced() ? replaced : sites).put(key, site);
             names.add(method.getName());
         }
     }
@@ -116,9 +106,15 @@ final class FileClassRewriter implements ClassFileTransformer {
         reader.accept(
                 new ClassVisitor(Opcodes.ASM9, writer) {
                     @Override
-                    public MethodVisitor visitMethod(
+                    public @Nullable MethodVisitor visitMethod(
                             int access, String method, String descriptor, String signature, String[] thrown) {
-                        MethodVisitor code = super.visitMethod(access, method, descriptor, signature, thrown);
+                        Site site = replaced.get(name + "." + method + descriptor);
+                        int flags = site == null ? access : access & ~Opcodes.ACC_NATIVE;
+                        MethodVisitor code = super.visitMethod(flags, method, descriptor, signature, thrown);
+                        if (site != null) {
+                            HookCalls.writeBody(code, site, descriptor);
+                            return null;
+                        }
                         Integer locals = callers.get(method + descriptor);
                         if (isStream && method.equals("<init>")) {
                             return new Construction(code, name);
@@ -221,87 +217,7 @@ final class FileClassRewriter implements ClassFileTransformer {
                 super.visitMethodInsn(opcode, owner, name, descriptor, ofInterface);
                 return;
             }
-            List<Type> types = new ArrayList<>(Arrays.asList(Type.getArgumentTypes(descriptor)));
-            if (opcode != Opcodes.INVOKESTATIC) {
-                types.add(0, OBJECT);
-            }
-            Label original = new Label();
-            Label end = new Label();
-            for (int i = types.size() - 1; i >= 0; i--) {
-                access(Opcodes.ISTORE, types, i);
-            }
-            if (site.isGuarded()) {
-                access(Opcodes.ILOAD, types, 0);
-                hook("tracks", types.get(0).getSort() == Type.INT ? "(I)Z" : "(Ljava/lang/Object;)Z");
-                mv.visitJumpInsn(Opcodes.IFEQ, original);
-            }
-            callHook(site, types, Type.getReturnType(descriptor), end);
-            mv.visitLabel(original);
-            for (int i = 0; i < types.size(); i++) {
-                access(Opcodes.ILOAD, types, i);
-            }
-            mv.visitMethodInsn(opcode, owner, name, descriptor, ofInterface);
-            mv.visitLabel(end);
-        }
-
-        /** Goes to {@code end} with the result, or falls through. */
-        private void callHook(Site site, List<Type> types, Type result, Label end) {
-            mv.visitIntInsn(Opcodes.SIPUSH, site.index());
-            mv.visitIntInsn(Opcodes.BIPUSH, types.size());
-            mv.visitTypeInsn(Opcodes.ANEWARRAY, OBJECT.getInternalName());
-            for (int i = 0; i < types.size(); i++) {
-                mv.visitInsn(Opcodes.DUP);
-                mv.visitIntInsn(Opcodes.BIPUSH, i);
-                access(Opcodes.ILOAD, types, i);
-                box(types.get(i));
-                mv.visitInsn(Opcodes.AASTORE);
-            }
-            hook("call", "(I[Ljava/lang/Object;)Ljava/lang/Object;");
-            Label passed = new Label();
-            mv.visitInsn(Opcodes.DUP);
-            mv.visitFieldInsn(Opcodes.GETSTATIC, HOOKS, "PASS", OBJECT.getDescriptor());
-            mv.visitJumpInsn(Opcodes.IF_ACMPEQ, passed);
-            unbox(result);
-            mv.visitJumpInsn(Opcodes.GOTO, end);
-            mv.visitLabel(passed);
-            mv.visitInsn(Opcodes.POP);
-        }
-
-        private void access(int opcode, List<Type> types, int index) {
-            mv.visitVarInsn(types.get(index).getOpcode(opcode), firstFreeLocal + 2 * index);
-        }
-
-        private void hook(String name, String descriptor) {
-            mv.visitMethodInsn(Opcodes.INVOKESTATIC, HOOKS, name, descriptor, false);
-        }
-
-        private void box(Type type) {
-            if (type.getSort() < Type.ARRAY) {
-                String box = boxOf(type);
-                mv.visitMethodInsn(Opcodes.INVOKESTATIC, box, "valueOf", "(" + type + ")L" + box + ";", false);
-            }
-        }
-
-        private void unbox(Type type) {
-            if (type.getSort() == Type.VOID) {
-                mv.visitInsn(Opcodes.POP);
-            } else if (type.getSort() >= Type.ARRAY) {
-                mv.visitTypeInsn(Opcodes.CHECKCAST, type.getInternalName());
-            } else {
-                mv.visitTypeInsn(Opcodes.CHECKCAST, boxOf(type));
-                mv.visitMethodInsn(
-                        Opcodes.INVOKEVIRTUAL, boxOf(type), type.getClassName() + "Value", "()" + type, false);
-            }
-        }
-
-        private static String boxOf(Type type) {
-            return switch (type.getSort()) {
-                case Type.BOOLEAN -> "java/lang/Boolean";
-                case Type.INT -> "java/lang/Integer";
-                case Type.LONG -> "java/lang/Long";
-                default ->
-                    throw new IllegalArgumentException("a native that takes or returns a " + type.getClassName());
-            };
+            HookCalls.writeGuardedCall(mv, site, opcode, owner, name, descriptor, firstFreeLocal);
         }
     }
 
