@@ -201,7 +201,7 @@ final class StandardInput implements AutoCloseable {
             // Its replacement has a feeder of its own.
         } catch (UncheckedIOException e) {
             // The pipe stays open, or the program would take this for the end of its input.
-            onLoss.accept("rank 0 cannot be given its standard input again: " + Surroundings.reason(e.getCause()));
+            onLoss.accept("rank 0 cannot be given its standard input again: " + e.getMessage());
         }
     }
 
@@ -214,7 +214,7 @@ final class StandardInput implements AutoCloseable {
         try {
             return copy(position, chunk);
         } catch (IOException e) {
-            throw new UncheckedIOException(e);
+            throw new UncheckedIOException(Surroundings.reason(e), e);
         }
     }
 

@@ -115,9 +115,7 @@ public final class FileDisk implements Disk {
             writable.values().forEach(MappedByteBuffer::force);
             SteadyFiles.force(rankFolder(rank));
             SteadyFiles.force(folder);
-        } catch (UncheckedIOException e) {
-            throw Failures.ofWriting(rankFolder(rank), e.getCause());
-        } catch (IOException e) {
+        } catch (IOException | UncheckedIOException e) {
             throw Failures.ofWriting(rankFolder(rank), e);
         }
     }
