@@ -1,19 +1,25 @@
 package vmpi.cluster;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.IntPredicate;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.agrona.IoUtil;
 import org.jspecify.annotations.Nullable;
+import vmpi.error.Surroundings;
 import vmpi.job.JobFolder;
 import vmpi.job.JobRecord;
 import vmpi.mca.ConfigurationException;
@@ -22,31 +28,48 @@ import vmpi.net.Connection;
 import vmpi.vprotocol.file.FileDisk;
 import vmpi.vprotocol.job.JobLogs;
 import vmpi.vprotocol.job.Logs;
+import vmpi.vprotocol.job.RankFolders;
+import vmpi.vprotocol.job.Restarts;
 import vmpi.vprotocol.job.Standing;
 import vmpi.vprotocol.log.LogLimits;
 import vmpi.vprotocol.remote.LogClient;
 import vmpi.vprotocol.remote.LogServer;
+import vmpi.vprotocol.store.DiskFullException;
+import vmpi.vprotocol.undo.CannotUndoException;
+import vmpi.vprotocol.undo.LocalSite;
+import vmpi.vprotocol.undo.Site;
+import vmpi.vprotocol.undo.Sites;
 
 /**
  * A job's logs, spread over its hosts. Whatever needs all of them at once is done in the job's own folder, to which they
  * are brought and from which they are sent out again.
  */
 public final class ClusterLogs implements Logs {
+    /** Logs arrive in this folder, and replace what is in the job's only when they are whole. */
+    private static final String INCOMING = "incoming";
+
     private final Hosts hosts;
     private final Seating seating;
     private final Path folder;
     private final Runnable onMoved;
+    private final Consumer<String> tell;
     private final Settings settings;
     private final Map<Integer, Standing> standings = new HashMap<>();
     /** The peers whose logs must exist, though their current processes may not have got far. */
     private final Set<Integer> withHistory = new HashSet<>();
 
+    /** Where the peers of a job that is being resumed have run, if not on their present hosts. */
+    private final Map<Integer, Host> earlierHosts = new HashMap<>();
+
     private boolean collected;
+
     /** How many peers an earlier run may have left logs of. */
     private int everPeers;
 
     /** {@code onMoved} is run whenever {@link #places} has changed, before anything is deleted from an old place. */
-    public ClusterLogs(Hosts hosts, Seating seating, Path folder, Settings settings, Runnable onMoved) {
+    public ClusterLogs(
+            Hosts hosts, Seating seating, Path folder, Settings settings, Runnable onMoved, Consumer<String> tell) {
+        this.tell = tell;
         this.hosts = hosts;
         this.seating = seating;
         this.folder = folder;
@@ -85,8 +108,12 @@ public final class ClusterLogs implements Logs {
             }
         }
         assignKeepers();
-        if (earlier != null) {
-            collectEarlier(earlier.hosts());
+        try {
+            if (earlier != null) {
+                collectEarlier(earlier.hosts());
+            }
+        } catch (DiskFullException e) {
+            throw Surroundings.fault("there is no room to collect the ranks' logs", e);
         }
         return share;
     }
@@ -135,7 +162,7 @@ public final class ClusterLogs implements Logs {
 
     @Override
     public Optional<String> obstacleToResume() {
-        Optional<String> obstacle = local().obstacleToResume();
+        Optional<String> obstacle = restarts().obstacleToResume().or(local()::obstacleToResume);
         if (obstacle.isEmpty()) {
             distribute();
         }
@@ -144,20 +171,55 @@ public final class ClusterLogs implements Logs {
 
     @Override
     public boolean rewind(boolean tryCheckpoints) {
-        boolean worthCollecting = tryCheckpoints && peers().allMatch(peer -> checkpoints(peer) > 0);
-        if (worthCollecting && !collected) {
-            peers().filter(peer -> !hostOf(peer).isHere()).forEach(peer -> fetch(peer, hostOf(peer), folder));
+        boolean saved = peers().allMatch(peer -> checkpoints(peer) > 0);
+        boolean replayable = peers().mapToObj(peer -> hosts.areMany() ? standing(peer) : local().standing(peer))
+                .allMatch(standing -> standing.obstacle().isEmpty());
+        boolean worthKeeping =
+                (saved || replayable) && JobFolder.dynamicPeers(folder).isEmpty();
+        boolean whole = collect(worthKeeping || Restarts.existIn(folder), saved);
+        try {
+            JobFolder.warnOfFormatOne(folder, tell);
+            boolean fromCheckpoints =
+                    restarts().rewind(tryCheckpoints && saved, worthKeeping && whole, () -> setCollected(true));
+            distribute();
+            return fromCheckpoints;
+        } catch (CannotUndoException e) {
+
+            dropFetched();
+            throw e;
         }
+    }
+
+    /** For work on the logs in the job's folder, and on the files of every host. */
+    public Restarts restarts() {
+        return new Restarts(local(), folder, sites(), tell);
+    }
+
+    /** As {@link Restarts#putBack}. The logs stay in the job's folder. */
+    public boolean putBack() throws IOException {
+        collect(true, true);
         setCollected(true);
-        boolean fromCheckpoints = local().rewind(worthCollecting);
-        distribute();
-        return fromCheckpoints;
+        boolean done = restarts().putBack();
+        peers().forEach(peer -> standings.put(peer, local().standing(peer)));
+        return done;
+    }
+
+    /** Asks a running rank's host how far it has got. */
+    public void refresh(int peer) throws IOException {
+        if (hosts.areMany()) {
+            standings.put(peer, hosts.logsOf(hostOf(peer), settings).standing(peer));
+        }
+    }
+
+    public long allCalls() {
+        return peers().mapToLong(this::calls).sum();
     }
 
     /** Gives a lost host's ranks to others, with the copies of their logs. None of them may be started before. */
     public void evacuate(Host lost, IntUnaryOperator nextIncarnation) {
         Host keeper = lost.keeper;
-        for (int peer : seating.peersOn(lost)) {
+        List<Integer> peers = seating.peersOn(lost);
+        for (int peer : peers) {
             standings.put(peer, Standing.NONE);
             seating.move(
                     peer,
@@ -167,12 +229,29 @@ public final class ClusterLogs implements Logs {
         }
         assignKeepers();
         onMoved.run();
+        for (int peer : peers) {
+            if (keeper == hostOf(peer)) {
+                call(hostOf(peer), client -> client.eraseCopy(peer));
+            } else if (keeper != null) {
+                call(keeper, client -> client.erase(peer));
+            }
+        }
+        dropFetched();
     }
 
-    /** Copies every rank's logs into another folder, or into the job's own. Returns the ranks whose logs are missing there. */
-    public List<Integer> gather(Path into) {
-        return peers().filter(
-                        peer -> !(into.equals(folder) && hostOf(peer).isHere()) && !fetch(peer, hostOf(peer), into))
+    /**
+     * Copies every rank's logs into another folder, or into the job's own. Returns the ranks whose logs are missing there.
+     *
+     * @param resumable whether the job may yet need its old files
+     */
+    public List<Integer> gather(Path into, boolean resumable) throws IOException {
+        for (Site site : resumable ? sites().all() : List.<Site>of()) {
+            site.gatherKept(into);
+        }
+        return peers().filter(peer -> {
+                    Host host = collected ? hosts.here() : hostOf(peer);
+                    return !(into.equals(folder) && host.isHere()) && !fetch(peer, host, false, into);
+                })
                 .boxed()
                 .toList();
     }
@@ -184,38 +263,103 @@ public final class ClusterLogs implements Logs {
     private void collectEarlier(List<String> places) {
         for (int peer = 0; peer < seating.size(); peer++) {
             String name = places.get(peer);
-            if (!name.equals(Host.HERE) && !fetch(peer, hosts.find(name).orElse(null), folder)) {
+            if (!name.equals(Host.HERE) && !fetch(peer, hosts.find(name).orElse(null), false, folder)) {
                 throw new ConfigurationException(
                         "rank " + peer + "'s logs are on host " + name + ", which does not answer, and no other "
                                 + "host has a copy. Resume once it is back; a job that is run with --gather can be resumed anywhere.");
             }
             standings.put(peer, local().standing(peer));
+            int earlier = peer;
+            hosts.find(name).filter(host -> !host.isHere()).ifPresent(host -> earlierHosts.put(earlier, host));
         }
         collected = true;
     }
 
-    /** Takes a rank's logs from its host, or else their copy. Returns false if the host does not answer and there is no copy. */
-    private boolean fetch(int peer, @Nullable Host host, Path into) {
-        boolean answered = host != null && get(peer, host, false, into);
-        for (Iterator<Host> others = hosts.all().iterator();
-                others.hasNext() && !logsIn(into).standing(peer).exists(); ) {
-            get(peer, others.next(), true, into);
+    /**
+     * Brings the ranks' logs into the job's folder, or at least their undo logs. Returns whether it has brought all.
+     *
+     * @param needed whether the job must stop if there is no room for all
+     */
+    private boolean collect(boolean wanted, boolean needed) {
+        try {
+            for (int peer : collected ? new int[0] : peers().toArray()) {
+                if (!hostOf(peer).isHere() && !fetch(peer, hostOf(peer), !wanted, folder)) {
+                    hosts.requireDead(hostOf(peer));
+                }
+            }
+            return wanted;
+        } catch (DiskFullException e) {
+            dropFetched();
+            if (needed || !wanted) {
+                throw new CannotUndoException("there is no room to collect the ranks' logs (" + e.getMessage()
+                        + "). They are still on their hosts. Make room, and resume the job.");
+            }
+            tell.accept(
+                    "there is no room to set the old logs aside (" + e.getMessage() + "), so the restart is final.");
+            return collect(false, false);
         }
-        return answered || logsIn(into).standing(peer).exists();
     }
 
-    private boolean get(int peer, Host host, boolean copy, Path into) {
+    /** Removes from the job's folder the logs whose place is elsewhere. */
+    private void dropFetched() {
+        peers().filter(peer -> !collected && !hostOf(peer).isHere()).forEach(local()::erase);
+    }
+
+    /** Takes a rank's logs from its host, or else their copy. Returns false if the host does not answer and there is no copy. */
+    private boolean fetch(int peer, @Nullable Host host, boolean undoOnly, Path into) {
+        Path incoming = into.resolve(INCOMING);
+        try {
+            boolean answered = host != null && get(peer, host, false, undoOnly, incoming);
+            for (Iterator<Host> others = hosts.all().iterator();
+                    others.hasNext() && !logsIn(incoming).standing(peer).exists(); ) {
+                get(peer, others.next(), true, undoOnly, incoming);
+            }
+            boolean found = answered || logsIn(incoming).standing(peer).exists();
+            if (found) {
+                logsIn(into).erase(peer);
+                RankFolders.duplicate(incoming, into, peer, false);
+            }
+            return found;
+        } catch (IOException e) {
+            throw Surroundings.fault("cannot move rank " + peer + "'s logs into " + into, e);
+        } finally {
+            IoUtil.delete(incoming.toFile(), true);
+        }
+    }
+
+    /** {@code into} must hold nothing of worth. */
+    private boolean get(int peer, Host host, boolean copy, boolean undoOnly, Path into) {
         logsIn(into).erase(peer);
-        boolean done = call(host, client -> client.get(peer, copy, into));
+        boolean done = call(host, client -> client.get(peer, copy, undoOnly, into));
         if (!done) {
             logsIn(into).erase(peer);
         }
         return done;
     }
 
+    /** A rank's changes are undone where it has run, if that host is still there. */
+    private Sites sites() {
+        Map<Host, Site> sites = new LinkedHashMap<>();
+        for (Host host : hosts.all()) {
+            if (host.isHere()) {
+                sites.put(host, new LocalSite(folder, LocalSite::epochNs));
+            } else {
+                call(host, client -> sites.put(host, client.site(host.name)));
+            }
+        }
+        Site here = requireNonNull(sites.get(hosts.here()));
+        return new Sites(
+                List.copyOf(sites.values()),
+                peer -> peer < seating.size()
+                        ? sites.getOrDefault(earlierHosts.getOrDefault(peer, hostOf(peer)), here)
+                        : here);
+    }
+
     /** Sends each rank's logs from the job's folder to its host. */
     private void distribute() {
         withHistory.clear();
+        earlierHosts.clear();
+        seating.forgetCopies();
         for (int peer : IntStream.range(0, Math.max(everPeers, seating.size())).toArray()) {
             hosts.all().stream()
                     .filter(host -> !host.isHere())
@@ -232,27 +376,31 @@ public final class ClusterLogs implements Logs {
             }
         }
         setCollected(false);
-        peers().filter(peer -> !hostOf(peer).isHere()).forEach(local()::erase);
+        dropFetched();
     }
 
     private boolean adopt(int peer, int incarnation, Host keeper) {
-        return call(keeper, client -> standings.put(peer, client.adopt(peer, incarnation)));
+        boolean adopted = call(keeper, client -> standings.put(peer, client.adopt(peer, incarnation)));
+        if (!adopted) {
+            // The job may stop here, and some ranks have been moved already.
+            onMoved.run();
+            hosts.requireDead(hostOf(peer));
+            hosts.requireDead(keeper);
+        }
+        return adopted;
     }
 
     /** Moves a rank's logs on from its keeper to the host with the most room, and returns where they are. */
     private Host passOn(int peer, Host keeper) {
         Host target = seating.roomiest(keeper);
-        boolean moved = target != keeper
-                && (keeper.isHere() || get(peer, keeper, false, folder))
-                && (target.isHere() || call(target, client -> client.put(peer, folder)));
-        Host place = moved ? target : keeper;
-        if (moved) {
-            call(keeper, client -> client.erase(peer));
+        try {
+            boolean moved = target != keeper
+                    && (keeper.isHere() || get(peer, keeper, false, false, folder))
+                    && (target.isHere() || call(target, client -> client.put(peer, folder)));
+            return moved ? target : keeper;
+        } catch (DiskFullException noRoomOnTheWay) {
+            return keeper;
         }
-        if (!place.isHere()) {
-            local().erase(peer);
-        }
-        return place;
     }
 
     private void assignKeepers() {

@@ -12,6 +12,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import vmpi.mca.ConfigurationException;
 import vmpi.mca.Setting;
@@ -27,6 +28,7 @@ public final class JobFolder implements AutoCloseable {
             "The job's folder, new or empty, which is then kept. Default: a temporary one, kept only on failure.");
 
     private static final String DYNAMIC = "peers";
+    private static final String FROM_FORMAT_ONE = "format-1";
     private static final String LOCK = "lock";
     private static final String HISTORY = "history.txt";
 
@@ -76,7 +78,11 @@ public final class JobFolder implements AutoCloseable {
             throw new ConfigurationException("the job in " + path + " has finished; there is nothing to resume.");
         }
         try {
-            return new JobFolder(path.toAbsolutePath().normalize(), true);
+            JobFolder folder = new JobFolder(path.toAbsolutePath().normalize(), true);
+            if (JobRecord.hasFirstFormat(path)) {
+                Files.writeString(path.resolve(FROM_FORMAT_ONE), "");
+            }
+            return folder;
         } catch (IOException e) {
             throw new ConfigurationException("cannot lock " + path + " (" + e + ").");
         }
@@ -88,6 +94,14 @@ public final class JobFolder implements AutoCloseable {
             return channel.tryLock(0, Long.MAX_VALUE, true) == null;
         } catch (IOException noLockFile) {
             return false;
+        }
+    }
+
+    /** Comes before a restart of the whole job. */
+    public static void warnOfFormatOne(Path path, Consumer<String> tell) {
+        if (Files.exists(path.resolve(FROM_FORMAT_ONE))) {
+            tell.accept("warning: this job was started by an older vmpi, which kept no undo log. What the program has "
+                    + "done to its files before it was first resumed is not undone, and may be done twice.");
         }
     }
 

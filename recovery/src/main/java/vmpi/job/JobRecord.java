@@ -37,17 +37,19 @@ public record JobRecord(JobSpec spec, List<Integer> incarnations, OptionalInt st
 
     static final String NAME = "job.properties";
 
-    private static final String FORMAT = "1";
+    private static final String FORMAT = "2";
+
+    /** Its logs know nothing of the program's files. */
+    private static final String FIRST_FORMAT = "1";
 
     /** Throws {@link ConfigurationException} unless the folder holds a job that this version can read. */
     public static JobRecord read(Path folder) {
-        Properties properties = new Properties();
-        try (Reader in = Files.newBufferedReader(folder.resolve(NAME))) {
-            properties.load(in);
-            String format = properties.getProperty("format", FORMAT);
-            if (!format.equals(FORMAT)) {
-                throw new ConfigurationException(folder + " has format " + format + ", and this vmpi reads format "
-                        + FORMAT + "; use a newer vmpi.");
+        try {
+            Properties properties = load(folder);
+            String format = properties.getProperty("format", FIRST_FORMAT);
+            if (!format.equals(FORMAT) && !format.equals(FIRST_FORMAT)) {
+                throw new ConfigurationException(folder + " has format " + format
+                        + ", and this vmpi reads formats up to " + FORMAT + "; use a newer vmpi.");
             }
             JobSpec spec = JobSpec.load(properties);
             int peers = JobFolder.dynamicPeers(folder).orElse(spec.ranks());
@@ -70,6 +72,18 @@ public record JobRecord(JobSpec spec, List<Integer> incarnations, OptionalInt st
                             ? "cannot read " + folder.resolve(NAME) + ": " + e.getMessage() + "."
                             : folder + " is not a job's folder: it has no " + NAME + ".");
         }
+    }
+
+    static boolean hasFirstFormat(Path folder) throws IOException {
+        return load(folder).getProperty("format", FIRST_FORMAT).equals(FIRST_FORMAT);
+    }
+
+    private static Properties load(Path folder) throws IOException {
+        Properties properties = new Properties();
+        try (Reader in = Files.newBufferedReader(folder.resolve(NAME))) {
+            properties.load(in);
+        }
+        return properties;
     }
 
     /** Replaces the file in one step, which a power cut cannot tear. */

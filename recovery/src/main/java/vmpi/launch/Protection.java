@@ -28,6 +28,8 @@ import vmpi.vprotocol.VLayer;
 import vmpi.vprotocol.file.FileDisk;
 import vmpi.vprotocol.log.LogLimits;
 import vmpi.vprotocol.store.Disk;
+import vmpi.vprotocol.store.DiskFullException;
+import vmpi.vprotocol.undo.Reasons;
 
 /** {@code mpirun}'s hold on a protected job's folder. */
 final class Protection {
@@ -38,6 +40,7 @@ final class Protection {
     private final Console console;
     private final FileDisk ownDisk;
     private final ClusterLogs logs;
+    private final EarlierRun earlierRun;
     private JobSpec spec;
     private @Nullable JobFolder gathered;
 
@@ -49,7 +52,8 @@ final class Protection {
         this.seating = seating;
         this.console = console;
         this.ownDisk = new FileDisk(folder.path());
-        this.logs = new ClusterLogs(hosts, seating, folder.path(), spec.settings(), this::record);
+        this.logs = new ClusterLogs(hosts, seating, folder.path(), spec.settings(), this::record, this::tell);
+        this.earlierRun = new EarlierRun(logs, folder.path(), this::tell);
     }
 
     /** Whether these settings select a protocol that can replay a rank. */
@@ -69,6 +73,10 @@ final class Protection {
             spec = spec.with(spec.settings().with(LogLimits.MAX_SIZE, share));
         }
         record();
+        if (earlier != null) {
+            earlierRun.onEnd(true);
+            earlierRun.requireNotHalfPutBack();
+        }
         return spec;
     }
 
@@ -84,6 +92,11 @@ final class Protection {
     /** For the items that {@code mpirun} itself keeps beside each rank's logs. */
     Disk disk() {
         return ownDisk;
+    }
+
+    /** Whether the logs are again those from before a restart of the whole job, which has shown other output meanwhile. */
+    boolean wasPutBack() {
+        return earlierRun.wasPutBack();
     }
 
     ClusterLogs logs() {
@@ -120,6 +133,9 @@ final class Protection {
     }
 
     void note(int peer, Milestone.Kind kind, long value) {
+        if (kind == Milestone.Kind.CHECKPOINT) {
+            earlierRun.onProgress(peer);
+        }
         try {
             folder.note(new Milestone(System.currentTimeMillis(), peer, kind, value));
         } catch (IOException e) {
@@ -130,6 +146,10 @@ final class Protection {
     /** Removes the folders or leaves them ready for reading, once every rank has ended. */
     void close(int status, boolean cutShort, int culprit) throws IOException {
         ownDisk.close();
+        if (status == 0) {
+            earlierRun.onSuccess();
+        }
+        boolean putBack = status != 0 && earlierRun.onEnd(cutShort);
         OptionalInt outcome = cutShort ? OptionalInt.empty() : OptionalInt.of(status);
         record(folder, logs.places(), outcome);
         JobFolder kept = gathered != null && gather(gathered, outcome) ? gathered : folder;
@@ -140,6 +160,9 @@ final class Protection {
         if (status != 0) {
             console.tell("the logs are kept. "
                     + (cutShort ? "Continue with: mpirun --resume " : "Read them with: vdump ") + path);
+            if (!cutShort && putBack) {
+                console.tell("once the cause is removed, continue with: mpirun --resume " + path);
+            }
             if (!cutShort && (gathered != null || logs.places().hosts().stream().allMatch(String::isEmpty))) {
                 console.tell("replay a rank alone with: "
                         + ReplayOptions.commandLine(kept.path(), culprit < spec.ranks() ? culprit : 0));
@@ -154,11 +177,21 @@ final class Protection {
         CloseHelper.closeAll(folder, gathered);
     }
 
+    private void tell(String text) {
+        console.tell(text);
+        note(Console.harmless(text));
+    }
+
     private boolean gather(JobFolder target, OptionalInt outcome) throws IOException {
-        List<Integer> missing = logs.gather(target.path());
-        if (!missing.isEmpty()) {
-            console.tell("cannot gather the logs of ranks " + missing + " in " + target.path()
-                    + ". They stay on their hosts.");
+        String failure;
+        try {
+            List<Integer> missing = logs.gather(target.path(), !outcome.equals(OptionalInt.of(0)));
+            failure = missing.isEmpty() ? "" : "the logs of ranks " + missing + " in " + target.path();
+        } catch (IOException | DiskFullException e) {
+            failure = "the logs in " + target.path() + ": " + Reasons.of(e);
+        }
+        if (!failure.isEmpty()) {
+            console.tell("cannot gather " + failure + ". They stay on their hosts.");
             gathered = null;
             return false;
         }

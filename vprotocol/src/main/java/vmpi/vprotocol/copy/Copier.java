@@ -44,6 +44,11 @@ public final class Copier {
         }
     }
 
+    /** Of the journals, only the undo log is copied. */
+    public void leaveOutAllButUndo() {
+        journals.forEach(copy -> copy.leftOut = copy.journal != Journal.UNDO);
+    }
+
     /**
      * Fixes the state that the next batch brings. Nothing may write to the rank's logs meanwhile.
      *
@@ -116,13 +121,14 @@ public final class Copier {
         long gapStart;
         long gapEnd;
         boolean changed;
+        boolean leftOut;
 
         JournalCopy(Journal journal) {
             this.journal = journal;
         }
 
         boolean cut() {
-            if (reader == null && items.get(0).hasJournal(journal)) {
+            if (reader == null && !leftOut && items.get(0).hasJournal(journal)) {
                 reader = journal.readRegardless(disk, rank);
             }
             changed = reader != null && (reader.end() != end || reader.gapEnd() != gapEnd);

@@ -7,6 +7,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -28,15 +29,23 @@ import vmpi.vprotocol.store.JournalReader;
  * rank that must.
  */
 final class CutSearch {
+    /** Checkpoints that agree on messages may still disagree on the program's files. */
+    interface FileAgreement {
+        /** A rank whose checkpoint cannot go with the others, given each one's mark in its undo log. */
+        OptionalInt mustStepBack(List<byte[]> marks);
+    }
+
     private static final int NOBODY = -1;
 
     private final Disk disk;
     private final int ranks;
+    private final FileAgreement files;
     private final List<CheckpointStore> stores = new ArrayList<>();
     private final List<Iterator<Long>> older = new ArrayList<>();
     private final Map<Integer, Snapshot> cut = new TreeMap<>();
 
-    CutSearch(Disk disk, int ranks, LogLimits limits) {
+    CutSearch(Disk disk, int ranks, LogLimits limits, FileAgreement files) {
+        this.files = files;
         this.disk = disk;
         this.ranks = ranks;
         for (int rank = 0; rank < ranks; rank++) {
@@ -84,7 +93,10 @@ final class CutSearch {
         return IntStream.range(0, ranks)
                 .filter(sender -> !canServe(sender))
                 .findFirst()
-                .orElse(NOBODY);
+                .orElseGet(() -> files.mustStepBack(cut.values().stream()
+                                .map(own -> own.files().undo())
+                                .toList())
+                        .orElse(NOBODY));
     }
 
     /** A synchronous send had completed, so its receiver's checkpoint must lie after the match. */
@@ -117,7 +129,9 @@ final class CutSearch {
                     && reaches(Journal.PAYLOADS, sender, own.now().payloads())
                     && reaches(Journal.EVENTS, sender, own.now().events())
                     && (own.side().end() == 0
-                            || reaches(Journal.CLOCKS, sender, own.side().end()));
+                            || reaches(Journal.CLOCKS, sender, own.side().end()))
+                    && (own.files().log().end() == 0
+                            || reaches(Journal.FILES, sender, own.files().log().end()));
         } catch (DamagedLogException e) {
             return false;
         }

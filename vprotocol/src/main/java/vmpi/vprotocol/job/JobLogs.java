@@ -3,8 +3,11 @@ package vmpi.vprotocol.job;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.function.IntPredicate;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import vmpi.pml.HostState;
 import vmpi.vprotocol.checkpoint.CheckpointStore;
 import vmpi.vprotocol.checkpoint.Snapshot;
@@ -83,26 +86,73 @@ public final class JobLogs implements Logs {
         });
     }
 
+    /** It leaves the program's files alone, and keeps nothing of the old logs. {@link Restarts} sees to both. */
     @Override
     public boolean rewind(boolean tryCheckpoints) {
-        try (Disk disk = disks.get()) {
-            Optional<List<Snapshot>> cut =
-                    tryCheckpoints ? new CutSearch(disk, ranks, limits).find() : Optional.empty();
+        try {
+            Optional<List<Snapshot>> cut = tryCheckpoints ? findCut(marks -> OptionalInt.empty()) : Optional.empty();
             if (cut.isPresent()) {
-                for (int rank = 0; rank < ranks; rank++) {
-                    rewind(rank, cut.get().get(rank));
-                }
+                rewindTo(cut.get());
                 return true;
             }
         } catch (DamagedLogException | DiskFullException e) {
             // The top needs no log and no room.
         }
-        try (Disk disk = disks.get()) {
-            for (int rank = 0; rank < ranks; rank++) {
-                erase(disk, rank);
-            }
-        }
+        eraseAll();
         return false;
+    }
+
+    int ranks() {
+        return ranks;
+    }
+
+    LogLimits limits() {
+        return limits;
+    }
+
+    Disk openDisk() {
+        return disks.get();
+    }
+
+    /** One checkpoint of each rank, such that they agree. */
+    Optional<List<Snapshot>> findCut(CutSearch.FileAgreement files) {
+        try (Disk disk = disks.get()) {
+            return new CutSearch(disk, ranks, limits, files).find();
+        } catch (DamagedLogException e) {
+            return Optional.empty();
+        }
+    }
+
+    /** Of these checkpoints, one for each rank. */
+    List<Snapshot> snapshots(List<Long> sequences) {
+        try (Disk disk = disks.get()) {
+            return IntStream.range(0, sequences.size())
+                    .mapToObj(rank -> new CheckpointStore(disk, rank, limits).verify(sequences.get(rank)))
+                    .toList();
+        }
+    }
+
+    /** Where the rank's newest checkpoint lies in its undo log, if it has one and that is whole. */
+    Optional<byte[]> newestUndoMark(int rank) {
+        try (Disk disk = disks.get()) {
+            CheckpointStore store = new CheckpointStore(disk, rank, limits);
+            return Optional.of(store.verify(store.newest()).files().undo());
+        } catch (DamagedLogException e) {
+            return Optional.empty();
+        }
+    }
+
+    /** If this is interrupted, it can be done again. */
+    void rewindTo(List<Snapshot> cut) {
+        for (int rank = 0; rank < cut.size(); rank++) {
+            rewind(rank, cut.get(rank));
+        }
+    }
+
+    void eraseAll() {
+        for (int rank = 0; rank < ranks; rank++) {
+            erase(rank);
+        }
     }
 
     public Standing standing(int rank) {
@@ -146,8 +196,10 @@ public final class JobLogs implements Logs {
         try (Disk disk = disks.get()) {
             CheckpointStore store = new CheckpointStore(disk, rank, limits);
             boolean seeded = mayHaveSeed(disk, rank);
+            long startedMs = startedMs(disk, rank, snapshot);
             disk.delete(rank, Ledger.NAME);
-            disk.delete(rank, Item.CLOCK_RUNS.fileName());
+            Stream.of(Item.CLOCK_RUNS, Item.CLOCK_SLOTS, Item.FILE_SLOTS)
+                    .forEach(item -> disk.delete(rank, item.fileName()));
             store.deleteIf(sequence -> sequence != snapshot.sequence());
             List<Journal> journals = Arrays.stream(Journal.values())
                     .filter(journal -> journal.exists(disk, rank))
@@ -168,6 +220,7 @@ public final class JobLogs implements Logs {
             }
             Ledger.rebuild(disk, rank, limits.peers(), ledger -> {
                 journals.forEach(ledger::add);
+                ledger.setStartedMs(startedMs);
                 if (seeded) {
                     ledger.add(Item.SEED);
                 }
@@ -192,6 +245,19 @@ public final class JobLogs implements Logs {
         } catch (DamagedLogException e) {
             return true;
         }
+    }
+
+    /** If the ledger is gone, any time will do that says whether the rank has logged its files. */
+    private static long startedMs(Disk disk, int rank, Snapshot snapshot) {
+        try {
+            Ledger ledger = Ledger.peek(disk, rank);
+            if (ledger != null) {
+                return ledger.startedMs();
+            }
+        } catch (DamagedLogException e) {
+            // The checkpoint says enough.
+        }
+        return snapshot.files().log().state().length == 0 ? 0 : System.currentTimeMillis();
     }
 
     private void erase(Disk disk, int rank) {

@@ -13,6 +13,7 @@ import vmpi.vprotocol.log.LogLimits;
 import vmpi.vprotocol.store.DamagedLogException;
 import vmpi.vprotocol.store.Disk;
 import vmpi.vprotocol.store.DiskFullException;
+import vmpi.vprotocol.undo.Site;
 
 /** {@code mpirun}'s calls to one host's {@link LogServer}, about ranks that are not running. Each waits for its end. */
 public final class LogClient {
@@ -37,17 +38,19 @@ public final class LogClient {
         }
     }
 
-    /** Brings the host's logs of a rank, or its copy of them, into a folder that has none. */
-    public void get(int rank, boolean copy, Path into) throws IOException {
+    /** Brings the host's logs of a rank, or its copy of them, into a folder that has none.
+     *
+     * @throws DiskFullException if that has no room
+     */
+    public void get(int rank, boolean copy, boolean undoOnly, Path into) throws IOException {
         try (Connection connection = open(Service.GET, rank);
                 Disk disk = new FileDisk(into);
                 Replica replica = new Replica(disk, rank, limits)) {
             connection.out().writeBoolean(copy);
+            connection.out().writeBoolean(undoOnly);
             replica.describe(connection.out());
             connection.out().flush();
             replica.apply(connection.in());
-        } catch (DiskFullException e) {
-            throw new IOException(e.getMessage(), e);
         }
     }
 
@@ -69,17 +72,44 @@ public final class LogClient {
         }
     }
 
+    /** Erases the host's logs of a rank, and its copy of them. */
     public void erase(int rank) throws IOException {
-        try (Connection connection = open(Service.ERASE, rank)) {
+        order(Service.ERASE, rank);
+    }
+
+    public void eraseCopy(int rank) throws IOException {
+        order(Service.ERASE_COPY, rank);
+    }
+
+    /** The rank may be running. */
+    public Standing standing(int rank) throws IOException {
+        try (Connection connection = open(Service.STANDING, rank)) {
+            connection.out().flush();
+            return Standing.read(connection.in());
+        }
+    }
+
+    /** The files as the host, which has this name, sees them. */
+    public Site site(String host) {
+        return new RemoteSite(host, () -> open(Service.FILES));
+    }
+
+    private void order(int service, int rank) throws IOException {
+        try (Connection connection = open(service, rank)) {
             connection.out().flush();
             connection.in().readBoolean();
         }
     }
 
     private Connection open(int service, int rank) throws IOException {
+        Connection connection = open(service);
+        connection.out().writeInt(rank);
+        return connection;
+    }
+
+    private Connection open(int service) throws IOException {
         Connection connection = Connection.open(address, secret, patience, () -> false);
         connection.out().writeByte(service);
-        connection.out().writeInt(rank);
         return connection;
     }
 }

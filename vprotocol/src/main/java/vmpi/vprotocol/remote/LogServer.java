@@ -4,7 +4,6 @@ import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
@@ -17,6 +16,7 @@ import vmpi.vprotocol.copy.Copier;
 import vmpi.vprotocol.copy.Replica;
 import vmpi.vprotocol.file.FileDisk;
 import vmpi.vprotocol.job.JobLogs;
+import vmpi.vprotocol.job.RankFolders;
 import vmpi.vprotocol.job.Standing;
 import vmpi.vprotocol.log.LogLimits;
 import vmpi.vprotocol.store.DamagedLogException;
@@ -64,9 +64,13 @@ public final class LogServer {
                 case Service.READ -> answer(connection);
                 case Service.KEEP_COPY -> keepCopy(in.readInt(), in.readInt(), connection);
                 case Service.PUT -> put(in.readInt(), connection);
-                case Service.GET -> get(in.readInt(), in.readBoolean() ? copiesIn(folder) : folder, connection);
+                case Service.GET ->
+                    get(in.readInt(), in.readBoolean() ? copiesIn(folder) : folder, in.readBoolean(), connection);
                 case Service.ADOPT -> adopt(in.readInt(), in.readInt()).write(connection.out());
-                case Service.ERASE -> connection.out().writeBoolean(erase(in.readInt()));
+                case Service.ERASE -> connection.out().writeBoolean(erase(in.readInt(), true));
+                case Service.ERASE_COPY -> connection.out().writeBoolean(erase(in.readInt(), false));
+                case Service.STANDING -> standing(in.readInt()).write(connection.out());
+                case Service.FILES -> new SiteServer(folder).serve(connection);
                 default -> throw new IOException("the unknown service " + service);
             }
             connection.out().flush();
@@ -104,7 +108,7 @@ public final class LogServer {
     }
 
     private void put(int rank, Connection connection) throws IOException {
-        erase(rank);
+        erase(rank, true);
         receive(folder, rank, 1, connection);
     }
 
@@ -127,40 +131,41 @@ public final class LogServer {
         }
     }
 
-    private void get(int rank, Path from, Connection connection) throws IOException {
+    private void get(int rank, Path from, boolean undoOnly, Connection connection) throws IOException {
         try (Disk disk = new FileDisk(from)) {
             Copier copier = new Copier(disk, rank, limits, connection.in());
+            if (undoOnly) {
+                copier.leaveOutAllButUndo();
+            }
             copier.cut(limits.peers(), true);
-            copier.write(connection.out(), true);
+            copier.write(connection.out(), !undoOnly);
         }
     }
 
-    /** A silent host cannot be reaped, and may yet write. So the copy is sealed before it is read. */
+    /** A silent host cannot be reaped, and may yet write. So the copy is sealed before it is read. It stays until {@code mpirun} has recorded the new place. */
     private Standing adopt(int rank, int incarnation) throws IOException {
         Keeper keeper = keeper(rank);
         keeper.supersede(incarnation, null);
         keeper.writing.lock();
-        try (FileDisk copies = new FileDisk(copiesIn(folder));
-                FileDisk own = new FileDisk(folder)) {
+        try {
             logsIn(folder).erase(rank);
-            Path target = Files.createDirectories(own.rankFolder(rank));
-            for (String name : copies.list(rank)) {
-                Files.move(copies.rankFolder(rank).resolve(name), target.resolve(name));
-            }
+            RankFolders.duplicate(copiesIn(folder), folder, rank, true);
             return standing(rank);
         } finally {
             keeper.writing.unlock();
         }
     }
 
-    private boolean erase(int rank) throws IOException {
+    private boolean erase(int rank, boolean originalToo) throws IOException {
         Keeper keeper = keeper(rank);
         synchronized (keeper) {
             keeper.supersede(keeper.lowestIncarnation, null);
         }
         keeper.writing.lock();
         try {
-            logsIn(folder).erase(rank);
+            if (originalToo) {
+                logsIn(folder).erase(rank);
+            }
             logsIn(copiesIn(folder)).erase(rank);
             return true;
         } finally {

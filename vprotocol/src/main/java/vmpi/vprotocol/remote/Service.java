@@ -10,12 +10,19 @@ public final class Service {
     static final int KEEP_COPY = 2;
     /** A rank. The same for its own logs, which replace any that are there, in one batch. */
     static final int PUT = 3;
-    /** A rank, whether to take the copy, and a description. One batch answers. */
+    /** A rank, whether to take the copy, whether to take only the undo log, and a description. One batch answers. */
     static final int GET = 4;
-    /** A rank and its next incarnation. The copy is sealed and becomes the original; its standing answers. */
+    /** A rank and its next incarnation. The copy is sealed and the original is made from it; its standing answers. */
     static final int ADOPT = 5;
     /** A rank, whose logs and copy are deleted. A byte answers. */
     static final int ERASE = 6;
+
+    /** A rank, whose copy alone is deleted. A byte answers. */
+    static final int ERASE_COPY = 7;
+    /** A rank, which may be running. Its standing answers. */
+    static final int STANDING = 8;
+    /** A {@link SiteCall}. */
+    static final int FILES = 9;
 
     private Service() {}
 }

@@ -1,83 +1,286 @@
 package vmpi.vprotocol.undo;
 
+import java.io.IOException;
+import java.nio.file.FileSystem;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 import vmpi.vprotocol.log.RankLog;
 
 /**
  * Keeps what is needed to undo one rank's changes to the program's files. It is told before each change that is really
  * made, and never of one that is replayed. A change may then fail, or the process may die before it. Paths are absolute.
- * Any thread may call it.
+ * Any thread may call it. What it cannot save it remembers as such, and never throws for.
  */
 public final class UndoLog {
-    public UndoLog(RankLog log, LongSupplier epochNs) {}
+    private final LongSupplier epochNs;
+    private final FileSystem fileSystem;
+    private final Recorder recorder;
+    private final PathChanges changes;
+    private final RealPaths realPaths = new RealPaths();
+    private final Looks looked = new Looks();
+    private final Looks listed = new Looks();
+    private final Set<Writer> writers = Collections.newSetFromMap(new WeakHashMap<>());
+    private final long startedNs;
+    private long forcedUntilNs;
+    private @Nullable String givenUp;
 
-    public UndoLog(RankLog log, LongSupplier epochNs, Path jobFolder) {}
-
-    /** The program has listed a folder. */
-    public void onList(Path folder) {}
+    /**
+     * Like {@link RankLog#item}, it may throw {@link DiskFullException} or {@link DamagedLogException}.
+     *
+     * @param epochNs the host's real clock, by which files get their times
+     * @param jobFolder the job's folder on this host, on the same {@link FileSystem} as the paths
+     */
+    public UndoLog(RankLog log, LongSupplier epochNs, Path jobFolder) {
+        this.epochNs = epochNs;
+        this.fileSystem = jobFolder.getFileSystem();
+        this.recorder = new Recorder(log, epochNs, jobFolder);
+        this.changes = new PathChanges(recorder);
+        this.startedNs = recorder.stamp();
+    }
 
     /** A file, folder or link may be about to appear here. Something may be there already, which then stays as it is. */
-    public void beforeCreate(Path path) {}
+    public synchronized void beforeCreate(Path path) {
+        recorder.attempt(path, () -> {
+            Path entry = realPaths.ofEntry(path);
+            FileState state = recorder.find(entry) == null ? reachable(entry) : FileState.ABSENT;
+            if (state != null && !state.exists()) {
+                changes.create(entry);
+            } else {
+                looked.add(path, epochNs.getAsLong());
+            }
+            if (state != null && state.kind() == FileState.Kind.LINK) {
+                Path end = realPaths.ofContents(path);
+                if (FileState.ABSENT.equals(reachable(end))) {
+                    changes.create(end);
+                }
+            }
+        });
+    }
 
     /** Comes before a file, a link or an empty folder is deleted. */
-    public void beforeDelete(Path path) {}
+    public synchronized void beforeDelete(Path path) {
+        recorder.attempt(path, () -> {
+            Path entry = realPaths.ofEntry(path);
+            FileState state = beforeLeaving(path, entry);
+            if (state != null && state.exists()) {
+                changes.remove(entry, state);
+            }
+        });
+    }
 
     /** Comes before a file or folder is renamed, perhaps over another. */
-    public void beforeRename(Path from, Path to) {}
+    public synchronized void beforeRename(Path from, Path to) {
+        recorder.attempt(from, () -> {
+            Path source = realPaths.ofEntry(from);
+            Path target = realPaths.ofEntry(to);
+            FileState moved = beforeLeaving(from, source);
+            if (moved != null && moved.exists() && !target.startsWith(source) && beforeLeaving(to, target) != null) {
+                changes.rename(source, moved, target);
+            }
+        });
+    }
 
     /** Comes before permissions, the owner or times are set. */
-    public void beforeAttributes(Path path) {}
+    public synchronized void beforeAttributes(Path path) {
+        recorder.attempt(path, () -> {
+            Path real = realPaths.ofContents(path);
+            FileState state = reachable(real);
+            if (state != null && (state.isFile() || state.isFolder())) {
+                changes.setAttributes(real, state);
+            }
+        });
+    }
 
     /** Comes before an open that empties the file, if it exists. */
-    public void beforeTruncatingOpen(Path path) {}
+    public synchronized void beforeTruncatingOpen(Path path) {
+        recorder.attempt(path, () -> {
+            Path real = realPaths.ofContents(path);
+            FileState state = reachable(real);
+            if (state != null && state.isFile()) {
+                changes.empty(real, state);
+            } else if (state != null && !state.exists()) {
+                changes.create(real);
+            }
+        });
+    }
 
-    /** The program has opened a file to read it, or has looked at a path or listed it. */
-    public void onLook(Path path) {}
+    /** The program has read from a file, or has looked at a path. */
+    public synchronized void onLook(Path path) {
+        looked.add(path, epochNs.getAsLong());
+    }
+
+    /** The program has listed a folder. */
+    public synchronized void onList(Path folder) {
+        listed.add(folder, epochNs.getAsLong());
+    }
 
     /** A regular file has just been opened for writing, or opened again at the end of a replay. */
-    public Writer opened(Path path) {
-        return new Writer();
+    public synchronized Writer opened(Path path) {
+        Writer writer = new Writer(new WrittenFile(recorder, changes, realPaths.ofContents(path)));
+        writers.add(writer);
+        writer.file.onOpened();
+        return writer;
     }
 
     /** The rank's changes cannot be undone from now on, so a restart of the whole job stops with this reason. */
-    public void giveUp(String reason) {}
+    public synchronized void giveUp(String reason) {
+        givenUp = reason;
+        recorder.lose(reason);
+    }
 
-    /** Ends the set-up, which a restart from a checkpoint replays and does not undo. */
+    /** Ends the set-up. There is nothing to note: it lies before every mark, so only a restart from the top undoes it. */
     public void endSetUp() {}
 
-    /** A checkpoint is being saved, while no change is under way. Returns what it holds, to undo back to this point. */
-    public byte[] mark() {
-        return new byte[0];
+    /**
+     * A checkpoint is being saved, while no change is under way. Returns what it holds, to undo back to this point. The
+     * files that have been changed are forced to disk, since a checkpoint must survive a power cut.
+     */
+    public synchronized byte[] mark() {
+        if (recorder.hasEverChangedFiles()) {
+            recorder.attempt(fileSystem.getPath("/"), () -> force(recorder.makeDurable(forcedUntilNs)));
+        }
+        Mark mark = new Mark(
+                beginStretch(0),
+                Math.max(startedNs, Math.max(looked.forgottenNs(), listed.forgottenNs())),
+                looked.byRealPath(realPaths),
+                listed.byRealPath(realPaths));
+        forcedUntilNs = mark.stretch();
+        return mark.encode();
     }
 
     /** The process has jumped to the checkpoint with this mark. */
-    public void restored(byte[] mark) {}
+    public synchronized void restored(byte[] mark) {
+        forcedUntilNs = Mark.decode(mark).stretch();
+        beginStretch(forcedUntilNs);
+    }
 
     /** This is the mark of the oldest checkpoint that is kept: a restart goes to it, to a later one, or to the top. */
-    public void release(byte[] mark) {}
+    public synchronized void release(byte[] mark) {
+        if (recorder.hasEverChangedFiles()) {
+            recorder.release(Mark.decode(mark).stretch());
+        }
+    }
+
+    private long beginStretch(long notBeforeNs) {
+        long stretch = recorder.beginStretch(notBeforeNs);
+        if (givenUp != null) {
+            recorder.lose(givenUp);
+        }
+        return stretch;
+    }
+
+    private @Nullable FileState beforeLeaving(Path path, Path entry) {
+        FileState state = reachable(entry);
+        looked.add(entry, epochNs.getAsLong());
+        if (state != null && state.exists()) {
+            realPaths.onRemoved(path, entry, state.isFolder());
+            writers.forEach(writer -> writer.file.beforeLeaving(entry, state));
+        }
+        return state;
+    }
+
+    private void force(List<String> paths) {
+        Map<Path, WrittenFile> open = new HashMap<>();
+        writers.forEach(writer -> open.put(writer.file.path(), writer.file));
+        Set<Path> all = new HashSet<>();
+        for (String name : paths) {
+            Path path = fileSystem.getPath(name);
+            all.add(path);
+            all.add(path.resolveSibling("."));
+        }
+        for (Path path : all) {
+            try {
+                WrittenFile file = open.get(path);
+                if (file != null) {
+                    file.force();
+                } else if (Files.isRegularFile(path) || Files.isDirectory(path)) {
+                    Folders.force(path);
+                }
+            } catch (IOException goneOrUnreadable) {
+                // A restart checks the file's length.
+            }
+        }
+    }
+
+    /** Null if the path is the system's own, or if no change to it can succeed. */
+    private static @Nullable FileState reachable(Path path) {
+        try {
+            return path.startsWith("/proc") || path.startsWith("/sys") ? null : FileState.of(path);
+        } catch (IOException e) {
+            return null;
+        }
+    }
 
     /** One open file. One thread at a time calls it. */
     public final class Writer {
-        private Writer() {}
+        private final WrittenFile file;
+
+        private Writer(WrittenFile file) {
+            this.file = file;
+        }
 
         /** This process has renamed the file, or a folder above it. */
-        public void renamed(Path path) {}
+        public void renamed(Path path) {
+            synchronized (UndoLog.this) {
+                file.onRenamed(realPaths.ofEntry(path));
+            }
+        }
 
         /** Comes before bytes are written at an offset, within the file or past its end. */
-        public void beforeWrite(long offset, long length) {}
+        public void beforeWrite(long offset, long length) {
+            synchronized (UndoLog.this) {
+                file.beforeWrite(offset, length, false);
+            }
+        }
 
         /** Comes before bytes are appended to the file, which has just been seen to have {@code size} bytes. */
-        public void beforeAppend(long size, long length) {}
+        public void beforeAppend(long size, long length) {
+            synchronized (UndoLog.this) {
+                file.beforeWrite(size, length, true);
+            }
+        }
 
-        public void beforeResize(long size) {}
+        /** Comes before a new, empty file is filled in one go, as by a copy, with as many bytes as may turn up. */
+        public void beforeFill() {
+            synchronized (UndoLog.this) {
+                file.beforeFill();
+            }
+        }
+
+        public void beforeResize(long size) {
+            synchronized (UndoLog.this) {
+                file.beforeResize(size);
+            }
+        }
 
         /** Comes before a stretch is mapped for writing. It may then change at any time, with no further call. */
-        public void beforeMap(long offset, long length) {}
+        public void beforeMap(long offset, long length) {
+            synchronized (UndoLog.this) {
+                file.beforeMap(offset, length);
+            }
+        }
 
         /** The change that was announced last has been made, or has failed. */
-        public void afterChange(boolean made) {}
+        public void afterChange(boolean made) {
+            synchronized (UndoLog.this) {
+                file.afterChange(made);
+            }
+        }
 
-        public void close() {}
+        public void close() {
+            synchronized (UndoLog.this) {
+                writers.remove(this);
+                file.close();
+            }
+        }
     }
 }

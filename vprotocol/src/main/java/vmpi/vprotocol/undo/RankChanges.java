@@ -1,0 +1,40 @@
+package vmpi.vprotocol.undo;
+
+import java.io.IOException;
+import vmpi.vprotocol.log.Journal;
+import vmpi.vprotocol.store.DamagedLogException;
+import vmpi.vprotocol.store.Disk;
+
+/**
+ * One rank's undo log, as a restart reads it.
+ *
+ * @param clockOffsetNs how far its host's clock is ahead of this one
+ * @param lost the newest stretch that cannot be undone, for this {@code reason}; 0 if all can
+ */
+record RankChanges(int rank, Site site, long clockOffsetNs, History history, long lost, String reason) {
+    static RankChanges read(Disk disk, int rank, Site site, long clockOffsetNs) throws IOException {
+        try {
+            Slots slots = Slots.peek(disk, rank);
+
+            if (slots == null || (slots.journalEnd() == 0 && slots.lost() == 0 && site.hasChanged(rank))) {
+                throw new DamagedLogException("it is missing");
+            }
+            History history = HistoryReader.read(disk, rank, slots);
+            return new RankChanges(rank, site, clockOffsetNs, history, slots.lost(), slots.reason());
+        } catch (DamagedLogException e) {
+            boolean matters = site.hasChanged(rank) || disk.peek(rank, Journal.UNDO.tailName()) != null;
+            String reason = "its undo log is damaged: " + e.getMessage();
+            return new RankChanges(rank, site, clockOffsetNs, new History(), matters ? Long.MAX_VALUE : 0, reason);
+        }
+    }
+
+    /** Whether all its changes from this stretch on can be undone, and no others with them. */
+    boolean reaches(long stretch) {
+        return (lost == 0 || lost < stretch) && (stretch == History.TOP || stretch >= history.released);
+    }
+
+    /** One of its times, by this host's clock. */
+    long common(long ownNs) {
+        return ownNs - clockOffsetNs;
+    }
+}
