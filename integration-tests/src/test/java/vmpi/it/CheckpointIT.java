@@ -28,7 +28,7 @@ class CheckpointIT {
     @Test
     void eachRankJumpsToItsOwnNewestCheckpointAndPrintsNothingTwice() throws IOException {
         String unprotected = jobs.run(3, "", Saver.class).succeeds().out();
-        Job job = allSaved().kill(0, 2).awaitErr("rank 2 has recovered").kill(1);
+        Job job = allSaved().kill(0, 2).awaitReplay(2).kill(1);
         jobs.open(Hold.MIDDLE);
         assertThat(job.recovers().out()).isEqualTo(unprotected);
         assertThat(jobs.folder().toFile().list()).contains("resumed-0-at-28", "resumed-1-at-30", "resumed-2-at-30");
@@ -98,7 +98,7 @@ class CheckpointIT {
         Damage.apply("delete", jobs.folder(), "logs/rank-1/ledger");
         job.kill(1).awaitErr("restarting the whole job from its checkpoints");
         jobs.open(Hold.MIDDLE);
-        assertThat(job.succeeds().lines()).containsOnlyOnce(unharmed.get(5)).hasSameElementsAs(unharmed);
+        assertThat(job.succeeds().lines()).isEqualTo(unharmed);
     }
 
     @ParameterizedTest
@@ -132,7 +132,7 @@ class CheckpointIT {
         jobs.open(Hold.MIDDLE);
         Job second = resume().succeeds();
         assertThat(second.err()).contains("damaged", "restarting the whole job from the top");
-        assertThat(second.lines()).hasSize(20);
+        assertThat((first.out() + second.out()).lines()).hasSize(20).doesNotHaveDuplicates();
     }
 
     private Job allSaved() throws IOException {

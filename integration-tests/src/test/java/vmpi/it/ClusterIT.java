@@ -55,7 +55,7 @@ class ClusterIT {
         goOnFrom(stage, job);
         javaOn("n3").stream().filter(ClusterIT::isRank).limit(1).forEach(ProcessHandle::destroyForcibly);
 
-        goOnFrom(2 * stage, job.awaitErr("has recovered"));
+        goOnFrom(2 * stage, job.awaitErr("its replay of"));
         cluster("link", "n1", "down").succeeds();
         try {
             job.awaitErr("host n1 is lost").awaitErr("have a copy again");
@@ -130,7 +130,7 @@ class ClusterIT {
         Path err = jobs.folder().resolve("err");
         batch.awaitThat(
                 "a recovery",
-                () -> err.toFile().exists() && contentOf(err.toFile(), "UTF-8").contains("has recovered"));
+                () -> err.toFile().exists() && contentOf(err.toFile(), "UTF-8").contains("its replay of"));
         destroy("n3");
         jobs.open(Hold.END);
         batch.succeeds();

@@ -70,7 +70,7 @@ class FaultsIT {
                 .awaitOut("round 3");
         assertThat(jobs.folder().resolve("logs/rank-0/payloads").toFile().list())
                 .hasSizeGreaterThan(3);
-        job.kill(1).awaitErr("has recovered").kill(0);
+        job.kill(1).awaitReplay(1).kill(0);
         jobs.open(Hold.MIDDLE);
         assertThat(job.recovers().out()).isEqualTo(unharmed);
     }
@@ -93,7 +93,7 @@ class FaultsIT {
         job.kill(1).awaitErr("restarting the whole job");
         jobs.open(Hold.MIDDLE);
         assertThat(job.succeeds().err()).contains("damaged");
-        assertThat(job.lines()).hasSize(11 + 20).last().asString().startsWith("round 19");
+        assertThat(job.lines()).hasSize(20).last().asString().startsWith("round 19");
     }
 
     @Test

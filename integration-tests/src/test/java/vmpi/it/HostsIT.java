@@ -127,7 +127,7 @@ class HostsIT {
         destroy(destroy(job, "a"), "b").awaitErr("restarting the whole job");
         jobs.open(Hold.MIDDLE);
         assertThat(job.succeeds().err()).contains("no host has a whole copy");
-        assertThat(job.lines()).hasSize(11 + 20);
+        assertThat(job.lines()).hasSize(20);
     }
 
     @Test

@@ -43,6 +43,14 @@ public final class Job extends RunningJob {
         return awaitThat(count + " lines", () -> lines().size() >= count);
     }
 
+    /** A rank that waits outside MPI has replayed its log, and is not yet known to have recovered. */
+    public Job awaitReplay(int rank) {
+        return awaitThat(
+                "rank " + rank + "'s replay",
+                () -> err().contains("rank " + rank + " has replayed")
+                        || err().contains("rank " + rank + " has recovered"));
+    }
+
     public Job succeeds() {
         return endsWith(0);
     }

@@ -56,7 +56,7 @@ class KillIT {
 
         job.awaitLines(which.lines() / 5 + dice.nextInt(10));
         List<ProcessHandle> survivors = List.of(job.rank(1), job.rank(2), job.rank(3));
-        job.kill(0).awaitErr("rank 0 has recovered");
+        job.kill(0).awaitReplay(0);
         assertThat(survivors).allMatch(Job::isRunning);
 
         int victim = dice.nextInt(RANKS);

@@ -67,7 +67,7 @@ class ReplayIT {
     void byDefaultTheWholeJobThenStartsAgain() throws IOException {
         Job job = strayed("contents", "").awaitErr("restarting the whole job");
         jobs.open(Hold.MIDDLE);
-        assertThat(job.succeeds().lines()).containsExactly("received all", "received all");
+        assertThat(job.succeeds().lines()).containsExactly("received all");
     }
 
     @Test
@@ -78,12 +78,7 @@ class ReplayIT {
         assertThat(job.err())
                 .containsOnlyOnce("rank 1 receives from any source")
                 .contains("Comm.recv at", "Strays.java:");
-        assertThat(job.kill(0)
-                        .awaitErr("rank 0 has recovered")
-                        .kill(1)
-                        .endsWith(137)
-                        .err())
-                .contains("The job stops");
+        assertThat(job.kill(0).awaitReplay(0).kill(1).endsWith(137).err()).contains("The job stops");
     }
 
     @Test
@@ -99,7 +94,7 @@ class ReplayIT {
         assertThat(job.err()).containsOnlyOnce("rank 1 has threads that race");
         job.kill(1).awaitErr("restarting the whole job");
         jobs.open(Hold.MIDDLE);
-        assertThat(job.succeeds().lines()).hasSize(4).containsOnly("multiple true, sum 39800");
+        assertThat(job.succeeds().lines()).hasSize(2).containsOnly("multiple true, sum 39800");
     }
 
     private Job strayed(String way, String options) throws IOException {

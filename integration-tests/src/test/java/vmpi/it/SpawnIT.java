@@ -33,11 +33,11 @@ class SpawnIT {
         Job job = jobs.run(2, Jobs.PESSIMIST + KEPT, Family.class).awaitOut("round 15");
 
         kill("parent1");
-        job.awaitErr("rank 1 has recovered");
+        job.awaitReplay(1);
         jobs.open(Hold.MIDDLE);
         awaitConnection(job);
         kill("parent0", "elder0", "daughter1");
-        job.awaitErr("rank 2 has recovered");
+        job.awaitReplay(2);
         jobs.open(Hold.END);
 
         assertThat(job.recovers().lines()).isEqualTo(transcript());

@@ -126,8 +126,8 @@ class ChoicesTest {
             job.rank(2).await().receive(0);
             job.rank(3).await();
             job.rank(0).crash().await();
-            assertThat(job.told()).contains("rank 0 has recovered");
             job.end();
+            assertThat(job.told()).contains("rank 0 has recovered");
         }
     }
 
@@ -147,8 +147,9 @@ class ChoicesTest {
             }
             job.rank(0).crash();
             assertThat(job.rank(0).seen()).hasSize(1).isEqualTo(job.rank(2).seen());
-            assertThat(job.told()).contains("rank 0 has recovered").doesNotContain("cannot be replayed");
+            assertThat(job.told()).doesNotContain("has recovered");
             job.end();
+            assertThat(job.told()).contains("rank 0 has recovered").doesNotContain("cannot be replayed");
         }
     }
 }

@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
-import vmpi.output.ShownLines;
 
 /** One simulated job: its machine, its current {@code mpirun}, and the oracle that watches both. */
 final class Job implements AutoCloseable {
@@ -18,9 +17,7 @@ final class Job implements AutoCloseable {
     final Cluster cluster;
     final Tally tally;
     final Oracle oracle;
-
-    /** Like the logs, the record of what has been shown outlives {@code mpirun}. */
-    final List<ShownLines> shown = new ArrayList<>();
+    final SimOutput output;
 
     private final List<String> trace = new ArrayList<>();
     private SimLauncher launcher;
@@ -35,9 +32,7 @@ final class Job implements AutoCloseable {
         this.network = new Network(scheduler, plan);
         this.cluster = new Cluster(this);
         this.oracle = new Oracle(plan, tally);
-        for (int rank = 0; rank < plan.ranks(); rank++) {
-            shown.add(new ShownLines());
-        }
+        this.output = new SimOutput(plan, dice.split(), tally);
         launcher = new SimLauncher(this, new int[plan.ranks()]);
         launcher.start();
     }
@@ -55,7 +50,7 @@ final class Job implements AutoCloseable {
         if (launcher.outcome().getAsInt() != 0) {
             throw new AssertionError("the job has failed: " + trace.get(trace.size() - 1));
         }
-        oracle.checkFinishedJob();
+        oracle.checkFinishedJob(output.screen());
     }
 
     /** Kills {@code mpirun} and every rank, runs {@code meanwhile}, and resumes the job. */

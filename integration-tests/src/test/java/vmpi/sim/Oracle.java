@@ -5,14 +5,12 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
-import vmpi.output.OutputFilter;
 
 /** Judges a job by what its programs saw and what its user was shown. It reads no log. */
 final class Oracle {
     private final Plan plan;
     private final Tally tally;
     private final List<History> histories = new ArrayList<>();
-    private final List<Screen> screens = new ArrayList<>();
     private final Set<Trouble> planted = EnumSet.noneOf(Trouble.class);
     private boolean forgiving;
     private boolean loneCheckpoints;
@@ -22,17 +20,12 @@ final class Oracle {
         this.tally = tally;
         for (int rank = 0; rank < plan.ranks(); rank++) {
             histories.add(new History(rank));
-            screens.add(new Screen(rank));
         }
         startAfresh();
     }
 
     History history(int rank) {
         return histories.get(rank);
-    }
-
-    OutputFilter.Sink console(int rank) {
-        return screens.get(rank);
     }
 
     /** From now on this may cause a fallback. */
@@ -43,7 +36,7 @@ final class Oracle {
         planted.add(trouble == Trouble.DAMAGED_CHECKPOINT && spareLost ? Trouble.DAMAGED_LOG : trouble);
     }
 
-    /** Logs have been lost, so ranks may go other ways than before. They must still agree with each other. */
+    /** Logs have been lost, so ranks may go other ways than before. They must still agree with each other and the output. */
     void forgive() {
         forgiving = true;
         histories.forEach(History::forgive);
@@ -51,25 +44,23 @@ final class Oracle {
 
     void onJobRestarted(String reason, boolean fromCheckpoints) {
         Trouble cause = planted.stream()
-                .filter(trouble -> trouble.explains(reason))
+                .filter(trouble -> trouble.explains(reason)
+                        || (trouble == Trouble.INTERRUPTED_RESTART && reason.contains("standard output")))
                 .findFirst()
                 .orElseThrow(() -> new AssertionError("survivors are rolled back for no planted cause: " + reason));
         tally.count("fallbacks for " + cause);
         tally.count(fromCheckpoints ? "job restarts from checkpoints" : "job restarts from the top");
         histories.forEach(history -> history.rewind(fromCheckpoints));
-        screens.forEach(Screen::forget);
         loneCheckpoints = fromCheckpoints;
         if (!fromCheckpoints) {
             startAfresh();
         }
     }
 
-    void checkFinishedJob() {
+    void checkFinishedJob(Screen screen) {
         for (int rank = 0; rank < plan.ranks(); rank++) {
             new Matching(histories, rank, !forgiving).check();
-            if (!forgiving) {
-                screens.get(rank).check(history(rank));
-            }
+            screen.check(rank, history(rank));
         }
     }
 
@@ -79,6 +70,5 @@ final class Oracle {
         Stream.of(Trouble.CHOICE, Trouble.TINY_QUOTA, Trouble.FULL_DISK)
                 .filter(plan::has)
                 .forEach(planted::add);
-        screens.forEach(Screen::clear);
     }
 }

@@ -1,56 +1,82 @@
 package vmpi.sim;
 
-import java.nio.charset.StandardCharsets;
+import java.util.HashMap;
 import java.util.List;
-import java.util.SortedMap;
-import java.util.TreeMap;
-import vmpi.output.OutputFilter;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
-/** What the user has been shown of one rank's output. Each line starts with its number. */
-final class Screen implements OutputFilter.Sink {
-    private final int rank;
-    private final SortedMap<Integer, String> lines = new TreeMap<>();
-    private int last = -1;
-    private boolean warned;
+/**
+ * A job's standard output, as a user reads it who strikes out what is said to be withdrawn. Lines are tagged, and each is a
+ * number, a blank, some text and a full stop.
+ */
+final class Screen {
+    private static final Pattern PART = Pattern.compile("\\[1,(\\d+)]<stdout>:|([\\w .\\n]+?)(?=\\[|vmpi:|\\z)"
+            + "|vmpi: withdrawn: rank (\\d+)'s lines (\\d+) to (\\d+)(, but for the start of the first)?\\..*\\n");
 
-    Screen(int rank) {
-        this.rank = rank;
-    }
+    private final String text;
+    private final Map<Integer, StringBuilder> byRank = new HashMap<>();
 
-    @Override
-    public void show(byte[] bytes, int offset, int length) {
-        String line = new String(bytes, offset, length, StandardCharsets.UTF_8).strip();
-        int number = Integer.parseInt(line.substring(0, line.indexOf(' ')));
-        if (number <= last) {
-            throw new AssertionError("rank " + rank + "'s line " + number + " is shown after line " + last);
+    /**
+     * @param remarks what has been written beside the ranks' lines, and must all be there
+     * @param exact whether all went into files that could be cut
+     * @param prompts whether a line may have been shown in two parts
+     */
+    Screen(String all, List<String> remarks, boolean exact, boolean prompts) {
+        this.text = all;
+        StringBuilder rest = new StringBuilder(all);
+        for (String remark : remarks) {
+            int at = rest.indexOf(remark);
+            require(at >= 0, "has lost " + remark);
+            rest.delete(at, at + remark.length());
         }
-        last = number;
-        lines.put(number, line);
+        require(!exact || rest.indexOf("withdrawn") < 0, "could have been cut");
+        require(
+                !exact || prompts || rest.toString().lines().allMatch(line -> line.matches("\\S+:\\d+ \\w+\\.")),
+                "has a torn line");
+        read(rest.toString());
     }
 
-    @Override
-    public void differs() {
-        warned = true;
-    }
-
-    /** The whole job prints again. */
-    void forget() {
-        last = -1;
-        warned = false;
-    }
-
-    void clear() {
-        lines.clear();
-    }
-
-    void check(History history) {
-        List<String> printed = history.entries().stream()
+    void check(int rank, History history) {
+        String printed = history.entries().stream()
                 .filter(Entry.Printed.class::isInstance)
-                .map(entry -> ((Entry.Printed) entry).line())
-                .toList();
-        if (warned || !printed.equals(List.copyOf(lines.headMap(last + 1).values()))) {
-            throw new AssertionError("rank " + rank + " has printed " + printed + ", and the user has seen "
-                    + lines.values() + (warned ? " with a warning" : ""));
+                .map(entry -> ((Entry.Printed) entry).line() + ".")
+                .collect(Collectors.joining());
+        require(printed.contentEquals(of(rank)), "is not what rank " + rank + " has printed, which is " + printed);
+    }
+
+    private void read(String lines) {
+        Matcher part = PART.matcher(lines);
+        StringBuilder author = new StringBuilder();
+        for (int at = 0; at < lines.length(); at = part.end()) {
+            require(part.region(at, lines.length()).lookingAt(), "is garbled at " + lines.substring(at));
+            if (part.group(1) != null) {
+                author = of(Integer.parseInt(part.group(1)));
+            } else if (part.group(3) != null) {
+                strikeOut(of(Integer.parseInt(part.group(3))), Integer.parseInt(part.group(4)), part.group(6) != null);
+            } else {
+                author.append(part.group().replace("\n", ""));
+            }
+        }
+    }
+
+    private void strikeOut(StringBuilder lines, int first, boolean keepsStart) {
+        int end = 0;
+        for (int line = 1; line < first; line++) {
+            end = lines.indexOf(".", end) + 1;
+            require(end > 0, "withdraws from line " + first + " on, and has fewer");
+        }
+        lines.setLength(keepsStart ? lines.indexOf(" ", end) + 1 : end);
+    }
+
+    private StringBuilder of(int rank) {
+        return byRank.computeIfAbsent(rank, key -> new StringBuilder());
+    }
+
+    private void require(boolean holds, String fault) {
+        if (!holds) {
+            throw new AssertionError("standard output " + fault + "\n" + text);
         }
     }
 }

@@ -1,11 +1,12 @@
 package vmpi.sim;
 
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -16,10 +17,11 @@ import vmpi.coordinator.Coordinator;
 import vmpi.coordinator.Effects;
 import vmpi.coordinator.RecoveryPolicy;
 import vmpi.name.NameService;
-import vmpi.output.OutputFilter;
+import vmpi.output.Console;
+import vmpi.output.JobOutput;
 import vmpi.vprotocol.job.JobLogs;
 
-/** Stands in for {@code mpirun}'s launcher, around the production coordinator and output filters. */
+/** Stands in for {@code mpirun}'s launcher, around the production coordinator and output. */
 final class SimLauncher implements Effects {
     private static final RecoveryPolicy POLICY = new RecoveryPolicy(200, true, Duration.ZERO);
 
@@ -31,9 +33,9 @@ final class SimLauncher implements Effects {
     private final SimProcess[] processes;
     private final boolean[] connected;
     private final boolean[] replacing;
-    private final List<OutputFilter> outputs = new ArrayList<>();
+    private final Console console;
+    private final JobOutput output;
     private String reason = "";
-    private String lastTold = "";
     private boolean dead;
 
     SimLauncher(Job job, int[] incarnations) {
@@ -48,8 +50,9 @@ final class SimLauncher implements Effects {
             if (incarnations[rank] > 0) {
                 names.raise(rank, incarnations[rank]);
             }
-            outputs.add(new OutputFilter(job.shown.get(rank), job.oracle.console(rank)));
         }
+        this.console = job.output.open();
+        this.output = new JobOutput(console, true, this::notify);
         this.coordinator = new Coordinator(names, this, scheduler::nowNs);
         this.connections = new Connections(names, coordinator, this);
         coordinator.protect(
@@ -58,12 +61,17 @@ final class SimLauncher implements Effects {
     }
 
     void start() {
+        output.keepIn(job.output.shelf(), processes.length);
+        job.output.setCalm(false);
         coordinator.start();
     }
 
     void resume() {
         Arrays.fill(replacing, true);
-        perform(coordinator::resume);
+        perform(() -> {
+            output.keepIn(job.output.shelf(), processes.length);
+            coordinator.resume();
+        });
     }
 
     OptionalInt outcome() {
@@ -97,7 +105,10 @@ final class SimLauncher implements Effects {
         try {
             if (!dead) {
                 event.run();
+                afterEvent();
             }
+        } catch (SimOutput.Kill inMidWrite) {
+            job.killAllAndResume(() -> {});
         } catch (Killed inMidRestart) {
             job.oracle.planted(Trouble.INTERRUPTED_RESTART);
             job.oracle.forgive();
@@ -105,18 +116,26 @@ final class SimLauncher implements Effects {
         }
     }
 
-    void onOutput(int rank, byte[] line) {
-        outputs.get(rank).accept(line, line.length, scheduler.nowNs());
+    void onOutput(int rank, String text) {
+        boolean strays = text.endsWith("\n")
+                && processes[rank].replacement
+                && job.plan.has(Trouble.DIVERGENCE)
+                && output.progress(rank) == JobOutput.Progress.BEHIND
+                && job.dice.nextInt(20) == 0;
+        if (strays) {
+            job.note("rank " + rank + " prints other lines");
+            job.oracle.planted(Trouble.DIVERGENCE);
+        }
+        byte[] bytes = (strays ? "other\nlines\n" : text).getBytes(StandardCharsets.UTF_8);
+        output.onPrinted(rank, false, bytes, 0);
+        checkOutput(rank);
     }
 
     void onReport(int rank, Report report) {
-        if (report instanceof Report.Hello) {
+        if (output.onReport(rank, report)) {
+            checkOutput(rank);
+        } else if (report instanceof Report.Hello) {
             greet(rank);
-        } else if (report instanceof Report.MarkOutput) {
-            notify(rank, new Notice.OutputMark(outputs.get(rank).mark()));
-        } else if (report instanceof Report.ResumeOutput jump) {
-            outputs.get(rank).resume(jump.mark());
-            notify(rank, new Notice.Granted());
         } else if (connections.onReport(rank, report, scheduler.nowNs())) {
             later(() -> connections.advance(Long.MAX_VALUE));
         } else {
@@ -153,16 +172,13 @@ final class SimLauncher implements Effects {
         connected[rank] = false;
         replacing[rank] = true;
         coordinator.onEnded(rank, status);
-        if (coordinator.outcome().equals(OptionalInt.of(0))) {
-            outputs.forEach(output -> output.finish(true));
-        }
     }
 
     @Override
     public void launch(int rank) {
         later(() -> {
             if (coordinator.isAlive(rank)) {
-                outputs.get(rank).restart();
+                output.onStarted(rank, new byte[0]);
                 processes[rank] = new SimProcess(job, this, rank, names.incarnation(rank), replacing[rank]);
             } else {
                 coordinator.onEnded(rank, 1);
@@ -193,16 +209,52 @@ final class SimLauncher implements Effects {
     @Override
     public void tell(String text) {
         job.note(text);
-        lastTold = text;
+        job.output.setCalm(true);
+        console.tell("message " + job.trace().size());
+        job.output.setCalm(false);
         reason = coordinator.isRunning() ? text : reason;
     }
 
     @Override
-    public void forgetOutput() {
-        job.oracle.onJobRestarted(reason, lastTold.contains("from its checkpoints"));
-        outputs.forEach(OutputFilter::forget);
+    public void onJobRestarted(boolean fromCheckpoints) {
+        job.oracle.onJobRestarted(reason, fromCheckpoints);
         job.cluster.forgetCopies();
         Arrays.fill(replacing, false);
+        try {
+            output.onJobRestarted(fromCheckpoints);
+        } catch (SimOutput.Kill beforeLinesAreOld) {
+            job.oracle.planted(Trouble.INTERRUPTED_RESTART);
+            throw beforeLinesAreOld;
+        }
+    }
+
+    @Override
+    public JobOutput.Progress outputProgress(int rank) {
+        return output.progress(rank);
+    }
+
+    @Override
+    public Optional<String> finishOutput(int rank) {
+        return output.onFinished(rank);
+    }
+
+    private void checkOutput(int rank) {
+        output.takeDifference(rank).ifPresent(how -> coordinator.onOutputDiffers(rank, how));
+    }
+
+    /** Every unfinished line has waited long enough. A job that ends on a full disk is resumed once there is room. */
+    private void afterEvent() {
+        output.flush(Long.MAX_VALUE);
+        coordinator.advance();
+        if (coordinator.outcome().isPresent()) {
+            output.finish(coordinator.outcome().getAsInt() == 0, coordinator.isSuspended());
+        }
+        if (console.failure().isPresent() && coordinator.outcome().isPresent()) {
+            job.tally.count("resumes after the output's disk was full");
+            job.killAllAndResume(() -> {});
+        } else if (console.failure().isPresent()) {
+            coordinator.suspend("standard output cannot be written any more.");
+        }
     }
 
     private void greet(int rank) {

@@ -1,6 +1,5 @@
 package vmpi.sim;
 
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
 import java.util.Map;
 import java.util.Queue;
@@ -53,7 +52,11 @@ final class SimLink implements Supervisor {
 
     void print(String line) {
         process.fiber.step(Step.REPORT);
-        send(() -> launcher.onOutput(process.rank, (line + "\n").getBytes(StandardCharsets.UTF_8)));
+        int split = process.job.output.splitsLine() ? line.indexOf(' ') + 1 : 0;
+        if (split > 0) {
+            send(() -> launcher.onOutput(process.rank, line.substring(0, split)));
+        }
+        send(() -> launcher.onOutput(process.rank, line.substring(split) + ".\n"));
     }
 
     void tell(Report report) {
@@ -94,6 +97,16 @@ final class SimLink implements Supervisor {
     public void caughtUp(long calls, long messages) {
         process.onCaughtUp();
         tell(new Report.CaughtUp(calls, messages));
+    }
+
+    @Override
+    public void passed() {
+        tell(new Report.Passed());
+    }
+
+    @Override
+    public void endSetUpOutput() {
+        ask(new Report.SetUpEnded());
     }
 
     @Override

@@ -11,6 +11,7 @@ public final class Agent {
     private Agent() {}
 
     public static void premain(@Nullable String arguments, Instrumentation instrumentation) {
+        JvmLog.leaveStandardOutput(instrumentation);
         Session session = Sessions.current();
         if (session.logFolder().isPresent()) {
             VLayer.select(session.settings()).ifPresent(protocol -> protocol.beforeMain(session, instrumentation));

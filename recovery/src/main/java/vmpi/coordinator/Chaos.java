@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.LongSupplier;
 import java.util.stream.Collectors;
@@ -23,7 +24,7 @@ public final class Chaos {
 
     private final int ranks;
     private final List<String> arguments = new ArrayList<>();
-    private final Map<Integer, TreeSet<Long>> calls = new HashMap<>();
+    private final Map<Integer, TreeSet<Long>> calls = new TreeMap<>();
     private final List<Timed> timed = new ArrayList<>();
 
     /** Reads the values of each {@code --chaos}, and throws {@link ConfigurationException} at a bad one. */
@@ -58,6 +59,15 @@ public final class Chaos {
     public void onChaosPoint(int peer, long call, Coordinator coordinator) {
         requireNonNull(calls.get(peer)).remove(call);
         coordinator.kill(peer, CAUSE + " at its call " + call);
+    }
+
+    /** Once the job has ended: a sentence for each schedule that has not had its kills. */
+    public List<String> missed() {
+        List<String> missed = new ArrayList<>();
+        calls.forEach((rank, due) -> due.forEach(call -> missed.add("--chaos rank=" + rank + ",call=" + call
+                + " has killed nothing, since the job ended before rank " + rank + " made that call.")));
+        timed.stream().filter(Timed::hasMissed).map(Timed::describeMiss).forEach(missed::add);
+        return missed;
     }
 
     /** Time passes only while no rank is dying or recovering, so that the job gets on however slow it is. */
@@ -122,24 +132,36 @@ public final class Chaos {
         private final SplittableRandom dice;
         private final long meanNs;
         private final int rank;
-        private long killsLeft;
+        private final long wanted;
+        private long kills;
         private long waitNs;
 
         Timed(SplittableRandom dice, long meanNs, long kills, int rank) {
             this.dice = dice;
             this.meanNs = meanNs;
-            this.killsLeft = kills;
+            this.wanted = kills;
             this.rank = rank;
             this.waitNs = interval();
         }
 
         void advance(long elapsedNs, Coordinator coordinator) {
             waitNs -= elapsedNs;
-            if (waitNs <= 0 && killsLeft > 0) {
-                killsLeft--;
-                coordinator.kill(rank < 0 ? dice.nextInt(ranks) : rank, CAUSE);
+            if (waitNs <= 0 && kills < wanted) {
+                int victim = rank < 0 ? dice.nextInt(ranks) : rank;
+                kills += coordinator.isAlive(victim) ? 1 : 0;
+                coordinator.kill(victim, CAUSE);
                 waitNs = interval();
             }
+        }
+
+        boolean hasMissed() {
+            return kills == 0 || (kills < wanted && wanted != Long.MAX_VALUE);
+        }
+
+        String describeMiss() {
+            return "--chaos has "
+                    + (kills == 0 ? "killed nothing" : "made only " + kills + " of its " + wanted + " kills")
+                    + ", since the job ended first. Give a shorter time in every=.";
         }
 
         private long interval() {

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -18,6 +17,7 @@ import vmpi.error.Surroundings;
 import vmpi.name.NameService;
 import vmpi.timer.Timer;
 import vmpi.vprotocol.job.Logs;
+import vmpi.vprotocol.undo.CannotUndoException;
 
 /** Follows the ranks' reports and deaths, and keeps the job going or ends it. One thread calls it. */
 public final class Coordinator {
@@ -35,6 +35,7 @@ public final class Coordinator {
     private final Timer timer;
     private final List<Member> members = new ArrayList<>();
     private final DeadlockDetector deadlocks;
+    private final Comebacks comebacks;
     private final Set<String> warnings = new HashSet<>();
     private Phase phase = Phase.RUNNING;
     private int status;
@@ -47,6 +48,7 @@ public final class Coordinator {
         this.effects = effects;
         this.timer = timer;
         this.deadlocks = new DeadlockDetector(members, effects);
+        this.comebacks = new Comebacks(effects);
         for (int peer = 0; peer < names.size(); peer++) {
             members.add(new Member(peer));
         }
@@ -139,13 +141,33 @@ public final class Coordinator {
         }
     }
 
-    /** The peer's JVM is gone; a script around it may not be. Returns whether it has crashed. */
-    public boolean onDisconnected(int peer) {
-        boolean crashed = members.get(peer).exiting == null;
-        if (crashed && phase == Phase.RUNNING) {
+    /** A process has printed something else than its predecessors. {@code how} completes "rank 3 ...". */
+    public void onOutputDiffers(int peer, String how) {
+        if (phase == Phase.RUNNING) {
+            Member member = members.get(peer);
+            culprit = peer;
+            // It says nothing against the checkpoints that the same line differs in another process.
+            requireNonNull(recovery).onReplayFailed(member, how + names.incarnation(peer));
+            fallBack(
+                    member + " " + how
+                            + "\nLikely causes: it prints something that is not replayed, such as a process id, "
+                            + "which may go to standard error instead; threads that share state or print at once.",
+                    1);
+        }
+    }
+
+    /** Call it after output has been taken, and now and then. */
+    public void advance() {
+        if (phase == Phase.RUNNING) {
+            comebacks.advance(timer.nowNs());
+        }
+    }
+
+    /** The peer's JVM is gone; a script around it may not be. */
+    public void onDisconnected(int peer) {
+        if (members.get(peer).exiting == null && phase == Phase.RUNNING) {
             stop(members.get(peer));
         }
-        return crashed;
     }
 
     /** Nothing is left of the peer's process, and all its reports and output have been taken. */
@@ -198,8 +220,12 @@ public final class Coordinator {
 
     /** Ends the job for a cause that the user can remove, and then resume it. */
     public void suspend(String text) {
+        suspend(1, text);
+    }
+
+    public void suspend(int exitStatus, String text) {
         suspended |= phase != Phase.ENDING;
-        cancel(1, text);
+        cancel(exitStatus, text);
     }
 
     public boolean isSuspended() {
@@ -224,6 +250,8 @@ public final class Coordinator {
             deadlocks.onChanged(member.peer);
         } else if (report instanceof Report.CaughtUp caughtUp) {
             onCaughtUp(member, caughtUp);
+        } else if (report instanceof Report.Passed) {
+            comebacks.onPast(member.peer, timer.nowNs());
         } else if (report instanceof Report.Unprotect request) {
             onUnprotect(member, request);
         } else if (report instanceof Report.ReplayFailed failure) {
@@ -266,15 +294,7 @@ public final class Coordinator {
     private void onCaughtUp(Member member, Report.CaughtUp report) {
         member.rewound = false;
         if (member.recovering) {
-            long nowNs = timer.nowNs();
-            effects.tell(String.format(
-                    Locale.ROOT,
-                    "%s has recovered: its replay of %d calls and %d messages took %.2f s (%.2f s since it died).",
-                    member,
-                    report.calls(),
-                    report.messages(),
-                    (nowNs - member.launchedNs) / 1e9,
-                    (nowNs - member.diedNs) / 1e9));
+            comebacks.onCaughtUp(member, report, timer.nowNs());
             stopRecovering(member);
         }
     }
@@ -317,7 +337,15 @@ public final class Coordinator {
             onFailed(member, code, member + " " + exiting.how() + ", which ends the job with status " + code + ".");
         } else if (!member.finalized && (member.everInitialized || member.calls > 0)) {
             onFailed(member, 1, member + " " + exiting.how() + " without calling MPI.Finalize.");
-        } else if (members.stream().anyMatch(other -> other.everInitialized)) {
+        } else {
+            effects.finishOutput(member.peer)
+                    .ifPresentOrElse(how -> onOutputDiffers(member.peer, how), () -> onFinished(member));
+        }
+    }
+
+    private void onFinished(Member member) {
+        comebacks.onPast(member.peer, timer.nowNs());
+        if (members.stream().anyMatch(other -> other.everInitialized)) {
             releaseOnceAllHaveInitialized();
         } else if (member.recovering) {
             stopRecovering(member);
@@ -378,16 +406,23 @@ public final class Coordinator {
         if (members.stream().anyMatch(member -> member.running)) {
             return;
         }
-        Optional<String> start = requireNonNull(recovery).rewind();
+        try {
+            restartJob(requireNonNull(recovery).rewind());
+        } catch (CannotUndoException e) {
+            suspend(String.valueOf(e.getMessage()));
+        }
+    }
+
+    private void restartJob(Optional<String> start) {
         if (start.isEmpty()) {
             cancel(
                     1,
                     "the whole job has been restarted too often without progress. Remove the cause, or raise --max-restarts.");
             return;
         }
-        effects.tell("restarting the whole job " + start.get()
-                + " (mpi.recovery.fallback=restart). Its output is printed again.");
-        effects.forgetOutput();
+        effects.tell("restarting the whole job " + start.get() + " (mpi.recovery.fallback=restart).");
+        effects.onJobRestarted(start.get().contains("checkpoints"));
+        members.forEach(member -> comebacks.forget(member.peer));
         members.replaceAll(member -> member.successor(names.name(member.peer).job() > 0));
         members.forEach(member -> member.rewound = true);
         members.forEach(this::reincarnate);
@@ -419,6 +454,7 @@ public final class Coordinator {
 
     private void launch(Member member) {
         member.launched(timer.nowNs());
+        comebacks.forget(member.peer);
         deadlocks.onChanged(member.peer);
         effects.launch(member.peer);
     }

@@ -1,6 +1,8 @@
 package vmpi.coordinator;
 
+import java.util.Optional;
 import vmpi.control.Notice;
+import vmpi.output.JobOutput;
 
 /** What the {@link Coordinator} has done for it. No method calls back into it. */
 public interface Effects {
@@ -19,6 +21,11 @@ public interface Effects {
     /** Shows the user a message. */
     void tell(String text);
 
-    /** Every rank is about to start afresh, and to print again. */
-    void forgetOutput();
+    /** Every rank is about to start afresh, and to print again what it had printed from there on. */
+    void onJobRestarted(boolean fromCheckpoints);
+
+    JobOutput.Progress outputProgress(int peer);
+
+    /** The rank has run to its end. Returns how its output has diverged by ending here, if it has. */
+    Optional<String> finishOutput(int peer);
 }

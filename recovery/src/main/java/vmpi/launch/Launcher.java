@@ -4,10 +4,10 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.TreeMap;
@@ -38,12 +38,12 @@ import vmpi.node.JavaLine;
 import vmpi.node.LocalNode;
 import vmpi.node.Order;
 import vmpi.output.Console;
+import vmpi.output.FolderShelf;
+import vmpi.output.JobOutput;
 import vmpi.place.Mapping;
 import vmpi.pml.Interposer;
 import vmpi.rank.Ranks;
 import vmpi.vprotocol.log.LogLimits;
-import vmpi.vprotocol.store.DamagedLogException;
-import vmpi.vprotocol.store.DiskFullException;
 
 /** Runs one job: a single thread that carries events to the {@link Coordinator}, and carries out what that decides. */
 final class Launcher implements Effects, AutoCloseable {
@@ -68,7 +68,8 @@ final class Launcher implements Effects, AutoCloseable {
     private final Pulses pulses = new Pulses();
     private final Coordinator coordinator;
     private final Connections connections;
-    private final List<RankOutput> outputs = new ArrayList<>();
+    private final JobOutput output;
+
     /** The host of each process that has been launched and has not ended, and which of them have been welcomed. */
     private final Map<Integer, Host> running = new TreeMap<>();
 
@@ -77,6 +78,7 @@ final class Launcher implements Effects, AutoCloseable {
     private JobSpec spec;
     private @Nullable Protection protection;
     private @Nullable ClassLists classes;
+    private @Nullable FolderShelf shelf;
     private long nowNs = System.nanoTime();
 
     Launcher(JobSpec spec, Hosts hosts, Seating seating, MpirunOptions options, Console console) {
@@ -90,8 +92,8 @@ final class Launcher implements Effects, AutoCloseable {
         this.population = new Population(names, seating, spec);
         this.coordinator = new Coordinator(names, this, System::nanoTime);
         this.connections = new Connections(names, coordinator, this);
+        this.output = new JobOutput(console, spec.tagOutput(), this::notify);
         hosts.tellThrough(this::tell);
-        addOutputs();
     }
 
     void start() throws IOException {
@@ -125,15 +127,19 @@ final class Launcher implements Effects, AutoCloseable {
             hosts.await(waitMs);
             waitMs = step() ? 0 : Math.min(LONGEST_WAIT_MS, waitMs + 1);
         }
+        boolean cutShort = interruption.isRequested() || coordinator.isSuspended();
         int status = coordinator.outcome().orElseThrow();
-        outputs.forEach(output -> output.finish(status == 0));
-        console.flush();
+        output.finish(status == 0, status != 0 && cutShort);
+        if (status == 0 && protection != null && console.failure().isPresent()) {
+            tell(describeOutputFailure());
+            status = BROKEN_PIPE;
+            cutShort = true;
+        }
+        chaos.missed().forEach(this::tell);
         interruption.waitToTheEnd();
         if (protection != null) {
-            protection.close(
-                    status,
-                    status != 0 && (interruption.isRequested() || coordinator.isSuspended()),
-                    coordinator.culprit());
+            CloseHelper.quietClose(shelf);
+            protection.close(status, status != 0 && cutShort, coordinator.culprit());
         } else {
             hosts.finish(false, 0);
             if (gatherIn != null) {
@@ -182,9 +188,19 @@ final class Launcher implements Effects, AutoCloseable {
     }
 
     @Override
-    public void forgetOutput() {
-        outputs.forEach(RankOutput::forget);
+    public void onJobRestarted(boolean fromCheckpoints) {
+        output.onJobRestarted(fromCheckpoints);
         population.forget();
+    }
+
+    @Override
+    public JobOutput.Progress outputProgress(int peer) {
+        return output.progress(peer);
+    }
+
+    @Override
+    public Optional<String> finishOutput(int peer) {
+        return output.onFinished(peer);
     }
 
     /** One duty cycle. Returns whether more work is likely to be waiting. */
@@ -195,8 +211,9 @@ final class Launcher implements Effects, AutoCloseable {
         checkSurroundings();
         launchWaiting();
         boolean busy = hosts.poll(this::onEvent, nowNs);
-        outputs.forEach(output -> output.showPrompts(nowNs));
-        console.flush();
+        output.flush(nowNs);
+        output.takeWarning().ifPresent(this::tell);
+        coordinator.advance();
         hosts.giveUpFailed(this::onHostLost);
         pulses.killSilent(coordinator, nowNs);
         connections.advance(nowNs);
@@ -212,9 +229,14 @@ final class Launcher implements Effects, AutoCloseable {
             coordinator.suspend(failure + ".");
         } else if (interruption.isRequested()) {
             coordinator.cancel(INTERRUPTED, "mpirun has been told to stop, which ends the job.");
-        } else if (console.isClosed()) {
-            coordinator.cancel(BROKEN_PIPE, "standard output cannot be written any more, which ends the job.");
+        } else if (console.failure().isPresent()) {
+            coordinator.suspend(BROKEN_PIPE, describeOutputFailure());
         }
+    }
+
+    private String describeOutputFailure() {
+        return "standard output cannot be written any more ("
+                + console.failure().orElse("") + "), which ends the job.";
     }
 
     private void launchWaiting() {
@@ -232,7 +254,7 @@ final class Launcher implements Effects, AutoCloseable {
 
     private void startProcess(int peer) {
         Host host = seating.of(peer).host();
-        Order.Launch launch = population.launch(peer, spec);
+        Order.Launch launch = population.launch(peer, spec, protection != null);
         running.put(peer, host);
         host.node().order(launch);
         if (JavaLine.isJava(List.of(launch.command()))) {
@@ -246,8 +268,11 @@ final class Launcher implements Effects, AutoCloseable {
     }
 
     private void onEvent(Host host, Event event) {
-        if (event instanceof Event.Output output) {
-            outputs.get(output.peer()).accept(output.isError(), output.bytes(), nowNs);
+        if (event instanceof Event.Output printed) {
+            output.onPrinted(printed.peer(), printed.isError(), printed.bytes(), nowNs);
+            checkOutput(printed.peer());
+        } else if (event instanceof Event.JvmOutput printed) {
+            output.onJvmPrinted(printed.peer(), printed.bytes());
         } else if (event instanceof Event.Reported reported) {
             pulses.heard(reported.peer(), nowNs);
             onReport(reported.peer(), host, reported.report());
@@ -256,9 +281,7 @@ final class Launcher implements Effects, AutoCloseable {
         } else if (event instanceof Event.Disconnected gone) {
             welcomed.remove(gone.peer());
             pulses.forget(gone.peer());
-            if (coordinator.onDisconnected(gone.peer()) && gone.inScript()) {
-                outputs.get(gone.peer()).doubtLastWords(nowNs);
-            }
+            coordinator.onDisconnected(gone.peer());
         } else if (event instanceof Event.Ended ended) {
             if (protection != null) {
                 protection.logs().onEnded(ended.peer(), ended.standing());
@@ -269,8 +292,12 @@ final class Launcher implements Effects, AutoCloseable {
         }
     }
 
+    private void checkOutput(int peer) {
+        output.takeDifference(peer).ifPresent(how -> coordinator.onOutputDiffers(peer, how));
+    }
+
     private void onStarted(Host host, Event.Started started) {
-        outputs.get(started.peer()).attach(started.echo());
+        output.onStarted(started.peer(), started.echo());
         note(started.peer(), Milestone.Kind.START, names.incarnation(started.peer()));
         if (spec.settings().get(Mapping.REPORT)) {
             coordinator.warn("rank " + started.peer() + " runs on " + host + ", "
@@ -284,7 +311,6 @@ final class Launcher implements Effects, AutoCloseable {
         running.remove(peer);
         welcomed.remove(peer);
         pulses.forget(peer);
-        outputs.get(peer).detach();
         note(peer, Milestone.Kind.END, status);
         coordinator.onEnded(peer, status);
     }
@@ -298,16 +324,14 @@ final class Launcher implements Effects, AutoCloseable {
     private void onReport(int peer, Host host, Report report) {
         if (report instanceof Report.CaughtUp caughtUp) {
             note(peer, Milestone.Kind.LIVE, caughtUp.calls());
+        } else if (report instanceof Report.MarkOutput) {
+            note(peer, Milestone.Kind.CHECKPOINT, 0);
         }
-        if (report instanceof Report.Hello hello) {
+        if (output.onReport(peer, report)) {
+            checkOutput(peer);
+        } else if (report instanceof Report.Hello hello) {
             adopt(new Settings(hello.settings()));
             welcome(peer, host, spec.settings().with(new Settings(hello.settings())));
-        } else if (report instanceof Report.MarkOutput) {
-            notify(peer, new Notice.OutputMark(outputs.get(peer).mark()));
-            note(peer, Milestone.Kind.CHECKPOINT, 0);
-        } else if (report instanceof Report.ResumeOutput jump) {
-            outputs.get(peer).resume(jump.mark());
-            notify(peer, new Notice.Granted());
         } else if (report instanceof Report.ChaosPoint point) {
             chaos.onChaosPoint(peer, point.call(), coordinator);
         } else if (report instanceof Report.AskClasses && classes != null) {
@@ -331,7 +355,6 @@ final class Launcher implements Effects, AutoCloseable {
         }
     }
 
-    /** The lines of a spawned process are not recorded on disk, since its job is never resumed where it was. */
     private void answerDynamic(int peer, Notice answer) {
         try {
             if (protection != null) {
@@ -340,18 +363,11 @@ final class Launcher implements Effects, AutoCloseable {
         } catch (IOException e) {
             tell("this job must not be resumed, since its folder cannot be written: " + e.getMessage() + ".");
         }
-        if (outputs.size() < names.size() && hosts.areMany()) {
+        if (answer instanceof Notice.Spawned && hosts.areMany()) {
             announceLayout();
         }
-        addOutputs();
         coordinator.onDynamic(names.size());
         notify(peer, answer);
-    }
-
-    private void addOutputs() {
-        while (outputs.size() < names.size()) {
-            outputs.add(new RankOutput(outputs.size(), spec.tagOutput(), console, coordinator::warn));
-        }
     }
 
     private void announceLayout() {
@@ -418,11 +434,8 @@ final class Launcher implements Effects, AutoCloseable {
         coordinator.protect(opened.logs(), policy);
         classes = new ClassLists(folder.path());
         input.keepIn(folder.path(), spec.settings().get(LogLimits.MAX_SIZE), notes::add);
-        try {
-            outputs.forEach(output -> output.keepIn(opened.disk()));
-        } catch (DiskFullException | DamagedLogException e) {
-            tell("a resumed job may repeat its output: " + e.getMessage() + ".");
-        }
+        shelf = new FolderShelf(folder.path());
+        output.keepIn(shelf, names.size());
         tell("protection is on (" + settings.get(Interposer.SELECTOR) + "); the logs are in "
                 + opened.describePlaces());
     }

@@ -25,6 +25,7 @@ import vmpi.node.JavaLine;
 import vmpi.node.LocalNode;
 import vmpi.node.Order;
 import vmpi.output.Console;
+import vmpi.output.JobOutput;
 import vmpi.rank.Ranks;
 import vmpi.vprotocol.file.FileDisk;
 import vmpi.vprotocol.job.JobLogs;
@@ -42,7 +43,7 @@ final class LoneReplay {
     private final int rank;
     private final JobSpec spec;
     private final Console console;
-    private final RankOutput output;
+    private final JobOutput output;
     private final int programIndex;
     private Report.@Nullable Exiting exiting;
     private OptionalInt verdict = OptionalInt.empty();
@@ -56,7 +57,7 @@ final class LoneReplay {
         this.spec = record.spec();
         this.console = console;
         check(record);
-        this.output = new RankOutput(rank, false, console, console::tell);
+        this.output = new JobOutput(console, false, (peer, notice) -> {});
         int index = 0;
         for (int first = 0; (first += spec.programs().get(index).ranks()) <= rank; ) {
             index++;
@@ -72,8 +73,7 @@ final class LoneReplay {
             while (!ended) {
                 long nowNs = System.nanoTime();
                 node.await(node.poll(event -> onEvent(node, event, nowNs), nowNs) ? 0 : WAIT_MS);
-                output.showPrompts(nowNs);
-                console.flush();
+                output.flush(nowNs);
             }
         }
         return verdict.orElseThrow();
@@ -126,7 +126,8 @@ final class LoneReplay {
                 (recorded ? program.workingFolder() : Path.of("").toAbsolutePath()).toString(),
                 variables,
                 spec.properties(),
-                new Order.Bind("none", 0, 1, false));
+                new Order.Bind("none", 0, 1, false),
+                true);
     }
 
     private void feed(OutputStream process) {
@@ -147,9 +148,11 @@ final class LoneReplay {
 
     private void onEvent(LocalNode node, Event event, long nowNs) {
         if (event instanceof Event.Output printed) {
-            output.accept(printed.isError(), printed.bytes(), nowNs);
+            output.onPrinted(rank, printed.isError(), printed.bytes(), nowNs);
+        } else if (event instanceof Event.JvmOutput printed) {
+            output.onJvmPrinted(rank, printed.bytes());
         } else if (event instanceof Event.Started started) {
-            output.attach(started.echo());
+            output.onStarted(rank, started.echo());
         } else if (event instanceof Event.Failed failed) {
             conclude(1, failed.text());
         } else if (event instanceof Event.Ended end) {
@@ -160,7 +163,7 @@ final class LoneReplay {
                 node.order(new Order.Notify(rank, answer));
             }
         }
-        if (!ended && (verdict.isPresent() || console.isClosed())) {
+        if (!ended && (verdict.isPresent() || console.failure().isPresent())) {
             node.order(new Order.Kill(rank));
         }
     }
@@ -168,7 +171,7 @@ final class LoneReplay {
     private @Nullable Notice onReport(LocalNode node, Report report) {
         if (report instanceof Report.Hello) {
             return welcome(node.describe(false));
-        } else if (report instanceof Report.Initialized) {
+        } else if (report instanceof Report.Initialized || report instanceof Report.SetUpEnded) {
             return new Notice.Granted();
         } else if (report instanceof Report.AskDescent) {
             return new Notice.Descent(0, spec.ranks(), programIndex, new int[0], 0);
@@ -213,7 +216,6 @@ final class LoneReplay {
 
     private void onEnded(int processStatus) {
         ended = true;
-        output.detach();
         Report.Exiting exit = Objects.requireNonNullElse(exiting, new Report.Exiting(processStatus, "ended"));
         int status = exit.status() == Report.Exiting.UNKNOWN ? processStatus : exit.status() & 0xFF;
         conclude(status, "rank " + rank + " " + exit.how() + ", which ends its replay with status " + status + ".");
@@ -222,8 +224,7 @@ final class LoneReplay {
     private void conclude(int status, String text) {
         if (verdict.isEmpty()) {
             verdict = OptionalInt.of(status);
-            output.finish(true);
-            console.flush();
+            output.finish(true, false);
             console.tell(text);
         }
     }

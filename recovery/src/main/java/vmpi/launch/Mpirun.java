@@ -1,7 +1,5 @@
 package vmpi.launch;
 
-import java.io.FileDescriptor;
-import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -20,6 +18,7 @@ import vmpi.job.JobSpec;
 import vmpi.mca.ConfigurationException;
 import vmpi.memory.JdkAccess;
 import vmpi.output.Console;
+import vmpi.output.StandardStreams;
 import vmpi.place.Mapping;
 
 /** The command {@code mpirun}. */
@@ -30,8 +29,7 @@ public final class Mpirun {
 
     public static void main(String[] args) {
         JdkAccess.open();
-        Console console =
-                new Console(new FileOutputStream(FileDescriptor.out), new FileOutputStream(FileDescriptor.err));
+        Console console = StandardStreams.console();
         int status = USAGE_ERROR;
         try {
             MpirunOptions options = MpirunOptions.parse(args);

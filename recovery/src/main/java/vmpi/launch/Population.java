@@ -39,7 +39,7 @@ final class Population {
     }
 
     /** The order that starts a peer's current incarnation. */
-    Order.Launch launch(int peer, JobSpec job) {
+    Order.Launch launch(int peer, JobSpec job, boolean isProtected) {
         Peer which = peers.get(peer);
         ProcessName name = names.name(peer);
         Seating.Seat seat = seating.of(peer);
@@ -62,7 +62,8 @@ final class Population {
                         Mapping.binding(job.settings()),
                         seat.index(),
                         Math.max(1, mapping.width()),
-                        mapping.unit().equals("socket")));
+                        mapping.unit().equals("socket")),
+                isProtected);
     }
 
     /** What Open MPI puts into a rank's environment. */

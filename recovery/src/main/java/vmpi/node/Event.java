@@ -21,10 +21,13 @@ public sealed interface Event {
 
     record Output(int peer, boolean isError, byte[] bytes) implements Event {}
 
+    /** What the JVM itself has printed on standard output, in whole lines. */
+    record JvmOutput(int peer, byte[] bytes) implements Event {}
+
     record Reported(int peer, Report report) implements Event {}
 
     /** The peer's JVM is gone; a script around it may not be. */
-    record Disconnected(int peer, boolean inScript) implements Event {}
+    record Disconnected(int peer) implements Event {}
 
     /** Nothing is left of the process. The rest is its {@link vmpi.vprotocol.job.Standing}, if the job spans hosts. */
     record Ended(int peer, int status, boolean hasLogs, long calls, long checkpoints, String obstacle)

@@ -13,6 +13,9 @@ public final class JavaLine {
     public static final String CLASSPATH = "CLASSPATH";
     public static final String TOOL_OPTIONS = "JAVA_TOOL_OPTIONS";
 
+    /** Sends thread dumps and the like to standard error. */
+    public static final String VM_OUTPUT_TO_ERROR = "-XX:+DisplayVMOutputToStderr";
+
     private static final Set<String> TAKE_A_VALUE = Set.of(
             "-cp",
             "-classpath",

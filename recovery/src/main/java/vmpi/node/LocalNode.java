@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.channels.Selector;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
@@ -25,7 +26,7 @@ public final class LocalNode implements Node {
     private IntFunction<Standing> standings = peer -> Standing.NONE;
     private long nowNs = System.nanoTime();
 
-    private record Running(Order.Launch launch, RankProcess process, Pipes pipes, boolean inScript) {}
+    private record Running(Order.Launch launch, RankProcess process, Pipes pipes) {}
 
     public LocalNode() throws IOException {}
 
@@ -94,8 +95,7 @@ public final class LocalNode implements Node {
         }
         boolean busy = false;
         for (Running rank : List.copyOf(running.values())) {
-            busy |= rank.pipes().poll(events, () -> rank.process().send(new Notice.Stabilize()));
-            attend(rank, events);
+            busy |= attend(rank, events);
         }
         session.accept((hello, link) -> greet(hello, link, events));
         return busy;
@@ -115,8 +115,7 @@ public final class LocalNode implements Node {
                     new Running(
                             launch,
                             new RankProcess(process, session.watchdog()),
-                            new Pipes(launch.peer(), process),
-                            !command.isJava()));
+                            new Pipes(launch.peer(), process, !command.isJava())));
             pending.add(new Event.Started(launch.peer(), command.echo(), command.processors()));
         } catch (IOException | ConfigurationException e) {
             pending.add(new Event.Failed(
@@ -128,28 +127,48 @@ public final class LocalNode implements Node {
     }
 
     private static void pass(Running rank, Notice notice) {
-        if (notice instanceof Notice.Welcome welcome
-                && !welcome.layout().copyServer().isEmpty()) {
-            rank.pipes().holdBack();
+        if (notice instanceof Notice.Welcome welcome) {
+            rank.pipes().onWelcome(welcome);
         }
         rank.process().send(notice);
     }
 
-    private void attend(Running rank, Consumer<Event> events) {
+    /** Returns whether there was any output. */
+    private boolean attend(Running rank, Consumer<Event> events) {
         int peer = rank.launch().peer();
-        if (rank.process().receive(report -> onReport(rank, report, events))) {
-            events.accept(new Event.Disconnected(peer, rank.inScript()));
+        List<Report> reports = new ArrayList<>();
+        boolean gone = receive(rank, reports);
+        reports.forEach(report -> onReport(rank, report, events));
+        boolean busy = rank.pipes().poll(events, () -> rank.process().send(new Notice.Stabilize()));
+        if (gone) {
+            events.accept(new Event.Disconnected(peer));
         }
         rank.process().advance(nowNs).ifPresent(status -> {
             running.remove(peer);
             rank.pipes().close(events);
             events.accept(Event.Ended.of(peer, status, standings.apply(peer)));
         });
+        return busy;
+    }
+
+    /** Takes the reports, with the pipes measured after the last and before the JVM's death. Returns whether it has gone. */
+    private boolean receive(Running rank, List<Report> reports) {
+        boolean gone = false;
+        for (int before = -1; !gone && reports.size() > before; ) {
+            before = reports.size();
+            rank.pipes().measure(nowNs);
+            gone = rank.process().receive(reports::add);
+        }
+        reports.forEach(rank.pipes()::onReceived);
+        if (gone) {
+            rank.pipes().onDisconnected();
+        }
+        return gone;
     }
 
     private static void onReport(Running rank, Report report, Consumer<Event> events) {
         rank.pipes().before(report, events);
-        if (!(report instanceof Report.Stable)) {
+        if (!(report instanceof Report.Stable) && !rank.pipes().voids(report)) {
             events.accept(new Event.Reported(rank.launch().peer(), report));
         }
     }
@@ -169,6 +188,7 @@ public final class LocalNode implements Node {
             link.close();
         } else {
             rank.process().connect(link, hello.pid());
+            rank.pipes().onGreeted(hello.pid(), events);
             events.accept(new Event.Reported(rank.launch().peer(), hello));
         }
     }

@@ -20,7 +20,8 @@ public sealed interface Order {
             String workingFolder,
             Map<String, String> variables,
             Map<String, String> properties,
-            Bind bind)
+            Bind bind,
+            boolean isProtected)
             implements Order {}
 
     /**

@@ -3,9 +3,12 @@ package vmpi.node;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.util.ArrayDeque;
 import java.util.Arrays;
+import java.util.Queue;
 import java.util.function.Consumer;
 import org.agrona.CloseHelper;
+import vmpi.control.Notice;
 import vmpi.control.Report;
 
 /**
@@ -13,82 +16,164 @@ import vmpi.control.Report;
  * choices behind it are in that copy.
  */
 final class Pipes {
-    /** One pass takes at most this much from a pipe, which is enough to empty a full one. */
+    /** Enough to empty a full pipe, though something that the process has started may go on filling it. */
     private static final int MOST_BYTES = 1 << 20;
 
     private static final int OUT = 0;
     private static final int ERR = 1;
 
     private final int peer;
+    private final boolean inScript;
     private final InputStream[] streams;
+    private final Queue<Event> sorted = new ArrayDeque<>();
+    private final JvmLines jvmLines;
+
+    /** What each pipe held at the last {@link #measure}. */
+    private final int[] measured = new int[2];
+
     /** What each pipe held when the rank was asked to bring its copy up to date. */
     private final int[] covered = new int[2];
 
     private boolean held;
     private boolean asked;
+    private boolean ending;
 
-    Pipes(int peer, Process process) {
+    /** A protected JVM has died in its script, which may remark on that. The replacement prints the program's part. */
+    private boolean orphaned;
+
+    private long nowNs;
+
+    Pipes(int peer, Process process, boolean inScript) {
         this.peer = peer;
+        this.inScript = inScript;
         this.streams = new InputStream[] {process.getInputStream(), process.getErrorStream()};
+        this.jvmLines = new JvmLines(
+                inScript,
+                bytes -> sorted.add(new Event.Output(peer, false, bytes)),
+                bytes -> sorted.add(new Event.JvmOutput(peer, bytes)));
     }
 
-    void holdBack() {
-        held = true;
-        asked = false;
+    /** Notes how much there is to take. If the JVM is found alive after this, none of that is about its death. */
+    void measure(long nowNs) {
+        this.nowNs = nowNs;
+        Arrays.setAll(measured, this::available);
+    }
+
+    /** A JVM has introduced itself, and waits for the answer. */
+    void onGreeted(long pid, Consumer<Event> events) {
+        measure(nowNs);
+        drain(events);
+        jvmLines.onGreeted(pid);
+        pass(events);
+        ending = false;
+    }
+
+    void onWelcome(Notice.Welcome welcome) {
+        if (!welcome.logFolder().isEmpty()) {
+            jvmLines.onProtected();
+        }
+        if (!welcome.layout().copyServer().isEmpty()) {
+            held = true;
+            asked = false;
+        }
     }
 
     void letThrough() {
         held = false;
     }
 
-    /** Returns whether there was any output. */
-    boolean poll(Consumer<Event> events, Runnable askToStabilize) {
-        if (!held) {
-            return drain(events);
-        }
-        if (!asked) {
-            Arrays.setAll(covered, this::available);
-            asked = covered[OUT] + covered[ERR] > 0;
-            if (asked) {
-                askToStabilize.run();
-            }
-        }
-        return false;
+    /** Notes a report as soon as it is received. A rank stabilizes before each that is about its end. */
+    void onReceived(Report report) {
+        ending |=
+                report instanceof Report.Exiting || report instanceof Report.Abort || report instanceof Report.Refusal;
+        held &= !ending;
     }
 
-    /** Passes on what may be shown before this report. A rank stabilizes before each that is about its output or its end. */
+    /** The JVM is gone, and all its reports have been received. */
+    void onDisconnected() {
+        orphaned = inScript && !ending && jvmLines.isProtected();
+        measure(nowNs);
+    }
+
+    /** Whether a report counts on output that has been dropped. Threads run on while a JVM reports its crash. */
+    boolean voids(Report report) {
+        return (orphaned || jvmLines.hasCrashed())
+                && (report instanceof Report.AboutOutput || report instanceof Report.Exiting);
+    }
+
+    /** Passes on what may be shown before this report. A rank stabilizes before each that is about its output. */
     void before(Report report, Consumer<Event> events) {
-        held &= !(report instanceof Report.Exiting
-                || report instanceof Report.Abort
-                || report instanceof Report.Refusal);
-        if (!held || report instanceof Report.MarkOutput || report instanceof Report.ResumeOutput) {
+        if (!held || report instanceof Report.AboutOutput) {
             drain(events);
         } else if (report instanceof Report.Stable) {
             take(OUT, covered[OUT], events);
             take(ERR, covered[ERR], events);
             asked = false;
         }
+        if (report instanceof Report.AboutOutput) {
+            jvmLines.release();
+        } else if (report instanceof Report.Exiting) {
+            jvmLines.onExited();
+        }
+        pass(events);
+    }
+
+    /** Returns whether there was any output. */
+    boolean poll(Consumer<Event> events, Runnable askToStabilize) {
+        boolean busy = !held && drain(events);
+        if (held && !asked) {
+            Arrays.setAll(covered, pipe -> measured[pipe]);
+            asked = covered[OUT] + covered[ERR] > 0;
+            if (asked) {
+                askToStabilize.run();
+            }
+        }
+        jvmLines.advance(nowNs);
+        pass(events);
+        return busy;
     }
 
     /** Output that is still held is left to the replacement to print. Errors are not, since they may say why it has died. */
     void close(Consumer<Event> events) {
-        take(OUT, held ? 0 : MOST_BYTES, events);
+        orphaned |= held;
+        take(OUT, MOST_BYTES, events);
         take(ERR, MOST_BYTES, events);
+        jvmLines.release();
+        pass(events);
         CloseHelper.quietCloseAll(streams);
     }
 
     private boolean drain(Consumer<Event> events) {
         Arrays.fill(covered, 0);
-        return take(OUT, MOST_BYTES, events) + take(ERR, MOST_BYTES, events) > 0;
+        return take(OUT, measured[OUT], events) + take(ERR, measured[ERR], events) > 0;
     }
 
     private int take(int pipe, int limit, Consumer<Event> events) {
         int taken = 0;
-        try {
-            for (int count; (count = Math.min(limit - taken, available(pipe))) > 0; taken += count) {
-                events.accept(new Event.Output(peer, pipe == ERR, streams[pipe].readNBytes(count)));
+        for (int count; taken < limit && (count = Math.min(limit - taken, available(pipe))) > 0; taken += count) {
+            byte[] bytes = read(pipe, count);
+            if (pipe == ERR) {
+                sorted.add(new Event.Output(peer, true, bytes));
+            } else if (orphaned) {
+                jvmLines.acceptAfterDeath(bytes);
+            } else {
+                jvmLines.accept(bytes, nowNs);
             }
-            return taken;
+            pass(events);
+        }
+        measured[pipe] = Math.max(0, measured[pipe] - taken);
+        return taken;
+    }
+
+    private void pass(Consumer<Event> events) {
+        for (Event event; (event = sorted.poll()) != null; ) {
+            events.accept(event);
+        }
+    }
+
+    private byte[] read(int pipe, int count) {
+        try {
+            return streams[pipe].readNBytes(count);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -104,9 +104,16 @@ final class RankCommand {
                 "-XX:+PerfDisableSharedMem",
                 "-Dsun.misc.unsafe.memory.access=allow"));
         options.addAll(CompilerHints.options());
+        if (launch.isProtected()) {
+            options.addAll(List.of(JavaLine.VM_OUTPUT_TO_ERROR, "-Xlog:all=off", "-Xlog:all=warning:stderr"));
+            // The agent gives Object.hashCode a body, which compiled code would bypass. The property tells it that none
+            // does.
+            options.addAll(List.of(
+                    "-XX:+UnlockDiagnosticVMOptions", "-XX:DisableIntrinsic=_hashCode", "-Dvmpi.hashcode.called=true"));
+        }
         if (CLASS_DATA != null && plain && olderApi == null && isThisJava(program)) {
-            // A JVM that cannot use all of the archive would say so on standard output.
-            options.addAll(List.of("-XX:SharedArchiveFile=" + CLASS_DATA, "-Xlog:cds*=off"));
+            // A JVM that cannot use all of the archive would say so.
+            options.addAll(List.of("-XX:SharedArchiveFile=" + CLASS_DATA, "-Xlog:cds*=off", "-Xlog:cds*=off:stderr"));
         }
         launch.properties().forEach((name, value) -> options.add("-D" + name + "=" + value));
         return options;

@@ -2,13 +2,11 @@ package vmpi.output;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.BufferedOutputStream;
-import java.io.OutputStream;
-import java.io.PrintStream;
+import java.io.IOException;
+import java.util.Optional;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
-/** {@code mpirun}'s own standard output and error. */
+/** {@code mpirun}'s own standard output and error. They may be one file, so only one of them has a batch waiting. */
 public final class Console {
     /** The two streams, by the names that {@code --tag-output} gives them. */
     public enum Channel {
@@ -17,14 +15,15 @@ public final class Console {
     }
 
     private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}&&[^\\n\\t]]");
-    private static final Object MPIRUN = new Object();
 
-    private final Target out;
-    private final Target err;
+    private final Printer out;
+    private final Printer err;
 
-    public Console(OutputStream out, OutputStream err) {
-        this.out = new Target(out);
-        this.err = new Target(err);
+    /** {@code shared} if both lead into the same file. */
+    public Console(Outlet out, Outlet err, boolean shared) {
+        Printer standard = new Printer(out, bytes -> {});
+        this.out = standard;
+        this.err = new Printer(err::write, bytes -> standard.skip(shared ? bytes : 0));
     }
 
     /** Text from a program or its user, with nothing left in it that a terminal would obey. */
@@ -34,14 +33,7 @@ public final class Console {
 
     /** Prints a message of vmpi's own. */
     public void tell(String text) {
-        byte[] bytes = harmless(text + "\n").getBytes(UTF_8);
-        err.write(MPIRUN, "vmpi: ".getBytes(UTF_8), bytes, 0, bytes.length);
-        flush();
-    }
-
-    /** Buffers a line or a piece of one. With a tag, it is never joined to a piece from another author. */
-    public void show(Channel channel, Object author, byte[] tag, byte[] bytes, int offset, int length) {
-        (channel == Channel.STDOUT ? out : err).write(author, tag, bytes, offset, length);
+        tell(Channel.STDERR, text);
     }
 
     public void flush() {
@@ -49,32 +41,20 @@ public final class Console {
         err.flush();
     }
 
-    /** Whether nobody reads standard output any more, as after {@code | head}. */
-    public boolean isClosed() {
-        return out.stream.checkError();
+    /** Why standard output cannot be written any more, as after {@code | head} or on a full disk. */
+    public Optional<String> failure() {
+        return Optional.ofNullable(out.failure()).map(IOException::getMessage);
     }
 
-    private static final class Target {
-        private final PrintStream stream;
-        private @Nullable Object unfinishedBy;
+    void tell(Channel channel, String text) {
+        byte[] bytes = harmless("vmpi: " + text + "\n").getBytes(UTF_8);
+        printer(channel).remark(null, bytes, 0, bytes.length);
+        flush();
+    }
 
-        Target(OutputStream stream) {
-            this.stream = new PrintStream(new BufferedOutputStream(stream, 1 << 16), false, UTF_8);
-        }
-
-        void write(Object author, byte[] tag, byte[] bytes, int offset, int length) {
-            if (tag.length > 0 && !author.equals(unfinishedBy)) {
-                if (unfinishedBy != null) {
-                    stream.write('\n');
-                }
-                stream.write(tag, 0, tag.length);
-            }
-            stream.write(bytes, offset, length);
-            unfinishedBy = bytes[offset + length - 1] == '\n' ? null : author;
-        }
-
-        void flush() {
-            stream.flush();
-        }
+    /** It may be used until the other one is asked for. */
+    Printer printer(Channel channel) {
+        (channel == Channel.STDOUT ? err : out).flush();
+        return channel == Channel.STDOUT ? out : err;
     }
 }

@@ -1,192 +1,203 @@
 package vmpi.output;
 
-import java.util.Arrays;
-import java.util.concurrent.TimeUnit;
-import org.agrona.ExpandableArrayBuffer;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Passes on one stream of a rank, across its processes, in whole lines and each once. What a replacement repeats is
- * counted in lines, not bytes, so a line that comes out longer or shorter shifts nothing.
+ * A rank's standard output. A process that differs from a binding line has diverged, and nothing more of it is shown. One
+ * that differs from an old line has that withdrawn.
  */
-public final class OutputFilter {
-    /** Where the stream goes. */
-    public interface Sink {
-        /** Takes one line, or a piece of one. */
-        void show(byte[] bytes, int offset, int length);
+final class OutputFilter extends StreamFilter {
+    private static final long MIX = 0x9E3779B97F4A7C15L;
 
-        /** What has been repeated is not what had been shown. */
-        void differs();
+    private final Withdrawals withdrawals;
+    private boolean diverged;
+    private @Nullable String unreported;
+
+    /** The process has just jumped to a checkpoint, and may say so in one line of its own: "resuming at step 40". */
+    private boolean mayAddLine;
+
+    private long ownExtra = -1;
+    private boolean ahead;
+
+    /** Of the parts of the current line that are behind the process. */
+    private long lineDigest;
+
+    private long setUp = Mark.UNKNOWN;
+
+    OutputFilter(ShownLines shown, Console console, Withdrawals withdrawals) {
+        super(shown, console, Console.Channel.STDOUT);
+        this.withdrawals = withdrawals;
     }
 
-    public static final int MARK_LENGTH = 4;
-
-    /** A longer line is passed on in pieces. */
-    private static final int LONGEST_LINE = 16 << 20;
-
-    private static final long PROMPT_DELAY_NS = TimeUnit.MILLISECONDS.toNanos(300);
-    private static final long NO_DOUBT = Long.MAX_VALUE;
-
-    private final ShownLines shown;
-    private final Sink sink;
-    private final ExpandableArrayBuffer held = new ExpandableArrayBuffer();
-    private int heldLength;
-    private long lastInputNs;
-
-    /** Where the current process is: its line, the bytes of that before those held, their hash, and the lines' sum. */
-    private long line;
-
-    private long column;
-    private int lineHash;
-    private long sum;
-    private boolean compared;
-    private boolean justResumed;
-    private long doubtfulFrom = NO_DOUBT;
-
-    /** The first line after a checkpoint, if it differs: it may be an extra one, such as "resuming at step 40". */
-    private byte @Nullable [] extra;
-
-    private int extraHash;
-
-    public OutputFilter(ShownLines shown, Sink sink) {
-        this.shown = shown;
-        this.sink = sink;
+    boolean hasDiverged() {
+        return diverged;
     }
 
-    public void accept(byte[] bytes, int length, long nowNs) {
-        lastInputNs = nowNs;
-        for (int i = 0; i < length; i++) {
-            held.putByte(heldLength++, bytes[i]);
-            lineHash = lineHash * 31 + bytes[i];
-            if (bytes[i] == '\n') {
-                endLine();
-            } else if (heldLength == LONGEST_LINE) {
-                passHeld();
+    /** How the process has diverged, once. It completes "rank 3 ...". */
+    Optional<String> takeDifference() {
+        Optional<String> difference = Optional.ofNullable(unreported);
+        unreported = null;
+        return difference;
+    }
+
+    /** Whether the process has repeated every binding line. */
+    boolean hasRepeated() {
+        return !diverged && !at.isBefore(shown.binding());
+    }
+
+    /** Whether it has printed a line that no process before it had got to. */
+    boolean isAhead() {
+        return ahead;
+    }
+
+    long setUp() {
+        return setUp;
+    }
+
+    @Override
+    void restart(byte[] unwanted) {
+        super.restart(unwanted);
+        diverged = false;
+        unreported = null;
+        mayAddLine = false;
+        ownExtra = -1;
+        ahead = false;
+        lineDigest = 0;
+        setUp = Mark.UNKNOWN;
+    }
+
+    /** Whole lines are compared one by one, so their number and the unfinished one are all that is left to sum up. */
+    void endSetUp() {
+        setUp = digest(unread.length()) * MIX + at.lines();
+    }
+
+    void jumpTo(Mark mark) {
+        endSetUp();
+        Position position = mark.out().position();
+        if (diverged) {
+            return;
+        } else if (position.isBefore(at) || (mark.setUp() != Mark.UNKNOWN && mark.setUp() != setUp)) {
+            diverge("its set-up has not printed what it had printed before");
+        } else if (!shown.leadsTo(position)) {
+            diverge("the lines that it had printed before its checkpoint are no longer all there");
+        } else {
+            if (shown.awaitsJump() || shown.binding().isBefore(position)) {
+                shown.bind(position);
+            }
+            moveTo(mark.out());
+            mayAddLine = true;
+            pass(false);
+        }
+    }
+
+    /** The process has run to the end of its program. */
+    void complete() {
+        mayAddLine = false;
+        pass(true);
+        if (!diverged && at.isBefore(shown.end())) {
+            differ(unread.length() == 0 ? "it ends without printing line " : "it ends within line ", "");
+            pass(true);
+        }
+    }
+
+    @Override
+    boolean step(boolean force) {
+        if (diverged || printer().failure() != null) {
+            unread.skip(unread.length());
+            return false;
+        }
+        return at.isBefore(shown.end()) ? compare() : showNew(force);
+    }
+
+    private boolean compare() {
+        boolean binds = at.isBefore(shown.binding());
+        Piece next = shown.get(at.pieces());
+        if (next.is(Piece.EXTRA) && (binds || at.pieces() == ownExtra)) {
+            confirm(0);
+            return true;
+        }
+        int length = unread.length() == 0 ? Unread.INCOMPLETE : match(0, !binds);
+        if (length == Unread.INCOMPLETE) {
+            return false;
+        } else if (length == Unread.DIFFERS) {
+            return onMismatch(next, binds);
+        }
+        if (!binds) {
+            withdrawals.keepOrder(shown);
+        }
+        if (at.isBefore(shown.end())) {
+            mayAddLine = false;
+            ahead |= !binds;
+            lineDigest = next.is(Piece.ENDS_LINE) ? 0 : digest(length);
+            confirm(length);
+        }
+        return true;
+    }
+
+    private void confirm(int length) {
+        repeat(length);
+        if (shown.binding().isBefore(at)) {
+            shown.bind(at);
+        }
+    }
+
+    /** A line is an extra one only if the expected one follows. Old lines in a file are rewritten instead. */
+    private boolean onMismatch(Piece expected, boolean binds) {
+        if (mayAddLine && (binds || printer().file() == null) && unread.length() <= 4 * Piece.LONGEST) {
+            int extra = unread.lineLength(0);
+            int following =
+                    extra == Unread.INCOMPLETE || extra == unread.length() ? Unread.INCOMPLETE : match(extra, !binds);
+            if (following == Unread.INCOMPLETE) {
+                return false;
+            } else if (following != Unread.DIFFERS) {
+                mayAddLine = false;
+                ownExtra = shown.end().pieces();
+                show(extra, Piece.EXTRA);
+                return true;
             }
         }
+        if (expected.length() == 0 && !shown.isFormatOne(at.pieces())) {
+            differ("there is no record of line ", ", to compare it with");
+        } else {
+            differ("line ", " is not the one that it had printed");
+        }
+        return true;
     }
 
-    /** Shows an unfinished line that has waited for a moment. */
-    public void showPrompt(long nowNs) {
-        if (heldLength > 0 && nowNs - lastInputNs > PROMPT_DELAY_NS) {
-            passHeld();
+    private boolean showNew(boolean force) {
+        int length = readyLength(force);
+        if (length > 0 && shown.awaitsJump()) {
+            diverge("its set-up prints more than before");
+        } else if (length > 0) {
+            withdrawals.keepOrder(shown);
+            lineDigest = unread.bytes()[unread.offset() + length - 1] == '\n' ? 0 : digest(length);
+            show(length, 0);
+            at = shown.end();
+            ahead |= !mayAddLine;
+            mayAddLine = false;
+        }
+        return length > 0;
+    }
+
+    private void differ(String beforeNumber, String afterNumber) {
+        if (at.isBefore(shown.binding()) || shown.awaitsJump()) {
+            diverge(beforeNumber + (at.lines() + 1) + afterNumber);
+        } else {
+            withdrawals.withdraw(shown);
         }
     }
 
-    /** The number of whole lines that the current process has reached. */
-    public long line() {
-        return line;
+    private void diverge(String how) {
+        diverged = true;
+        unreported = "diverged in its standard output: " + how + ".";
     }
 
-    /** Shows all that is held, and returns the place. */
-    public long[] mark() {
-        passHeld();
-        return new long[] {line, column, lineHash, sum};
-    }
-
-    /** The process goes on from a mark. If the whole job has been restarted, that lies beyond what has been shown. */
-    public void resume(long[] mark) {
-        passHeld();
-        moveTo(mark[0], mark[1], (int) mark[2], mark[3]);
-        justResumed = true;
-        if (line > shown.lines() || (line == shown.lines() && column > shown.column())) {
-            shown.reset(line, column, sum);
+    private long digest(int unreadBytes) {
+        long digest = lineDigest;
+        for (int i = 0; i < unreadBytes; i++) {
+            digest = (digest + unread.bytes()[unread.offset() + i] + 1) * MIX;
         }
-    }
-
-    /** The lines from this one on may be a script's remarks on its JVM's death, which give way to the real ones. */
-    public void doubt(long from) {
-        if (line >= Math.min(shown.lines(), doubtfulFrom)) {
-            doubtfulFrom = Math.min(doubtfulFrom, from);
-        }
-    }
-
-    /** A replacement starts, which prints again what is held. */
-    public void restart() {
-        moveTo(0, 0, 0, 0);
-    }
-
-    /** Treats nothing as shown. */
-    public void forget() {
-        shown.reset(0, 0, 0);
-        doubtfulFrom = NO_DOUBT;
-        restart();
-    }
-
-    /** The rank's last process has ended; {@code complete} if it has run to the end of its program. */
-    public void finish(boolean complete) {
-        passHeld();
-        if (complete && line < Math.min(shown.lines(), doubtfulFrom)) {
-            sink.differs();
-        } else if (complete && line == shown.lines()) {
-            compare();
-        }
-    }
-
-    private void endLine() {
-        settleExtra();
-        if (shown.knows(line) && shown.hash(line) != lineHash) {
-            if (line >= doubtfulFrom) {
-                shown.truncate(line);
-            } else if (justResumed && column == 0) {
-                extra = Arrays.copyOf(held.byteArray(), heldLength);
-                extraHash = lineHash;
-            }
-        }
-        if (line == shown.lines()) {
-            showUnseen(1);
-            shown.addLine(lineHash);
-        }
-        sum += lineHash;
-        line++;
-        column = 0;
-        lineHash = 0;
-        heldLength = 0;
-        justResumed = false;
-    }
-
-    private void settleExtra() {
-        if (extra != null && shown.hash(line - 1) == lineHash) {
-            sink.show(extra, 0, extra.length);
-            sum -= extraHash;
-            line--;
-        }
-        extra = null;
-    }
-
-    private void passHeld() {
-        if (line == shown.lines() && column + heldLength > shown.column()) {
-            extra = null;
-            showUnseen(0);
-            shown.setColumn(column + heldLength);
-        }
-        column += heldLength;
-        heldLength = 0;
-    }
-
-    private void showUnseen(int atLeast) {
-        compare();
-        doubtfulFrom = NO_DOUBT;
-        int seen = (int) Math.max(0, Math.min(shown.column() - column, heldLength - atLeast));
-        sink.show(held.byteArray(), seen, heldLength - seen);
-    }
-
-    private void compare() {
-        if (!compared && sum != shown.sum()) {
-            sink.differs();
-        }
-        sum = shown.sum();
-        compared = true;
-    }
-
-    private void moveTo(long line, long column, int lineHash, long sum) {
-        this.line = line;
-        this.column = column;
-        this.lineHash = lineHash;
-        this.sum = sum;
-        heldLength = 0;
-        compared = false;
-        justResumed = false;
-        extra = null;
+        return digest;
     }
 }

@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import vmpi.control.Notice;
 import vmpi.name.NameService;
+import vmpi.output.JobOutput;
 
 class ChaosTest implements Effects {
     private final List<Integer> killed = new ArrayList<>();
@@ -44,5 +46,15 @@ class ChaosTest implements Effects {
     public void tell(String text) {}
 
     @Override
-    public void forgetOutput() {}
+    public void onJobRestarted(boolean fromCheckpoints) {}
+
+    @Override
+    public JobOutput.Progress outputProgress(int peer) {
+        return JobOutput.Progress.LEVEL;
+    }
+
+    @Override
+    public Optional<String> finishOutput(int peer) {
+        return Optional.empty();
+    }
 }

@@ -91,6 +91,7 @@ final class Checkpointing implements Checkpointer {
         savedNs = timer.nowNs();
         Snapshot saved = newest;
         if (saved == null) {
+            supervisor.endSetUpOutput();
             setUp = new SetUp(execution.point(), side.endSetUp(), log.isReplayable(), seenByTheProgram());
             return false;
         }

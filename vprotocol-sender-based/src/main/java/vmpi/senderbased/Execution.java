@@ -55,6 +55,7 @@ public final class Execution {
     private final Replay replay;
     private long lastCallBeforeJump = NO_JUMP;
     private boolean replaying;
+    private boolean aboutToPass;
     private boolean replayable = true;
     private long replayedMessages;
 
@@ -89,6 +90,9 @@ public final class Execution {
         timeline.begin(call, arguments);
         if (timeline.position() > lastCallBeforeJump) {
             throw replay.diverged("its set-up makes more calls than before");
+        }
+        if (aboutToPass) {
+            reportIfPast();
         }
     }
 
@@ -252,6 +256,15 @@ public final class Execution {
         if (restarted) {
             channels.watchAll();
             supervisor.caughtUp(timeline.position(), replayedMessages);
+            reportIfPast();
+        }
+    }
+
+    /** The rank died in or before the call after the last that it had finished. */
+    private void reportIfPast() {
+        aboutToPass = timeline.position() <= timeline.reached();
+        if (!aboutToPass) {
+            supervisor.passed();
         }
     }
 

@@ -104,6 +104,11 @@ final class LaunchedSession implements Session, Supervisor {
     }
 
     @Override
+    public void passed() {
+        uplink.tell(new Report.Passed());
+    }
+
+    @Override
     public void unprotected(String warning, int appliedEpoch) {
         uplink.ask(new Report.Unprotect(warning, appliedEpoch));
     }
@@ -111,6 +116,12 @@ final class LaunchedSession implements Session, Supervisor {
     @Override
     public Optional<Registry> registry() {
         return Optional.of(new Registry(uplink));
+    }
+
+    @Override
+    public void endSetUpOutput() {
+        flushOutput();
+        uplink.ask(new Report.SetUpEnded());
     }
 
     @Override
@@ -132,6 +143,7 @@ final class LaunchedSession implements Session, Supervisor {
 
     @Override
     public Error abort(int status, String report) {
+        Endings.aborted();
         flushOutput();
         throw halt(status, new Report.Abort(status, report));
     }

@@ -15,6 +15,9 @@ public sealed interface Report {
 
     record CaughtUp(long calls, long messages) implements Report {}
 
+    /** After {@code CaughtUp}: the process has begun a call that no earlier one had finished. */
+    record Passed() implements Report {}
+
     record Warning(String text) implements Report {}
 
     /** Asks to stop logging. {@code Granted}, unless the job takes the fallback. */
@@ -89,9 +92,15 @@ public sealed interface Report {
      */
     record Stalled(int round, long activity, String description) implements Report {}
 
-    /** Asks for all output so far to be shown. {@code OutputMark}. */
-    record MarkOutput() implements Report {}
+    /** The process has flushed its output, and prints nothing until it is answered. */
+    sealed interface AboutOutput extends Report {}
+
+    /** The set-up ends, and there is no checkpoint to jump to. {@code Granted}. */
+    record SetUpEnded() implements AboutOutput {}
+
+    /** Asks for all whole lines so far to be shown. {@code OutputMark}. */
+    record MarkOutput() implements AboutOutput {}
 
     /** The program jumps to where an earlier process was given this mark. {@code Granted}. */
-    record ResumeOutput(long[] mark) implements Report {}
+    record ResumeOutput(long[] mark) implements AboutOutput {}
 }

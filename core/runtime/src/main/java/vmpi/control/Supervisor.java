@@ -11,6 +11,9 @@ public interface Supervisor {
     /** This process has replayed all that its predecessors did, which may be nothing. */
     void caughtUp(long calls, long messages);
 
+    /** After {@link #caughtUp}: this process has begun a call that its predecessors had not finished. */
+    default void passed() {}
+
     /**
      * This rank is about to stop logging, so no later crash can be replayed. Returns once the job is marked. It does
      * not return if a recovery is under way, or if a restart came after {@code appliedEpoch}: those take the fallback.
@@ -27,7 +30,10 @@ public interface Supervisor {
         return Optional.empty();
     }
 
-    /** Returns once all that this process has printed has been shown, with its place in the rank's output. */
+    /** The set-up ends without a jump. A process that does jump must have printed the same in its own. */
+    default void endSetUpOutput() {}
+
+    /** Returns once all the lines that this process has printed have been shown, with its place in the rank's output. */
     default long[] markOutput() {
         return new long[0];
     }
