@@ -436,6 +436,9 @@ final class Launcher implements Effects, AutoCloseable {
         input.keepIn(folder.path(), spec.settings().get(LogLimits.MAX_SIZE), notes::add);
         shelf = new FolderShelf(folder.path());
         output.keepIn(shelf, names.size());
+        if (opened.wasPutBack()) {
+            output.onRestartUndone();
+        }
         tell("protection is on (" + settings.get(Interposer.SELECTOR) + "); the logs are in "
                 + opened.describePlaces());
     }
