@@ -81,7 +81,8 @@ final class SimOutput {
             }
             return length;
         };
-        return new Console(medium.isFile ? medium : medium::write, errors, shared && medium.isFile);
+        Outlet pipe = (bytes, offset, length) -> medium.write(bytes, offset, length);
+        return new Console(medium.isFile ? medium : pipe, errors, shared && medium.isFile);
     }
 
     /** All that the user has, from the first run on. */

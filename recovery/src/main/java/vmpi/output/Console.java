@@ -23,7 +23,7 @@ public final class Console {
     public Console(Outlet out, Outlet err, boolean shared) {
         Printer standard = new Printer(out, bytes -> {});
         this.out = standard;
-        this.err = new Printer(err::write, bytes -> standard.skip(shared ? bytes : 0));
+        this.err = new Printer(err, bytes -> standard.skip(shared ? bytes : 0));
     }
 
     /** Text from a program or its user, with nothing left in it that a terminal would obey. */

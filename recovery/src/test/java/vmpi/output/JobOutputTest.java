@@ -182,7 +182,8 @@ class JobOutputTest {
     }
 
     private JobOutputTest runIntoPipe() throws IOException {
-        return run(openOut()::write, false);
+        OutputFile file = openOut();
+        return run((bytes, offset, length) -> file.write(bytes, offset, length), false);
     }
 
     private OutputFile openOut() throws IOException {
