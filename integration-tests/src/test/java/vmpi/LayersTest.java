@@ -88,12 +88,12 @@ class LayersTest {
                 .check(CLASSES);
     }
 
-    /** The class data leaves out what only this package loads: Java 17 cannot share class files as old as ASM's. */
+    /** The class data leaves out what only these packages load: Java 17 cannot share class files as old as ASM's. */
     @Test
-    void onlyTheRewriterKnowsAsm() {
+    void onlyTheRewritersKnowAsm() {
         noClasses()
                 .that()
-                .resideOutsideOfPackage("vmpi.pessimist.agent..")
+                .resideOutsideOfPackage("vmpi.vprotocol.capture..rewrite..")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("org.objectweb..")

@@ -23,9 +23,7 @@ import vmpi.vprotocol.log.RankLog;
  */
 public final class PessimistPml extends LoggedPml {
     private static final Execution.Policy POLICY = new Execution.Policy(
-            true,
-            "input that is not replayed (a file that has changed, a socket, /dev/urandom, SecureRandom, process ids, "
-                    + "identity hash codes); threads that share state; a changed program");
+            true, "a changed program or input, or a clock or generator that is called by reflection");
 
     private final Directory directory;
     private final Idler idler;

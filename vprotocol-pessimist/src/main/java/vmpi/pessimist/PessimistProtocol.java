@@ -1,43 +1,24 @@
 package vmpi.pessimist;
 
-import java.lang.instrument.Instrumentation;
-import java.util.List;
-import java.util.stream.Stream;
-import vmpi.control.Session;
-import vmpi.mca.Setting;
-import vmpi.pessimist.agent.ProcessCapture;
 import vmpi.pml.Interposer;
+import vmpi.senderbased.CapturingProtocol;
 import vmpi.senderbased.LoggedPml;
-import vmpi.senderbased.LoggingProtocol;
 import vmpi.timer.Timer;
+import vmpi.vprotocol.capture.hooks.Coverage;
+import vmpi.vprotocol.capture.hooks.ProcessCapture;
 import vmpi.vprotocol.capture.strand.Capture;
 import vmpi.vprotocol.capture.strand.ClockKind;
 import vmpi.vprotocol.log.RankLog;
 
 /** Replays a rank alone whenever its behaviour follows from its messages, choices, clocks and seeds. */
-public final class PessimistProtocol extends LoggingProtocol {
-    private static final Setting<Boolean> AGENT = Setting.flag(
-            "mpi.vprotocol.agent",
-            true,
-            "Under pessimist, rewrite the program's classes so that the JDK's clocks and random numbers are replayed.");
+public final class PessimistProtocol extends CapturingProtocol {
+    public PessimistProtocol() {
+        super(Coverage.EVERY_CLASS);
+    }
 
     @Override
     public String name() {
         return "pessimist";
-    }
-
-    @Override
-    public List<Setting<?>> settings() {
-        return Stream.concat(super.settings().stream(), Stream.<Setting<?>>of(AGENT))
-                .toList();
-    }
-
-    @Override
-    protected void beforeMain(Session session, Instrumentation instrumentation, RankLog log) {
-        if (session.settings().get(AGENT)) {
-            ProcessCapture.install(log, session.supervisor(), instrumentation);
-        }
-        ProcessCapture.open(log, System::nanoTime);
     }
 
     @Override

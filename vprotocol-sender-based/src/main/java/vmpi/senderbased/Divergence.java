@@ -1,7 +1,9 @@
 package vmpi.senderbased;
 
+import java.util.List;
 import vmpi.control.Supervisor;
 import vmpi.error.CallSite;
+import vmpi.vprotocol.capture.hooks.Unreplayed;
 
 /** Reports a replay that has taken another path. */
 final class Divergence {
@@ -20,6 +22,12 @@ final class Divergence {
     /** Never returns; write {@code throw} before it. */
     Error found(String difference) {
         return supervisor.replayFailed("rank " + rank + " diverged from its log in call " + timeline.position() + ", "
-                + CallSite.here() + ": " + difference + ".\nLikely causes: " + likelyCauses + ".");
+                + CallSite.here() + ": " + difference + ".\nLikely causes: " + causes() + ".");
+    }
+
+    /** A replay runs the program again, so this process has seen for itself what the rank uses. */
+    private String causes() {
+        List<String> seen = Unreplayed.seen();
+        return seen.isEmpty() ? likelyCauses : "it has used " + String.join("; ", seen) + ". Otherwise " + likelyCauses;
     }
 }

@@ -11,6 +11,7 @@ import vmpi.pml.Interposer;
 import vmpi.pml.Pml;
 import vmpi.vprotocol.ProcessLog;
 import vmpi.vprotocol.ProtocolComponent;
+import vmpi.vprotocol.capture.hooks.ProcessCapture;
 import vmpi.vprotocol.capture.jdk.rewrite.ProcessFiles;
 import vmpi.vprotocol.classes.ClassWatch;
 import vmpi.vprotocol.log.RankLog;
@@ -33,11 +34,7 @@ public abstract class LoggingProtocol implements ProtocolComponent {
         ProcessLog.use(folder, session.directory(), session.settings(), session.supervisor(), log -> {
             ClassWatch.install(log, session, instrumentation);
             beforeMain(session, instrumentation, log);
-            ProcessFiles.install(
-                    log,
-                    session,
-                    instrumentation,
-                    () -> Thread.currentThread().getName().hashCode());
+            ProcessFiles.install(log, session, instrumentation, ProcessCapture::strandId);
             return log;
         });
     }

@@ -13,12 +13,15 @@ public final class SenderBasedPml extends LoggedPml {
     static final String ADVICE = "Use -Dmpi.vprotocol=pessimist, which logs such choices.";
 
     private static final Execution.Policy POLICY = new Execution.Policy(
-            false,
-            "clocks or unseeded random numbers, which only -Dmpi.vprotocol=pessimist replays; a file or other input "
-                    + "that has changed; threads that share state");
+            false, "a changed program or input, or a value that only -Dmpi.vprotocol=pessimist replays");
 
+    /** For a rank with no capture. */
     public SenderBasedPml(Interposer.Below below, RankLog log) {
-        super(below, log, POLICY, SideLog.NONE);
+        this(below, log, SideLog.NONE);
+    }
+
+    SenderBasedPml(Interposer.Below below, RankLog log, SideLog side) {
+        super(below, log, POLICY, side);
     }
 
     @Override

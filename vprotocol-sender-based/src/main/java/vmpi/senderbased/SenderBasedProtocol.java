@@ -1,10 +1,16 @@
 package vmpi.senderbased;
 
 import vmpi.pml.Interposer;
+import vmpi.vprotocol.capture.hooks.Coverage;
+import vmpi.vprotocol.capture.hooks.ProcessCapture;
 import vmpi.vprotocol.log.RankLog;
 
 /** Replays a rank alone for as long as it has made no choice. */
-public final class SenderBasedProtocol extends LoggingProtocol {
+public final class SenderBasedProtocol extends CapturingProtocol {
+    public SenderBasedProtocol() {
+        super(Coverage.KNOWN_LIBRARIES);
+    }
+
     @Override
     public String name() {
         return "sender-based";
@@ -12,6 +18,6 @@ public final class SenderBasedProtocol extends LoggingProtocol {
 
     @Override
     protected LoggedPml open(Interposer.Below below, RankLog log) {
-        return new SenderBasedPml(below, log);
+        return new SenderBasedPml(below, log, new CaptureLog(ProcessCapture.open(log, below.timer())));
     }
 }

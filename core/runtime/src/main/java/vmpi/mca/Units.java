@@ -52,9 +52,16 @@ public final class Units {
         return String.format(Locale.ROOT, "%.1f %ciB", count / Math.pow(1024, power), SIZE_PREFIXES.charAt(power - 1));
     }
 
+    /** On Java 25, {@link BigDecimal} starts the common pool, whose size the program may be about to set. */
     private static long scale(String text, long unit) {
-        BigDecimal number = new BigDecimal(text.substring(0, numberLength(text)));
-        return number.multiply(BigDecimal.valueOf(unit)).toBigInteger().longValueExact();
+        String number = text.substring(0, numberLength(text));
+        if (!number.contains(".")) {
+            return Math.multiplyExact(Long.parseLong(number), unit);
+        }
+        return new BigDecimal(number)
+                .multiply(BigDecimal.valueOf(unit))
+                .toBigInteger()
+                .longValueExact();
     }
 
     private static String suffix(String text) {

@@ -3,6 +3,7 @@ package vmpi.vprotocol.capture.strand;
 import java.util.UUID;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
+import vmpi.memory.OwnWork;
 import vmpi.timer.Timer;
 import vmpi.vprotocol.log.Journal;
 import vmpi.vprotocol.log.RankLog;
@@ -10,8 +11,8 @@ import vmpi.vprotocol.store.DamagedLogException;
 import vmpi.vprotocol.store.DiskFullException;
 
 /**
- * One rank's clocks and random numbers, as each of its strands sees them. The thread that makes it is the first strand.
- * Nothing is stored until it is first needed. Any thread may call it.
+ * One rank's clocks, random numbers and other readings, as each of its strands sees them. Nothing is stored until it is
+ * first needed. Any thread may call it.
  */
 public final class Capture {
     /** Where live values come from. */
@@ -19,40 +20,56 @@ public final class Capture {
 
     private final RankLog log;
     private final Sources sources;
-
-    @SuppressWarnings("ThreadLocalUsage") // One JVM may hold many ranks.
-    private final ThreadLocal<Strand> strands = new Strands();
-
+    private final Strands strands;
     private volatile @Nullable ClockLog clocks;
     private volatile @Nullable Seed seed;
 
+    /** The calling thread is the first strand. */
     public Capture(RankLog log, Sources sources) {
+        this(log, sources, new Strands());
+    }
+
+    public Capture(RankLog log, Sources sources, Strands strands) {
         this.log = log;
         this.sources = sources;
-        strands.set(new Strand(0));
+        this.strands = strands;
     }
 
     public Strand strand() {
-        return strands.get();
+        return strands.current();
     }
 
     /** Makes the calling thread act as {@code strand}, and returns the one that it was. */
     public Strand become(Strand strand) {
-        Strand before = strands.get();
-        strands.set(strand);
-        return before;
+        return strands.ofThisThread().become(strand);
     }
 
+    @SuppressWarnings("EnumOrdinal")
     public long read(ClockKind kind) {
         try {
             ClockLog opened = clocks();
             if (opened != null) {
-                return opened.read(strand().series(kind), kind);
+                return opened.read(strand().series(kind.ordinal()), kind);
             }
         } catch (DamagedLogException e) {
             throw log.damaged(e);
         }
         return kind.monotonic ? sources.timer().nowNs() : sources.epochNs().getAsLong();
+    }
+
+    /** Whether this strand's next reading of the source with this {@link Strand#keyOf key} will be a logged one. */
+    public boolean isReplaying(long key) {
+        return reading(key, 0, (opened, series, own) -> opened.isReplaying(series) ? 1 : 0) == 1;
+    }
+
+    /** This strand's next reading of a source: the logged one, or else {@code own}, which is logged. */
+    public long read(long key, long own) {
+        return reading(key, own, ClockLog::read);
+    }
+
+    /** The same for a count that each process starts anew, such as its CPU time. It does not fall at a restart. */
+    public long readGrowing(long key, long own) {
+        return reading(key, own, ClockLog::readGrowing);
     }
 
     public long nextLong() {
@@ -61,7 +78,7 @@ public final class Capture {
 
     public UUID nextUuid() {
         Strand strand = strand();
-        return seed().uuid(strand.id, strand.nextDraw());
+        return seed().uuid(strand.id(), strand.nextDraw());
     }
 
     /** The clock log, which is opened on first use; null if there is no room for it. */
@@ -70,17 +87,37 @@ public final class Capture {
         return clocks != null ? clocks : openClocks();
     }
 
+    Strands strands() {
+        return strands;
+    }
+
+    private long reading(long key, long own, Reading way) {
+        Runner runner = strands.ofThisThread();
+        if (runner.worksForVmpi() || !strands.isInStep(runner.strand())) {
+            return own;
+        }
+        try {
+            ClockLog opened = clocks();
+            return opened == null ? own : way.take(opened, runner.strand().series(key), own);
+        } catch (DamagedLogException e) {
+            throw log.damaged(e);
+        }
+    }
+
     boolean hasClocks() {
         return log.ledger().has(Journal.CLOCKS);
     }
 
     private synchronized @Nullable ClockLog openClocks() {
+        OwnWork.Mode before = OwnWork.begin();
         try {
             if (clocks == null && (!log.isStopped() || hasClocks())) {
                 clocks = new ClockLog(log, sources.timer(), sources.epochNs());
             }
         } catch (DiskFullException e) {
             log.stop(e);
+        } finally {
+            OwnWork.end(before);
         }
         return clocks;
     }
@@ -96,6 +133,7 @@ public final class Capture {
     }
 
     private synchronized Seed openSeed() {
+        OwnWork.Mode before = OwnWork.begin();
         try {
             seed = seed == null ? Seed.of(log, sources.entropy()) : seed;
         } catch (DiskFullException e) {
@@ -103,27 +141,13 @@ public final class Capture {
             seed = new Seed(sources.entropy());
         } catch (DamagedLogException e) {
             throw log.damaged(e);
+        } finally {
+            OwnWork.end(before);
         }
         return seed;
     }
 
-    /** A new thread's strand is made by its parent, as that constructs it. */
-    private static final class Strands extends InheritableThreadLocal<Strand> {
-        @Override
-        protected Strand initialValue() {
-            return new Strand(Thread.currentThread().getName().hashCode());
-        }
-
-        /** Pools and libraries start threads when they see fit, and so must not count at the program's own sites. */
-        @Override
-        protected Strand childValue(Strand parent) {
-            return parent.child(StackWalker.getInstance()
-                    .walk(frames -> frames.filter(frame -> !frame.getClassName().startsWith("java.lang.Thread"))
-                            .skip(1)
-                            .limit(2)
-                            .mapToLong(frame -> frame.getClassName().hashCode() * 31L
-                                    + frame.getMethodName().hashCode())
-                            .reduce(0, (site, frame) -> site * 31 + frame)));
-        }
+    private interface Reading {
+        long take(ClockLog clocks, Series series, long own);
     }
 }

@@ -6,7 +6,6 @@ import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import vmpi.vprotocol.checkpoint.Snapshot;
 import vmpi.vprotocol.store.JournalWriter;
@@ -20,8 +19,9 @@ public final class CaptureState {
     }
 
     public long endSetUp() {
+        capture.strands().endSetUp(false);
         ClockLog clocks = clocks();
-        return clocks == null ? 0 : clocks.logRuns();
+        return clocks == null ? 0 : clocks.flush();
     }
 
     public long end() {
@@ -35,8 +35,7 @@ public final class CaptureState {
         long neededFrom = 0;
         long end = 0;
         if (clocks != null) {
-            neededFrom =
-                    Arrays.stream(strand.series).mapToLong(clocks::mark).min().orElseThrow();
+            neededFrom = clocks.mark(strand.allSeries());
             end = clocks.withJournal(JournalWriter::makeDurable);
         }
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
@@ -49,15 +48,15 @@ public final class CaptureState {
     }
 
     public void restore(Snapshot.Side saved) {
-        Strand strand = capture.strand();
         try {
-            strand.read(new DataInputStream(new ByteArrayInputStream(saved.state())));
+            // Under sender-based, format 1 has no strand.
+            if (saved.state().length > 0) {
+                capture.strand().read(new DataInputStream(new ByteArrayInputStream(saved.state())));
+            }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        for (Series series : strand.series) {
-            series.position = saved.neededFrom();
-        }
+        capture.strands().endSetUp(true);
     }
 
     public void trim(long start, long to) {

@@ -1,6 +1,8 @@
 package vmpi.vprotocol.capture.strand;
 
 import org.agrona.collections.Long2LongHashMap;
+import org.agrona.collections.Long2ObjectHashMap;
+import vmpi.memory.Region;
 import vmpi.vprotocol.log.ClockRecord;
 import vmpi.vprotocol.store.JournalReader;
 
@@ -12,53 +14,78 @@ final class ClockHistory {
     private final Long2LongHashMap reached = new Long2LongHashMap(NONE);
     private final Long2LongHashMap firstChange = new Long2LongHashMap(NONE);
     private final Long2LongHashMap lastChange = new Long2LongHashMap(NONE);
+    private final Long2ObjectHashMap<byte[]> afterTheJournal = new Long2ObjectHashMap<>();
     private final ClockRecord entry = new ClockRecord();
 
-    ClockHistory(JournalReader reader, RunSlots slots) {
+    ClockHistory(JournalReader reader, LastingReadings lasting) {
         this.reader = reader;
         for (long position = 0; reader.seek(position); position = reader.next()) {
             entry.decode(reader.head());
             raise(entry.series, entry.count);
-            if (entry.change) {
+            if (entry.change || reader.bodyLength() > 0) {
                 firstChange.putIfAbsent(entry.series, reader.position());
                 lastChange.put(entry.series, reader.position());
             }
-        }
-        for (int slot = 0; slot < RunSlots.COUNT; slot++) {
-            raise(slots.series(slot), slots.count(slot));
-        }
-    }
-
-    /** Readies a series that is new, or has jumped to a checkpoint. */
-    void attach(Series series) {
-        series.reached = Math.max(0, reached.get(series.id));
-        series.position = Math.max(series.position, firstChange.get(series.id));
-        series.changeAt = 0;
-    }
-
-    /** Gives the series the value of its current reading, which an earlier process has taken. */
-    void replay(Series series) {
-        while (series.changeAt < series.count) {
-            findChange(series);
-        }
-        if (series.changeAt == series.count) {
-            series.value = series.changeTo;
-            series.position += reader.entryBytes(0);
-        }
-    }
-
-    private void findChange(Series series) {
-        long last = lastChange.get(series.id);
-        for (long position = series.position; position <= last && reader.seek(position); position = reader.next()) {
-            entry.decode(reader.head());
-            if (entry.series == series.id && entry.change && entry.count >= series.count) {
-                series.position = reader.position();
-                series.changeAt = entry.count;
-                series.changeTo = entry.valueNs;
-                return;
+            if (entry.lasting) {
+                lasting.add(new Batch(entry.series, entry.count, true, changesOfEntry()));
             }
         }
-        series.changeAt = Long.MAX_VALUE;
+    }
+
+    /** Adds the last readings of a series, which had not reached the journal. */
+    void addLeftover(Batch batch) {
+        raise(batch.series(), batch.count());
+        if (batch.changes().length > 0) {
+            afterTheJournal.put(batch.series(), batch.changes());
+        }
+    }
+
+    /** Whether an earlier process has taken the next reading of this series. */
+    boolean hasNext(Series series) {
+        if (series.reached == Series.UNKNOWN) {
+            series.reached = Math.max(0, reached.get(series.id));
+            series.position = Math.max(0, firstChange.get(series.id));
+            series.nextPosition = series.position;
+        }
+        return series.count < series.reached;
+    }
+
+    /** Takes that reading again. */
+    long next(Series series) {
+        series.count++;
+        Changes.Reader changes = series.changes;
+        while ((changes == null || !changes.advanceTo(series.count)) && series.nextPosition != NONE) {
+            changes = new Changes.Reader(nextChanges(series));
+        }
+        series.changes = changes;
+        if (changes != null && changes.count == series.count) {
+            series.value = changes.value;
+        }
+        return series.value;
+    }
+
+    private byte[] nextChanges(Series series) {
+        long last = lastChange.get(series.id);
+        for (long position = series.nextPosition; position <= last && reader.seek(position); position = reader.next()) {
+            entry.decode(reader.head());
+            if (entry.series == series.id && entry.count >= series.count) {
+                series.position = reader.position();
+                series.nextPosition = reader.next();
+                return changesOfEntry();
+            }
+        }
+        series.nextPosition = NONE;
+        byte[] leftover = afterTheJournal.get(series.id);
+        return leftover == null ? new byte[0] : leftover;
+    }
+
+    private byte[] changesOfEntry() {
+        if (entry.change) {
+            return Changes.of(entry.count, entry.valueNs);
+        }
+        byte[] body = new byte[Math.toIntExact(reader.bodyLength())];
+        reader.readBody(Region.of(body));
+        return body;
     }
 
     private void raise(long series, long count) {

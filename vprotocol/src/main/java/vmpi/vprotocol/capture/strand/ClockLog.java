@@ -1,5 +1,7 @@
 package vmpi.vprotocol.capture.strand;
 
+import java.util.Arrays;
+import java.util.List;
 import java.util.function.LongSupplier;
 import java.util.function.ToLongFunction;
 import org.agrona.concurrent.UnsafeBuffer;
@@ -12,24 +14,22 @@ import vmpi.vprotocol.store.DiskFullException;
 import vmpi.vprotocol.store.JournalWriter;
 
 /**
- * Logs each clock reading before it is returned, or returns the logged one. Only a change of value takes an entry. A
- * series that has spent its allowance of entries sees its clock stand still until the next is due, so a loop that spins
- * on a clock logs 80 KB a second. Any thread may call it.
+ * Logs each reading of a clock, or of another source, before it is returned, or returns the logged one. Only a change of
+ * value takes room: a loop that spins on a clock logs under 3 MB a second. Any thread may call it.
  */
-public final class ClockLog {
-    private static final long NS_PER_ENTRY = 500_000;
-    private static final long BURST_NS = 8_192 * NS_PER_ENTRY;
-    private static final Region NO_BODY = new Region();
+final class ClockLog {
+    private static final byte[] NO_CHANGES = {};
 
     private final RankLog log;
     private final Timer timer;
     private final LongSupplier epochNs;
     private final JournalWriter writer;
-    private final RunSlots slots;
+    private final ClockSlots slots;
     private final ClockHistory history;
+    private final LastingReadings lasting = new LastingReadings();
     private final ClockRecord entry = new ClockRecord();
     private final UnsafeBuffer head = new UnsafeBuffer(new byte[ClockRecord.BYTES]);
-    private int nextSlot;
+    private final Region body = new Region();
 
     /** Whether this process has taken a new reading. Until then any series may have some left to repeat. */
     private boolean live;
@@ -41,49 +41,59 @@ public final class ClockLog {
         this.timer = timer;
         this.epochNs = epochNs;
         this.writer = log.writer(Journal.CLOCKS);
-        this.slots = new RunSlots(log);
+        this.slots = new ClockSlots(log, this::appendSlot);
+        this.history = new ClockHistory(log.reader(Journal.CLOCKS), lasting);
         log.copies().guardClocksWith(this);
-        this.history = new ClockHistory(log.reader(Journal.CLOCKS), slots);
+        takeOver(RunSlots.read(log));
+        takeOver(slots.leftovers());
     }
 
     synchronized long read(Series series, ClockKind kind) {
-        if (series.reached == Series.UNKNOWN) {
-            history.attach(series);
-        }
-        if (++series.count <= series.reached) {
-            history.replay(series);
-            return series.value;
-        }
-        live = true;
-        long nowNs = timer.nowNs();
-        boolean allowed = series.spentUntilNs <= nowNs || log.isStopped();
-        long value = allowed ? sample(series, kind, nowNs) : series.value;
-        boolean changed = series.count == 1 || value != series.value;
-        series.value = value;
-        if (changed) {
-            series.spentUntilNs = Math.max(series.spentUntilNs, nowNs - BURST_NS) + NS_PER_ENTRY;
-            append(series.id, series.count, true, value);
-        } else {
-            countRepeat(series);
-        }
-        return value;
+        return history.hasNext(series) ? history.next(series) : add(series, sample(series, kind));
     }
 
-    /** Logs the length of every growing run, and returns the end. Logged later, it could be trimmed away. */
-    synchronized long logRuns() {
-        for (int slot = 0; slot < RunSlots.COUNT; slot++) {
-            logRun(slot);
+    /** Whether the next reading of this series will be a logged one. */
+    synchronized boolean isReplaying(Series series) {
+        return history.hasNext(series);
+    }
+
+    /** The logged reading, or else {@code value}, which is logged. */
+    synchronized long read(Series series, long value) {
+        return history.hasNext(series) ? history.next(series) : add(series, value);
+    }
+
+    /** The same for a count that each process starts anew. It goes on from where the log leaves off. */
+    synchronized long readGrowing(Series series, long value) {
+        if (history.hasNext(series)) {
+            return history.next(series);
         }
+        if (series.slot == Series.NO_SLOT && series.count > 0) {
+            series.offset = Math.max(0, series.value - value);
+        }
+        return add(series, value + series.offset);
+    }
+
+    /** Moves every reading into the journal, and returns its end. Logged later, they could be trimmed away. */
+    synchronized long flush() {
+        slots.emptyAll();
         return writer.end();
     }
 
     /**
-     * Returns the position from which a series needs the log, and puts the length of its run after that: trimming may
-     * take every other sign of how far it has got.
+     * Returns the position from which a checkpoint of these series needs the log. After it go their counts, since
+     * trimming may take every other sign of how far they have got, and the readings that must outlast trimming.
      */
-    synchronized long mark(Series series) {
-        long position = series.count < series.reached ? series.position : writer.end();
-        append(series.id, series.count, false, 0);
+    synchronized long mark(List<Series> saved) {
+        long position = flush();
+        for (Series series : saved) {
+            position = history.hasNext(series) ? Math.min(position, series.position) : position;
+            if (series.count > 0) {
+                append(series.id, series.count, false, NO_CHANGES, 0);
+            }
+        }
+        for (Batch batch : lasting.all()) {
+            append(batch);
+        }
         return live ? position : 0;
     }
 
@@ -92,44 +102,58 @@ public final class ClockLog {
         return action.applyAsLong(writer);
     }
 
+    private synchronized void takeOver(List<Batch> leftovers) {
+        for (Batch batch : leftovers) {
+            history.addLeftover(batch);
+            append(batch);
+            if (batch.lasting()) {
+                lasting.add(batch);
+            }
+        }
+    }
+
+    private long add(Series series, long value) {
+        if (!live) {
+            slots.forgetLeftovers();
+            live = true;
+        }
+        slots.add(series, value);
+        return value;
+    }
+
     /** After a reboot the monotonic clock starts anew, and is moved on to where the log left off. */
-    private long sample(Series series, ClockKind kind, long nowNs) {
+    private long sample(Series series, ClockKind kind) {
         if (!kind.monotonic) {
             return kind.quantise(epochNs.getAsLong());
         }
-        if (series.count > 1) {
+        long nowNs = timer.nowNs();
+        if (series.count > 0) {
             monotonicOffsetNs = Math.max(monotonicOffsetNs, series.value - nowNs);
         }
         return kind.quantise(nowNs + monotonicOffsetNs);
     }
 
-    private void countRepeat(Series series) {
-        if (series.slot == Series.NO_SLOT || slots.series(series.slot) != series.id) {
-            series.slot = nextSlot;
-            nextSlot = (nextSlot + 1) % RunSlots.COUNT;
-            logRun(series.slot);
-            slots.assign(series.slot, series.id);
-        }
-        slots.setCount(series.slot, series.count);
-    }
-
-    private void logRun(int slot) {
-        if (slots.count(slot) > 0) {
-            append(slots.series(slot), slots.count(slot), false, 0);
+    private void appendSlot(Series series, byte[] changes, int length) {
+        append(series.id, series.count, series.lasting, changes, length);
+        if (series.lasting) {
+            lasting.add(new Batch(series.id, series.count, true, Arrays.copyOf(changes, length)));
         }
     }
 
-    private void append(long series, long count, boolean change, long valueNs) {
+    private void append(Batch batch) {
+        append(batch.series(), batch.count(), batch.lasting(), batch.changes(), batch.changes().length);
+    }
+
+    private void append(long series, long count, boolean isLasting, byte[] changes, int length) {
         if (log.isStopped()) {
             return;
         }
         entry.series = series;
         entry.count = count;
-        entry.change = change;
-        entry.valueNs = valueNs;
+        entry.lasting = isLasting;
         entry.encode(head);
         try {
-            writer.append(head, NO_BODY);
+            writer.append(head, body.wrapBuffer(changes).narrow(0, length));
         } catch (DiskFullException e) {
             log.stop(e);
         }

@@ -1,43 +1,31 @@
 package vmpi.vprotocol.capture.strand;
 
+import java.util.List;
+import java.util.stream.IntStream;
 import vmpi.vprotocol.log.Item;
 import vmpi.vprotocol.log.RankLog;
 import vmpi.vprotocol.store.Words;
 
 /**
- * The lengths of the runs of equal readings that are still growing, so that a repeat costs one store and no entry. Each
- * slot is two {@link Words}, after one for the format: a series, and how many readings it has taken.
+ * Reads what logs of format 1 have in place of {@link ClockSlots}: the lengths of the runs of equal readings that were
+ * still growing. Each slot is two {@link Words}, after two for the format: a series, and how many readings it has taken.
  */
 final class RunSlots {
-    static final int COUNT = 255;
-
     private static final int FORMAT = 1;
+    private static final int COUNT = 255;
     private static final int SLOT_BYTES = 2 * Long.BYTES;
 
-    private final Words words;
+    private RunSlots() {}
 
-    RunSlots(RankLog log) {
-        words = log.item(Item.CLOCK_RUNS, (COUNT + 1) * SLOT_BYTES, FORMAT, fresh -> {});
-    }
-
-    long series(int slot) {
-        return words.get(offset(slot));
-    }
-
-    long count(int slot) {
-        return words.get(offset(slot) + Long.BYTES);
-    }
-
-    void setCount(int slot, long count) {
-        words.set(offset(slot) + Long.BYTES, count);
-    }
-
-    void assign(int slot, long series) {
-        setCount(slot, 0);
-        words.set(offset(slot), series);
-    }
-
-    private static int offset(int slot) {
-        return (slot + 1) * SLOT_BYTES;
+    static List<Batch> read(RankLog log) {
+        if (!log.ledger().has(Item.CLOCK_RUNS)) {
+            return List.of();
+        }
+        Words words = log.item(Item.CLOCK_RUNS, (COUNT + 1) * SLOT_BYTES, FORMAT, fresh -> {});
+        return IntStream.rangeClosed(1, COUNT)
+                .map(slot -> slot * SLOT_BYTES)
+                .mapToObj(offset -> new Batch(words.get(offset), words.get(offset + Long.BYTES), false, new byte[0]))
+                .filter(run -> run.count() > 0)
+                .toList();
     }
 }

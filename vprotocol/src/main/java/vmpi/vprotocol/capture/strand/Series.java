@@ -1,34 +1,54 @@
 package vmpi.vprotocol.capture.strand;
 
-/** One strand's readings of one clock. {@link ClockLog} guards it. */
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** One strand's readings of one clock, or of another source of values. {@link ClockLog} guards it. */
 final class Series {
     static final int NO_SLOT = -1;
     static final long UNKNOWN = -1;
 
+    /** Its name within its strand, and within the log. */
+    final long key;
+
     final long id;
+    final boolean lasting;
 
     /** How many readings have been taken, and the last one's value. */
     long count;
 
     long value;
 
-    /** How many readings earlier processes took, and the position from which their entries have yet to be applied. */
+    /** How many readings earlier processes took. */
     long reached = UNKNOWN;
 
+    /** In a replay: the changes that are being applied, the position of their entry, and where to look for more. */
+    Changes.@Nullable Reader changes;
+
     long position;
+    long nextPosition;
 
-    /** The entry that comes next, if it has been found: the reading at which the value changes, and to what. */
-    long changeAt;
-
-    long changeTo;
-
-    /** Where a run of equal readings is being counted. */
+    /** Where its newest readings are kept, once this process has taken any. */
     int slot = NO_SLOT;
 
-    /** The time up to which its allowance of entries has been spent. */
-    long spentUntilNs = Long.MIN_VALUE;
+    /** What is added to a count of this process's own, such as its CPU time, to go on from its predecessors'. */
+    long offset;
 
-    Series(long id) {
+    Series(long key, long id, boolean lasting) {
+        this.key = key;
         this.id = id;
+        this.lasting = lasting;
+    }
+
+    void write(DataOutput out) throws IOException {
+        out.writeLong(count);
+        out.writeLong(value);
+    }
+
+    void read(DataInput in) throws IOException {
+        count = in.readLong();
+        value = in.readLong();
     }
 }

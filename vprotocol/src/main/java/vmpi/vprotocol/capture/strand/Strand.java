@@ -1,37 +1,83 @@
 package vmpi.vprotocol.capture.strand;
 
-import java.io.DataInput;
+import java.io.DataInputStream;
 import java.io.DataOutput;
 import java.io.IOException;
-import java.util.HashMap;
-import java.util.Map;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A thread or a task, known by its descent: which strand made it, at which line, and for which time. That is the same in
- * every run, whatever the scheduler does. One thread at a time uses it.
+ * A thread, a task or a class initialiser. A thread or task is identified by its parent, the site at which that made it,
+ * and a count; an initialiser by its class. That is the same in every run, whatever the scheduler does. One thread at a
+ * time uses a strand.
  */
 public final class Strand {
     private static final long GOLDEN_GAMMA = 0x9E3779B97F4A7C15L;
-    private static final int ID_BITS = 48;
+    private static final int SERIES_ID_BITS = 48;
+    private static final int CLOCKS = ClockKind.values().length;
+    private static final Series[] NO_SERIES = {};
 
-    final long id;
-    final Series[] series = new Series[ClockKind.values().length];
-    private final Map<Long, Long> children = new HashMap<>();
+    private final long id;
+
+    /** Whether it runs again after a jump to a checkpoint, so that its readings must outlast trimming. */
+    private final boolean lasting;
+
+    /** Whether it has been restored from a checkpoint, or descends from a strand that had been. */
+    private boolean afterJump;
+
+    private Series[] series = NO_SERIES;
+    private @Nullable Counts counts;
     private long draws;
 
-    Strand(long id) {
+    Strand(long id, boolean lasting, boolean afterJump) {
         this.id = id;
-        reset();
+        this.lasting = lasting;
+        this.afterJump = afterJump;
+    }
+
+    public long id() {
+        return id;
     }
 
     /** The next strand that this one makes at {@code site}. */
     public Strand child(long site) {
-        return new Strand(mix(mix(id + mix(site)) + children.merge(site, 1L, Long::sum)));
+        return new Strand(next(site), false, afterJump);
     }
 
-    @SuppressWarnings("EnumOrdinal")
-    Series series(ClockKind kind) {
-        return series[kind.ordinal()];
+    /** The one strand that follows this one. Unlike a child, any thread may make it. */
+    public Strand sequel() {
+        return new Strand(mix(~id), false, afterJump);
+    }
+
+    /** The next number in this strand's sequence for {@code key}. It is the same in every job, and not secret. */
+    public long next(long key) {
+        return mix(mix(id + mix(key)) + counts().next(key));
+    }
+
+    void joinAfterJump() {
+        afterJump = true;
+    }
+
+    boolean isAfterJump() {
+        return afterJump;
+    }
+
+    /** Its readings of one source. The clocks have the first keys, in the order of {@link ClockKind}. */
+    Series series(long key) {
+        for (Series one : series) {
+            if (one.key == key) {
+                return one;
+            }
+        }
+        Series added = new Series(key, mix(id + key + 1) >>> (Long.SIZE - SERIES_ID_BITS), lasting);
+        series = Arrays.copyOf(series, series.length + 1);
+        series[series.length - 1] = added;
+        return added;
+    }
+
+    List<Series> allSeries() {
+        return List.of(series);
     }
 
     long nextDraw() {
@@ -43,41 +89,49 @@ public final class Strand {
         return mix(mix(seed + id) + nextDraw() * GOLDEN_GAMMA);
     }
 
+    /** The draws, the counts, each clock's series, and to the end the other series, each after its key. */
     void write(DataOutput out) throws IOException {
         out.writeLong(draws);
-        out.writeInt(children.size());
-        for (Map.Entry<Long, Long> site : children.entrySet()) {
-            out.writeLong(site.getKey());
-            out.writeLong(site.getValue());
+        counts().write(out);
+        for (int clock = 0; clock < CLOCKS; clock++) {
+            series(clock).write(out);
         }
         for (Series one : series) {
-            out.writeLong(one.count);
-            out.writeLong(one.value);
+            if (one.key >= CLOCKS) {
+                out.writeLong(one.key);
+                one.write(out);
+            }
         }
     }
 
-    void read(DataInput in) throws IOException {
-        reset();
+    void read(DataInputStream in) throws IOException {
+        series = NO_SERIES;
         draws = in.readLong();
-        for (int sites = in.readInt(); sites > 0; sites--) {
-            children.put(in.readLong(), in.readLong());
+        counts = Counts.read(in);
+        for (int clock = 0; clock < CLOCKS; clock++) {
+            series(clock).read(in);
         }
-        for (Series one : series) {
-            one.count = in.readLong();
-            one.value = in.readLong();
-        }
-    }
-
-    private void reset() {
-        children.clear();
-        for (int kind = 0; kind < series.length; kind++) {
-            series[kind] = new Series(mix(id + kind + 1) >>> (Long.SIZE - ID_BITS));
+        while (in.available() > 0) {
+            series(in.readLong()).read(in);
         }
     }
 
-    private static long mix(long value) {
+    /** SplitMix64's finaliser, which spreads any difference over all the bits. */
+    public static long mix(long value) {
         long z = (value ^ (value >>> 30)) * 0xBF58476D1CE4E5B9L;
         z = (z ^ (z >>> 27)) * 0x94D049BB133111EBL;
         return z ^ (z >>> 31);
+    }
+
+    /** A key or site for a name. It is never that of a clock, and seldom that of another name. */
+    public static long keyOf(String name) {
+        return (long) (name.length() + 1) << Integer.SIZE | Integer.toUnsignedLong(name.hashCode());
+    }
+
+    private Counts counts() {
+        if (counts == null) {
+            counts = new Counts();
+        }
+        return counts;
     }
 }

@@ -1,4 +1,7 @@
-/** Clock readings and random numbers that a replacement gets again. It knows nothing of MPI's calls or of bytecode. */
+/**
+ * Strands, and the clock readings, random numbers and other values that each of them gets. Nothing here touches the
+ * JDK's classes, so the simulator runs it.
+ */
 @NullMarked
 package vmpi.vprotocol.capture.strand;
 

@@ -1,9 +1,10 @@
-package vmpi.pessimist.agent;
+package vmpi.vprotocol.capture.hooks;
 
 import static java.util.Objects.requireNonNull;
 
 import java.io.Serializable;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.time.ZoneId;
@@ -23,12 +24,10 @@ import vmpi.memory.OwnWork;
 import vmpi.vprotocol.capture.strand.Capture;
 import vmpi.vprotocol.capture.strand.ClockKind;
 
-/**
- * What rewritten classes call. A method that stands in for one of the JDK's is named in {@link Redirects}, and has its
- * parameters. It is public only so that any class can link to it.
- */
+/** Stands in for the JDK's clocks and unseeded generators. A method that has the name of one has its parameters. */
 public final class Captured {
-    private static final Capture CAPTURE = ProcessCapture.get();
+    private static final Capture CAPTURE = ProcessCapture.get().capture();
+    private static final Clock UTC = new CapturedClock(ZoneOffset.UTC);
     private static final double DOUBLE_UNIT = 0x1.0p-53;
 
     private Captured() {}
@@ -42,11 +41,23 @@ public final class Captured {
     }
 
     public static Clock system(ZoneId zone) {
-        return new CapturedClock(requireNonNull(zone));
+        return requireNonNull(zone, "zone").equals(ZoneOffset.UTC) ? UTC : new CapturedClock(zone);
     }
 
     public static Clock systemUTC() {
-        return system(ZoneOffset.UTC);
+        return UTC;
+    }
+
+    public static Clock tickMillis(ZoneId zone) {
+        return Clock.tick(system(zone), Duration.ofMillis(1));
+    }
+
+    public static Clock tickSeconds(ZoneId zone) {
+        return Clock.tick(system(zone), Duration.ofSeconds(1));
+    }
+
+    public static Clock tickMinutes(ZoneId zone) {
+        return Clock.tick(system(zone), Duration.ofMinutes(1));
     }
 
     public static Clock systemDefaultZone() {
@@ -67,8 +78,8 @@ public final class Captured {
     }
 
     /** The JDK, vmpi and its libraries use {@link ThreadLocalRandom} too, where a replay may not. */
-    public static long threadLocalSeed() {
-        return OwnWork.ofThisThread().mode() == OwnWork.Mode.PROGRAM ? seed() : System.nanoTime();
+    public static long threadLocalSeed(long own) {
+        return OwnWork.ofThisThread().mode() == OwnWork.Mode.PROGRAM ? seed() : own;
     }
 
     public static double random() {
@@ -84,7 +95,7 @@ public final class Captured {
     }
 
     public static ThreadLocalRandom current() {
-        ThreadLocalRandomPatch.ensure();
+        ProcessCapture.get().threadLocalRandom().run();
         return ThreadLocalRandom.current();
     }
 
@@ -133,7 +144,17 @@ public final class Captured {
 
         @Override
         public int hashCode() {
-            return zone.hashCode();
+            return Clock.system(zone).hashCode();
+        }
+
+        @Override
+        public String toString() {
+            return Clock.system(zone).toString();
+        }
+
+        /** What the program serialises must be readable without vmpi. */
+        private Object writeReplace() {
+            return Clock.system(zone);
         }
     }
 }

@@ -1,4 +1,4 @@
-package vmpi.pessimist.agent;
+package vmpi.vprotocol.capture.rewrite;
 
 import java.lang.instrument.ClassFileTransformer;
 import java.security.ProtectionDomain;
@@ -6,13 +6,16 @@ import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
 import vmpi.control.Supervisor;
+import vmpi.vprotocol.capture.hooks.Coverage;
 import vmpi.vprotocol.classes.ClassWatch;
 
 /** Sees each class as it is loaded, and rewrites those that are neither the JDK's nor vmpi's. */
 final class ProgramTransformer implements ClassFileTransformer {
     private final Supervisor supervisor;
+    private final Coverage coverage;
 
-    ProgramTransformer(Supervisor supervisor) {
+    ProgramTransformer(Supervisor supervisor, Coverage coverage) {
+        this.coverage = coverage;
         this.supervisor = supervisor;
     }
 
@@ -30,7 +33,8 @@ final class ProgramTransformer implements ClassFileTransformer {
         try {
             ClassReader reader = new ClassReader(bytes);
             ClassWriter writer = new ClassWriter(reader, 0);
-            ClassRewriter rewriter = new ClassRewriter(writer);
+            ClassRewriter rewriter = new ClassRewriter(
+                    writer, new Redirects(name.replace('/', '.'), coverage), new ObjectCreation(reader));
             reader.accept(rewriter, 0);
             return rewriter.hasChanged() ? writer.toByteArray() : null;
         } catch (RuntimeException e) {

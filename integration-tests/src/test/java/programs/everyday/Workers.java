@@ -1,0 +1,212 @@
+package programs.everyday;
+
+import static java.util.concurrent.TimeUnit.MICROSECONDS;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionService;
+import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorCompletionService;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.Future;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.RecursiveTask;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.DoubleAccumulator;
+import java.util.concurrent.atomic.DoubleAdder;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+
+/** Threads that only compute. Each piece of work takes a time that no log holds, so that every run has other races. */
+final class Workers {
+    private static final class Tree extends RecursiveTask<Long> {
+        private static final long serialVersionUID = 1;
+
+        private final int depth;
+
+        Tree(int depth) {
+            this.depth = depth;
+        }
+
+        @Override
+        protected Long compute() {
+            if (depth == 0) {
+                return work();
+            }
+            Tree left = new Tree(depth - 1);
+            left.fork();
+            return new Tree(depth - 1).compute() * 31 + left.join();
+        }
+    }
+
+    private interface Poll {
+        boolean hits() throws Exception;
+    }
+
+    private Workers() {}
+
+    static void addTasksTo(Map<String, Callable<Object>> cases) {
+        cases.put(
+                "parallel stream",
+                () -> LongStream.range(0, 32)
+                        .parallel()
+                        .map(i -> work())
+                        .boxed()
+                        .toList());
+        cases.put("combiner", () -> LongStream.range(0, 32).parallel().reduce((a, b) -> a * 31 + b + work()));
+        cases.put("fork-join", () -> new ForkJoinPool(3).invoke(new Tree(4)));
+        cases.put(
+                "findAny",
+                () -> IntStream.range(0, 64)
+                        .parallel()
+                        .filter(i -> work() % 4 == 0)
+                        .findAny());
+        pools().forEach((name, pool) -> {
+            cases.put("invokeAll, " + name, () -> results(pool.invokeAll(Collections.nCopies(8, Workers::work))));
+            cases.put("execute, " + name, () -> executed(pool));
+            cases.put(
+                    "stages, " + name,
+                    () -> CompletableFuture.supplyAsync(Workers::work, pool)
+                            .thenApply(value -> value ^ work())
+                            .thenCombineAsync(
+                                    CompletableFuture.supplyAsync(Workers::work), (a, b) -> a + b + work(), pool)
+                            .get());
+        });
+        cases.put("after the tasks", Workers::work);
+    }
+
+    static void addRacesTo(Map<String, Callable<Object>> cases) {
+        cases.put("sums", Workers::sums);
+        Map<String, ExecutorService> pools = pools();
+        pools.forEach((name, pool) -> {
+            cases.put("invokeAny, " + name, () -> pool.invokeAny(Collections.nCopies(4, Workers::work)));
+            cases.put("completion, " + name, () -> inOrderOfCompletion(pool));
+        });
+        ExecutorService pool = pools.get("fixed");
+        cases.put("isDone", () -> misses(pool.submit(Workers::work)::isDone));
+        cases.put("timed get", () -> timeouts(pool.submit(Workers::work)));
+        cases.put("latch", () -> {
+            CountDownLatch latch = new CountDownLatch(1);
+            CompletableFuture.runAsync(Workers::work, pool).thenRun(latch::countDown);
+            return misses(() -> latch.await(10, MICROSECONDS));
+        });
+        cases.put("queue", () -> {
+            BlockingQueue<Long> queue = new LinkedBlockingQueue<>();
+            pool.execute(() -> queue.add(work()));
+            return misses(() -> queue.poll(10, MICROSECONDS) != null);
+        });
+        cases.put("isAlive", () -> {
+            Thread thread = new Thread(Workers::work);
+            thread.start();
+            return misses(() -> !thread.isAlive());
+        });
+        cases.put("after the races", Workers::work);
+    }
+
+    private static Map<String, ExecutorService> pools() {
+        Map<String, ExecutorService> pools = new java.util.TreeMap<>();
+        pools.put("fixed", Executors.newFixedThreadPool(3, Workers::daemon));
+        pools.put("scheduled", Executors.newScheduledThreadPool(3, Workers::daemon));
+        pools.put("stealing", new ForkJoinPool(3));
+        try {
+            pools.put("virtual", (ExecutorService)
+                    Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null));
+        } catch (ReflectiveOperationException e) {
+            // Java 17 has none.
+        }
+        return pools;
+    }
+
+    private static Thread daemon(Runnable task) {
+        Thread thread = new Thread(task);
+        thread.setDaemon(true);
+        return thread;
+    }
+
+    private static long work() {
+        dawdle();
+        return System.nanoTime()
+                ^ ThreadLocalRandom.current().nextLong()
+                ^ new Random().nextLong()
+                ^ new Object().hashCode();
+    }
+
+    /** A clock that is read by reflection is not replayed. */
+    private static void dawdle() {
+        try {
+            LockSupport.parkNanos((long) System.class.getMethod("nanoTime").invoke(null) * 7919 % 400_000 + 400_000);
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    private static List<Long> results(List<Future<Long>> futures) throws Exception {
+        List<Long> results = new ArrayList<>();
+        for (Future<Long> future : futures) {
+            results.add(future.get());
+        }
+        return results;
+    }
+
+    private static Object executed(ExecutorService pool) throws InterruptedException {
+        ConcurrentSkipListSet<Long> results = new ConcurrentSkipListSet<>();
+        CountDownLatch done = new CountDownLatch(8);
+        Runnable task = () -> {
+            results.add(work());
+            done.countDown();
+        };
+        IntStream.range(0, 8).forEach(i -> pool.execute(task));
+        done.await();
+        return results;
+    }
+
+    private static List<Object> sums() {
+        DoubleAdder sum = new DoubleAdder();
+        DoubleAccumulator mixture = new DoubleAccumulator((a, b) -> a * 0.9 + b, 0);
+        IntStream.range(0, 32).parallel().forEach(i -> {
+            dawdle();
+            sum.add(Math.exp(i % 7) * Math.sin(i));
+            mixture.accumulate(i);
+        });
+        return List.of(sum.sum(), mixture.toString());
+    }
+
+    private static List<Object> inOrderOfCompletion(ExecutorService pool) throws Exception {
+        CompletionService<Long> service = new ExecutorCompletionService<>(pool);
+        IntStream.range(0, 8).forEach(i -> service.submit(Workers::work));
+        List<Object> order = new ArrayList<>(List.of(misses(() -> service.poll() != null)));
+        for (int i = 1; i < 8; i++) {
+            order.add(service.take().get());
+        }
+        return order;
+    }
+
+    private static long timeouts(Future<Long> future) throws Exception {
+        return misses(() -> {
+            try {
+                return future.get(10, MICROSECONDS) != null;
+            } catch (TimeoutException e) {
+                return false;
+            }
+        });
+    }
+
+    private static long misses(Poll poll) throws Exception {
+        long misses = 0;
+        while (!poll.hits()) {
+            misses++;
+        }
+        return misses;
+    }
+}

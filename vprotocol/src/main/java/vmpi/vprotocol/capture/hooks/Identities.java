@@ -1,0 +1,105 @@
+package vmpi.vprotocol.capture.hooks;
+
+import java.lang.instrument.Instrumentation;
+import java.lang.reflect.Proxy;
+import org.jspecify.annotations.Nullable;
+import vmpi.vprotocol.capture.strand.Runner;
+import vmpi.vprotocol.capture.strand.Strand;
+
+/**
+ * Chooses identity hashes, so that they are the same in every process of a rank. A class or an enum constant gets its
+ * hash from its name. Any other object gets the next of a sequence that the strand has for the object's class: what the
+ * JDK hashes for itself, in one process and not in another, then shifts nothing of the program's.
+ *
+ * <p>Every thread comes here, at any point in the JDK's own work. So nothing here may use a lambda or a hash table.
+ */
+public final class Identities {
+    private static final String LAMBDA = "$$Lambda";
+    /** The property by which {@code mpirun} says that it has turned off an older compiler's own {@code hashCode}. */
+    private static final String HOOK_IS_ALWAYS_CALLED = "vmpi.hashcode.called";
+
+    private static final String PROXY = "$Proxy";
+
+    /** Libraries seed their generators from these hashes, so they differ between ranks. */
+    private static long salt;
+
+    /** Null if compiled code reads hashes straight from headers. A class then keeps whichever it is given first. */
+    private static @Nullable EarlyClasses earlyClasses;
+
+    private Identities() {}
+
+    /** Loads all that {@link #of} needs, before {@code Object} depends on it. Returns whether this JVM allows it. */
+    public static boolean prepare(int rank, Instrumentation instrumentation) {
+        salt = Strand.mix(rank + 1L);
+        of(Identities.class);
+        of(new Identities());
+        boolean alwaysCalled = Runtime.version().feature() >= 25 || Boolean.getBoolean(HOOK_IS_ALWAYS_CALLED);
+        if (alwaysCalled && Headers.areUnderstood()) {
+            // A first survey only loads what the real one needs.
+            new EarlyClasses(instrumentation).includes(Identities.class);
+            earlyClasses = new EarlyClasses(instrumentation);
+        }
+        return Headers.areUnderstood();
+    }
+
+    /** Stands in for {@code Object.hashCode} and {@code System.identityHashCode}. */
+    public static int of(@Nullable Object object) {
+        if (object == null) {
+            return 0;
+        }
+        int hash = Headers.hashIn(Headers.of(object));
+        if (hash == Headers.NO_HASH) {
+            return choose(object);
+        }
+        hash = hash == Headers.ELSEWHERE ? System.identityHashCode(object) : hash;
+        return object instanceof Class<?> type && !keepsItsHash(type) ? asHash(bitsOf(type)) : hash;
+    }
+
+    /** Gives an object its hash now, and not when it is first asked for. */
+    public static void fix(@Nullable Object object) {
+        if (object != null && Headers.hashIn(Headers.of(object)) == Headers.NO_HASH) {
+            choose(object);
+        }
+    }
+
+    private static int choose(Object object) {
+        long bits;
+        if (object instanceof Class<?> type) {
+            // The JVM may be giving it a hash just now.
+            Headers.offer(type, asHash(bitsOf(type)));
+            return of(type);
+        } else if (object instanceof Enum<?> constant) {
+            bits = Strand.mix(Strand.mix(keyOf(constant.getDeclaringClass())) + Strand.keyOf(constant.name()));
+        } else {
+            Runner runner = ProcessCapture.STRANDS.ofThisThread();
+            if (runner.worksForVmpi()) {
+                return System.identityHashCode(object);
+            }
+            bits = Strand.mix(runner.strand().next(keyOf(object.getClass())) + salt);
+        }
+        return Headers.offer(object, asHash(bits));
+    }
+
+    /** The JVM hashes each class as it links it, so what is in the header of a later one is passed over. */
+    private static boolean keepsItsHash(Class<?> type) {
+        return earlyClasses == null || earlyClasses.includes(type);
+    }
+
+    private static long bitsOf(Class<?> type) {
+        return Strand.mix(keyOf(type));
+    }
+
+    private static int asHash(long bits) {
+        return Math.max(1, (int) bits & Headers.HASH_MASK);
+    }
+
+    /** The names of generated classes end in an address, or a number that counts all others of their kind. */
+    private static long keyOf(Class<?> type) {
+        String name = type.getName();
+        if (type.isHidden()) {
+            int lambda = name.indexOf(LAMBDA);
+            return Strand.keyOf(name.substring(0, lambda >= 0 ? lambda : name.indexOf('/')));
+        }
+        return Strand.keyOf(type.getSuperclass() == Proxy.class ? PROXY : name);
+    }
+}

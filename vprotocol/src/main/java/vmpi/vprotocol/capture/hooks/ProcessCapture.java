@@ -1,0 +1,79 @@
+package vmpi.vprotocol.capture.hooks;
+
+import static java.util.Objects.requireNonNull;
+
+import java.security.SecureRandom;
+import java.time.Instant;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import vmpi.timer.Timer;
+import vmpi.vprotocol.capture.strand.Capture;
+import vmpi.vprotocol.capture.strand.FirstProcess;
+import vmpi.vprotocol.capture.strand.Strands;
+import vmpi.vprotocol.log.RankLog;
+
+/**
+ * This process's one {@link Capture}, which rewritten classes can reach only through a static. The thread that first
+ * uses this class runs the first strand.
+ */
+public final class ProcessCapture {
+    /**
+     * What the hooks need, once the rank's log is open.
+     *
+     * @param threadLocalRandom makes {@code ThreadLocalRandom} draw from the strands, unless that has been done
+     */
+    record Installed(Capture capture, FirstProcess first, Coverage coverage, Runnable threadLocalRandom) {}
+
+    static final Strands STRANDS = new Strands();
+
+    private static @Nullable Capture capture;
+    private static volatile @Nullable Installed installed;
+
+    private ProcessCapture() {}
+
+    /** The id of the strand that this thread is running. It is the same in every process of the rank. */
+    public static long strandId() {
+        return STRANDS.current().id();
+    }
+
+    /** Makes it on the first call. */
+    public static synchronized Capture open(RankLog log, Timer timer) {
+        if (capture == null) {
+            Capture.Sources sources =
+                    new Capture.Sources(timer, ProcessCapture::epochNs, () -> Entropy.SOURCE.nextLong());
+            capture = new Capture(log, sources, STRANDS);
+        }
+        return capture;
+    }
+
+    /** From now on the hooks log what they return. */
+    public static void install(RankLog log, Coverage coverage, Runnable threadLocalRandom) {
+        FirstProcess first = new FirstProcess(log, System.currentTimeMillis());
+        installed = new Installed(open(log, System::nanoTime), first, coverage, threadLocalRandom);
+    }
+
+    /** Loads or draws the rank's seed now, and not at its first use. */
+    public static void prepareSeed() {
+        get().capture().prepareSeed();
+    }
+
+    /** For the hooks in the program's classes, which are rewritten only once it is there. */
+    static Installed get() {
+        return requireNonNull(installed);
+    }
+
+    /** For the hooks in the JDK's classes, which may run before the log is open, or with no room for one. */
+    static @Nullable Installed find() {
+        return installed;
+    }
+
+    static long epochNs() {
+        Instant now = Instant.now();
+        return TimeUnit.SECONDS.toNanos(now.getEpochSecond()) + now.getNano();
+    }
+
+    /** Slow to load, and needed once in a rank's life. */
+    private static final class Entropy {
+        static final SecureRandom SOURCE = new SecureRandom();
+    }
+}

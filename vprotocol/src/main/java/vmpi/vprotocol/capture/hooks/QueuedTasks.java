@@ -1,0 +1,55 @@
+package vmpi.vprotocol.capture.hooks;
+
+import java.lang.ref.ReferenceQueue;
+import java.lang.ref.WeakReference;
+import java.util.ArrayDeque;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import vmpi.vprotocol.capture.strand.Strand;
+
+/**
+ * The strands of the plain {@link Runnable}s that wait in thread pools, where the program can see each task as it is. A
+ * task may wait many times over, and may never run. Any thread may call it.
+ */
+final class QueuedTasks {
+    private final Map<Key, ArrayDeque<Strand>> waiting = new HashMap<>();
+    private final ReferenceQueue<Object> dropped = new ReferenceQueue<>();
+
+    synchronized void add(Object task, Strand strand) {
+        for (Object key = dropped.poll(); key != null; key = dropped.poll()) {
+            waiting.remove(key);
+        }
+        waiting.computeIfAbsent(new Key(task, dropped), key -> new ArrayDeque<>(1))
+                .add(strand);
+    }
+
+    synchronized @Nullable Strand take(Object task) {
+        Key key = new Key(task, null);
+        ArrayDeque<Strand> strands = waiting.get(key);
+        if (strands != null && strands.size() == 1) {
+            waiting.remove(key);
+        }
+        return strands == null ? null : strands.remove();
+    }
+
+    /** Stands for a task by its identity, and does not keep it alive. */
+    private static final class Key extends WeakReference<Object> {
+        private final int hash;
+
+        Key(Object task, @Nullable ReferenceQueue<Object> queue) {
+            super(task, queue);
+            this.hash = Identities.of(task);
+        }
+
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other == this || (other instanceof Key key && !refersTo(null) && key.refersTo(get()));
+        }
+
+        @Override
+        public int hashCode() {
+            return hash;
+        }
+    }
+}

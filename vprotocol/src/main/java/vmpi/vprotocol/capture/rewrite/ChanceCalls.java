@@ -1,0 +1,97 @@
+package vmpi.vprotocol.capture.rewrite;
+
+import static org.objectweb.asm.Opcodes.DUP;
+import static org.objectweb.asm.Opcodes.INVOKESPECIAL;
+import static org.objectweb.asm.Opcodes.INVOKESTATIC;
+
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The calls that read a clock or make unseeded random numbers. Each method gives null for any other. */
+final class ChanceCalls {
+    private static final String CLOCK = "Ljava/time/Clock;";
+    private static final String ZONE = "Ljava/time/ZoneId;";
+    private static final Hook SET_NOW = captured("setNow", "(Ljava/util/Calendar;)V");
+
+    /** Static methods for which {@code Captured} has one of the same name and descriptor. */
+    private static final Set<String> CLOCKS = Set.of(
+            "java/lang/System.nanoTime",
+            "java/lang/System.currentTimeMillis",
+            "java/time/Clock.system",
+            "java/time/Clock.systemUTC",
+            "java/time/Clock.systemDefaultZone",
+            "java/time/Clock.tickMillis",
+            "java/time/Clock.tickSeconds",
+            "java/time/Clock.tickMinutes",
+            "java/time/InstantSource.system");
+
+    private static final Set<String> GENERATORS = Set.of(
+            "java/lang/Math.random",
+            "java/lang/StrictMath.random",
+            "java/util/UUID.randomUUID",
+            "java/util/random/RandomGenerator.getDefault",
+            "java/util/random/RandomGenerator.of",
+            "java/util/concurrent/ThreadLocalRandom.current");
+
+    private ChanceCalls() {}
+
+    static @Nullable Replacement ofClock(Invocation call) {
+        if (call.is("java/util/Date", "<init>")) {
+            return withArgument(call, "currentTimeMillis");
+        } else if (call.is("java/util/GregorianCalendar", "<init>")
+                && call.parameters().isEmpty()) {
+            return code -> {
+                code.visitInsn(DUP);
+                call.then(SET_NOW).emit(code);
+            };
+        } else if (call.opcode() != INVOKESTATIC) {
+            return null;
+        } else if (CLOCKS.contains(call.owner() + "." + call.name())) {
+            return captured(call.name(), call.descriptor())::call;
+        } else if (call.name().equals("getInstance") && call.result().equals("Ljava/util/Calendar;")) {
+            return code -> {
+                call.emit(code);
+                code.visitInsn(DUP);
+                SET_NOW.call(code);
+            };
+        }
+        boolean now = call.owner().startsWith("java/time/") && call.name().equals("now");
+        return now && !call.parameters().equals(CLOCK) ? withClock(call) : null;
+    }
+
+    static @Nullable Replacement ofGenerator(Invocation call) {
+        if (call.is("java/util/Random", "<init>") || call.is("java/util/SplittableRandom", "<init>")) {
+            return withArgument(call, "seed");
+        }
+        boolean shuffles =
+                call.is("java/util/Collections", "shuffle") && call.parameters().equals("Ljava/util/List;");
+        return shuffles || (call.opcode() == INVOKESTATIC && GENERATORS.contains(call.owner() + "." + call.name()))
+                ? captured(call.name(), call.descriptor())::call
+                : null;
+    }
+
+    /** Turns a constructor with no parameter into the one that takes a {@code long}; also as a subclass's {@code super()}. */
+    private static @Nullable Replacement withArgument(Invocation constructor, String source) {
+        if (!constructor.parameters().isEmpty()) {
+            return null;
+        }
+        return code -> {
+            captured(source, "()J").call(code);
+            code.visitMethodInsn(INVOKESPECIAL, constructor.owner(), "<init>", "(J)V", false);
+        };
+    }
+
+    /** An instant needs no zone, and asking for the default one would fix it. */
+    private static Replacement withClock(Invocation now) {
+        String unzoned = now.owner().equals("java/time/Instant") ? "systemUTC" : "systemDefaultZone";
+        Hook clock = captured(now.parameters().equals(ZONE) ? "system" : unzoned, "(" + now.parameters() + ")" + CLOCK);
+        return code -> {
+            clock.call(code);
+            code.visitMethodInsn(INVOKESTATIC, now.owner(), "now", "(" + CLOCK + ")" + now.result(), false);
+        };
+    }
+
+    private static Hook captured(String name, String descriptor) {
+        return new Hook("Captured", name, descriptor);
+    }
+}

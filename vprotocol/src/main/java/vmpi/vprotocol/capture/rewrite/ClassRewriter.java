@@ -1,0 +1,205 @@
+package vmpi.vprotocol.capture.rewrite;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.ClassVisitor;
+import org.objectweb.asm.Handle;
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+import vmpi.vprotocol.capture.hooks.SetUpObjects;
+import vmpi.vprotocol.capture.hooks.Unreplayed;
+
+/**
+ * Applies the {@link Redirects} to one class. A reference to a captured method is turned to a private bridge that makes
+ * the call. No branch is added, so the frames stay as they are and no other class has to be loaded.
+ */
+final class ClassRewriter extends ClassVisitor {
+    private static final int IMPLEMENTATION = 1;
+    private static final String INITIALIZER = "<clinit>";
+    private static final Hook NOTE = new Hook("Unreplayed", "note", "(ILjava/lang/String;)V");
+
+    private final Redirects redirects;
+    private final ObjectCreation creation;
+    private final List<Bridge> bridges = new ArrayList<>();
+    private String className = "";
+    private int version;
+    private boolean isInterface;
+    private boolean changed;
+
+    private record Bridge(Handle handle, Handle target) {}
+
+    ClassRewriter(ClassVisitor next, Redirects redirects, ObjectCreation creation) {
+        super(Opcodes.ASM9, next);
+        this.redirects = redirects;
+        this.creation = creation;
+    }
+
+    boolean hasChanged() {
+        return changed;
+    }
+
+    @Override
+    public void visit(int version, int access, String name, String signature, String parent, String[] interfaces) {
+        className = name;
+        this.version = version;
+        isInterface = (access & Opcodes.ACC_INTERFACE) != 0;
+        super.visit(version, access, name, signature, parent, interfaces);
+    }
+
+    @Override
+    public MethodVisitor visitMethod(
+            int access, String name, String descriptor, @Nullable String signature, String @Nullable [] thrown) {
+        MethodVisitor code = super.visitMethod(access, name, descriptor, signature, thrown);
+        if (name.equals(INITIALIZER)) {
+            changed = true;
+            code = InStrand.ofInitializer(code, className, version);
+        }
+        return new Calls(code, name);
+    }
+
+    @Override
+    public void visitEnd() {
+        bridges.forEach(bridge -> writeBridge(bridge.target(), bridge.handle()));
+        super.visitEnd();
+    }
+
+    /** The bridge of a reference that is bound to a receiver must take exactly the type that has been captured. */
+    private Handle bridgeTo(Handle target, Type[] captured) {
+        String owner = captured.length > 0 ? captured[0].getDescriptor() : "L" + target.getOwner() + ";";
+        String descriptor = switch (target.getTag()) {
+            case Opcodes.H_INVOKESTATIC -> target.getDesc();
+            case Opcodes.H_NEWINVOKESPECIAL -> target.getDesc().replace(")V", ")L" + target.getOwner() + ";");
+            default -> "(" + owner + target.getDesc().substring(1);
+        };
+        String name = "vmpi$bridge$" + bridges.size();
+        Handle bridge = new Handle(Opcodes.H_INVOKESTATIC, className, name, descriptor, isInterface);
+        bridges.add(new Bridge(bridge, target));
+        return bridge;
+    }
+
+    private void writeBridge(Handle target, Handle bridge) {
+        int access = Opcodes.ACC_PRIVATE | Opcodes.ACC_STATIC | Opcodes.ACC_SYNTHETIC;
+        MethodVisitor code = visitMethod(access, bridge.getName(), bridge.getDesc(), null, null);
+        code.visitCode();
+        if (target.getTag() == Opcodes.H_NEWINVOKESPECIAL) {
+            code.visitTypeInsn(Opcodes.NEW, target.getOwner());
+            code.visitInsn(Opcodes.DUP);
+        }
+        int locals = 0;
+        for (Type parameter : Type.getArgumentTypes(bridge.getDesc())) {
+            code.visitVarInsn(parameter.getOpcode(Opcodes.ILOAD), locals);
+            locals += parameter.getSize();
+        }
+        invocationOf(target).emit(code);
+        code.visitInsn(Type.getReturnType(bridge.getDesc()).getOpcode(Opcodes.IRETURN));
+        code.visitMaxs(locals + 2, locals);
+        code.visitEnd();
+    }
+
+    private static boolean mayBeRedirected(String owner) {
+        return owner.startsWith("java/") || owner.startsWith("com/sun/management/") || owner.equals("mpi/MPI");
+    }
+
+    private static @Nullable Replacement showingObject(Invocation constructor, @Nullable Hook hook) {
+        return hook == null
+                ? null
+                : code -> {
+                    code.visitInsn(Opcodes.DUP);
+                    constructor.then(hook).emit(code);
+                };
+    }
+
+    private static Invocation invocationOf(Handle handle) {
+        return new Invocation(
+                opcode(handle), handle.getOwner(), handle.getName(), handle.getDesc(), handle.isInterface());
+    }
+
+    private static int opcode(Handle handle) {
+        return switch (handle.getTag()) {
+            case Opcodes.H_INVOKESTATIC -> Opcodes.INVOKESTATIC;
+            case Opcodes.H_INVOKEVIRTUAL -> Opcodes.INVOKEVIRTUAL;
+            case Opcodes.H_INVOKEINTERFACE -> Opcodes.INVOKEINTERFACE;
+            default -> Opcodes.INVOKESPECIAL;
+        };
+    }
+
+    private final class Calls extends MethodVisitor {
+        private final String method;
+
+        Calls(MethodVisitor next, String method) {
+            super(Opcodes.ASM9, next);
+            this.method = method;
+        }
+
+        @Override
+        public void visitMethodInsn(int opcode, String owner, String name, String descriptor, boolean ofInterface) {
+            Invocation call = new Invocation(opcode, owner, name, descriptor, ofInterface);
+            if (call.is("vmpi/Checkpoint", "restore")) {
+                SetUpObjects.want();
+            }
+            Replacement replacement = null;
+            if (call.is("java/lang/Object", "<init>")) {
+                replacement = showingObject(call, creation.afterConstructor(method));
+            } else if (mayBeRedirected(owner)) {
+                note(redirects.unreplayed(call));
+                replacement = redirects.of(call);
+            }
+            if (replacement == null) {
+                call.emit(mv);
+            } else {
+                changed = true;
+                replacement.emit(mv);
+            }
+        }
+
+        /** A serialisable reference stays as it is, since its class checks the target's name as it reads one back. */
+        @Override
+        public void visitInvokeDynamicInsn(String name, String descriptor, Handle bootstrap, Object... arguments) {
+            if (bootstrap.getOwner().equals("java/lang/invoke/LambdaMetafactory")
+                    && bootstrap.getName().equals("metafactory")
+                    && arguments[IMPLEMENTATION] instanceof Handle target
+                    && mayBeRedirected(target.getOwner())
+                    && redirects.of(invocationOf(target)) != null) {
+                Object[] bridged = arguments.clone();
+                bridged[IMPLEMENTATION] = bridgeTo(target, Type.getArgumentTypes(descriptor));
+                super.visitInvokeDynamicInsn(name, descriptor, bootstrap, bridged);
+            } else {
+                super.visitInvokeDynamicInsn(name, descriptor, bootstrap, arguments);
+            }
+        }
+
+        @Override
+        public void visitLdcInsn(Object value) {
+            note(UnreplayedCalls.ofConstant(value));
+            super.visitLdcInsn(value);
+        }
+
+        @Override
+        public void visitFieldInsn(int opcode, String owner, String name, String descriptor) {
+            if (opcode == Opcodes.PUTSTATIC
+                    && method.equals(INITIALIZER)
+                    && ObjectCreation.isFixedWhenStored(descriptor)) {
+                mv.visitInsn(Opcodes.DUP);
+                Hook.FIX_HASH.call(mv);
+            }
+            super.visitFieldInsn(opcode, owner, name, descriptor);
+        }
+
+        @Override
+        public void visitMaxs(int maxStack, int maxLocals) {
+            super.visitMaxs(maxStack + Replacement.EXTRA_STACK, maxLocals);
+        }
+
+        @SuppressWarnings("EnumOrdinal")
+        private void note(@Nullable Unreplayed thing) {
+            if (thing != null) {
+                changed = true;
+                mv.visitIntInsn(Opcodes.BIPUSH, thing.ordinal());
+                mv.visitLdcInsn(className.replace('/', '.') + "." + method);
+                NOTE.call(mv);
+            }
+        }
+    }
+}

@@ -1,0 +1,53 @@
+package vmpi.vprotocol.capture.strand;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+import vmpi.memory.OwnWork;
+
+/** One thread's strand, and those that it has left for the moment: a task may run another, or initialise a class. */
+public final class Runner {
+    private static final Strand[] NONE = {};
+
+    private Strand strand;
+    private Strand[] suspended = NONE;
+    private int depth;
+    private @Nullable OwnWork work;
+
+    Runner(Strand strand) {
+        this.strand = strand;
+    }
+
+    public Strand strand() {
+        return strand;
+    }
+
+    /** Whether the thread is doing what only this process does, and a replay may not. */
+    public boolean worksForVmpi() {
+        if (work == null) {
+            work = OwnWork.ofThisThread();
+        }
+        return work.mode() != OwnWork.Mode.PROGRAM;
+    }
+
+    /** Runs {@code next} until {@link #leave}; with null, goes on as it is. */
+    public void enter(@Nullable Strand next) {
+        if (depth == suspended.length) {
+            suspended = Arrays.copyOf(suspended, 2 * depth + 4);
+        }
+        suspended[depth++] = strand;
+        strand = next == null ? strand : next;
+    }
+
+    /** The common pool may clear a worker's thread-locals at any point, so there may be nothing to return to. */
+    public void leave() {
+        if (depth > 0) {
+            strand = suspended[--depth];
+        }
+    }
+
+    Strand become(Strand next) {
+        Strand before = strand;
+        strand = next;
+        return before;
+    }
+}
