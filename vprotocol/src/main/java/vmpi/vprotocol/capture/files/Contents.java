@@ -10,12 +10,16 @@ import static java.util.Objects.requireNonNullElse;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.OpenOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.agrona.CloseHelper;
 import org.jspecify.annotations.Nullable;
@@ -140,7 +144,7 @@ final class Contents {
         FileChannel opened = channel;
         if (opened == null) {
             try {
-                opened = deleted ? openNameless() : SteadyFiles.open(locate(), options());
+                opened = deleted ? openNameless() : openAgain(locate());
             } catch (IOException e) {
                 throw recorder.verdicts.stop(
                         "it cannot open " + presentName + " again (" + e + ")",
@@ -150,6 +154,24 @@ final class Contents {
             channel = opened;
         }
         return opened;
+    }
+
+    /** The program may have made the file read-only while it had it open, as a copy of such a file is from the start. */
+    private FileChannel openAgain(Path path) throws IOException {
+        try {
+            return SteadyFiles.open(path, options());
+        } catch (AccessDeniedException e) {
+            Set<PosixFilePermission> before = Files.getPosixFilePermissions(path);
+            if (!mode.writes() || recorder.alone || before.contains(PosixFilePermission.OWNER_WRITE)) {
+                throw e;
+            }
+            Files.setPosixFilePermissions(path, PosixFilePermissions.fromString("rw-------"));
+            try {
+                return SteadyFiles.open(path, options());
+            } finally {
+                Files.setPosixFilePermissions(path, before);
+            }
+        }
     }
 
     /** Nobody else can reach a deleted file, so any other will do, unless the program reads what was in it. */
@@ -179,8 +201,10 @@ final class Contents {
     /** Another file is at the path, or none. It may be a copy, as after the job has been moved or undone. */
     private Facts followOrAccept(@Nullable Facts found) {
         Optional<Path> moved = inode == 0 ? Optional.empty() : findBeside();
-        boolean byTheJob = recorder.neighbours.anyOther(
-                other -> other.kind != Kind.WRITE && other.kind != Kind.OPEN_TO_WRITE && touches(other));
+        boolean byTheJob =
+                recorder.neighbours.anyOther(other -> (other.kind == Kind.DELETE || other.kind == Kind.RENAME)
+                        && other.stamp / 1000 >= facts.modifiedMs()
+                        && touches(other));
         if (moved.isPresent() && recorder.neighbours.anyOther(other -> isRenameTo(other, moved.get()))) {
             presentName = nameOf(moved.get());
             return requireNonNullElse(Facts.of(moved.get()), facts);

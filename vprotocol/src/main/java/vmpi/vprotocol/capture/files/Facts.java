@@ -11,7 +11,11 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import vmpi.vprotocol.log.FileRecord;
 
-/** What is known of a file as it is opened. */
+/**
+ * What is known of a file as it is opened.
+ *
+ * @param modifiedMs when it was last written; if the open is replayed, when that was first made
+ */
 public record Facts(Type type, long size, long inode, long modifiedMs) {
     /** File systems stamp files from a clock that lags by up to this much. */
     static final long COARSEST_TICK_MS = 10;
@@ -46,7 +50,7 @@ public record Facts(Type type, long size, long inode, long modifiedMs) {
     }
 
     static Facts of(FileRecord open) {
-        return new Facts(Type.values()[open.checksum], open.value, open.extra, 0);
+        return new Facts(Type.values()[open.checksum], open.value, open.extra, open.stamp / 1000);
     }
 
     @SuppressWarnings("EnumOrdinal")

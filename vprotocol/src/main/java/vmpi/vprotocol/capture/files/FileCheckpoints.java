@@ -165,7 +165,6 @@ final class FileCheckpoints implements FileState {
             // The first time, there was no file log yet.
             return 0;
         }
-        recorder.undo.endSetUp();
         if (recorder.log.cut() > 0) {
             recorder.log.append(new FileRecord(Kind.SET_UP_END, 0, 0), null, FileLog.NO_SLOT);
         }

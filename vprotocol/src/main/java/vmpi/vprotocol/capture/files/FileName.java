@@ -22,7 +22,7 @@ public record FileName(Path path, long id) {
     /** Sums two numbers up in one that fits a stored word. */
     public static long mix(long one, long other) {
         long z = (one * 0x9E3779B97F4A7C15L + other) * 0xBF58476D1CE4E5B9L;
-        return ((z ^ (z >>> 29)) * 0x94D049BB133111EBL >>> 16) & FileRecord.ID_MASK;
+        return (((z ^ (z >>> 29)) * 0x94D049BB133111EBL) >>> 16) & FileRecord.ID_MASK;
     }
 
     @Override

@@ -90,6 +90,7 @@ public final class ProgramFiles implements Endings.Observer {
         Answer answer = change(new FileRecord(Kind.DELETE, name.id(), caller), name, null, logged, action);
         if (!answer.failed()) {
             open.deleted(name);
+            recorder.libraries.deleted(name.path());
         }
         return answer;
     }
@@ -126,6 +127,7 @@ public final class ProgramFiles implements Endings.Observer {
 
     @Override
     public void onFinished() {
+        recorder.libraries.deleteAll();
         FileHistory history = recorder.history();
         if (history != null && history.changesLeft() > 0 && !recorder.alone) {
             throw recorder.changeLeftOut("ends");

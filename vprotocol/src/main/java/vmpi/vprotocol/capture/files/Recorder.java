@@ -27,6 +27,7 @@ final class Recorder {
     final UndoLog undo;
     final Verdicts verdicts;
     final Neighbours neighbours;
+    final Libraries libraries = new Libraries();
 
     /** Whether the rank is replayed with no job around it. It then changes no file, and is told that it has. */
     final boolean alone;

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.util.zip.CRC32C;
+import org.agrona.CloseHelper;
 import org.jspecify.annotations.Nullable;
 import vmpi.memory.SteadyFiles;
 import vmpi.vprotocol.log.FileRecord;
@@ -25,6 +26,7 @@ final class Writes {
     private @Nullable FileRecord expected;
 
     private long repeated;
+    private @Nullable FileChannel library;
 
     Writes(Recorder recorder, Contents contents, OpenFile file) {
         this.recorder = recorder;
@@ -34,7 +36,12 @@ final class Writes {
 
     /** Takes all that remains of {@code data}. */
     void write(ByteBuffer data, long offset) throws IOException {
-        long next = offset + repeat(data, offset);
+        int start = data.position();
+        int held = repeat(data, offset);
+        if (held > 0) {
+            reviveLibrary(data.slice(start, held), offset);
+        }
+        long next = offset + held;
         if (recorder.alone) {
             data.position(data.limit());
         } else if (data.hasRemaining()) {
@@ -58,6 +65,7 @@ final class Writes {
 
     void close() {
         endRun();
+        CloseHelper.quietClose(library);
         if (expected != null) {
             differs("it closes " + contents.name + " at byte " + (expected.place + repeated) + " of what it writes, "
                     + "where it had gone on to byte " + (expected.place + expected.value));
@@ -87,6 +95,15 @@ final class Writes {
             }
         }
         return data.position() - start;
+    }
+
+    private void reviveLibrary(ByteBuffer bytes, long offset) throws IOException {
+        if (offset == 0 && library == null && !contents.mode.appends()) {
+            library = recorder.libraries.revive(contents.presentName().path(), bytes);
+        }
+        if (library != null) {
+            SteadyFiles.write(library, bytes, offset);
+        }
     }
 
     private @Nullable FileRecord takeRun(long offset) throws IOException {

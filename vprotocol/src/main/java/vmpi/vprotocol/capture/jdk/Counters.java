@@ -9,10 +9,12 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.Buffer;
 import java.nio.charset.CharsetEncoder;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
@@ -79,15 +81,15 @@ final class Counters {
     /** Objects of one class are told apart by their order. */
     private static void visit(List<Object> owners, Visitor visitor) {
         Map<String, Integer> counts = new HashMap<>();
-        Map<Object, Object> seen = new IdentityHashMap<>();
+        Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
         for (Object owner : owners) {
             String type = owner.getClass().getName();
             visit(owner, type + "#" + counts.merge(type, 1, Integer::sum), DEEPEST, seen, visitor);
         }
     }
 
-    private static void visit(Object owner, String way, int depth, Map<Object, Object> seen, Visitor visitor) {
-        if (depth == 0 || seen.put(owner, owner) != null) {
+    private static void visit(Object owner, String way, int depth, Set<Object> seen, Visitor visitor) {
+        if (depth == 0 || !seen.add(owner)) {
             return;
         }
         for (Fields.Scalar field : Fields.of(owner).scalars()) {
@@ -112,8 +114,7 @@ final class Counters {
         }
     }
 
-    private static void visitPart(
-            @Nullable Object part, String way, int depth, Map<Object, Object> seen, Visitor visitor) {
+    private static void visitPart(@Nullable Object part, String way, int depth, Set<Object> seen, Visitor visitor) {
         if (part instanceof CharsetEncoder
                 || (part != null
                         && Loggers.isOfALogger(part)

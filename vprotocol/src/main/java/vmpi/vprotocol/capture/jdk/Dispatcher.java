@@ -35,13 +35,13 @@ final class Dispatcher {
     /** Returns the call's result, or {@link FileHooks#PASS}. */
     @Nullable
     Object call(Site site, @Nullable Object[] values, boolean logged) throws Exception {
+        Results.Call operation = site.operation.isOnOpenFile() ? onOpenFile(site, values) : other(site, values, logged);
+        if (operation == null) {
+            return FileHooks.PASS;
+        }
         long entered = files.enter();
         try {
-            if (!site.operation.isOnOpenFile()) {
-                return other(site, values, logged);
-            }
-            OpenFile file = descriptors.of(values[0]);
-            return file == null ? FileHooks.PASS : onOpenFile(site, file, values);
+            return operation.make();
         } catch (DamagedLogException e) {
             throw files.damaged(e);
         } finally {
@@ -49,80 +49,90 @@ final class Dispatcher {
         }
     }
 
-    private @Nullable Object onOpenFile(Site site, OpenFile file, @Nullable Object[] values) throws Exception {
-        switch (site.operation) {
-            case CLOSE -> descriptors.close(Internals.numberOf(values[0]));
-            case DUPLICATE -> {
-                Object duplicate = site.invoke(values);
-                descriptors.putDuplicate(Internals.numberOf(duplicate), file);
-                return duplicate;
-            }
-            case LIST_OPEN_FOLDER -> {
-                return listings.begin(site, file, Internals.numberOf(values[0]));
-            }
-            default -> {
-                return DataCalls.call(site, file, values);
-            }
+    /** Like the methods below, it returns null for a call that is not the program's. Such a call must never wait. */
+    private Results.@Nullable Call onOpenFile(Site site, @Nullable Object[] values) {
+        int number = Internals.numberOf(values[0]);
+        OpenFile file = descriptors.get(number);
+        if (file == null) {
+            return null;
         }
-        return FileHooks.PASS;
+        return switch (site.operation) {
+            case CLOSE ->
+                () -> {
+                    descriptors.close(number);
+                    return FileHooks.PASS;
+                };
+            case DUPLICATE ->
+                () -> {
+                    Object duplicate = site.invoke(values);
+                    descriptors.putDuplicate(Internals.numberOf(duplicate), file);
+                    return duplicate;
+                };
+            case LIST_OPEN_FOLDER -> () -> listings.begin(site, file, number);
+            default -> () -> DataCalls.call(site, file, values);
+        };
     }
 
-    private @Nullable Object other(Site site, @Nullable Object[] values, boolean logged) throws Exception {
+    private Results.@Nullable Call other(Site site, @Nullable Object[] values, boolean logged) {
         return switch (site.operation) {
             case OPEN, OPEN_STREAM -> open(site, values, logged);
             case LOOK, LIST, LIST_FOLDER -> look(site, values, logged);
-            case COPY -> copy(site, values);
-            case TRANSFER -> namesAFile(values) ? (Object) UNSUPPORTED_CASE : FileHooks.PASS;
-            case IDENTIFY -> identify(values);
-            case NEXT_ENTRY -> listings.next(site, DataCalls.number(values, 0));
-            case END_LISTING -> {
-                listings.end(DataCalls.number(values, 0));
-                yield FileHooks.PASS;
-            }
+            case COPY -> namesAFile(values[0], values[1]) ? () -> copy(site, values) : null;
+            case TRANSFER -> isTransferOfAFile(values) ? () -> UNSUPPORTED_CASE : null;
+            case IDENTIFY -> namesAFile(values[0], values[1]) ? () -> identify(values) : null;
+            case NEXT_ENTRY, END_LISTING -> onListing(site, DataCalls.number(values, 0));
             case TEMPORARY_NAME ->
-                logged ? (Object) files.draw(strand.getAsLong(), (Random) requireNonNull(values[0])) : FileHooks.PASS;
+                logged ? () -> files.draw(strand.getAsLong(), (Random) requireNonNull(values[0])) : null;
             default -> change(site, values, logged);
         };
     }
 
-    private @Nullable Object open(Site site, @Nullable Object[] values, boolean logged) throws Exception {
+    private Results.@Nullable Call open(Site site, @Nullable Object[] values, boolean logged) {
         Opening.Mode mode = OpenCall.modeOf(site, values);
         PathCall call = PathCall.of(site, values, mode.writes(), files, descriptors, scope);
         if (call == null) {
-            return FileHooks.PASS;
+            return null;
         } else if (!logged && !mode.writes()) {
-            files.onLook(call.name());
-            return FileHooks.PASS;
+            return () -> {
+                files.onLook(call.name());
+                return FileHooks.PASS;
+            };
         }
-        return new OpenCall(call, mode).make(files, descriptors, logged);
+        return () -> new OpenCall(call, mode).make(files, descriptors, logged);
     }
 
-    private @Nullable Object look(Site site, @Nullable Object[] values, boolean logged) throws Exception {
+    private Results.@Nullable Call look(Site site, @Nullable Object[] values, boolean logged) {
         PathCall call = PathCall.of(site, values, false, files, descriptors, scope);
-        if (call == null) {
-            return FileHooks.PASS;
-        } else if (!logged) {
-            return call.make();
+        if (call == null || !logged) {
+            return call;
         }
         return switch (site.operation) {
-            case LIST_FOLDER -> listings.begin(site, call.name());
-            case LIST -> call.result(files.list(call.name(), call.question(), call));
-            default -> call.result(files.look(call.name(), call.question(), call));
+            case LIST_FOLDER -> () -> listings.begin(site, call.name());
+            case LIST -> () -> call.result(files.list(call.name(), call.question(), call));
+            default -> () -> call.result(files.look(call.name(), call.question(), call));
         };
     }
 
-    private @Nullable Object change(Site site, @Nullable Object[] values, boolean logged) throws Exception {
+    private Results.@Nullable Call change(Site site, @Nullable Object[] values, boolean logged) {
         PathCall call = PathCall.of(site, values, true, files, descriptors, scope);
-        if (call == null) {
-            return FileHooks.PASS;
+        return call == null
+                ? null
+                : () -> call.result(
+                        switch (site.operation) {
+                            case CREATE -> files.create(call.name(), site.caller, logged, call);
+                            case DELETE -> files.delete(call.name(), site.caller, logged, call);
+                            case RENAME -> files.rename(call.name(), call.target(), logged, call);
+                            default -> files.setAttributes(call.name(), site.caller, logged, call);
+                        });
+    }
+
+    private Results.@Nullable Call onListing(Site site, long address) {
+        if (!listings.has(address)) {
+            return null;
         }
-        return call.result(
-                switch (site.operation) {
-                    case CREATE -> files.create(call.name(), site.caller, logged, call);
-                    case DELETE -> files.delete(call.name(), site.caller, logged, call);
-                    case RENAME -> files.rename(call.name(), call.target(), logged, call);
-                    default -> files.setAttributes(call.name(), site.caller, logged, call);
-                });
+        return site.operation == Operation.NEXT_ENTRY
+                ? () -> listings.next(site, address)
+                : () -> listings.end(address);
     }
 
     /** The first two arguments are the descriptors of the target and the source. */
@@ -140,7 +150,11 @@ final class Dispatcher {
                 : Results.replay(site, values, target.copyInto(site.caller, () -> Results.of(site, values, real)));
     }
 
-    private boolean namesAFile(@Nullable Object[] values) {
+    private boolean namesAFile(@Nullable Object one, @Nullable Object other) {
+        return descriptors.of(one) != null || descriptors.of(other) != null;
+    }
+
+    private boolean isTransferOfAFile(@Nullable Object[] values) {
         for (Object value : values) {
             if (value instanceof FileChannel && descriptors.of(value) != null) {
                 return true;
@@ -154,10 +168,8 @@ final class Dispatcher {
      * which then comes before the descriptor, or an array after it.
      */
     private @Nullable Object identify(@Nullable Object[] values) {
-        OpenFile file = descriptors.of(values[values[0] instanceof FileDescriptor ? 0 : 1]);
-        if (file == null) {
-            return FileHooks.PASS;
-        } else if (values[1] instanceof long[] key) {
+        OpenFile file = requireNonNull(descriptors.of(values[values[0] instanceof FileDescriptor ? 0 : 1]));
+        if (values[1] instanceof long[] key) {
             Arrays.fill(key, file.presentName().id());
         } else {
             Object key = requireNonNull(values[0]);

@@ -2,6 +2,7 @@ package vmpi.vprotocol.capture.jdk;
 
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -59,9 +60,7 @@ record Fields(List<Scalar> scalars, List<Reference> references) {
             for (Field field : declared(owner)) {
                 Class<?> kind = field.getType();
                 String name = field.getName() + "@" + owner.getName();
-                if (Modifier.isStatic(field.getModifiers())) {
-                    continue;
-                } else if (!kind.isPrimitive()) {
+                if (!kind.isPrimitive()) {
                     references.put(name, new Reference(field.getName(), ofTheJdk, UnsafeApi.objectFieldOffset(field)));
                 } else if (!Modifier.isFinal(field.getModifiers())
                         && (kind == boolean.class || kind == int.class || kind == long.class)) {
@@ -73,11 +72,13 @@ record Fields(List<Scalar> scalars, List<Reference> references) {
     }
 
     /** A library's class may have a field whose type is not on the class path. */
-    private static Field[] declared(Class<?> type) {
+    private static List<Field> declared(Class<?> type) {
         try {
-            return type.getDeclaredFields();
+            return Arrays.stream(type.getDeclaredFields())
+                    .filter(field -> !Modifier.isStatic(field.getModifiers()))
+                    .toList();
         } catch (NoClassDefFoundError optionalDependency) {
-            return new Field[0];
+            return List.of();
         }
     }
 }

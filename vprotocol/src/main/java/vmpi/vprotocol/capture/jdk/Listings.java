@@ -57,23 +57,22 @@ final class Listings {
         return address;
     }
 
+    boolean has(long address) {
+        return open.containsKey(address);
+    }
+
     @Nullable
     Object next(Site site, long address) throws Exception {
-        Listing listing = open.get(address);
-        if (listing == null) {
-            return FileHooks.PASS;
-        }
+        Listing listing = requireNonNull(open.get(address));
         Iterator<String> names = listing.names == null ? list(site, listing.folder) : listing.names;
         listing.names = names;
         return names.hasNext() ? names.next().getBytes(StandardCharsets.ISO_8859_1) : null;
     }
 
     /** The system closes the listing's descriptor with it. */
-    void end(long address) {
-        Listing listing = open.remove(address);
-        if (listing != null) {
-            descriptors.close(listing.descriptor);
-        }
+    Object end(long address) {
+        descriptors.close(requireNonNull(open.remove(address)).descriptor);
+        return FileHooks.PASS;
     }
 
     private Iterator<String> list(Site site, FileName folder) throws Exception {

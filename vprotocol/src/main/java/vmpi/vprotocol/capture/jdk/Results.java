@@ -84,7 +84,7 @@ final class Results {
     /** Returns or throws what the call did, and fills what it filled. */
     static @Nullable Object replay(Site site, @Nullable Object[] arguments, Answer answer) throws Exception {
         if (answer.bytes().length == 0) {
-            return site.method().getReturnType() == boolean.class ? Boolean.TRUE : site.result(0);
+            return site.method().getReturnType() == boolean.class ? (Object) true : site.result(0);
         }
         DataInputStream in = new DataInputStream(new ByteArrayInputStream(answer.bytes()));
         Object value = read(site, in);

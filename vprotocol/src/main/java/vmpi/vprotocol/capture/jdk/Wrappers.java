@@ -11,7 +11,8 @@ import java.io.StringWriter;
 import java.lang.instrument.Instrumentation;
 import java.lang.ref.WeakReference;
 import java.lang.reflect.Modifier;
-import java.nio.Buffer;
+import java.nio.charset.Charset;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -68,7 +69,7 @@ final class Wrappers implements Buffers {
     }
 
     void start(Instrumentation instrumentation) {
-        standardStreams = List.of(System.out, FileDescriptor.out);
+        standardStreams = List.of(System.out, System.err, FileDescriptor.out, FileDescriptor.err);
         loggers.start(instrumentation);
     }
 
@@ -243,12 +244,17 @@ final class Wrappers implements Buffers {
                 && Fields.of(wrapper).references().stream()
                         .filter(field -> !field.ofTheJdk() && !field.name().startsWith("this$"))
                         .map(field -> field.get(wrapper))
-                        .allMatch(value -> value == null
-                                || value instanceof Closeable
-                                || value instanceof Comparable<?>
-                                        && !(value instanceof Buffer
-                                                || value instanceof StringBuilder
-                                                || value instanceof StringBuffer));
+                        .allMatch(Wrappers::holdsNoData);
+    }
+
+    private static boolean holdsNoData(@Nullable Object value) {
+        return value == null
+                || value instanceof Closeable
+                || value instanceof String
+                || value instanceof Path
+                || value instanceof java.io.File
+                || value instanceof Charset
+                || value instanceof Enum<?>;
     }
 
     /** One of several compressed members of a file is done with, though it may not have been collected yet. */

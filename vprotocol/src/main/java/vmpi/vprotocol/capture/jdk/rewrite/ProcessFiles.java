@@ -37,7 +37,7 @@ public final class ProcessFiles {
         return installed;
     }
 
-    /** @param strand identifies the calling thread or task, alike in every process */
+    /** {@code strand} identifies the calling thread or task, alike in every process */
     public static synchronized void install(
             RankLog log, Session session, Instrumentation instrumentation, LongSupplier strand) {
         Path folder = session.logFolder().orElseThrow();
