@@ -179,7 +179,7 @@ public final class Clerk {
         Path tree = Files.createDirectories(own.resolve("tree-" + step + "/a/b"));
         Files.writeString(tree.resolve("leaf " + step), "leaf");
         note(new File(tree.toFile(), "c/d").mkdirs() + " " + new File(tree.toFile(), "e").createNewFile());
-        Files.createSymbolicLink(tree.resolve("link"), Path.of("leaf " + step));
+        Files.createSymbolicLink(tree.resolve("link"), Path.of("/dev/null"));
         Files.createLink(tree.resolve("twin"), tree.resolve("e"));
         note(Files.readSymbolicLink(tree.resolve("link")) + " " + Files.size(tree.resolve("link")));
         note(new TreeSet<>(Arrays.asList(own.toFile().list())));

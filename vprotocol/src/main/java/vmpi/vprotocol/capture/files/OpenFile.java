@@ -344,10 +344,12 @@ public final class OpenFile {
         UndoLog.Writer undo = contents.undo();
         if (undo != null && newSize != NO_SIZE) {
             undo.beforeResize(newSize);
+        } else if (undo != null) {
+            undo.beforeFill();
         }
         recorder.stabilize();
         Answer answer = action.run();
-        if (undo != null && newSize != NO_SIZE) {
+        if (undo != null) {
             undo.afterChange(!answer.failed());
         }
         if (logged) {
