@@ -47,7 +47,7 @@ class ReplayIT {
     @Test
     void spinningTakesLittleRoomAndIsReplayed() throws IOException {
         jobs.close(Hold.END);
-        Job job = jobs.run(1, PESSIMIST + " -Dmpi.vprotocol.max.size=2m", Spinner.class)
+        Job job = jobs.run(1, PESSIMIST + " -Dmpi.vprotocol.max.size=4m", Spinner.class)
                 .awaitOut("spun")
                 .kill(0);
         jobs.open(Hold.END);

@@ -45,6 +45,7 @@ class SurroundingsIT {
         Job last =
                 resume("-Dneeded=java.lang.String -x JAVA_TOOL_OPTIONS=-Xmx64m").succeeds();
         assertThat(last.err()).contains("has recovered").doesNotContain("whole job");
+        assertThat(last.lines()).containsExactly("read 0");
     }
 
     @Test

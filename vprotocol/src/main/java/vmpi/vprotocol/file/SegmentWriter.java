@@ -52,7 +52,8 @@ final class SegmentWriter {
             appender.singleThreadedCheckDisabled(true);
 
             file = SteadyFiles.open(segment.file(), StandardOpenOption.WRITE);
-        } catch (IOException | RuntimeException | InternalError | LinkageError e) {
+        } catch (IOException | RuntimeException | Error e) {
+            // The JDK itself throws an Error if it cannot open a file that Chronicle makes it load.
             segment.delete();
             throw Failures.ofWriting(segment.archive(), e);
         } finally {
