@@ -56,10 +56,11 @@ final class Ending implements Thread.UncaughtExceptionHandler {
                 && String.valueOf(thrown.getMessage()).contains("unsafe memory")) {
             throw session.replayFailed("a log that rank " + rank + " has mapped is damaged: it has been cut short.");
         }
-        if (isRecovering()) {
-            lackIn(thrown)
-                    .ifPresent(lack -> stop("it threw " + lack + " at "
-                            + CallSite.of(thrown.getStackTrace()).line()));
+        Optional<Throwable> lack = isRecovering() ? lackIn(thrown) : Optional.empty();
+        if (lack.isPresent()) {
+            Endings.aborted();
+            stop("it threw " + lack.get() + " at "
+                    + CallSite.of(thrown.getStackTrace()).line());
         }
         try {
             requireNonNull(thread.getThreadGroup()).uncaughtException(thread, thrown);
@@ -111,6 +112,7 @@ final class Ending implements Thread.UncaughtExceptionHandler {
             String how = thread.equals("DestroyJavaVM")
                     ? "returned from main"
                     : "exited at " + CallSite.here().line();
+            Endings.ended(exception != null || (status != 0 && !thread.equals("DestroyJavaVM")));
             session.stabilize();
             uplink.tell(new Report.Exiting(status, Objects.requireNonNullElse(exception, how)));
         }
