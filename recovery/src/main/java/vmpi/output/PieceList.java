@@ -3,6 +3,7 @@ package vmpi.output;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 
 /**
  * One stream's {@link Piece}s by their numbers, in files of {@link #SEGMENT} each: the two words of each piece,
@@ -10,7 +11,7 @@ import java.nio.ByteBuffer;
  */
 final class PieceList {
     private static final int SEGMENT = 1 << 18;
-    private static final int BLOCK = 256;
+    private static final int BLOCK = 2048;
     private static final long NONE = -1;
 
     private final Records records;
@@ -18,7 +19,8 @@ final class PieceList {
     private byte[] bytes = {};
     private ByteBuffer block = ByteBuffer.wrap(bytes);
     private long blockStart = NONE;
-    private int changedBytes;
+    private int changedFrom = Integer.MAX_VALUE;
+    private int changedTo;
 
     PieceList(Records records, String stem) {
         this.records = records;
@@ -33,13 +35,17 @@ final class PieceList {
     void set(long index, Piece piece) {
         int at = locate(index);
         block.putLong(at, piece.fingerprint()).putLong(at + Long.BYTES, piece.where());
-        changedBytes = Math.max(changedBytes, at + Piece.BYTES);
+        changedFrom = Math.min(changedFrom, at);
+        changedTo = Math.max(changedTo, at + Piece.BYTES);
     }
 
     void flush() {
-        if (changedBytes > 0) {
-            records.write(file(blockStart / SEGMENT), blockStart % SEGMENT * Piece.BYTES, bytes, changedBytes);
-            changedBytes = 0;
+        if (changedTo > 0) {
+            byte[] changed = Arrays.copyOfRange(bytes, changedFrom, changedTo);
+            long position = blockStart % SEGMENT * Piece.BYTES + changedFrom;
+            records.write(file(blockStart / SEGMENT), position, changed, changed.length);
+            changedFrom = Integer.MAX_VALUE;
+            changedTo = 0;
         }
     }
 
