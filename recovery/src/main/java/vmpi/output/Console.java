@@ -14,6 +14,8 @@ public final class Console {
         STDERR
     }
 
+    static final String PREFIX = "vmpi: ";
+
     private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}&&[^\\n\\t]]");
 
     private final Printer out;
@@ -47,7 +49,7 @@ public final class Console {
     }
 
     void tell(Channel channel, String text) {
-        byte[] bytes = harmless("vmpi: " + text + "\n").getBytes(UTF_8);
+        byte[] bytes = harmless(PREFIX + text + "\n").getBytes(UTF_8);
         printer(channel).remark(null, bytes, 0, bytes.length);
         flush();
     }

@@ -1,10 +1,14 @@
 package vmpi.output;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.io.IOException;
 import java.util.List;
 
 /** Finds out, for a resumed job, what has become of the last writes of the run before, and corrects the record. */
 final class LastWrites {
+    private static final int LONGEST_WITHDRAWAL = 256;
+
     private final List<ShownLines> streams;
     private final int target;
     private final OutputFile file;
@@ -47,7 +51,25 @@ final class LastWrites {
                 stream.cutTo(kept);
             }
         }
+        removeTornWithdrawal();
         return intact;
+    }
+
+    /** The lines that it was about are still old, so it is said again. */
+    private void removeTornWithdrawal() throws IOException {
+        byte[] bytes = new byte[LONGEST_WITHDRAWAL];
+        long from = Math.max(0, file.size() - bytes.length);
+        String tail = new String(bytes, 0, file.read(from, bytes, bytes.length), ISO_8859_1);
+        int line = tail.lastIndexOf('\n') + 1;
+        String opening = Console.PREFIX + Withdrawals.OPENING;
+        boolean ours = tail.regionMatches(line, opening, 0, Math.min(opening.length(), tail.length() - line))
+                && streams.stream().anyMatch(ShownLines::hasOld)
+                && streams.stream()
+                        .map(ShownLines::last)
+                        .noneMatch(last -> last.target() == target && last.end() > from + line);
+        if (ours && line < tail.length()) {
+            file.truncate(from + line);
+        }
     }
 
     /** {@code mpirun} may have been killed before, in or after the write that it had announced. */

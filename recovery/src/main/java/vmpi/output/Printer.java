@@ -200,7 +200,7 @@ final class Printer {
 
     /** The write has ended at this offset, perhaps within a line, which is taken out of a file before it is forgotten. */
     private void dropUnwritten(long end) {
-        long whole = end;
+        long whole = authors.isEmpty() ? offset : end;
         for (ShownLines author : authors) {
             Position first = author.written();
             for (Piece last = author.last(); first.isBefore(author.end()) && last.end() > end; last = author.last()) {

@@ -12,6 +12,8 @@ import java.util.List;
  * stream cannot be cut, and is not told of that, since ranks that do not wait for each other print in any order.
  */
 final class Withdrawals {
+    static final String OPENING = "withdrawn: rank ";
+
     private final Records records;
     private final Console console;
     private final Targets targets;
@@ -99,7 +101,7 @@ final class Withdrawals {
         boolean midLine = before.length() > 0 && !before.is(Piece.ENDS_LINE);
         console.tell(
                 Console.Channel.STDOUT,
-                "withdrawn: rank " + stream.rank + "'s lines " + (from.lines() + 1) + " to " + last
+                OPENING + stream.rank + "'s lines " + (from.lines() + 1) + " to " + last
                         + (midLine ? ", but for the start of the first" : "")
                         + ". The job has been restarted, and has gone another way.");
         if (printer().failure() == null) {
