@@ -41,6 +41,8 @@ final class Withdrawals {
             return;
         }
         boolean intact = resumed && LastWrites.settle(streams, targets);
+        // Only the last target is ever settled, so this must be on record before there is another.
+        streams.forEach(ShownLines::save);
         printer().protect(targets.add(intact));
         if (resumed) {
             printer().goOnAfter(streams);
