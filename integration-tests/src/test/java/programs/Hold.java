@@ -13,8 +13,13 @@ public final class Hold {
 
     private Hold() {}
 
+    /** Whether the test has put a file into the working directory by now. Nothing under {@code /proc} is replayed. */
+    public static boolean isThere(String name) {
+        return Files.exists(Path.of("/proc/self/cwd", name));
+    }
+
     public static void pass(String name) {
-        while (Files.exists(Path.of(name + ".closed"))) {
+        while (isThere(name + ".closed")) {
             LockSupport.parkNanos(5_000_000);
         }
     }

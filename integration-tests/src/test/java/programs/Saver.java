@@ -28,7 +28,7 @@ public final class Saver {
         int rank = ring.getRank();
         int size = ring.getSize();
         int[] step = {0};
-        double[][] nested = new double[3][Files.exists(Path.of("changed")) ? 5 : 4];
+        double[][] nested = new double[3][Hold.isThere("changed") ? 5 : 4];
         LongBuffer buffer = MPI.newLongBuffer(1);
         Ledger ledger = new Ledger(ring);
         Checkpoint.protect("step", step);

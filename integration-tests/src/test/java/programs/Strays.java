@@ -3,8 +3,6 @@ package programs;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import mpi.Intracomm;
 import mpi.MPI;
 import mpi.MPIException;
@@ -18,7 +16,7 @@ public final class Strays {
     public static void main(String[] args) throws MPIException, IOException {
         MPI.Init(args);
         Intracomm world = MPI.COMM_WORLD;
-        String way = Files.exists(Path.of("changed")) ? args[0] : "";
+        String way = Hold.isThere("changed") ? args[0] : "";
         byte[] bytes = new byte[16];
         if (world.getRank() == 1) {
             stray(world, way, bytes);

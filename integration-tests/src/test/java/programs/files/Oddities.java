@@ -8,8 +8,11 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import java.io.DataInputStream;
 import java.io.FileInputStream;
 import java.io.InputStream;
+import java.io.RandomAccessFile;
+import java.nio.ByteBuffer;
 import java.nio.MappedByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.channels.FileLock;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.ThreadLocalRandom;
@@ -29,6 +32,8 @@ public final class Oddities {
             case "mapping" -> shareAMapping();
             case "chance" -> writeChance();
             case "input" -> readAnInput();
+            case "crowd" -> shareWithNoOrder(Integer.parseInt(args[1]));
+            case "library" -> loadALibrary();
             default -> drawAroundAnMpiFile();
         }
         MPI.Finalize();
@@ -70,6 +75,42 @@ public final class Oddities {
         System.out.println("read");
         Hold.pass(Hold.MIDDLE);
         System.out.println("sum " + sum.getValue());
+    }
+
+    /** All ranks append the same line to one file, claim work by making files, and count under a lock. */
+    private static void shareWithNoOrder(int rounds) throws Exception {
+        long[] claimed = {0};
+        for (int round = 0; round < rounds; round++) {
+            Files.writeString(Path.of("lines"), "x\n", CREATE, APPEND);
+            claimed[0] += new java.io.File("claim-" + round).createNewFile() ? 1 : 0;
+            try (RandomAccessFile counter = new RandomAccessFile("counter", "rw");
+                    FileLock unused = counter.getChannel().lock()) {
+                long count = counter.length() == 0 ? 0 : counter.readLong();
+                counter.seek(0);
+                counter.writeLong(count + 1);
+            }
+        }
+        MPI.COMM_WORLD.allReduce(claimed, 1, MPI.LONG, MPI.SUM);
+        if (MPI.COMM_WORLD.getRank() == 0) {
+            long count = ByteBuffer.wrap(Files.readAllBytes(Path.of("counter"))).getLong();
+            System.out.println(Files.size(Path.of("lines")) / 2 + " lines, " + claimed[0] + " claims, count " + count);
+        }
+    }
+
+    /** As JNA does, with one of the JDK's. */
+    private static void loadALibrary() throws Exception {
+        Path folder = Files.createTempDirectory(Path.of("").toAbsolutePath(), "unpacked");
+        Path library = folder.resolve("library.tmp");
+        try (InputStream packed =
+                Files.newInputStream(Path.of(System.getProperty("java.home"), "lib", "libprefs.so"))) {
+            Files.copy(packed, library);
+        }
+        System.load(library.toString());
+        Files.delete(library);
+        Files.delete(folder);
+        for (int step = 0; step < STEPS; step++) {
+            MPI.COMM_WORLD.barrier();
+        }
     }
 
     private static void drawAroundAnMpiFile() throws Exception {

@@ -15,6 +15,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.Opcodes;
 import programs.Hold;
 import programs.files.Bookkeeper;
 import programs.files.Clerk;
@@ -144,6 +147,55 @@ class FilesIT {
     void openingAnMpiFileDrawsNoneOfTheProgramsRandomNumbers() {
         jobs.run(2, PESSIMIST + ALONE + " --chaos rank=0,call=20", Oddities.class, "draws")
                 .recovers();
+    }
+
+    @Test
+    void aNativeLibraryThatWasUnpackedAndDeletedIsLoadedAgain() throws IOException {
+        trees.run("work", 2, PESSIMIST + ALONE + " --chaos rank=0,call=20", Oddities.class, "library")
+                .recovers();
+        assertThat(jobs.folder().resolve("work")).isEmptyDirectory();
+    }
+
+    @Test
+    void ranksThatShareFilesWithNoOrderLoseAndRepeatNothing() throws IOException {
+        String chaos = " --chaos every=400ms,kills=3,seed=1";
+        assertThat(trees.run("work", 2, PESSIMIST + chaos, Oddities.class, "crowd", 4000)
+                        .succeeds()
+                        .lines())
+                .containsExactly("8000 lines, 4000 claims, count 8000");
+    }
+
+    @Test
+    void aRankTakesItsOpenFilesToAnotherHost() throws IOException {
+        String unharmed = trees.run("unharmed", 2, "", Bookkeeper.class, "books", 120)
+                .succeeds()
+                .out();
+        jobs.write("rsh", "#!/bin/sh\nexport TEST_HOST=$1\nshift\nexec sh -c \"$*\"\n");
+        String hosts = " --mca plm_rsh_agent ./rsh --mca btl_tcp_if_include lo --host a,b";
+        Job job = trees.run("harmed", 2, PESSIMIST + ALONE + hosts, Bookkeeper.class, "books", 120);
+        job.awaitLines(25).descendants().stream()
+                .filter(process -> Job.isJava(process)
+                        && Job.variable(process, "TEST_HOST").equals("a"))
+                .forEach(ProcessHandle::destroyForcibly);
+        assertThat(job.recovers().out()).isEqualTo(unharmed);
+        assertThat(job.err()).contains("host a is lost");
+        assertThat(trees.read("harmed")).isEqualTo(trees.read("unharmed"));
+    }
+
+    @Test
+    void onAJdkWithUnknownNativesACrashStopsTheJob() throws IOException {
+        ClassWriter patched = new ClassWriter(0);
+        new ClassReader("sun.nio.ch.FileKey").accept(patched, 0);
+        patched.visitMethod(Opcodes.ACC_STATIC | Opcodes.ACC_NATIVE, "novelty", "()V", null, null)
+                .visitEnd();
+        Files.write(
+                Files.createDirectories(jobs.folder().resolve("jdk/sun/nio/ch")).resolve("FileKey.class"),
+                patched.toByteArray());
+        String options = PESSIMIST + " -x JDK_JAVA_OPTIONS=--patch-module=java.base=jdk --chaos rank=1,call=20";
+        Job job = jobs.run(2, options, Oddities.class, "chance").endsWith(1);
+        assertThat(job.err())
+                .containsPattern("(?s)cannot log its files.*novelty.*was killed")
+                .doesNotContain("has recovered", "restarting the whole job");
     }
 
     private static String killEach(int ranks, int call) {
