@@ -1,5 +1,6 @@
 package vmpi.cluster;
 
+import java.util.TreeSet;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
@@ -61,7 +62,9 @@ public final class ClusterLogs implements Logs {
     /** Where the peers of a job that is being resumed have run, if not on their present hosts. */
     private final Map<Integer, Host> earlierHosts = new HashMap<>();
 
-    private boolean collected;
+    private final Set<Integer> unprotected = new TreeSet<>();
+
+ private boolean collected;
 
     /** How many peers an earlier run may have left logs of. */
     private int everPeers;
@@ -170,6 +173,11 @@ public final class ClusterLogs implements Logs {
     }
 
     @Override
+    public void onUnprotected(int peer) {
+        unprotected.add(peer);
+    }
+
+    @Override
     public boolean rewind(boolean tryCheckpoints) {
         boolean saved = peers().allMatch(peer -> checkpoints(peer) > 0);
         boolean replayable = peers().mapToObj(peer -> hosts.areMany() ? standing(peer) : local().standing(peer))
@@ -178,7 +186,8 @@ public final class ClusterLogs implements Logs {
                 (saved || replayable) && JobFolder.dynamicPeers(folder).isEmpty();
         boolean whole = collect(worthKeeping || Restarts.existIn(folder), saved);
         try {
-            JobFolder.warnOfFormatOne(folder, tell);
+            requireUndoLogs();
+ JobFolder.warnOfFormatOne(folder, tell);
             boolean fromCheckpoints =
                     restarts().rewind(tryCheckpoints && saved, worthKeeping && whole, () -> setCollected(true));
             distribute();
@@ -298,6 +307,16 @@ public final class ClusterLogs implements Logs {
                     "there is no room to set the old logs aside (" + e.getMessage() + "), so the restart is final.");
             return collect(false, false);
         }
+    }
+
+    private void requireUndoLogs() {
+        for (int peer : unprotected) {
+            if (!restarts().hasUndoLog(peer)) {
+                throw new CannotUndoException("the whole job cannot be restarted: rank " + peer + " has had no room for an undo log, so what it "
+                        + "has done to files is not known.\nMove mpi.vprotocol.dir to a larger disk, and run the job anew.");
+            }
+        }
+        unprotected.clear();
     }
 
     /** Removes from the job's folder the logs whose place is elsewhere. */

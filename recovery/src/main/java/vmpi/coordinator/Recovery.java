@@ -103,7 +103,10 @@ final class Recovery {
         if (jobRestartsWithoutProgress++ >= policy.maxRestarts()) {
             return Optional.empty();
         }
-        givenUp = null;
+        if (givenUp != null) {
+ members.stream().filter(member -> member.everGreeted).forEach(member -> logs.onUnprotected(member.peer));
+ }
+ givenUp = null;
         fromCheckpoints = logs.rewind(!checkpointsFail && !dynamic);
         checkpointsFail = false;
         if (!fromCheckpoints) {

@@ -1,5 +1,7 @@
 package vmpi.job;
 
+import java.util.Optional;
+import vmpi.vprotocol.undo.Folders;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.channels.FileChannel;
@@ -29,12 +31,14 @@ public final class JobFolder implements AutoCloseable {
 
     private static final String DYNAMIC = "peers";
     private static final String FROM_FORMAT_ONE = "format-1";
-    private static final String LOCK = "lock";
+    private static final String BOOT = "boot";
+ private static final String LOCK = "lock";
     private static final String HISTORY = "history.txt";
 
     private final Path path;
     private final FileChannel lock;
     private final boolean reopened;
+ private boolean watchesPower;
 
     private JobFolder(Path path, boolean reopened) throws IOException {
         this.path = path;
@@ -129,6 +133,19 @@ public final class JobFolder implements AutoCloseable {
         }
     }
 
+    /** When this host was started, if it has been switched off since a {@code mpirun} last held the folder open. */
+    public Optional<Instant> powerBack() throws IOException {
+        Path record = path.resolve(BOOT);
+        boolean cut = Files.exists(record) && !Files.readString(record).equals(Boot.id());
+        return cut ? Optional.of(Boot.time()) : Optional.empty();
+    }
+
+    /** From now until {@link #close}, a power cut shows in {@link #powerBack}. */
+    public void watchPower() throws IOException {
+        Folders.commit(Files.writeString(path.resolve(BOOT + ".new"), Boot.id()), path.resolve(BOOT));
+        watchesPower = true;
+    }
+
     public Path path() {
         return path;
     }
@@ -142,7 +159,7 @@ public final class JobFolder implements AutoCloseable {
         try (Stream<Path> files = Files.find(path, 2, (file, attributes) -> attributes.isRegularFile())) {
             for (Path file : files.map(path::relativize).toList()) {
                 boolean own = file.getNameCount() == 1
-                        ? !Set.of(LOCK, JobRecord.NAME).contains(file.toString())
+                        ? !Set.of(LOCK, BOOT, JobRecord.NAME).contains(file.toString())
                         : file.toString().endsWith(JobLogs.LAUNCHERS);
                 if (own) {
                     Path copy = target.path.resolve(file);
@@ -167,8 +184,7 @@ public final class JobFolder implements AutoCloseable {
 
     @Override
     public void close() throws IOException {
-        lock.close();
-    }
+ try (lock) { if (watchesPower) { Files.deleteIfExists(path.resolve(BOOT)); } } }
 
     private static void requireEmpty(Path path) throws IOException {
         if (Files.exists(path.resolve(JobRecord.NAME))) {

@@ -1,5 +1,6 @@
 package vmpi.launch;
 
+import java.util.concurrent.TimeUnit;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -73,8 +74,8 @@ final class Protection {
             spec = spec.with(spec.settings().with(LogLimits.MAX_SIZE, share));
         }
         record();
-        if (earlier != null) {
-            earlierRun.onEnd(true);
+        watchPower();
+ if (earlier != null) { earlierRun.onEnd(true);
             earlierRun.requireNotHalfPutBack();
         }
         return spec;
@@ -175,6 +176,15 @@ final class Protection {
             logs.logsIn(kept.path()).settle();
         }
         CloseHelper.closeAll(folder, gathered);
+    }
+
+    private void watchPower() {
+        try {
+            folder.powerBack().ifPresent(time -> logs.restarts().notePowerCut(TimeUnit.MILLISECONDS.toNanos(time.toEpochMilli())));
+            folder.watchPower();
+        } catch (IOException e) {
+            tell("a power cut would go unnoticed, since " + folder.path() + " cannot be written: " + Reasons.of(e) + ".");
+        }
     }
 
     private void tell(String text) {

@@ -1,5 +1,6 @@
 package vmpi.vprotocol.job;
 
+import vmpi.vprotocol.log.Item;
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -45,6 +46,20 @@ public final class Restarts {
         return SetAside.existIn(folder);
     }
 
+    /** The host has been switched off under the job, and has been running again since this time. */
+    public void notePowerCut(long powerBackNs) {
+        try (Disk disk = logs.openDisk()) {
+            JobChanges.notePowerCut(disk, logs.ranks(), powerBackNs);
+        }
+    }
+
+    /** Whether a rank has an undo log, which its first process makes as it starts. */
+    public boolean hasUndoLog(int rank) {
+        try (Disk disk = logs.openDisk()) {
+            return disk.list(rank).contains(Item.UNDO_SLOTS.fileName());
+        }
+    }
+
     /** Why the ranks cannot simply be replayed, as far as the program's files go. */
     public Optional<String> obstacleToResume() {
         try (Disk disk = logs.openDisk()) {
@@ -52,7 +67,7 @@ public final class Restarts {
                 return Optional.of("a restart of the whole job was cut short");
             }
             JobChanges changes = new JobChanges(disk, folder, logs.ranks(), sites);
-            return changes.shortFile(changes.sinceLastCheckpoints(logs::newestUndoMark));
+            return changes.powerCut().isPresent() ? changes.powerCut() : changes.shortFile(changes.sinceLastCheckpoints(logs::newestUndoMark));
         } catch (IOException e) {
             return Optional.of("its files cannot be checked: " + Reasons.of(e));
         }

@@ -1,5 +1,6 @@
 package vmpi.vprotocol.undo;
 
+import java.util.function.Function;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -65,14 +66,14 @@ final class FileCut {
                         .findAny()
                         .isPresent()
                 || kept.anyMatch(image -> hasChangedUndone(rank, image))
-                || mark.looked().entrySet().stream()
-                        .anyMatch(look -> before(affecting(look.getKey()), rank, look.getValue())
-                                .findAny()
-                                .isPresent())
-                || mark.listed().entrySet().stream()
-                        .anyMatch(look -> before(affectingList(look.getKey()), rank, look.getValue())
-                                .findAny()
-                                .isPresent());
+                || hasSeenUndone(rank, mark.looked(), this::affecting)
+                || hasSeenUndone(rank, mark.listed(), this::affectingList)
+                || hasSeenUndone(rank, mark.named(), path -> affecting(path).filter(Undone::changesNames));
+    }
+
+    private static boolean hasSeenUndone(RankChanges rank, Map<String, Long> looks, Function<String, Stream<Undone>> visible) {
+        return looks.entrySet().stream()
+                .anyMatch(look -> before(visible.apply(look.getKey()), rank, look.getValue()).findAny().isPresent());
     }
 
     /** The changes of stretches that were given up are not known. */

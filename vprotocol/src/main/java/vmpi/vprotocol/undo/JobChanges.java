@@ -1,5 +1,6 @@
 package vmpi.vprotocol.undo;
 
+import vmpi.vprotocol.store.DamagedLogException;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
@@ -43,6 +44,29 @@ public final class JobChanges {
     /** The stretch that begins at the checkpoint with this mark. */
     public static long stretchOf(byte[] mark) {
         return Mark.decode(mark).stretch();
+    }
+
+    /** Notes in the logs of the ranks that have changed files that the power has been cut, and when it came back. */
+    public static void notePowerCut(Disk disk, int ranks, long powerBackNs) {
+        for (int rank = 0; rank < ranks; rank++) {
+            try {
+                Slots slots = Slots.peek(disk, rank);
+                if (slots != null && slots.journalEnd() + slots.lost() > 0) {
+                    Slots.open(disk, rank).setPowerBackNs(powerBackNs);
+                    disk.force(rank);
+                }
+            } catch (DamagedLogException e) {
+                // A restart finds that too.
+            }
+        }
+    }
+
+    /** Why the files may not be as the logs say, if a rank that has changed some has been through a power cut. */
+    public Optional<String> powerCut() {
+        return ranks.stream()
+                .filter(rank -> rank.powerBackNs() != 0)
+                .map(rank -> "the power was cut, so the files that rank " + rank.rank() + " has changed may not be as its log says")
+                .findFirst();
     }
 
     /** The restart point at the top. */
@@ -113,12 +137,14 @@ public final class JobChanges {
     /** Notes in the logs that the changes since some checkpoints have been undone. */
     public void rewind(List<Long> point, LogLimits limits) {
         for (RankChanges rank : ranks) {
-            if (rank.history().since(stretch(point, rank)).findAny().isPresent()) {
+            boolean changed = rank.history().since(stretch(point, rank)).findAny().isPresent();
+ if (changed) {
                 HistoryWriter writer = new HistoryWriter(disk, rank.rank(), limits, rank.history());
                 writer.rewind(stretch(point, rank));
-                writer.makeDurable();
-                disk.force(rank.rank());
-            }
+                writer.makeDurable(); }
+ if (rank.powerBackNs() != 0) {
+   Slots.open(disk, rank.rank()).setPowerBackNs(0); }
+ if (rank.powerBackNs() != 0 || changed) { disk.force(rank.rank()); }
         }
     }
 

@@ -37,7 +37,7 @@ public final class KeptTransfer {
     }
 
     public static void receive(DataInputStream in, Path jobFolder) throws IOException {
-        for (String name; !(name = in.readUTF()).isEmpty(); ) {
+        for (String name = in.readUTF(); !name.isEmpty(); name = in.readUTF()) {
             if (!NAME.matcher(name).matches()) {
                 throw new IOException("a kept file with the name " + name);
             }

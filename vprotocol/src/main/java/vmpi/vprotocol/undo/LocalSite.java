@@ -134,11 +134,7 @@ public final class LocalSite implements Site {
     /** A network file system asks its server again only when something is opened. */
     private static void refresh(Path path) {
         try {
-            if (Files.isRegularFile(path, NOFOLLOW_LINKS)) {
-                FileChannel.open(path).close();
-            } else if (Files.isDirectory(path, NOFOLLOW_LINKS)) {
-                Files.newDirectoryStream(path).close();
-            }
+            if (Files.isRegularFile(path, NOFOLLOW_LINKS) || Files.isDirectory(path, NOFOLLOW_LINKS)) { FileChannel.open(path).close(); }
         } catch (IOException unreadable) {
             // What is known of it must do.
         }

@@ -9,15 +9,16 @@ import vmpi.vprotocol.store.DamagedLogException;
 
 /**
  * What a checkpoint holds of the undo log. It is stored as {@link DataOutput} writes it: a version byte, the two times,
- * and for each of the two maps its size and its paths, each with a time.
+ * and for each of the three maps its size and its paths, each with a time.
  *
  * @param stretch the one that begins at the checkpoint
  * @param unknownUntilNs up to this time the rank may have looked at anything
  * @param looked when it last looked at each path
  * @param listed when it last listed each folder
+ * @param named when it last learnt of each path only whether something is there
  */
-record Mark(long stretch, long unknownUntilNs, Map<String, Long> looked, Map<String, Long> listed) {
-    static final Mark TOP = new Mark(History.TOP, 0, Map.of(), Map.of());
+record Mark(long stretch, long unknownUntilNs, Map<String, Long> looked, Map<String, Long> listed, Map<String, Long> named) {
+    static final Mark TOP = new Mark(History.TOP, 0, Map.of(), Map.of(), Map.of());
 
     private static final int FORMAT = 1;
 
@@ -32,7 +33,7 @@ record Mark(long stretch, long unknownUntilNs, Map<String, Long> looked, Map<Str
             if (format != FORMAT) {
                 throw new DamagedLogException("a checkpoint's mark in the undo log has the unknown format " + format);
             }
-            return new Mark(in.readLong(), in.readLong(), readTimes(in), readTimes(in));
+            return new Mark(in.readLong(), in.readLong(), readTimes(in), readTimes(in), readTimes(in));
         } catch (IOException e) {
             throw new DamagedLogException("a checkpoint's mark in the undo log is cut short", e);
         }
@@ -45,6 +46,7 @@ record Mark(long stretch, long unknownUntilNs, Map<String, Long> looked, Map<Str
             out.writeLong(unknownUntilNs);
             writeTimes(looked, out);
             writeTimes(listed, out);
+ writeTimes(named, out);
         });
     }
 

@@ -60,7 +60,7 @@ final class PathHistory {
                 .undone
                 .get(0)
                 .state;
-        Target.Limits limits = new Target.Limits(latestNs(clockOffsetNs), largestSize());
+        
         Ranges covered = new Ranges();
         List<Ranges.Range> patches = new ArrayList<>();
         Kept base = null;
@@ -79,7 +79,8 @@ final class PathHistory {
                 .mapToLong(Ranges.Range::to)
                 .max()
                 .orElse(0);
-        return new Target(path, wanted, base, patches, neededSize, limits);
+        boolean partlyOverwritten = neededSize > 0 && !patches.isEmpty();
+ return new Target(path, wanted, base, patches, neededSize, limits(clockOffsetNs, partlyOverwritten));
     }
 
     /** The size that the file must have, if all that was written to it has reached the disk. */
@@ -99,6 +100,17 @@ final class PathHistory {
                         .map(piece -> new Saved(part.by, piece)))
                 .sorted(Comparator.comparingLong(saved -> saved.by.common(saved.piece.timeNs())))
                 .iterator();
+    }
+
+    /**
+     * A power cut may have taken the end of the log, so what changed before the power came back is taken for the job's
+     * work. But of a file that was being overwritten, old bytes may then be missing.
+     */
+    private Target.Limits limits(long clockOffsetNs, boolean partlyOverwritten) {
+        long powerBackNs = parts.stream().mapToLong(part -> part.by.powerBackNs()).max().orElseThrow();
+        return powerBackNs == 0 || partlyOverwritten
+                ? new Target.Limits(latestNs(clockOffsetNs), largestSize())
+                : new Target.Limits(Math.max(latestNs(clockOffsetNs), powerBackNs + clockOffsetNs), Long.MAX_VALUE);
     }
 
     private long latestNs(long clockOffsetNs) {

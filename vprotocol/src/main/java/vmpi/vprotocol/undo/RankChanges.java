@@ -1,5 +1,6 @@
 package vmpi.vprotocol.undo;
 
+import java.util.Comparator;
 import java.io.IOException;
 import vmpi.vprotocol.log.Journal;
 import vmpi.vprotocol.store.DamagedLogException;
@@ -10,8 +11,9 @@ import vmpi.vprotocol.store.Disk;
  *
  * @param clockOffsetNs how far its host's clock is ahead of this one
  * @param lost the newest stretch that cannot be undone, for this {@code reason}; 0 if all can
+ * @param powerBackNs when its host came back from a power cut that may have torn the log; 0 if there has been none
  */
-record RankChanges(int rank, Site site, long clockOffsetNs, History history, long lost, String reason) {
+record RankChanges(int rank, Site site, long clockOffsetNs, History history, long lost, String reason, long powerBackNs) {
     static RankChanges read(Disk disk, int rank, Site site, long clockOffsetNs) throws IOException {
         try {
             Slots slots = Slots.peek(disk, rank);
@@ -20,11 +22,15 @@ record RankChanges(int rank, Site site, long clockOffsetNs, History history, lon
                 throw new DamagedLogException("it is missing");
             }
             History history = HistoryReader.read(disk, rank, slots);
-            return new RankChanges(rank, site, clockOffsetNs, history, slots.lost(), slots.reason());
+            if (slots.powerBackNs() != 0 && slots.isUnforced()) {
+ String reason = "the power was cut while it was changing files faster than its undo log is forced to disk" + history.all().max(Comparator.comparingLong(image -> image.id)).map(image -> ", after " + image.path).orElse("");
+ return new RankChanges(rank, site, clockOffsetNs, history, Long.MAX_VALUE, reason, slots.powerBackNs());
+ }
+ return new RankChanges(rank, site, clockOffsetNs, history, slots.lost(), slots.reason(), slots.powerBackNs());
         } catch (DamagedLogException e) {
             boolean matters = site.hasChanged(rank) || disk.peek(rank, Journal.UNDO.tailName()) != null;
             String reason = "its undo log is damaged: " + e.getMessage();
-            return new RankChanges(rank, site, clockOffsetNs, new History(), matters ? Long.MAX_VALUE : 0, reason);
+            return new RankChanges(rank, site, clockOffsetNs, new History(), matters ? Long.MAX_VALUE : 0, reason, 0);
         }
     }
 

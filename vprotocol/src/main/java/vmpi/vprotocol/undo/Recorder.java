@@ -45,7 +45,8 @@ final class Recorder {
     private final Path jobFolder;
     private final KeptFiles keptFiles;
     private final Slots slots;
-    private final long boundBytes;
+    private final WriteAhead writeAhead;
+ private final long boundBytes;
     private @Nullable HistoryWriter writer;
     private long stretch;
     private long lastStampNs;
@@ -58,7 +59,8 @@ final class Recorder {
         this.jobFolder = jobFolder;
         this.keptFiles = new KeptFiles(jobFolder);
         this.slots = Slots.open(log);
-        this.boundBytes = Math.max(LEAST_BOUND_BYTES, log.limits().quotaBytes() / 2);
+        this.writeAhead = new WriteAhead(slots, () -> log.disk().force(log.rank()), epochNs);
+ this.boundBytes = Math.max(LEAST_BOUND_BYTES, log.limits().quotaBytes() / 2);
         this.lastStampNs = slots.lost();
         this.stretch = stamp();
     }
@@ -107,6 +109,7 @@ final class Recorder {
         if (!lost) {
             lost = true;
             slots.setLost(stretch, reason);
+ writeAhead.onLoss();
         }
     }
 
@@ -143,12 +146,14 @@ final class Recorder {
             image = new Image(id, stamp(), path.toString(), state);
             image.tally.lastNs = image.timeNs;
             opened.add(stretch, image);
+ writeAhead.onEntry();
         }
         return image;
     }
 
-    void update(Image image) {
-        writer().update(image);
+    /** Comes last before the change. */
+ void update(Image image) { writer().update(image);
+ writeAhead.beforeChange();
     }
 
     /** Saves those of a file's bytes that the image lacks. */
@@ -163,7 +168,8 @@ final class Recorder {
                     // Another rank has cut the file, and has saved this part.
                     return;
                 }
-                writer().addBytes(image, at, piece, stamp());
+                beforeSaving(image);
+ writer().addBytes(image, at, piece, stamp());
             }
         }
     }
@@ -174,12 +180,15 @@ final class Recorder {
     }
 
     void save(Image image, Kept kept) {
-        writer().addKept(image, kept, stamp());
+        beforeSaving(image);
+ writer().addKept(image, kept, stamp());
+ update(image);
     }
 
     /** Returns the paths that have been changed since a time, once the log would survive a power cut. */
     List<String> makeDurable(long changedSinceNs) {
         writer().makeDurable();
+ writeAhead.forceAll();
         return history()
                 .all()
                 .filter(image -> image.tally.lastNs >= changedSinceNs)
@@ -208,6 +217,12 @@ final class Recorder {
                 && (writer.isMostlyWaste()
                         || writer.history().images() > MOST_IMAGES
                         || writer.history().pieces() > MOST_PIECES);
+    }
+
+    private void beforeSaving(Image image) {
+        if (image.pieces().isEmpty()) {
+            writeAhead.onEntry();
+        }
     }
 
     private void tidy(Path path) {

@@ -18,7 +18,9 @@ import vmpi.vprotocol.store.Words;
  *   0  format version
  *   8  how long the journal is at least
  *  16  the newest stretch that cannot be undone; 0 if all can
- *  24  length of the reason for that, whose UTF-8 text is at 32
+ *  24  length of the reason for that, whose UTF-8 text is at 48
+ *  32  1 if paths may have been changed whose images have not been forced to disk
+ *  40  when the host came back from a power cut, which may have torn the log; 0 if there has been none
  * 512  16 slots: the image, or 0, and then its {@link Tally}
  * </pre>
  */
@@ -31,7 +33,9 @@ final class Slots {
     private static final int JOURNAL_END = 8;
     private static final int LOST = 16;
     private static final int REASON_LENGTH = 24;
-    private static final int REASON = 32;
+    private static final int UNFORCED = 32;
+ private static final int POWER_CUT = 40;
+ private static final int REASON = 48;
     private static final int FIRST_SLOT = 512;
     private static final int SLOT_BYTES = (1 + Tally.WORDS) * Long.BYTES;
     private static final int BYTES = FIRST_SLOT + COUNT * SLOT_BYTES;
@@ -92,6 +96,22 @@ final class Slots {
         buffer.putBytes(REASON, text, 0, length);
         words.set(REASON_LENGTH, length);
         buffer.putLongRelease(LOST, stretch);
+    }
+
+    boolean isUnforced() {
+        return words.get(UNFORCED) != 0;
+    }
+
+    void setUnforced(boolean unforced) {
+        words.set(UNFORCED, unforced ? 1 : 0);
+    }
+
+    long powerBackNs() {
+        return buffer.getLongVolatile(POWER_CUT);
+    }
+
+    void setPowerBackNs(long timeNs) {
+        buffer.putLongRelease(POWER_CUT, timeNs);
     }
 
     /** The image whose tally is in a slot; 0 if it is free. */

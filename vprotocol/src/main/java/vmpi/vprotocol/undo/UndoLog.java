@@ -1,5 +1,6 @@
 package vmpi.vprotocol.undo;
 
+import java.util.stream.Stream;
 import java.io.IOException;
 import java.nio.file.FileSystem;
 import java.nio.file.Files;
@@ -28,6 +29,7 @@ public final class UndoLog {
     private final RealPaths realPaths = new RealPaths();
     private final Looks looked = new Looks();
     private final Looks listed = new Looks();
+ private final Looks named = new Looks();
     private final Set<Writer> writers = Collections.newSetFromMap(new WeakHashMap<>());
     private final long startedNs;
     private long forcedUntilNs;
@@ -55,7 +57,7 @@ public final class UndoLog {
             if (state != null && !state.exists()) {
                 changes.create(entry);
             } else {
-                looked.add(path, epochNs.getAsLong());
+ named.add(path, epochNs.getAsLong());
             }
             if (state != null && state.kind() == FileState.Kind.LINK) {
                 Path end = realPaths.ofContents(path);
@@ -150,9 +152,9 @@ public final class UndoLog {
         }
         Mark mark = new Mark(
                 beginStretch(0),
-                Math.max(startedNs, Math.max(looked.forgottenNs(), listed.forgottenNs())),
+                Stream.of(looked, listed, named).map(Looks::forgottenNs).reduce(startedNs, Math::max),
                 looked.byRealPath(realPaths),
-                listed.byRealPath(realPaths));
+                listed.byRealPath(realPaths), named.byRealPath(realPaths));
         forcedUntilNs = mark.stretch();
         return mark.encode();
     }
@@ -180,7 +182,7 @@ public final class UndoLog {
 
     private @Nullable FileState beforeLeaving(Path path, Path entry) {
         FileState state = reachable(entry);
-        looked.add(entry, epochNs.getAsLong());
+        named.add(entry, epochNs.getAsLong());
         if (state != null && state.exists()) {
             realPaths.onRemoved(path, entry, state.isFolder());
             writers.forEach(writer -> writer.file.beforeLeaving(entry, state));

@@ -1,5 +1,6 @@
 package vmpi.vprotocol.undo;
 
+import java.util.concurrent.TimeUnit;
 import com.google.common.jimfs.Configuration;
 import com.google.common.jimfs.Jimfs;
 import java.io.IOException;
@@ -29,6 +30,7 @@ final class TestJob implements AutoCloseable {
     final Path jobFolder;
 
     private final Program[] ranks;
+    private long skippedNs;
 
     /** @param root holds the program's files, and the links to old ones */
     TestJob(Path logs, Path root, int ranks) throws IOException {
@@ -47,7 +49,7 @@ final class TestJob implements AutoCloseable {
     /** Its process, which is started if there is none. */
     Program rank(int rank) {
         if (ranks[rank] == null) {
-            ranks[rank] = new Program(logs, rank, LIMITS, LocalSite::epochNs, jobFolder);
+            ranks[rank] = new Program(logs, rank, LIMITS, this::nowNs, jobFolder);
         }
         return ranks[rank];
     }
@@ -55,6 +57,14 @@ final class TestJob implements AutoCloseable {
     void kill(int rank) {
         CloseHelper.close(ranks[rank]);
         ranks[rank] = null;
+    }
+
+    long nowNs() {
+        return LocalSite.epochNs() + skippedNs;
+    }
+
+    void passTime() {
+        skippedNs += TimeUnit.SECONDS.toNanos(1);
     }
 
     Path file(String name) {
@@ -73,7 +83,7 @@ final class TestJob implements AutoCloseable {
     }
 
     Sites sites() {
-        return Sites.local(jobFolder, LocalSite::epochNs);
+        return Sites.local(jobFolder, this::nowNs);
     }
 
     /** Kills every rank, and reads the undo logs. */

@@ -1,0 +1,132 @@
+package vmpi.it;
+
+import java.util.List;
+import java.util.Arrays;
+import java.nio.file.Files;
+import org.junit.jupiter.api.Test;
+import java.nio.file.attribute.FileTime;
+import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.BeforeEach;
+import java.nio.file.StandardOpenOption;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import java.util.Map;
+import java.nio.file.Path;
+import org.agrona.IoUtil;
+import java.io.IOException;
+import static vmpi.it.Jobs.PESSIMIST;
+
+import programs.Bookkeeper;
+import programs.Hold;
+
+/** A restart of the whole job leaves the files of one execution, and destroys nothing if it fails. */
+class UndoIT {
+    private static final String SENDER_BASED = "-Dmpi.vprotocol=sender-based -Dmpi.vprotocol.dir=logs";
+    private static final String ON_HOSTS = " --mca plm_rsh_agent ./rsh --mca btl_tcp_if_include lo --host a,b";
+
+    private static Map<String, Integer> unharmed;
+
+    @RegisterExtension
+    final Jobs jobs = new Jobs();
+
+    private Path books;
+
+    @BeforeEach
+    void prepare() throws IOException {
+        books = jobs.folder().resolve("books");
+        jobs.write("rsh", "#!/bin/sh\nshift\nexec sh -c \"$*\"\n");
+        if (unharmed == null) {
+            writeInputs();
+            jobs.run(2, "", Bookkeeper.class).succeeds();
+            unharmed = books();
+            IoUtil.delete(books.toFile(), false);
+        }
+        writeInputs();
+        jobs.close(Hold.MIDDLE);
+    }
+
+    @Test
+    void anotherWritersLineStopsTheRestartUntilItIsRemoved() throws IOException {
+        Job job = jobs.run(2, SENDER_BASED, Bookkeeper.class, "probe").awaitOut("in the middle");
+        Path turns = books.resolve("turns.txt");
+        byte[] ours = Files.readAllBytes(turns);
+        FileTime written = Files.getLastModifiedTime(turns);
+        Files.writeString(turns, "someone else\n", StandardOpenOption.APPEND);
+        Map<String, Integer> before = books();
+        assertThat(job.kill(1).endsWith(1).err()).contains("cannot be restarted", turns.toRealPath().toString());
+        assertThat(books()).isEqualTo(before);
+
+        Files.setLastModifiedTime(Files.write(turns, ours), written);
+        jobs.open(Hold.MIDDLE);
+        assertThat(jobs.bin("mpirun", "--resume", "logs").succeeds().err()).contains("from its checkpoints");
+        assertUnharmed("logs");
+    }
+
+    @Test
+    void withoutCheckpointsThatServeHostsUndoToTheTopThoughTheLogsAreTrimmed() throws IOException {
+        Job job = jobs.run(2, SENDER_BASED + ON_HOSTS, Bookkeeper.class, "probe").awaitOut("in the middle");
+        for (String checkpoint : List.of("checkpoint-2", "checkpoint-3")) {
+            Files.delete(jobs.folder().resolve("logs/host-a/rank-0").resolve(checkpoint));
+        }
+        job.kill(1).awaitErr("restarting the whole job from the top");
+        jobs.open(Hold.MIDDLE);
+        job.succeeds();
+        assertUnharmed("logs", "logs/host-a", "logs/host-b");
+    }
+
+    @Test
+    void aGatheredJobTakesItsDeletedFilesAlong() throws IOException {
+        Job job = jobs.run(2, "-Dmpi.vprotocol=sender-based --gather kept" + ON_HOSTS, Bookkeeper.class, "probe");
+        Job.signal("TERM", job.awaitOut("in the middle").handle());
+        job.endsWith(143);
+        jobs.open(Hold.MIDDLE);
+        assertThat(jobs.bin("mpirun", "--resume", "kept", "--host", "x,y").succeeds().err())
+                .contains("from its checkpoints");
+        assertUnharmed("kept");
+    }
+
+    @Test
+    void aRestartThatFailsGivesTheOldCheckpointsAndFilesBack() throws IOException {
+        Job job = jobs.run(2, PESSIMIST + " -Dmpi.vprotocol.dir=logs", Bookkeeper.class);
+        Job.signal("TERM", job.awaitOut("in the middle").handle());
+        job.endsWith(143);
+        Map<String, Integer> before = books();
+        jobs.open(Hold.MIDDLE);
+
+        Job failed = jobs.with("UNLICENSED", "1").bin("mpirun", "--resume", "logs");
+        assertThat(failed.endsWith(1).err()).contains("no licence", "restarting the whole job", "have been put back");
+        assertThat(books()).isEqualTo(before);
+        assertThat(jobs.folder().resolve("logs/rank-1/checkpoint-3")).exists();
+
+        assertThat(jobs.with("UNLICENSED", "0").bin("mpirun", "--resume", "logs").succeeds().err())
+                .doesNotContain("whole job");
+        assertUnharmed("logs");
+        jobs.bin("vdump", "verify", "logs").succeeds();
+    }
+
+    private void assertUnharmed(String... jobFolders) throws IOException {
+        assertThat(books()).isEqualTo(unharmed);
+        for (String folder : jobFolders) {
+            assertThat(jobs.folder().resolve(folder)).isDirectoryNotContaining("glob:**/{kept,redo,earlier}");
+        }
+    }
+
+    private void writeInputs() throws IOException {
+        Files.createDirectory(books);
+        Files.writeString(books.resolve("turns.txt"), "from an earlier job\n");
+        Files.write(books.resolve("counter"), new byte[8]);
+        Files.writeString(books.resolve("input-2"), "small");
+        Files.writeString(books.resolve("input-16"), "big".repeat(500_000));
+    }
+
+    private Map<String, Integer> books() throws IOException {
+        Map<String, Integer> checksums = new TreeMap<>();
+        try (Stream<Path> paths = Files.walk(books)) {
+            for (Path path : paths.toList()) {
+                checksums.put(books.relativize(path).toString(), Files.isDirectory(path) ? 0 : Arrays.hashCode(Files.readAllBytes(path)));
+            }
+        }
+        return checksums;
+    }
+}
