@@ -1,15 +1,15 @@
 package programs;
 
-import java.util.List;
-import java.nio.file.Files;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
-import java.io.RandomAccessFile;
-import java.nio.file.Path;
-import java.io.IOException;
-import java.util.Arrays;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
 
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
 import mpi.MPI;
 import mpi.MPIException;
 import vmpi.Checkpoint;
@@ -77,7 +77,8 @@ public final class Bookkeeper {
     }
 
     private static void count() throws IOException {
-        try (RandomAccessFile counter = new RandomAccessFile(BOOKS.resolve("counter").toFile(), "rw")) {
+        try (RandomAccessFile counter =
+                new RandomAccessFile(BOOKS.resolve("counter").toFile(), "rw")) {
             int count = counter.readInt();
             counter.seek(0);
             counter.writeInt(count + 1);

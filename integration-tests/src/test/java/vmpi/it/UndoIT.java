@@ -1,22 +1,22 @@
 package vmpi.it;
 
-import java.util.List;
-import java.util.Arrays;
-import java.nio.file.Files;
-import org.junit.jupiter.api.Test;
-import java.nio.file.attribute.FileTime;
 import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import org.junit.jupiter.api.BeforeEach;
-import java.nio.file.StandardOpenOption;
-import java.util.TreeMap;
-import java.util.stream.Stream;
-import java.util.Map;
-import java.nio.file.Path;
-import org.agrona.IoUtil;
-import java.io.IOException;
 import static vmpi.it.Jobs.PESSIMIST;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileTime;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.agrona.IoUtil;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 import programs.Bookkeeper;
 import programs.Hold;
 
@@ -54,7 +54,8 @@ class UndoIT {
         FileTime written = Files.getLastModifiedTime(turns);
         Files.writeString(turns, "someone else\n", StandardOpenOption.APPEND);
         Map<String, Integer> before = books();
-        assertThat(job.kill(1).endsWith(1).err()).contains("cannot be restarted", turns.toRealPath().toString());
+        assertThat(job.kill(1).endsWith(1).err())
+                .contains("cannot be restarted", turns.toRealPath().toString());
         assertThat(books()).isEqualTo(before);
 
         Files.setLastModifiedTime(Files.write(turns, ours), written);
@@ -65,7 +66,8 @@ class UndoIT {
 
     @Test
     void withoutCheckpointsThatServeHostsUndoToTheTopThoughTheLogsAreTrimmed() throws IOException {
-        Job job = jobs.run(2, SENDER_BASED + ON_HOSTS, Bookkeeper.class, "probe").awaitOut("in the middle");
+        Job job =
+                jobs.run(2, SENDER_BASED + ON_HOSTS, Bookkeeper.class, "probe").awaitOut("in the middle");
         for (String checkpoint : List.of("checkpoint-2", "checkpoint-3")) {
             Files.delete(jobs.folder().resolve("logs/host-a/rank-0").resolve(checkpoint));
         }
@@ -81,7 +83,9 @@ class UndoIT {
         Job.signal("TERM", job.awaitOut("in the middle").handle());
         job.endsWith(143);
         jobs.open(Hold.MIDDLE);
-        assertThat(jobs.bin("mpirun", "--resume", "kept", "--host", "x,y").succeeds().err())
+        assertThat(jobs.bin("mpirun", "--resume", "kept", "--host", "x,y")
+                        .succeeds()
+                        .err())
                 .contains("from its checkpoints");
         assertUnharmed("kept");
     }
@@ -99,7 +103,10 @@ class UndoIT {
         assertThat(books()).isEqualTo(before);
         assertThat(jobs.folder().resolve("logs/rank-1/checkpoint-3")).exists();
 
-        assertThat(jobs.with("UNLICENSED", "0").bin("mpirun", "--resume", "logs").succeeds().err())
+        assertThat(jobs.with("UNLICENSED", "0")
+                        .bin("mpirun", "--resume", "logs")
+                        .succeeds()
+                        .err())
                 .doesNotContain("whole job");
         assertUnharmed("logs");
         jobs.bin("vdump", "verify", "logs").succeeds();
@@ -124,7 +131,9 @@ class UndoIT {
         Map<String, Integer> checksums = new TreeMap<>();
         try (Stream<Path> paths = Files.walk(books)) {
             for (Path path : paths.toList()) {
-                checksums.put(books.relativize(path).toString(), Files.isDirectory(path) ? 0 : Arrays.hashCode(Files.readAllBytes(path)));
+                checksums.put(
+                        books.relativize(path).toString(),
+                        Files.isDirectory(path) ? 0 : Arrays.hashCode(Files.readAllBytes(path)));
             }
         }
         return checksums;

@@ -1,24 +1,21 @@
 package vmpi.cluster;
 
-import java.util.TreeSet;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.Iterator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.IntPredicate;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.agrona.IoUtil;
 import org.jspecify.annotations.Nullable;
 import vmpi.error.Surroundings;
 import vmpi.job.JobFolder;
@@ -29,15 +26,12 @@ import vmpi.net.Connection;
 import vmpi.vprotocol.file.FileDisk;
 import vmpi.vprotocol.job.JobLogs;
 import vmpi.vprotocol.job.Logs;
-import vmpi.vprotocol.job.RankFolders;
 import vmpi.vprotocol.job.Restarts;
 import vmpi.vprotocol.job.Standing;
 import vmpi.vprotocol.log.LogLimits;
-import vmpi.vprotocol.remote.LogClient;
 import vmpi.vprotocol.remote.LogServer;
 import vmpi.vprotocol.store.DiskFullException;
 import vmpi.vprotocol.undo.CannotUndoException;
-import vmpi.vprotocol.undo.LocalSite;
 import vmpi.vprotocol.undo.Site;
 import vmpi.vprotocol.undo.Sites;
 
@@ -46,10 +40,8 @@ import vmpi.vprotocol.undo.Sites;
  * are brought and from which they are sent out again.
  */
 public final class ClusterLogs implements Logs {
-    /** Logs arrive in this folder, and replace what is in the job's only when they are whole. */
-    private static final String INCOMING = "incoming";
-
     private final Hosts hosts;
+    private final LogTransfers transfers;
     private final Seating seating;
     private final Path folder;
     private final Runnable onMoved;
@@ -62,9 +54,10 @@ public final class ClusterLogs implements Logs {
     /** Where the peers of a job that is being resumed have run, if not on their present hosts. */
     private final Map<Integer, Host> earlierHosts = new HashMap<>();
 
+    /** The peers that have run while a disk was full. */
     private final Set<Integer> unprotected = new TreeSet<>();
 
- private boolean collected;
+    private boolean collected;
 
     /** How many peers an earlier run may have left logs of. */
     private int everPeers;
@@ -74,6 +67,7 @@ public final class ClusterLogs implements Logs {
             Hosts hosts, Seating seating, Path folder, Settings settings, Runnable onMoved, Consumer<String> tell) {
         this.tell = tell;
         this.hosts = hosts;
+        this.transfers = new LogTransfers(hosts, settings, this::logsIn);
         this.seating = seating;
         this.folder = folder;
         this.settings = settings;
@@ -186,10 +180,12 @@ public final class ClusterLogs implements Logs {
                 (saved || replayable) && JobFolder.dynamicPeers(folder).isEmpty();
         boolean whole = collect(worthKeeping || Restarts.existIn(folder), saved);
         try {
-            requireUndoLogs();
- JobFolder.warnOfFormatOne(folder, tell);
+            Restarts restarts = restarts();
+            unprotected.forEach(restarts::mistrustIfUnlogged);
+            unprotected.clear();
+            JobFolder.warnOfFormatOne(folder, tell);
             boolean fromCheckpoints =
-                    restarts().rewind(tryCheckpoints && saved, worthKeeping && whole, () -> setCollected(true));
+                    restarts.rewind(tryCheckpoints && saved, worthKeeping && whole, () -> setCollected(true));
             distribute();
             return fromCheckpoints;
         } catch (CannotUndoException e) {
@@ -240,9 +236,9 @@ public final class ClusterLogs implements Logs {
         onMoved.run();
         for (int peer : peers) {
             if (keeper == hostOf(peer)) {
-                call(hostOf(peer), client -> client.eraseCopy(peer));
+                transfers.call(hostOf(peer), client -> client.eraseCopy(peer));
             } else if (keeper != null) {
-                call(keeper, client -> client.erase(peer));
+                transfers.call(keeper, client -> client.erase(peer));
             }
         }
         dropFetched();
@@ -259,7 +255,7 @@ public final class ClusterLogs implements Logs {
         }
         return peers().filter(peer -> {
                     Host host = collected ? hosts.here() : hostOf(peer);
-                    return !(into.equals(folder) && host.isHere()) && !fetch(peer, host, false, into);
+                    return !(into.equals(folder) && host.isHere()) && !transfers.fetch(peer, host, false, into);
                 })
                 .boxed()
                 .toList();
@@ -272,7 +268,8 @@ public final class ClusterLogs implements Logs {
     private void collectEarlier(List<String> places) {
         for (int peer = 0; peer < seating.size(); peer++) {
             String name = places.get(peer);
-            if (!name.equals(Host.HERE) && !fetch(peer, hosts.find(name).orElse(null), false, folder)) {
+            if (!name.equals(Host.HERE)
+                    && !transfers.fetch(peer, hosts.find(name).orElse(null), false, folder)) {
                 throw new ConfigurationException(
                         "rank " + peer + "'s logs are on host " + name + ", which does not answer, and no other "
                                 + "host has a copy. Resume once it is back; a job that is run with --gather can be resumed anywhere.");
@@ -292,7 +289,7 @@ public final class ClusterLogs implements Logs {
     private boolean collect(boolean wanted, boolean needed) {
         try {
             for (int peer : collected ? new int[0] : peers().toArray()) {
-                if (!hostOf(peer).isHere() && !fetch(peer, hostOf(peer), !wanted, folder)) {
+                if (!hostOf(peer).isHere() && !transfers.fetch(peer, hostOf(peer), !wanted, folder)) {
                     hosts.requireDead(hostOf(peer));
                 }
             }
@@ -309,63 +306,14 @@ public final class ClusterLogs implements Logs {
         }
     }
 
-    private void requireUndoLogs() {
-        for (int peer : unprotected) {
-            if (!restarts().hasUndoLog(peer)) {
-                throw new CannotUndoException("the whole job cannot be restarted: rank " + peer + " has had no room for an undo log, so what it "
-                        + "has done to files is not known.\nMove mpi.vprotocol.dir to a larger disk, and run the job anew.");
-            }
-        }
-        unprotected.clear();
-    }
-
     /** Removes from the job's folder the logs whose place is elsewhere. */
     private void dropFetched() {
         peers().filter(peer -> !collected && !hostOf(peer).isHere()).forEach(local()::erase);
     }
 
-    /** Takes a rank's logs from its host, or else their copy. Returns false if the host does not answer and there is no copy. */
-    private boolean fetch(int peer, @Nullable Host host, boolean undoOnly, Path into) {
-        Path incoming = into.resolve(INCOMING);
-        try {
-            boolean answered = host != null && get(peer, host, false, undoOnly, incoming);
-            for (Iterator<Host> others = hosts.all().iterator();
-                    others.hasNext() && !logsIn(incoming).standing(peer).exists(); ) {
-                get(peer, others.next(), true, undoOnly, incoming);
-            }
-            boolean found = answered || logsIn(incoming).standing(peer).exists();
-            if (found) {
-                logsIn(into).erase(peer);
-                RankFolders.duplicate(incoming, into, peer, false);
-            }
-            return found;
-        } catch (IOException e) {
-            throw Surroundings.fault("cannot move rank " + peer + "'s logs into " + into, e);
-        } finally {
-            IoUtil.delete(incoming.toFile(), true);
-        }
-    }
-
-    /** {@code into} must hold nothing of worth. */
-    private boolean get(int peer, Host host, boolean copy, boolean undoOnly, Path into) {
-        logsIn(into).erase(peer);
-        boolean done = call(host, client -> client.get(peer, copy, undoOnly, into));
-        if (!done) {
-            logsIn(into).erase(peer);
-        }
-        return done;
-    }
-
     /** A rank's changes are undone where it has run, if that host is still there. */
     private Sites sites() {
-        Map<Host, Site> sites = new LinkedHashMap<>();
-        for (Host host : hosts.all()) {
-            if (host.isHere()) {
-                sites.put(host, new LocalSite(folder, LocalSite::epochNs));
-            } else {
-                call(host, client -> sites.put(host, client.site(host.name)));
-            }
-        }
+        Map<Host, Site> sites = transfers.sites(folder);
         Site here = requireNonNull(sites.get(hosts.here()));
         return new Sites(
                 List.copyOf(sites.values()),
@@ -382,7 +330,7 @@ public final class ClusterLogs implements Logs {
         for (int peer : IntStream.range(0, Math.max(everPeers, seating.size())).toArray()) {
             hosts.all().stream()
                     .filter(host -> !host.isHere())
-                    .forEach(host -> call(host, client -> client.erase(peer)));
+                    .forEach(host -> transfers.call(host, client -> client.erase(peer)));
             logsIn(LogServer.copiesIn(folder)).erase(peer);
         }
         for (int peer : peers().toArray()) {
@@ -390,7 +338,7 @@ public final class ClusterLogs implements Logs {
             if (standing(peer).exists()) {
                 withHistory.add(peer);
             }
-            while (!hostOf(peer).isHere() && !call(hostOf(peer), client -> client.put(peer, folder))) {
+            while (!hostOf(peer).isHere() && !transfers.call(hostOf(peer), client -> client.put(peer, folder))) {
                 seating.move(peer, seating.roomiest(hosts.here()));
             }
         }
@@ -399,7 +347,7 @@ public final class ClusterLogs implements Logs {
     }
 
     private boolean adopt(int peer, int incarnation, Host keeper) {
-        boolean adopted = call(keeper, client -> standings.put(peer, client.adopt(peer, incarnation)));
+        boolean adopted = transfers.call(keeper, client -> standings.put(peer, client.adopt(peer, incarnation)));
         if (!adopted) {
             // The job may stop here, and some ranks have been moved already.
             onMoved.run();
@@ -414,8 +362,8 @@ public final class ClusterLogs implements Logs {
         Host target = seating.roomiest(keeper);
         try {
             boolean moved = target != keeper
-                    && (keeper.isHere() || get(peer, keeper, false, false, folder))
-                    && (target.isHere() || call(target, client -> client.put(peer, folder)));
+                    && (keeper.isHere() || transfers.get(peer, keeper, false, false, folder))
+                    && (target.isHere() || transfers.call(target, client -> client.put(peer, folder)));
             return moved ? target : keeper;
         } catch (DiskFullException noRoomOnTheWay) {
             return keeper;
@@ -426,23 +374,6 @@ public final class ClusterLogs implements Logs {
         if (settings.get(Seating.COPIES)) {
             seating.assignKeepers();
         }
-    }
-
-    private interface Call {
-        void on(LogClient client) throws IOException;
-    }
-
-    /** A host that cannot serve its logs is given up. */
-    private boolean call(Host host, Call call) {
-        try {
-            if (host.isUp()) {
-                call.on(hosts.logsOf(host, settings));
-                return true;
-            }
-        } catch (IOException e) {
-            host.fail("its logs cannot be reached: " + Connection.reason(e));
-        }
-        return false;
     }
 
     private void setCollected(boolean value) {

@@ -104,9 +104,9 @@ final class Recovery {
             return Optional.empty();
         }
         if (givenUp != null) {
- members.stream().filter(member -> member.everGreeted).forEach(member -> logs.onUnprotected(member.peer));
- }
- givenUp = null;
+            members.stream().filter(member -> member.everGreeted).forEach(member -> logs.onUnprotected(member.peer));
+        }
+        givenUp = null;
         fromCheckpoints = logs.rewind(!checkpointsFail && !dynamic);
         checkpointsFail = false;
         if (!fromCheckpoints) {

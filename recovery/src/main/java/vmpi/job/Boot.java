@@ -1,9 +1,10 @@
 package vmpi.job;
 
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.io.IOException;
 import java.time.Instant;
+
 /** This host's present boot, as Linux describes it. Elsewhere all boots look alike. */
 final class Boot {
     private static final Path ID = Path.of("/proc/sys/kernel/random/boot_id");

@@ -1,7 +1,5 @@
 package vmpi.job;
 
-import java.util.Optional;
-import vmpi.vprotocol.undo.Folders;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.channels.FileChannel;
@@ -12,6 +10,7 @@ import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -21,6 +20,7 @@ import vmpi.mca.Setting;
 import vmpi.mca.Settings;
 import vmpi.name.Directory;
 import vmpi.vprotocol.job.JobLogs;
+import vmpi.vprotocol.undo.Folders;
 
 /** A protected job's folder, locked by the one {@code mpirun} that runs the job. */
 public final class JobFolder implements AutoCloseable {
@@ -32,13 +32,13 @@ public final class JobFolder implements AutoCloseable {
     private static final String DYNAMIC = "peers";
     private static final String FROM_FORMAT_ONE = "format-1";
     private static final String BOOT = "boot";
- private static final String LOCK = "lock";
+    private static final String LOCK = "lock";
     private static final String HISTORY = "history.txt";
 
     private final Path path;
     private final FileChannel lock;
     private final boolean reopened;
- private boolean watchesPower;
+    private boolean watchesPower;
 
     private JobFolder(Path path, boolean reopened) throws IOException {
         this.path = path;
@@ -184,7 +184,12 @@ public final class JobFolder implements AutoCloseable {
 
     @Override
     public void close() throws IOException {
- try (lock) { if (watchesPower) { Files.deleteIfExists(path.resolve(BOOT)); } } }
+        try (lock) {
+            if (watchesPower) {
+                Files.deleteIfExists(path.resolve(BOOT));
+            }
+        }
+    }
 
     private static void requireEmpty(Path path) throws IOException {
         if (Files.exists(path.resolve(JobRecord.NAME))) {

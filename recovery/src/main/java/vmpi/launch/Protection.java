@@ -1,6 +1,5 @@
 package vmpi.launch;
 
-import java.util.concurrent.TimeUnit;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -8,6 +7,7 @@ import java.util.List;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import org.agrona.CloseHelper;
 import org.agrona.IoUtil;
@@ -26,9 +26,7 @@ import vmpi.name.NameService;
 import vmpi.output.Console;
 import vmpi.vprotocol.ProtocolComponent;
 import vmpi.vprotocol.VLayer;
-import vmpi.vprotocol.file.FileDisk;
 import vmpi.vprotocol.log.LogLimits;
-import vmpi.vprotocol.store.Disk;
 import vmpi.vprotocol.store.DiskFullException;
 import vmpi.vprotocol.undo.Reasons;
 
@@ -39,7 +37,6 @@ final class Protection {
     private final Hosts hosts;
     private final Seating seating;
     private final Console console;
-    private final FileDisk ownDisk;
     private final ClusterLogs logs;
     private final EarlierRun earlierRun;
     private JobSpec spec;
@@ -52,7 +49,6 @@ final class Protection {
         this.hosts = hosts;
         this.seating = seating;
         this.console = console;
-        this.ownDisk = new FileDisk(folder.path());
         this.logs = new ClusterLogs(hosts, seating, folder.path(), spec.settings(), this::record, this::tell);
         this.earlierRun = new EarlierRun(logs, folder.path(), this::tell);
     }
@@ -75,7 +71,8 @@ final class Protection {
         }
         record();
         watchPower();
- if (earlier != null) { earlierRun.onEnd(true);
+        if (earlier != null) {
+            earlierRun.onEnd(true);
             earlierRun.requireNotHalfPutBack();
         }
         return spec;
@@ -88,11 +85,6 @@ final class Protection {
                         ? ""
                         : ", and on each other host in a folder such as "
                                 + others.iterator().next());
-    }
-
-    /** For the items that {@code mpirun} itself keeps beside each rank's logs. */
-    Disk disk() {
-        return ownDisk;
     }
 
     /** Whether the logs are again those from before a restart of the whole job, which has shown other output meanwhile. */
@@ -146,7 +138,6 @@ final class Protection {
 
     /** Removes the folders or leaves them ready for reading, once every rank has ended. */
     void close(int status, boolean cutShort, int culprit) throws IOException {
-        ownDisk.close();
         if (status == 0) {
             earlierRun.onSuccess();
         }
@@ -180,10 +171,13 @@ final class Protection {
 
     private void watchPower() {
         try {
-            folder.powerBack().ifPresent(time -> logs.restarts().notePowerCut(TimeUnit.MILLISECONDS.toNanos(time.toEpochMilli())));
+            folder.powerBack()
+                    .ifPresent(
+                            time -> logs.restarts().notePowerCut(TimeUnit.MILLISECONDS.toNanos(time.toEpochMilli())));
             folder.watchPower();
         } catch (IOException e) {
-            tell("a power cut would go unnoticed, since " + folder.path() + " cannot be written: " + Reasons.of(e) + ".");
+            tell("a power cut would go unnoticed, since " + folder.path() + " cannot be written: " + Reasons.of(e)
+                    + ".");
         }
     }
 

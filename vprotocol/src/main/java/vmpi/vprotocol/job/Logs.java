@@ -25,13 +25,13 @@ public interface Logs {
     Optional<String> obstacleToResume();
 
     /** The next restart must not overlook that this rank has run while the disk was full, perhaps with no log at all. */
- default void onUnprotected(int rank) {}
+    default void onUnprotected(int rank) {}
 
     /**
      * Readies the logs for a restart of every rank; none may be running. Returns true if that starts from checkpoints
      * which agree with each other, and false if from the top.
- *
- * @throws vmpi.vprotocol.undo.CannotUndoException if the program's files cannot be put back
+     *
+     * @throws vmpi.vprotocol.undo.CannotUndoException if the program's files cannot be put back
      */
     boolean rewind(boolean tryCheckpoints);
 }

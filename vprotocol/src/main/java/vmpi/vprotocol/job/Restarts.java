@@ -1,6 +1,5 @@
 package vmpi.vprotocol.job;
 
-import vmpi.vprotocol.log.Item;
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -10,10 +9,12 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import vmpi.vprotocol.checkpoint.Snapshot;
 import vmpi.vprotocol.job.SetAside.Phase;
+import vmpi.vprotocol.log.Item;
 import vmpi.vprotocol.store.DamagedLogException;
 import vmpi.vprotocol.store.Disk;
 import vmpi.vprotocol.store.DiskFullException;
 import vmpi.vprotocol.undo.CannotUndoException;
+import vmpi.vprotocol.undo.ChangedFlag;
 import vmpi.vprotocol.undo.JobChanges;
 import vmpi.vprotocol.undo.LocalSite;
 import vmpi.vprotocol.undo.Plan;
@@ -53,10 +54,14 @@ public final class Restarts {
         }
     }
 
-    /** Whether a rank has an undo log, which its first process makes as it starts. */
-    public boolean hasUndoLog(int rank) {
+    /** A rank has run. If it has had no room for an undo log, it may have changed any file. */
+    public void mistrustIfUnlogged(int rank) {
         try (Disk disk = logs.openDisk()) {
-            return disk.list(rank).contains(Item.UNDO_SLOTS.fileName());
+            if (!disk.list(rank).contains(Item.UNDO_SLOTS.fileName())) {
+                ChangedFlag.raise(folder, rank);
+            }
+        } catch (DiskFullException e) {
+            throw cannotRestart("rank " + rank + " has had no room for an undo log");
         }
     }
 
@@ -67,7 +72,8 @@ public final class Restarts {
                 return Optional.of("a restart of the whole job was cut short");
             }
             JobChanges changes = new JobChanges(disk, folder, logs.ranks(), sites);
-            return changes.powerCut().isPresent() ? changes.powerCut() : changes.shortFile(changes.sinceLastCheckpoints(logs::newestUndoMark));
+            Optional<String> doubt = changes.doubt();
+            return doubt.isPresent() ? doubt : changes.shortFile(changes.sinceLastCheckpoints(logs::newestUndoMark));
         } catch (IOException e) {
             return Optional.of("its files cannot be checked: " + Reasons.of(e));
         }

@@ -7,12 +7,13 @@ import java.nio.file.StandardOpenOption;
 import vmpi.vprotocol.store.DiskFullException;
 
 /** An empty file that says that a rank has changed files. It lies outside the rank's folder, so that a loss of that shows. */
-final class ChangedFlag {
+public final class ChangedFlag {
     private static final String PREFIX = "changed-";
 
     private ChangedFlag() {}
 
-    static void raise(Path jobFolder, int rank) {
+    /** Throws {@link DiskFullException} if it cannot be made. */
+    public static void raise(Path jobFolder, int rank) {
         try {
             Files.createDirectories(jobFolder.resolve(KeptFiles.FOLDER));
             Folders.open(of(jobFolder, rank), StandardOpenOption.CREATE, StandardOpenOption.WRITE)

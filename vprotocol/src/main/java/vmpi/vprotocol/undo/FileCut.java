@@ -1,6 +1,5 @@
 package vmpi.vprotocol.undo;
 
-import java.util.function.Function;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -8,6 +7,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.OptionalInt;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -28,11 +28,11 @@ final class FileCut {
     }
 
     private final List<RankChanges> ranks;
-    private final List<Mark> marks;
+    private final List<UndoMark> marks;
     private final NavigableMap<String, List<Undone>> undone = new TreeMap<>();
     private final Map<String, List<Undone>> undoneByFolder = new HashMap<>();
 
-    FileCut(List<RankChanges> ranks, List<Mark> marks) {
+    FileCut(List<RankChanges> ranks, List<UndoMark> marks) {
         this.ranks = ranks;
         this.marks = marks;
         for (RankChanges rank : ranks) {
@@ -58,7 +58,7 @@ final class FileCut {
     }
 
     private boolean isTooLate(RankChanges rank) {
-        Mark mark = marks.get(rank.rank());
+        UndoMark mark = marks.get(rank.rank());
         long unknownUntilNs = Math.max(mark.unknownUntilNs(), forgottenUntilNs(rank, mark));
         Stream<Image> kept = rank.history().stretches.headMap(mark.stretch()).values().stream()
                 .flatMap(images -> images.values().stream());
@@ -71,13 +71,16 @@ final class FileCut {
                 || hasSeenUndone(rank, mark.named(), path -> affecting(path).filter(Undone::changesNames));
     }
 
-    private static boolean hasSeenUndone(RankChanges rank, Map<String, Long> looks, Function<String, Stream<Undone>> visible) {
+    private static boolean hasSeenUndone(
+            RankChanges rank, Map<String, Long> looks, Function<String, Stream<Undone>> visible) {
         return looks.entrySet().stream()
-                .anyMatch(look -> before(visible.apply(look.getKey()), rank, look.getValue()).findAny().isPresent());
+                .anyMatch(look -> before(visible.apply(look.getKey()), rank, look.getValue())
+                        .findAny()
+                        .isPresent());
     }
 
     /** The changes of stretches that were given up are not known. */
-    private static long forgottenUntilNs(RankChanges rank, Mark mark) {
+    private static long forgottenUntilNs(RankChanges rank, UndoMark mark) {
         if (rank.lost() == 0) {
             return 0;
         }

@@ -12,15 +12,15 @@ import vmpi.vprotocol.store.DamagedLogException;
 import vmpi.vprotocol.store.Disk;
 import vmpi.vprotocol.store.JournalReader;
 
-/** Works out a rank's {@link History} from its undo log. */
+/** Works out a rank's {@link RankHistory} from its undo log. */
 final class HistoryReader {
     private final Map<Long, Image> images = new HashMap<>();
-    private final History history = new History();
+    private final RankHistory history = new RankHistory();
 
     private HistoryReader() {}
 
     /** Throws {@link DamagedLogException} unless the log is whole. */
-    static History read(Disk disk, int rank, Slots slots) {
+    static RankHistory read(Disk disk, int rank, UndoSlots slots) {
         HistoryReader whole = new HistoryReader();
         if (slots.journalEnd() > 0 || Journal.UNDO.exists(disk, rank)) {
             JournalReader journal = Journal.UNDO.readRegardless(disk, rank);
@@ -33,14 +33,14 @@ final class HistoryReader {
                 throw new DamagedLogException("rank " + rank + "'s undo log has a malformed entry", e);
             }
         }
-        for (int slot = 0; slot < Slots.COUNT; slot++) {
+        for (int slot = 0; slot < UndoSlots.COUNT; slot++) {
             Image image = whole.images.get(slots.image(slot));
             if (image != null) {
                 slots.load(slot, image.tally);
                 image.slot = slot;
             }
         }
-        whole.history.forget(History.TOP, slots.lost() + 1);
+        whole.history.forget(RankHistory.TOP, slots.lost() + 1);
         return whole.history;
     }
 
@@ -78,7 +78,7 @@ final class HistoryReader {
         switch (entry.kind()) {
             case IMAGE -> {
                 DataInput body = Encoded.input(body(journal));
-                Image image = new Image(entry.image(), entry.timeNs(), body.readUTF(), FileState.read(body));
+                Image image = new Image(entry.image(), entry.timeNs(), body.readUTF(), PathState.read(body));
                 images.put(image.id, image);
                 history.add(entry.stretch(), image);
             }

@@ -14,38 +14,38 @@ import vmpi.vprotocol.store.JournalWriter;
 import vmpi.vprotocol.store.Quota;
 
 /**
- * Changes a rank's {@link History} and its undo log together. When most of the log is no longer needed, it copies the
+ * Changes a rank's {@link RankHistory} and its undo log together. When most of the log is no longer needed, it copies the
  * rest to the end and trims what came before. After a {@link DiskFullException} it must be opened anew.
  */
 final class HistoryWriter {
     private static final byte[] NOTHING = {};
     private static final int SPARE_TAILS = 16;
 
-    private final Slots slots;
+    private final UndoSlots slots;
     private final JournalWriter journal;
     private final Supplier<JournalReader> readers;
     private final long spareBytes;
     private final UnsafeBuffer head = new UnsafeBuffer(new byte[UndoRecord.BYTES]);
-    private final @Nullable Image[] inSlots = new Image[Slots.COUNT];
+    private final @Nullable Image[] inSlots = new Image[UndoSlots.COUNT];
 
-    private History history;
+    private RankHistory history;
     private int nextSlot;
     private long overheadBytes;
 
     /** {@code history} is what the log holds. */
-    HistoryWriter(Disk disk, int rank, LogLimits limits, History history) {
-        this.slots = Slots.open(disk, rank);
+    HistoryWriter(Disk disk, int rank, LogLimits limits, RankHistory history) {
+        this.slots = UndoSlots.open(disk, rank);
         this.journal = Journal.UNDO.write(disk, rank, limits, new Quota(Long.MAX_VALUE));
         this.readers = () -> Journal.UNDO.readRegardless(disk, rank);
         this.spareBytes = (long) SPARE_TAILS * limits.geometry().tailBytes();
         this.history = history;
 
         append(UndoRecord.Kind.START, 0, NOTHING);
-        history.all().filter(image -> image.slot != Slots.NONE).forEach(image -> inSlots[image.slot] = image);
+        history.all().filter(image -> image.slot != UndoSlots.NONE).forEach(image -> inSlots[image.slot] = image);
         emptySlots();
     }
 
-    History history() {
+    RankHistory history() {
         return history;
     }
 
@@ -69,12 +69,12 @@ final class HistoryWriter {
 
     /** Stores an image's tally. That takes no entry for the paths that were changed last. */
     void update(Image image) {
-        if (image.slot != Slots.NONE) {
+        if (image.slot != UndoSlots.NONE) {
             slots.store(image.slot, image.tally);
             return;
         }
         int slot = nextSlot;
-        nextSlot = (nextSlot + 1) % Slots.COUNT;
+        nextSlot = (nextSlot + 1) % UndoSlots.COUNT;
         empty(slot);
         slots.occupy(slot, image);
         inSlots[slot] = image;
@@ -96,7 +96,7 @@ final class HistoryWriter {
     /** Forgets the stretches that the slots say are lost. */
     void forgetLost() {
         emptySlots();
-        history.forget(History.TOP, slots.lost() + 1);
+        history.forget(RankHistory.TOP, slots.lost() + 1);
     }
 
     /** Returns once the log would survive a power cut, provided that the rank's mapped items are forced too. */
@@ -112,11 +112,11 @@ final class HistoryWriter {
     /** Copies what is needed, but for some images, and trims the rest. The history then has new images. */
     void compact(Set<Image> unwanted) {
         makeDurable();
-        History old = history;
+        RankHistory old = history;
         old.forget(unwanted);
         JournalReader reader = readers.get();
         long start = append(UndoRecord.Kind.BEGIN_COPY, 0, NOTHING);
-        history = new History();
+        history = new RankHistory();
         release(old.released);
         old.stretches.forEach((stretch, images) -> images.values().forEach(image -> copy(stretch, image, reader)));
         append(UndoRecord.Kind.END_COPY, 0, NOTHING);
@@ -140,7 +140,7 @@ final class HistoryWriter {
     }
 
     private void emptySlots() {
-        for (int slot = 0; slot < Slots.COUNT; slot++) {
+        for (int slot = 0; slot < UndoSlots.COUNT; slot++) {
             empty(slot);
         }
     }
@@ -149,14 +149,14 @@ final class HistoryWriter {
         Image image = inSlots[slot];
         if (image != null) {
             appendTally(image);
-            image.slot = Slots.NONE;
+            image.slot = UndoSlots.NONE;
             inSlots[slot] = null;
         }
         slots.free(slot);
     }
 
     private void appendTally(Image image) {
-        byte[] body = new byte[Tally.WORDS * Long.BYTES];
+        byte[] body = new byte[PathTally.WORDS * Long.BYTES];
         image.tally.store(new UnsafeBuffer(body), 0);
         append(new UndoRecord(UndoRecord.Kind.TALLY, image.id, 0, 0, 0), body);
     }

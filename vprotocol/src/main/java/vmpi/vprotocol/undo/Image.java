@@ -31,14 +31,14 @@ final class Image {
     final long timeNs;
 
     final String path;
-    final FileState state;
-    final Tally tally = new Tally();
-    int slot = Slots.NONE;
+    final PathState state;
+    final PathTally tally = new PathTally();
+    int slot = UndoSlots.NONE;
 
     private List<Piece> pieces = List.of();
     private @Nullable Ranges saved;
 
-    Image(long id, long timeNs, String path, FileState state) {
+    Image(long id, long timeNs, String path, PathState state) {
         this.id = id;
         this.timeNs = timeNs;
         this.path = path;

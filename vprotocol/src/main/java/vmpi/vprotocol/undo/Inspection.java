@@ -38,7 +38,7 @@ final class Inspection {
     Optional<String> firstObstacle() throws IOException {
         for (Target target : targets.values()) {
             Path path = fileSystem.getPath(target.path());
-            FileState now = FileState.ofReal(path);
+            PathState now = PathState.ofReal(path);
             String obstacle = otherWork(target, path, now);
             obstacle = obstacle == null ? missingPart(target, path, now) : obstacle;
             if (obstacle != null) {
@@ -48,7 +48,7 @@ final class Inspection {
         return Optional.empty();
     }
 
-    private @Nullable String otherWork(Target target, Path path, FileState now) throws IOException {
+    private @Nullable String otherWork(Target target, Path path, PathState now) throws IOException {
         Target.Limits limits = target.limits();
         if (now.isFile() && now.size() > limits.size()) {
             return "someone else has written to " + path + ": it has " + now.size() + " bytes, and the job's own "
@@ -66,30 +66,30 @@ final class Inspection {
         return null;
     }
 
-    private @Nullable String missingPart(Target target, Path path, FileState now) throws IOException {
+    private @Nullable String missingPart(Target target, Path path, PathState now) throws IOException {
         Kept base = target.base();
-        if (base != null && !base.isIntact(FileState.of(keptFiles.find(base)))) {
+        if (base != null && !base.isIntact(PathState.of(keptFiles.find(base)))) {
             return "the old " + path + " was kept as " + keptFiles.find(base) + ", which is gone or has been changed";
         }
         if (target.neededSize() > now.size()) {
             return path + " should still have its first " + target.neededSize() + " bytes, and "
                     + (now.isFile() ? "has only " + now.size() : "is gone");
         }
-        if (target.wanted().kind() == FileState.Kind.OTHER && now.kind() != FileState.Kind.OTHER) {
+        if (target.wanted().kind() == PathState.Kind.OTHER && now.kind() != PathState.Kind.OTHER) {
             return path + " was a device, a pipe or a socket, which cannot be made again";
         }
         Path parent = path.getParent();
         if (target.wanted().exists()
                 && parent != null
                 && !targets.containsKey(parent.toString())
-                && !FileState.ofReal(parent).isFolder()) {
+                && !PathState.ofReal(parent).isFolder()) {
             return "the folder that held " + path + " is gone";
         }
         return null;
     }
 
     /** A time in the future has been set on purpose, and says nothing. */
-    private boolean isNewer(Path path, FileState now, long limitNs) throws IOException {
+    private boolean isNewer(Path path, PathState now, long limitNs) throws IOException {
         if (now.modifiedNs() - LOCAL_SLACK_NS <= limitNs) {
             return false;
         }

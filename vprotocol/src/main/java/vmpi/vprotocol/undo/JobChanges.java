@@ -1,6 +1,5 @@
 package vmpi.vprotocol.undo;
 
-import vmpi.vprotocol.store.DamagedLogException;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
@@ -17,6 +16,7 @@ import java.util.OptionalInt;
 import java.util.TreeMap;
 import java.util.function.IntFunction;
 import vmpi.vprotocol.log.LogLimits;
+import vmpi.vprotocol.store.DamagedLogException;
 import vmpi.vprotocol.store.Disk;
 
 /**
@@ -37,22 +37,22 @@ public final class JobChanges {
             if (!clockOffsetsNs.containsKey(site)) {
                 clockOffsetsNs.put(site, site.clockOffsetNs());
             }
-            ranks.add(RankChanges.read(disk, rank, site, clockOffsetNs(site)));
+            ranks.add(RankChanges.read(disk, jobFolder, rank, site, clockOffsetNs(site)));
         }
     }
 
     /** The stretch that begins at the checkpoint with this mark. */
     public static long stretchOf(byte[] mark) {
-        return Mark.decode(mark).stretch();
+        return UndoMark.decode(mark).stretch();
     }
 
     /** Notes in the logs of the ranks that have changed files that the power has been cut, and when it came back. */
     public static void notePowerCut(Disk disk, int ranks, long powerBackNs) {
         for (int rank = 0; rank < ranks; rank++) {
             try {
-                Slots slots = Slots.peek(disk, rank);
+                UndoSlots slots = UndoSlots.peek(disk, rank);
                 if (slots != null && slots.journalEnd() + slots.lost() > 0) {
-                    Slots.open(disk, rank).setPowerBackNs(powerBackNs);
+                    UndoSlots.open(disk, rank).setPowerBackNs(powerBackNs);
                     disk.force(rank);
                 }
             } catch (DamagedLogException e) {
@@ -61,41 +61,47 @@ public final class JobChanges {
         }
     }
 
-    /** Why the files may not be as the logs say, if a rank that has changed some has been through a power cut. */
-    public Optional<String> powerCut() {
-        return ranks.stream()
-                .filter(rank -> rank.powerBackNs() != 0)
-                .map(rank -> "the power was cut, so the files that rank " + rank.rank() + " has changed may not be as its log says")
-                .findFirst();
+    /** Why the files may not be as the logs say: a power cut, or a rank whose undo log cannot be read. */
+    public Optional<String> doubt() {
+        for (RankChanges rank : ranks) {
+            if (rank.powerBackNs() != 0) {
+                return Optional.of("the power was cut, so the files that rank " + rank.rank()
+                        + " has changed may not be as its log says");
+            }
+            if (rank.lost() == RankChanges.ALL) {
+                return Optional.of("rank " + rank.rank() + " may have changed files, and " + rank.reason());
+            }
+        }
+        return Optional.empty();
     }
 
     /** The restart point at the top. */
     public List<Long> top() {
-        return Collections.nCopies(ranks.size(), History.TOP);
+        return Collections.nCopies(ranks.size(), RankHistory.TOP);
     }
 
     /** The point since which the ranks' changes have not been forced to disk. */
     public List<Long> sinceLastCheckpoints(IntFunction<Optional<byte[]>> newestMark) {
         return ranks.stream()
                 .map(rank -> rank.history().images() == 0
-                        ? History.TOP
+                        ? RankHistory.TOP
                         : newestMark
                                 .apply(rank.rank())
                                 .map(JobChanges::stretchOf)
-                                .orElse(History.TOP))
+                                .orElse(RankHistory.TOP))
                 .toList();
     }
 
     /** A rank whose checkpoint cannot go with the others, given each one's mark. */
     public OptionalInt mustStepBack(List<byte[]> marks) {
-        return new FileCut(ranks, marks.stream().map(Mark::decode).toList()).mustStepBack();
+        return new FileCut(ranks, marks.stream().map(UndoMark::decode).toList()).mustStepBack();
     }
 
     /** Whether some rank has trimmed its logs beyond a restart point. */
     public boolean hasOutlived(List<Long> point) {
         return ranks.stream()
-                .anyMatch(
-                        rank -> stretch(point, rank) != History.TOP && stretch(point, rank) < rank.history().released);
+                .anyMatch(rank ->
+                        stretch(point, rank) != RankHistory.TOP && stretch(point, rank) < rank.history().released);
     }
 
     /** Why the logs do not say how to undo back to a point, if they do not. */
@@ -137,14 +143,19 @@ public final class JobChanges {
     /** Notes in the logs that the changes since some checkpoints have been undone. */
     public void rewind(List<Long> point, LogLimits limits) {
         for (RankChanges rank : ranks) {
-            boolean changed = rank.history().since(stretch(point, rank)).findAny().isPresent();
- if (changed) {
+            boolean changed =
+                    rank.history().since(stretch(point, rank)).findAny().isPresent();
+            if (changed) {
                 HistoryWriter writer = new HistoryWriter(disk, rank.rank(), limits, rank.history());
                 writer.rewind(stretch(point, rank));
-                writer.makeDurable(); }
- if (rank.powerBackNs() != 0) {
-   Slots.open(disk, rank.rank()).setPowerBackNs(0); }
- if (rank.powerBackNs() != 0 || changed) { disk.force(rank.rank()); }
+                writer.makeDurable();
+            }
+            if (rank.powerBackNs() != 0) {
+                UndoSlots.open(disk, rank.rank()).setPowerBackNs(0);
+            }
+            if (rank.powerBackNs() != 0 || changed) {
+                disk.force(rank.rank());
+            }
         }
     }
 
@@ -190,6 +201,6 @@ public final class JobChanges {
 
     /** A rank that was spawned later than the point has all its changes undone. */
     private static long stretch(List<Long> point, RankChanges rank) {
-        return rank.rank() < point.size() ? point.get(rank.rank()) : History.TOP;
+        return rank.rank() < point.size() ? point.get(rank.rank()) : RankHistory.TOP;
     }
 }

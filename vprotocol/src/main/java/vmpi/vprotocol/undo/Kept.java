@@ -24,7 +24,7 @@ record Kept(String folder, String name, long size, long modifiedNs) {
     }
 
     /** A file that was only renamed may have been appended to since. */
-    boolean isIntact(FileState now) {
+    boolean isIntact(PathState now) {
         return now.isFile() && (now.size() > size || (now.size() == size && now.modifiedNs() == modifiedNs));
     }
 }

@@ -37,13 +37,13 @@ final class KeptFiles {
 
     /** Returns null if the file cannot be linked, as on another file system. */
     @Nullable
-    Kept link(Path file, FileState state, String name) {
+    Kept link(Path file, PathState state, String name) {
         Path link = linksOf(state).resolve(name);
         try {
             Files.createDirectories(linksOf(state));
             Files.deleteIfExists(link);
             Files.createLink(link, file);
-            FileState linked = FileState.of(link);
+            PathState linked = PathState.of(link);
             if (linked.inode() == state.inode()) {
                 return new Kept(
                         folder.toString(), folder.relativize(link).toString(), linked.size(), linked.modifiedNs());
@@ -62,7 +62,7 @@ final class KeptFiles {
     }
 
     /** The links here to a file. */
-    List<Path> linksTo(Path file, FileState state) throws IOException {
+    List<Path> linksTo(Path file, PathState state) throws IOException {
         List<Path> links = new ArrayList<>();
         for (Path link : state.links() > 1 ? Folders.list(linksOf(state)) : List.<Path>of()) {
             if (Files.exists(link) && Files.isSameFile(link, file)) {
@@ -73,14 +73,14 @@ final class KeptFiles {
     }
 
     /** Comes before a file's bytes are destroyed in place. */
-    void unshare(Path file, FileState state) throws IOException {
+    void unshare(Path file, PathState state) throws IOException {
         if (linksTo(file, state).isEmpty()) {
             return;
         }
         try (FileChannel unused = lock()) {
             for (Path link : linksTo(file, state)) {
                 Path copy = folder.resolve("copy" + UNFINISHED);
-                FileState old = FileState.of(link);
+                PathState old = PathState.of(link);
                 Files.copy(link, copy, StandardCopyOption.REPLACE_EXISTING);
                 old.giveTo(copy);
                 Folders.force(copy);
@@ -97,7 +97,7 @@ final class KeptFiles {
      */
     void replaceWithEmpty(Path file, String name, Consumer<Kept> record) throws IOException {
         try (FileChannel unused = lock()) {
-            FileState state = FileState.of(file);
+            PathState state = PathState.of(file);
             boolean replaceable = state.size() >= SMALLEST
                     && state.links() == 1 + linksTo(file, state).size()
                     && Files.isWritable(file)
@@ -114,7 +114,7 @@ final class KeptFiles {
             }
             record.accept(kept);
             Files.move(empty, file, ATOMIC_MOVE);
-            if (OpenFiles.mayInclude(file, link) || !kept.isIntact(FileState.of(link))) {
+            if (OpenFiles.mayInclude(file, link) || !kept.isIntact(PathState.of(link))) {
                 // Somebody has opened it just now.
                 Files.move(Files.createLink(empty, link), file, ATOMIC_MOVE);
             }
@@ -145,16 +145,16 @@ final class KeptFiles {
     Optional<Path> findHere(Kept kept) {
         Path link = folder.resolve(kept.name());
         try {
-            return kept.isIntact(FileState.of(link)) ? Optional.of(link) : Optional.empty();
+            return kept.isIntact(PathState.of(link)) ? Optional.of(link) : Optional.empty();
         } catch (IOException e) {
             return Optional.empty();
         }
     }
 
-    private static boolean makeEmptyTwin(Path empty, FileState state) throws IOException {
+    private static boolean makeEmptyTwin(Path empty, PathState state) throws IOException {
         Files.deleteIfExists(empty);
         state.giveTo(Files.createFile(empty));
-        FileState twin = FileState.of(empty);
+        PathState twin = PathState.of(empty);
         return twin.uid() == state.uid() && twin.gid() == state.gid();
     }
 
@@ -167,7 +167,7 @@ final class KeptFiles {
         }
     }
 
-    private Path linksOf(FileState state) {
+    private Path linksOf(PathState state) {
         return folder.resolve(Long.toUnsignedString(state.inode()));
     }
 

@@ -25,7 +25,7 @@ public final class KeptTransfer {
     public static void send(Path jobFolder, DataOutputStream out) throws IOException {
         for (String name : names(jobFolder)) {
             Path file = file(jobFolder, name);
-            FileState state = FileState.of(file);
+            PathState state = PathState.of(file);
             out.writeUTF(name);
             out.writeLong(state.modifiedNs());
             out.writeLong(state.size());

@@ -63,7 +63,7 @@ public final class LocalSite implements Site {
         List<Long> sizes = new ArrayList<>();
         for (String name : paths) {
             refresh(path(name));
-            FileState state = FileState.ofReal(path(name));
+            PathState state = PathState.ofReal(path(name));
             sizes.add(state.isFile() ? state.size() : -1);
         }
         return sizes;
@@ -134,7 +134,9 @@ public final class LocalSite implements Site {
     /** A network file system asks its server again only when something is opened. */
     private static void refresh(Path path) {
         try {
-            if (Files.isRegularFile(path, NOFOLLOW_LINKS) || Files.isDirectory(path, NOFOLLOW_LINKS)) { FileChannel.open(path).close(); }
+            if (Files.isRegularFile(path, NOFOLLOW_LINKS) || Files.isDirectory(path, NOFOLLOW_LINKS)) {
+                FileChannel.open(path).close();
+            }
         } catch (IOException unreadable) {
             // What is known of it must do.
         }

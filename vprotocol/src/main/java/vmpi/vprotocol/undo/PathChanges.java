@@ -14,111 +14,111 @@ final class PathChanges {
     /** Emptying a smaller file is not worth a search for processes that have it open. */
     private static final long SMALLEST_REPLACED = 8 << 20;
 
-    private final Recorder recorder;
+    private final ImageKeeper keeper;
 
-    PathChanges(Recorder recorder) {
-        this.recorder = recorder;
+    PathChanges(ImageKeeper keeper) {
+        this.keeper = keeper;
     }
 
     void create(Path path) throws IOException {
-        Image image = recorder.image(path);
-        image.tally.flags = (image.tally.flags & ~Tally.REMOVED) | Tally.UNDER_WAY;
-        image.tally.lastNs = recorder.stamp();
-        recorder.update(image);
+        Image image = keeper.image(path);
+        image.tally.flags = (image.tally.flags & ~PathTally.REMOVED) | PathTally.UNDER_WAY;
+        image.tally.lastNs = keeper.stamp();
+        keeper.update(image);
     }
 
-    void setAttributes(Path path, FileState state) throws IOException {
-        Image image = recorder.image(path);
-        image.tally.lastNs = recorder.stamp();
-        if (image.tally.base == Tally.UNKNOWN) {
+    void setAttributes(Path path, PathState state) throws IOException {
+        Image image = keeper.image(path);
+        image.tally.lastNs = keeper.stamp();
+        if (image.tally.base == PathTally.UNKNOWN) {
             image.tally.countFrom(state.size(), image.tally.lastNs);
         }
-        recorder.update(image);
+        keeper.update(image);
     }
 
     /** Comes before what is at a path, in this state, leaves it. */
-    void remove(Path path, FileState state) throws IOException {
+    void remove(Path path, PathState state) throws IOException {
         Image image = saveWhole(path, state);
         boolean onlyOwn = isOnlyOwnWork(image.path, state);
-        image.tally.reset(recorder.stamp());
-        image.tally.flags |= onlyOwn ? Tally.REMOVED : 0;
-        recorder.update(image);
+        image.tally.reset(keeper.stamp());
+        image.tally.flags |= onlyOwn ? PathTally.REMOVED : 0;
+        keeper.update(image);
     }
 
-    void rename(Path from, FileState moved, Path to) throws IOException {
-        FileState replaced = FileState.of(to);
+    void rename(Path from, PathState moved, Path to) throws IOException {
+        PathState replaced = PathState.of(to);
         Image image = saveWhole(to, replaced);
-        image.tally.reset(recorder.stamp());
+        image.tally.reset(keeper.stamp());
         image.tally.countFrom(Math.max(moved.size(), replaced.size()), image.tally.resetNs);
 
-        recorder.update(image);
+        keeper.update(image);
         remove(from, moved);
         boolean entersFolder = moved.isFolder() && (replaced.isFolder() || !replaced.exists());
         for (Path entry : entersFolder ? Folders.list(from) : List.<Path>of()) {
-            recorder.attempt(entry, () -> rename(entry, FileState.of(entry), to.resolve(entry.getFileName())));
+            keeper.attempt(entry, () -> rename(entry, PathState.of(entry), to.resolve(entry.getFileName())));
         }
     }
 
     /** Comes before an open empties a regular file, which is in this state. */
-    void empty(Path path, FileState state) throws IOException {
-        Image image = recorder.image(path);
+    void empty(Path path, PathState state) throws IOException {
+        Image image = keeper.image(path);
         if (unsavedBytes(image, state) >= SMALLEST_REPLACED) {
-            recorder.keptFiles().replaceWithEmpty(path, recorder.linkName(), kept -> recorder.save(image, kept));
+            keeper.keptFiles().replaceWithEmpty(path, keeper.linkName(), kept -> keeper.save(image, kept));
         }
-        FileState now = state.size() >= KeptFiles.SMALLEST ? FileState.of(path) : state;
+        PathState now = state.size() >= KeptFiles.SMALLEST ? PathState.of(path) : state;
         prepareToDestroy(image, path, now);
         copy(image, path, now);
-        image.tally.reset(recorder.stamp());
-        image.tally.flags |= Tally.UNDER_WAY;
-        recorder.update(image);
+        image.tally.reset(keeper.stamp());
+        image.tally.flags |= PathTally.UNDER_WAY;
+        keeper.update(image);
     }
 
     /** Comes before a file's bytes are first destroyed in place through one open of it. */
-    void prepareToDestroy(Image image, Path path, FileState state) throws IOException {
-        recorder.keptFiles().unshare(path, state);
+    void prepareToDestroy(Image image, Path path, PathState state) throws IOException {
+        keeper.keptFiles().unshare(path, state);
         refuseNewNameOfOtherFile(image, path, state);
     }
 
     /** A change through a new hard link also changes a path of which there is no image. */
-    void refuseNewNameOfOtherFile(Image image, Path path, FileState state) throws IOException {
+    void refuseNewNameOfOtherFile(Image image, Path path, PathState state) throws IOException {
         if (!image.state.isFile() && state.isFile() && state.links() > 1) {
-            if (state.links() > 1 + recorder.keptFiles().linksTo(path, state).size()) {
-                recorder.lose(path + " was written through a hard link that the job had made");
+            if (state.links() > 1 + keeper.keptFiles().linksTo(path, state).size()) {
+                keeper.lose(path + " was written through a hard link that the job had made");
             }
         }
     }
 
-    private Image saveWhole(Path path, FileState state) throws IOException {
-        Image image = recorder.image(path);
+    private Image saveWhole(Path path, PathState state) throws IOException {
+        Image image = keeper.image(path);
         Kept kept = unsavedBytes(image, state) >= KeptFiles.SMALLEST
-                ? recorder.keptFiles().link(path, state, recorder.linkName())
+                ? keeper.keptFiles().link(path, state, keeper.linkName())
                 : null;
         if (kept == null) {
             copy(image, path, state);
         } else {
-            recorder.save(image, kept);
+            keeper.save(image, kept);
         }
         return image;
     }
 
-    private void copy(Image image, Path path, FileState state) throws IOException {
+    private void copy(Image image, Path path, PathState state) throws IOException {
         if (unsavedBytes(image, state) > 0) {
             try (FileChannel file = Folders.open(path)) {
-                recorder.save(image, file, 0, state.size());
+                keeper.save(image, file, 0, state.size());
             } catch (NoSuchFileException e) {
                 // Another rank has been quicker, and has saved it.
             }
         }
     }
 
-    private boolean isOnlyOwnWork(String path, FileState state) {
-        Tally tally = recorder.history().tally(path, History.TOP);
+    private boolean isOnlyOwnWork(String path, PathState state) {
+        PathTally tally = keeper.history().tally(path, RankHistory.TOP);
         return !state.isFile()
                 || (state.size() <= Math.max(0, tally.base + tally.grown)
-                        && (state.modifiedNs() <= tally.lastNs || tally.has(Tally.UNDER_WAY)));
+                        && (state.modifiedNs() <= tally.lastNs || tally.has(PathTally.UNDER_WAY)));
     }
 
-    private static long unsavedBytes(Image image, FileState state) {
+    private static long unsavedBytes(Image image, PathState state) {
         return image.unsaved(0, state.size()).stream()
                 .mapToLong(Ranges.Range::length)
                 .sum();

@@ -15,7 +15,7 @@ final class PathHistory {
     /** Where the bytes of one patch are. */
     record Source(int rank, Image.Piece piece, Ranges.Range patch) {}
 
-    private record Part(RankChanges by, List<Image> undone, Tally sinceCheckpoint, Tally ever) {}
+    private record Part(RankChanges by, List<Image> undone, PathTally sinceCheckpoint, PathTally ever) {}
 
     private record Saved(RankChanges by, Image.Piece piece) {}
 
@@ -31,13 +31,13 @@ final class PathHistory {
 
     /** Adds a rank whose changes are undone from a stretch on. */
     void add(RankChanges rank, long stretch) {
-        History history = rank.history();
-        if (!history.of(path, History.TOP, Long.MAX_VALUE).isEmpty()) {
+        RankHistory history = rank.history();
+        if (!history.of(path, RankHistory.TOP, Long.MAX_VALUE).isEmpty()) {
             parts.add(new Part(
                     rank,
                     history.of(path, stretch, Long.MAX_VALUE),
                     history.tally(path, stretch),
-                    history.tally(path, History.TOP)));
+                    history.tally(path, RankHistory.TOP)));
         }
     }
 
@@ -54,13 +54,13 @@ final class PathHistory {
      * @param sources is given the source of each patch, in order
      */
     Target target(long clockOffsetNs, Predicate<Kept> sent, Consumer<Source> sources) {
-        FileState wanted = changing()
+        PathState wanted = changing()
                 .min(Comparator.comparingLong(part -> part.by.common(part.undone.get(0).timeNs)))
                 .orElseThrow()
                 .undone
                 .get(0)
                 .state;
-        
+
         Ranges covered = new Ranges();
         List<Ranges.Range> patches = new ArrayList<>();
         Kept base = null;
@@ -80,7 +80,7 @@ final class PathHistory {
                 .max()
                 .orElse(0);
         boolean partlyOverwritten = neededSize > 0 && !patches.isEmpty();
- return new Target(path, wanted, base, patches, neededSize, limits(clockOffsetNs, partlyOverwritten));
+        return new Target(path, wanted, base, patches, neededSize, limits(clockOffsetNs, partlyOverwritten));
     }
 
     /** The size that the file must have, if all that was written to it has reached the disk. */
@@ -107,7 +107,8 @@ final class PathHistory {
      * work. But of a file that was being overwritten, old bytes may then be missing.
      */
     private Target.Limits limits(long clockOffsetNs, boolean partlyOverwritten) {
-        long powerBackNs = parts.stream().mapToLong(part -> part.by.powerBackNs()).max().orElseThrow();
+        long powerBackNs =
+                parts.stream().mapToLong(part -> part.by.powerBackNs()).max().orElseThrow();
         return powerBackNs == 0 || partlyOverwritten
                 ? new Target.Limits(latestNs(clockOffsetNs), largestSize())
                 : new Target.Limits(Math.max(latestNs(clockOffsetNs), powerBackNs + clockOffsetNs), Long.MAX_VALUE);
@@ -116,8 +117,8 @@ final class PathHistory {
     private long latestNs(long clockOffsetNs) {
         long latestNs = 0;
         for (Part part : parts) {
-            boolean underWay = part.ever.has(Tally.UNDER_WAY);
-            if (part.ever.has(Tally.MAPPED) || (underWay && part.ever.base != Tally.UNKNOWN)) {
+            boolean underWay = part.ever.has(PathTally.UNDER_WAY);
+            if (part.ever.has(PathTally.MAPPED) || (underWay && part.ever.base != PathTally.UNKNOWN)) {
                 return Long.MAX_VALUE;
             }
             latestNs = Math.max(latestNs, part.by.common(part.ever.lastNs) + (underWay ? LONGEST_CREATION_NS : 0));
@@ -128,7 +129,7 @@ final class PathHistory {
     /** Appends add up, and writes at offsets do not. Nothing is known once one rank has reset what another counts from. */
     private long largestSize() {
         List<Part> counting = changing()
-                .filter(part -> part.sinceCheckpoint.base != Tally.UNKNOWN)
+                .filter(part -> part.sinceCheckpoint.base != PathTally.UNKNOWN)
                 .toList();
         long resetNs = lastResetNs();
         boolean unknown = counting.isEmpty()
@@ -136,10 +137,10 @@ final class PathHistory {
         if (unknown) {
             return Long.MAX_VALUE;
         }
-        List<Tally> tallies = counting.stream().map(Part::sinceCheckpoint).toList();
+        List<PathTally> tallies = counting.stream().map(Part::sinceCheckpoint).toList();
         long grown = tallies.stream().mapToLong(tally -> tally.grown).sum();
         LongStream bases = tallies.stream().mapToLong(tally -> tally.base);
-        boolean addsUp = tallies.stream().noneMatch(tally -> tally.has(Tally.AT_OFFSETS));
+        boolean addsUp = tallies.stream().noneMatch(tally -> tally.has(PathTally.AT_OFFSETS));
         return (addsUp ? bases.min() : bases.max()).orElseThrow() + grown;
     }
 

@@ -88,7 +88,7 @@ final class RedoFiles {
 
     private Target reverse(Target target, String linkName) throws IOException {
         Path path = folder.getFileSystem().getPath(target.path());
-        FileState now = FileState.ofReal(path);
+        PathState now = PathState.ofReal(path);
         Target.Limits limits =
                 new Target.Limits(target.wanted().modifiedNs(), target.wanted().size());
         long surviving =

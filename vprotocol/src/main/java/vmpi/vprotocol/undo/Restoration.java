@@ -40,13 +40,13 @@ final class Restoration {
 
     void prepare() throws IOException {
         for (Target target : parentsFirst) {
-            FileState now = FileState.ofReal(pathOf(target));
+            PathState now = PathState.ofReal(pathOf(target));
             if (now.isFolder()) {
                 now.unlock(pathOf(target));
             }
         }
         for (Target target : parentsLast) {
-            if (target.replaces(FileState.ofReal(pathOf(target)))) {
+            if (target.replaces(PathState.ofReal(pathOf(target)))) {
                 Files.delete(pathOf(target));
             }
         }
@@ -79,7 +79,7 @@ final class Restoration {
     }
 
     private void make(Target target, Path path) throws IOException {
-        FileState wanted = target.wanted();
+        PathState wanted = target.wanted();
         if (!Files.exists(path, NOFOLLOW_LINKS)) {
             switch (wanted.kind()) {
                 case FOLDER -> Files.createDirectory(path, ownerOnly("rwx------"));
@@ -87,7 +87,7 @@ final class Restoration {
                 default -> makeFile(target, path);
             }
         }
-        FileState now = FileState.of(path);
+        PathState now = PathState.of(path);
         if (wanted.isFile() && (now.size() != wanted.size() || !target.patches().isEmpty())) {
             keptFiles.unshare(path, now);
             now.unlock(path);

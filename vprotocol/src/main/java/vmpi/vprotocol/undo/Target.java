@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Target(
         String path,
-        FileState wanted,
+        PathState wanted,
         @Nullable Kept base,
         List<Ranges.Range> patches,
         long neededSize,
@@ -30,7 +30,7 @@ public record Target(
         for (int left = in.readInt(); left > 0; left--) {
             targets.add(new Target(
                     in.readUTF(),
-                    FileState.read(in),
+                    PathState.read(in),
                     in.readBoolean() ? Kept.read(in) : null,
                     readPatches(in),
                     in.readLong(),
@@ -55,7 +55,7 @@ public record Target(
     }
 
     /** Whether what is at the path must go first. A file that is still the old one is mended in place. */
-    boolean replaces(FileState now) {
+    boolean replaces(PathState now) {
         boolean otherFile = now.isFile() && (base != null || (neededSize == 0 && now.inode() != wanted.inode()));
         return now.exists()
                 && (now.kind() != wanted.kind() || otherFile || !now.target().equals(wanted.target()));

@@ -1,6 +1,5 @@
 package vmpi.vprotocol.undo;
 
-import java.util.stream.Stream;
 import java.io.IOException;
 import java.nio.file.FileSystem;
 import java.nio.file.Files;
@@ -13,6 +12,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.function.LongSupplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import vmpi.vprotocol.log.RankLog;
 
@@ -24,12 +24,12 @@ import vmpi.vprotocol.log.RankLog;
 public final class UndoLog {
     private final LongSupplier epochNs;
     private final FileSystem fileSystem;
-    private final Recorder recorder;
+    private final ImageKeeper keeper;
     private final PathChanges changes;
     private final RealPaths realPaths = new RealPaths();
     private final Looks looked = new Looks();
     private final Looks listed = new Looks();
- private final Looks named = new Looks();
+    private final Looks named = new Looks();
     private final Set<Writer> writers = Collections.newSetFromMap(new WeakHashMap<>());
     private final long startedNs;
     private long forcedUntilNs;
@@ -44,24 +44,24 @@ public final class UndoLog {
     public UndoLog(RankLog log, LongSupplier epochNs, Path jobFolder) {
         this.epochNs = epochNs;
         this.fileSystem = jobFolder.getFileSystem();
-        this.recorder = new Recorder(log, epochNs, jobFolder);
-        this.changes = new PathChanges(recorder);
-        this.startedNs = recorder.stamp();
+        this.keeper = new ImageKeeper(log, epochNs, jobFolder);
+        this.changes = new PathChanges(keeper);
+        this.startedNs = keeper.stamp();
     }
 
     /** A file, folder or link may be about to appear here. Something may be there already, which then stays as it is. */
     public synchronized void beforeCreate(Path path) {
-        recorder.attempt(path, () -> {
+        keeper.attempt(path, () -> {
             Path entry = realPaths.ofEntry(path);
-            FileState state = recorder.find(entry) == null ? reachable(entry) : FileState.ABSENT;
+            PathState state = keeper.find(entry) == null ? reachable(entry) : PathState.ABSENT;
             if (state != null && !state.exists()) {
                 changes.create(entry);
             } else {
- named.add(path, epochNs.getAsLong());
+                named.add(path, epochNs.getAsLong());
             }
-            if (state != null && state.kind() == FileState.Kind.LINK) {
+            if (state != null && state.kind() == PathState.Kind.LINK) {
                 Path end = realPaths.ofContents(path);
-                if (FileState.ABSENT.equals(reachable(end))) {
+                if (PathState.ABSENT.equals(reachable(end))) {
                     changes.create(end);
                 }
             }
@@ -70,9 +70,9 @@ public final class UndoLog {
 
     /** Comes before a file, a link or an empty folder is deleted. */
     public synchronized void beforeDelete(Path path) {
-        recorder.attempt(path, () -> {
+        keeper.attempt(path, () -> {
             Path entry = realPaths.ofEntry(path);
-            FileState state = beforeLeaving(path, entry);
+            PathState state = beforeLeaving(path, entry);
             if (state != null && state.exists()) {
                 changes.remove(entry, state);
             }
@@ -81,10 +81,10 @@ public final class UndoLog {
 
     /** Comes before a file or folder is renamed, perhaps over another. */
     public synchronized void beforeRename(Path from, Path to) {
-        recorder.attempt(from, () -> {
+        keeper.attempt(from, () -> {
             Path source = realPaths.ofEntry(from);
             Path target = realPaths.ofEntry(to);
-            FileState moved = beforeLeaving(from, source);
+            PathState moved = beforeLeaving(from, source);
             if (moved != null && moved.exists() && !target.startsWith(source) && beforeLeaving(to, target) != null) {
                 changes.rename(source, moved, target);
             }
@@ -93,9 +93,9 @@ public final class UndoLog {
 
     /** Comes before permissions, the owner or times are set. */
     public synchronized void beforeAttributes(Path path) {
-        recorder.attempt(path, () -> {
+        keeper.attempt(path, () -> {
             Path real = realPaths.ofContents(path);
-            FileState state = reachable(real);
+            PathState state = reachable(real);
             if (state != null && (state.isFile() || state.isFolder())) {
                 changes.setAttributes(real, state);
             }
@@ -104,9 +104,9 @@ public final class UndoLog {
 
     /** Comes before an open that empties the file, if it exists. */
     public synchronized void beforeTruncatingOpen(Path path) {
-        recorder.attempt(path, () -> {
+        keeper.attempt(path, () -> {
             Path real = realPaths.ofContents(path);
-            FileState state = reachable(real);
+            PathState state = reachable(real);
             if (state != null && state.isFile()) {
                 changes.empty(real, state);
             } else if (state != null && !state.exists()) {
@@ -127,7 +127,7 @@ public final class UndoLog {
 
     /** A regular file has just been opened for writing, or opened again at the end of a replay. */
     public synchronized Writer opened(Path path) {
-        Writer writer = new Writer(new WrittenFile(recorder, changes, realPaths.ofContents(path)));
+        Writer writer = new Writer(new WrittenFile(keeper, changes, realPaths.ofContents(path)));
         writers.add(writer);
         writer.file.onOpened();
         return writer;
@@ -136,7 +136,7 @@ public final class UndoLog {
     /** The rank's changes cannot be undone from now on, so a restart of the whole job stops with this reason. */
     public synchronized void giveUp(String reason) {
         givenUp = reason;
-        recorder.lose(reason);
+        keeper.lose(reason);
     }
 
     /** Ends the set-up. There is nothing to note: it lies before every mark, so only a restart from the top undoes it. */
@@ -147,41 +147,42 @@ public final class UndoLog {
      * files that have been changed are forced to disk, since a checkpoint must survive a power cut.
      */
     public synchronized byte[] mark() {
-        if (recorder.hasEverChangedFiles()) {
-            recorder.attempt(fileSystem.getPath("/"), () -> force(recorder.makeDurable(forcedUntilNs)));
+        if (keeper.hasEverChangedFiles()) {
+            keeper.attempt(fileSystem.getPath("/"), () -> force(keeper.makeDurable(forcedUntilNs)));
         }
-        Mark mark = new Mark(
+        UndoMark mark = new UndoMark(
                 beginStretch(0),
                 Stream.of(looked, listed, named).map(Looks::forgottenNs).reduce(startedNs, Math::max),
                 looked.byRealPath(realPaths),
-                listed.byRealPath(realPaths), named.byRealPath(realPaths));
+                listed.byRealPath(realPaths),
+                named.byRealPath(realPaths));
         forcedUntilNs = mark.stretch();
         return mark.encode();
     }
 
     /** The process has jumped to the checkpoint with this mark. */
     public synchronized void restored(byte[] mark) {
-        forcedUntilNs = Mark.decode(mark).stretch();
+        forcedUntilNs = UndoMark.decode(mark).stretch();
         beginStretch(forcedUntilNs);
     }
 
     /** This is the mark of the oldest checkpoint that is kept: a restart goes to it, to a later one, or to the top. */
     public synchronized void release(byte[] mark) {
-        if (recorder.hasEverChangedFiles()) {
-            recorder.release(Mark.decode(mark).stretch());
+        if (keeper.hasEverChangedFiles()) {
+            keeper.release(UndoMark.decode(mark).stretch());
         }
     }
 
     private long beginStretch(long notBeforeNs) {
-        long stretch = recorder.beginStretch(notBeforeNs);
+        long stretch = keeper.beginStretch(notBeforeNs);
         if (givenUp != null) {
-            recorder.lose(givenUp);
+            keeper.lose(givenUp);
         }
         return stretch;
     }
 
-    private @Nullable FileState beforeLeaving(Path path, Path entry) {
-        FileState state = reachable(entry);
+    private @Nullable PathState beforeLeaving(Path path, Path entry) {
+        PathState state = reachable(entry);
         named.add(entry, epochNs.getAsLong());
         if (state != null && state.exists()) {
             realPaths.onRemoved(path, entry, state.isFolder());
@@ -214,9 +215,9 @@ public final class UndoLog {
     }
 
     /** Null if the path is the system's own, or if no change to it can succeed. */
-    private static @Nullable FileState reachable(Path path) {
+    private static @Nullable PathState reachable(Path path) {
         try {
-            return path.startsWith("/proc") || path.startsWith("/sys") ? null : FileState.of(path);
+            return path.startsWith("/proc") || path.startsWith("/sys") ? null : PathState.of(path);
         } catch (IOException e) {
             return null;
         }

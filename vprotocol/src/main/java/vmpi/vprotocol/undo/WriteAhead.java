@@ -1,9 +1,10 @@
 package vmpi.vprotocol.undo;
 
-import vmpi.vprotocol.store.DiskFullException;
+import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
 import vmpi.error.SurroundingsException;
-import java.util.concurrent.TimeUnit;
+import vmpi.vprotocol.store.DiskFullException;
+
 /**
  * Forces the undo log to disk before a path is first changed, and before its old bytes are first destroyed, so that a power
  * cut cannot leave a change of which the log knows nothing. That takes milliseconds, so a rank that changes many paths
@@ -13,13 +14,13 @@ final class WriteAhead {
     private static final long NS_PER_FORCE = TimeUnit.SECONDS.toNanos(1);
     private static final long FORCES_IN_A_BURST = 8;
 
-    private final Slots slots;
+    private final UndoSlots slots;
     private final Runnable force;
     private final LongSupplier epochNs;
     private long paidUntilNs;
     private boolean due;
 
-    WriteAhead(Slots slots, Runnable force, LongSupplier epochNs) {
+    WriteAhead(UndoSlots slots, Runnable force, LongSupplier epochNs) {
         this.slots = slots;
         this.force = force;
         this.epochNs = epochNs;

@@ -15,7 +15,7 @@ final class WrittenFile {
     private static final int SMALLEST_BLOCK = 4 << 10;
     private static final int LARGEST_BLOCK = 1 << 20;
 
-    private final Recorder recorder;
+    private final ImageKeeper keeper;
     private final PathChanges changes;
     private Path path;
     private @Nullable Image image;
@@ -25,14 +25,14 @@ final class WrittenFile {
     private @Nullable FileChannel reader;
 
     /** What was at the path when this process set out to remove it, until it is known whether that has happened. */
-    private @Nullable FileState leaving;
+    private @Nullable PathState leaving;
 
     private long announcedEnd;
     private boolean nameless;
     private boolean preparedToDestroy;
 
-    WrittenFile(Recorder recorder, PathChanges changes, Path path) {
-        this.recorder = recorder;
+    WrittenFile(ImageKeeper keeper, PathChanges changes, Path path) {
+        this.keeper = keeper;
         this.changes = changes;
         this.path = path;
     }
@@ -43,15 +43,15 @@ final class WrittenFile {
 
     /** The open may have made or emptied the file. */
     void onOpened() {
-        recorder.attempt(path, () -> {
-            Image known = recorder.find(path);
-            if (known != null && known.tally.has(Tally.UNDER_WAY)) {
+        keeper.attempt(path, () -> {
+            Image known = keeper.find(path);
+            if (known != null && known.tally.has(PathTally.UNDER_WAY)) {
                 end(known);
             }
         });
     }
 
-    void beforeLeaving(Path entry, FileState state) {
+    void beforeLeaving(Path entry, PathState state) {
         if (entry.equals(path) && leaving == null) {
             leaving = state;
             forgetImage();
@@ -77,52 +77,52 @@ final class WrittenFile {
             if (current == null) {
                 return;
             }
-            if (current.tally.base == Tally.UNKNOWN) {
+            if (current.tally.base == PathTally.UNKNOWN) {
                 startCounting(current, offset, appended);
             }
             if (!appended) {
                 beforeDestroying(current, offset, offset + length);
             }
             current.tally.onWrite(offset, length, appended);
-            recorder.update(current);
+            keeper.update(current);
         } catch (IOException | DiskFullException | DamagedLogException | SurroundingsException e) {
-            recorder.onFailure(path, e);
+            keeper.onFailure(path, e);
         }
     }
 
     void beforeResize(long size) {
         announcedEnd = 0;
-        recorder.attempt(path, () -> {
+        keeper.attempt(path, () -> {
             Image current = current();
             if (current != null) {
                 beforeDestroying(current, size, Math.max(size, current.state.size()));
-                current.tally.reset(recorder.stamp());
-                current.tally.countFrom(Math.max(size, FileState.of(path).size()), current.tally.resetNs);
-                current.tally.flags |= Tally.UNDER_WAY | Tally.AT_OFFSETS;
-                recorder.update(current);
+                current.tally.reset(keeper.stamp());
+                current.tally.countFrom(Math.max(size, PathState.of(path).size()), current.tally.resetNs);
+                current.tally.flags |= PathTally.UNDER_WAY | PathTally.AT_OFFSETS;
+                keeper.update(current);
             }
         });
     }
 
     void beforeFill() {
         announcedEnd = 0;
-        recorder.attempt(path, () -> {
+        keeper.attempt(path, () -> {
             Image current = current();
             if (current != null) {
-                current.tally.reset(recorder.stamp());
-                current.tally.flags |= Tally.UNDER_WAY;
-                recorder.update(current);
+                current.tally.reset(keeper.stamp());
+                current.tally.flags |= PathTally.UNDER_WAY;
+                keeper.update(current);
             }
         });
     }
 
     void beforeMap(long offset, long length) {
         beforeWrite(offset, length, false);
-        recorder.attempt(path, () -> {
+        keeper.attempt(path, () -> {
             Image current = current();
             if (current != null) {
-                current.tally.flags |= Tally.MAPPED;
-                recorder.update(current);
+                current.tally.flags |= PathTally.MAPPED;
+                keeper.update(current);
             }
         });
     }
@@ -135,7 +135,7 @@ final class WrittenFile {
                 end(current);
             }
         } catch (IOException | DiskFullException | DamagedLogException | SurroundingsException e) {
-            recorder.onFailure(path, e);
+            keeper.onFailure(path, e);
         }
     }
 
@@ -149,47 +149,47 @@ final class WrittenFile {
 
     /** Null if nothing need be saved. */
     private @Nullable Image current() throws IOException {
-        if (recorder.isUntidy()) {
-            recorder.attempt(path, () -> {});
+        if (keeper.isUntidy()) {
+            keeper.attempt(path, () -> {});
         }
-        if (!recorder.isRecording()) {
+        if (!keeper.isRecording()) {
             return null;
         }
-        if (image == null || version != recorder.version()) {
+        if (image == null || version != keeper.version()) {
             forgetImage();
             image = hasName() ? takeImage() : null;
-            version = recorder.version();
+            version = keeper.version();
         }
         return image;
     }
 
     private boolean hasName() throws IOException {
         if (leaving != null) {
-            nameless |= FileState.of(path).inode() != leaving.inode();
+            nameless |= PathState.of(path).inode() != leaving.inode();
             leaving = null;
         }
         return !nameless;
     }
 
     private Image takeImage() throws IOException {
-        boolean first = recorder.find(path) == null;
-        Image taken = recorder.image(path);
+        boolean first = keeper.find(path) == null;
+        Image taken = keeper.image(path);
         if (first && !taken.state.isFile()) {
-            recorder.lose(path + " was written after another process had moved or deleted it");
+            keeper.lose(path + " was written after another process had moved or deleted it");
         }
         return taken;
     }
 
     private void startCounting(Image current, long offset, boolean appended) throws IOException {
-        FileState state = FileState.of(path);
+        PathState state = PathState.of(path);
         changes.refuseNewNameOfOtherFile(current, path, state);
-        current.tally.countFrom(appended ? offset : state.size(), recorder.stamp());
+        current.tally.countFrom(appended ? offset : state.size(), keeper.stamp());
     }
 
     private void beforeDestroying(Image current, long from, long to) throws IOException {
         if (!preparedToDestroy) {
             preparedToDestroy = true;
-            changes.prepareToDestroy(current, path, FileState.of(path));
+            changes.prepareToDestroy(current, path, PathState.of(path));
         }
         if (!current.unsaved(from, to).isEmpty()) {
             // Blocks grow with their number, which keeps that down.
@@ -198,7 +198,7 @@ final class WrittenFile {
                     (long) SMALLEST_BLOCK
                             << Math.min(Byte.SIZE, current.pieces().size() >> 11));
             try {
-                recorder.save(current, reader(), from / block * block, (to + block - 1) / block * block);
+                keeper.save(current, reader(), from / block * block, (to + block - 1) / block * block);
             } catch (NoSuchFileException e) {
                 // Another rank has removed the file, and has saved it.
             }
@@ -206,9 +206,9 @@ final class WrittenFile {
     }
 
     private void end(Image current) {
-        current.tally.flags &= ~Tally.UNDER_WAY;
-        current.tally.lastNs = recorder.stamp();
-        recorder.update(current);
+        current.tally.flags &= ~PathTally.UNDER_WAY;
+        current.tally.lastNs = keeper.stamp();
+        keeper.update(current);
     }
 
     private FileChannel reader() throws IOException {

@@ -42,7 +42,7 @@ final class RandomChanges {
         }
     }
 
-    private void change(Program rank, Path path) throws IOException {
+    private void change(TestRank rank, Path path) throws IOException {
         switch (random.nextInt(12)) {
             case 0, 1 -> rank.append(path, bytes(random.nextInt(100)));
             case 2, 3 -> rank.write(path, random.nextInt(25_000), bytes(random.nextInt(6000)));
@@ -58,7 +58,7 @@ final class RandomChanges {
     }
 
     /** The system's rename never puts a file in a folder's place, nor the reverse. */
-    private static void rename(Program rank, Path from, Path to) throws IOException {
+    private static void rename(TestRank rank, Path from, Path to) throws IOException {
         if (!Files.exists(to, NOFOLLOW_LINKS)
                 || Files.isDirectory(to, NOFOLLOW_LINKS) == Files.isDirectory(from, NOFOLLOW_LINKS)) {
             rank.rename(from, to);

@@ -1,19 +1,20 @@
 package vmpi.vprotocol.undo;
 
-import org.junit.jupiter.api.Test;
-import java.nio.file.StandardOpenOption;
-import java.io.IOException;
 import static org.assertj.core.api.Assertions.assertThat;
-import java.util.Map;
-import org.junit.jupiter.api.io.TempDir;
-import vmpi.vprotocol.job.JobLogs;
-import java.util.List;
-import java.nio.file.Files;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import vmpi.vprotocol.job.Restarts;
-import java.nio.file.Path;
-import vmpi.vprotocol.file.FileDisk;
+
+import java.io.IOException;
 import java.lang.reflect.Proxy;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import vmpi.vprotocol.file.FileDisk;
+import vmpi.vprotocol.job.JobLogs;
+import vmpi.vprotocol.job.Restarts;
 
 /** Restarts from the top, with {@code mpirun} killed at each of its calls to a host. */
 class RestartsTest {
@@ -117,7 +118,7 @@ class RestartsTest {
         assertThat(restarts(job).rewind(false, true, () -> {})).isFalse();
     }
 
-    private boolean isKilledAfter(int calls, Recorder.Step step) throws IOException {
+    private boolean isKilledAfter(int calls, ImageKeeper.Step step) throws IOException {
         callsLeft = calls;
         try {
             step.run();

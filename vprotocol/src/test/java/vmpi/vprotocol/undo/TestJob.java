@@ -1,6 +1,5 @@
 package vmpi.vprotocol.undo;
 
-import java.util.concurrent.TimeUnit;
 import com.google.common.jimfs.Configuration;
 import com.google.common.jimfs.Jimfs;
 import java.io.IOException;
@@ -12,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.agrona.CloseHelper;
@@ -29,7 +29,7 @@ final class TestJob implements AutoCloseable {
     final Path logs;
     final Path jobFolder;
 
-    private final Program[] ranks;
+    private final TestRank[] ranks;
     private long skippedNs;
 
     /** @param root holds the program's files, and the links to old ones */
@@ -37,7 +37,7 @@ final class TestJob implements AutoCloseable {
         this.logs = logs;
         this.work = Files.createDirectories(root.resolve("work")).toRealPath();
         this.jobFolder = Files.createDirectories(root.resolve("job"));
-        this.ranks = new Program[ranks];
+        this.ranks = new TestRank[ranks];
     }
 
     static FileSystem memory() {
@@ -47,9 +47,9 @@ final class TestJob implements AutoCloseable {
     }
 
     /** Its process, which is started if there is none. */
-    Program rank(int rank) {
+    TestRank rank(int rank) {
         if (ranks[rank] == null) {
-            ranks[rank] = new Program(logs, rank, LIMITS, this::nowNs, jobFolder);
+            ranks[rank] = new TestRank(logs, rank, LIMITS, this::nowNs, jobFolder);
         }
         return ranks[rank];
     }
@@ -117,7 +117,7 @@ final class TestJob implements AutoCloseable {
         Map<String, String> tree = new TreeMap<>();
         try (Stream<Path> paths = Files.walk(work)) {
             for (Path path : paths.skip(1).toList()) {
-                FileState state = FileState.of(path);
+                PathState state = PathState.of(path);
                 String contents =
                         state.isFile() ? Arrays.hashCode(Files.readAllBytes(path)) + " at " + state.modifiedNs() : "";
                 tree.put(

@@ -1,25 +1,27 @@
 package vmpi.vprotocol.undo;
 
-import org.junit.jupiter.api.Test;
-import java.nio.file.StandardOpenOption;
-import java.util.concurrent.TimeUnit;
-import java.io.RandomAccessFile;
-import java.io.IOException;
-import java.util.Optional;
-import org.junit.jupiter.api.AfterEach;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.channels.FileChannel;
-import java.util.Map;
-import java.util.OptionalInt;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.BeforeEach;
 import java.nio.file.FileSystem;
-import java.util.List;
 import java.nio.file.Files;
-import java.nio.file.attribute.FileTime;
-import java.util.Random;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileTime;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Random;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import vmpi.vprotocol.file.FileDisk;
+
 class UndoStoriesTest {
     private static final byte[] PAGE = new byte[4096];
 
@@ -91,7 +93,8 @@ class UndoStoriesTest {
     void aChangeAfterOneCheckpointThatAnotherRankBuildsOnBeforeItsOwnRulesThatOut() throws IOException {
         assertThat(lateRankAfter(() -> job.rank(1).append(file, "one"))).hasValue(1);
         assertThat(lateRankAfter(() -> job.rank(1).undo.onLook(file))).hasValue(1);
-        assertThat(lateRankAfter(() -> job.rank(1).append(job.file("own"), "one"))).isEmpty();
+        assertThat(lateRankAfter(() -> job.rank(1).append(job.file("own"), "one")))
+                .isEmpty();
         assertThat(lateRankAfter(() -> job.rank(1).undo.onList(job.work))).isEmpty();
         job.rank(0).delete(file);
         assertThat(lateRankAfter(() -> job.rank(1).undo.onList(job.work))).hasValue(1);
@@ -114,7 +117,7 @@ class UndoStoriesTest {
     @Test
     void writingOnAddsNothingToTheLog() throws IOException {
         Files.write(job.file("state"), PAGE);
-        Program rank = job.rank(0);
+        TestRank rank = job.rank(0);
         long logged = 0;
         for (int step = 0; step < 1000; step++) {
             rank.append(file, "a line\n");
@@ -130,7 +133,7 @@ class UndoStoriesTest {
     void scratchFilesAndCheckpointsWithoutEndLeaveTheLogSmallAndTheTopInReach() throws IOException {
         Files.write(file, PAGE);
         Map<String, String> atTheTop = job.tree();
-        Program rank = job.rank(0);
+        TestRank rank = job.rank(0);
         for (int step = 0; step < 30_000; step++) {
             rank.append(job.file("scratch" + step), "x");
             rank.delete(job.file("scratch" + step));
@@ -150,10 +153,10 @@ class UndoStoriesTest {
         job.rank(0).append(file, "logged");
         Files.writeString(file, "not logged", StandardOpenOption.APPEND);
         cutPower();
-        assertThat(job.<Optional<String>>ask(JobChanges::powerCut)).isPresent();
+        assertThat(job.<Optional<String>>ask(JobChanges::doubt)).isPresent();
         assertThat(job.undo(List.of())).isEmpty();
         assertThat(file).hasContent("old");
-        assertThat(job.<Optional<String>>ask(JobChanges::powerCut)).isEmpty();
+        assertThat(job.<Optional<String>>ask(JobChanges::doubt)).isEmpty();
 
         for (int i = 0; i < 1000; i++) {
             job.rank(0).append(job.file("many" + i), "x");
@@ -178,7 +181,9 @@ class UndoStoriesTest {
             real.rank(1).write(real.file("there"), 5, PAGE);
             try (FileChannel reader = FileChannel.open(real.file("open"))) {
                 real.rank(1).rewrite(real.file("open"), PAGE);
-                assertThat(reader.size()).as("what a reader sees of the emptied file").isEqualTo(PAGE.length);
+                assertThat(reader.size())
+                        .as("what a reader sees of the emptied file")
+                        .isEqualTo(PAGE.length);
             }
             assertThat(real.undo(List.of())).isEmpty();
             assertThat(real.tree()).isEqualTo(atTheTop);
@@ -202,7 +207,7 @@ class UndoStoriesTest {
     }
 
     /** Rank 0 saves and appends to the file; then rank 1 does something, and saves. */
-    private OptionalInt lateRankAfter(Recorder.Step step) throws IOException {
+    private OptionalInt lateRankAfter(ImageKeeper.Step step) throws IOException {
         job.rank(1);
         byte[] early = job.rank(0).undo.mark();
         job.rank(0).append(file, "zero");

@@ -6,7 +6,7 @@ import org.agrona.concurrent.AtomicBuffer;
  * What one rank has done to one path in one stretch. It is enough to tell the job's changes from someone else's, and
  * to tell whether two ranks' changes can be undone separately.
  */
-final class Tally {
+final class PathTally {
     static final int WORDS = 9;
     static final long UNKNOWN = -1;
 
@@ -63,7 +63,7 @@ final class Tally {
     }
 
     /** Adds what the same rank has done in a later stretch. */
-    Tally then(Tally later) {
+    PathTally then(PathTally later) {
         boolean startsAnew = later.resetNs != 0 || base == UNKNOWN;
         if (startsAnew) {
             resetNs = Math.max(resetNs, later.resetNs);

@@ -17,13 +17,18 @@ import vmpi.vprotocol.store.DamagedLogException;
  * @param listed when it last listed each folder
  * @param named when it last learnt of each path only whether something is there
  */
-record Mark(long stretch, long unknownUntilNs, Map<String, Long> looked, Map<String, Long> listed, Map<String, Long> named) {
-    static final Mark TOP = new Mark(History.TOP, 0, Map.of(), Map.of(), Map.of());
+record UndoMark(
+        long stretch,
+        long unknownUntilNs,
+        Map<String, Long> looked,
+        Map<String, Long> listed,
+        Map<String, Long> named) {
+    static final UndoMark TOP = new UndoMark(RankHistory.TOP, 0, Map.of(), Map.of(), Map.of());
 
     private static final int FORMAT = 1;
 
     /** A checkpoint of format 1 has no mark. It is older than every entry in the undo log. */
-    static Mark decode(byte[] bytes) {
+    static UndoMark decode(byte[] bytes) {
         if (bytes.length == 0) {
             return TOP;
         }
@@ -33,7 +38,7 @@ record Mark(long stretch, long unknownUntilNs, Map<String, Long> looked, Map<Str
             if (format != FORMAT) {
                 throw new DamagedLogException("a checkpoint's mark in the undo log has the unknown format " + format);
             }
-            return new Mark(in.readLong(), in.readLong(), readTimes(in), readTimes(in), readTimes(in));
+            return new UndoMark(in.readLong(), in.readLong(), readTimes(in), readTimes(in), readTimes(in));
         } catch (IOException e) {
             throw new DamagedLogException("a checkpoint's mark in the undo log is cut short", e);
         }
@@ -46,7 +51,7 @@ record Mark(long stretch, long unknownUntilNs, Map<String, Long> looked, Map<Str
             out.writeLong(unknownUntilNs);
             writeTimes(looked, out);
             writeTimes(listed, out);
- writeTimes(named, out);
+            writeTimes(named, out);
         });
     }
 

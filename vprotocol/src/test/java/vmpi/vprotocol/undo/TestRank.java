@@ -24,13 +24,13 @@ import vmpi.vprotocol.log.RankLog;
 import vmpi.vprotocol.store.JournalReader;
 
 /** One process of a rank. It changes files, and tells its undo log first, as the JDK's hooks do. */
-final class Program implements AutoCloseable {
+final class TestRank implements AutoCloseable {
     final UndoLog undo;
 
     private final FileDisk disk;
     private final RankLog log;
 
-    Program(Path logs, int rank, LogLimits limits, LongSupplier clock, Path jobFolder) {
+    TestRank(Path logs, int rank, LogLimits limits, LongSupplier clock, Path jobFolder) {
         disk = new FileDisk(logs);
         log = new RankLog(disk, rank, limits, new Unsupervised());
         undo = new UndoLog(log, clock, jobFolder);

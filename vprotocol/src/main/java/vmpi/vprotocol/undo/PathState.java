@@ -24,7 +24,7 @@ import java.util.concurrent.TimeUnit;
  * @param mode its permission bits
  * @param target of a symbolic link; else empty
  */
-record FileState(
+record PathState(
         Kind kind, long size, long modifiedNs, int mode, int uid, int gid, long inode, int links, String target) {
     /** Its position in this list is what is stored. */
     enum Kind {
@@ -36,7 +36,7 @@ record FileState(
         OTHER
     }
 
-    static final FileState ABSENT = new FileState(Kind.ABSENT, 0, 0, 0, 0, 0, 0, 0, "");
+    static final PathState ABSENT = new PathState(Kind.ABSENT, 0, 0, 0, 0, 0, 0, 0, "");
 
     private static final List<Kind> KINDS = List.of(Kind.values());
     private static final List<PosixFilePermission> HIGHEST_BIT_FIRST = List.of(PosixFilePermission.values());
@@ -46,14 +46,14 @@ record FileState(
     private static final int OWNER_MAY_CHANGE_FOLDER = 0700;
 
     /** Does not follow a link at the path's end. */
-    static FileState of(Path path) throws IOException {
+    static PathState of(Path path) throws IOException {
         try {
             Map<String, Object> found = Files.readAttributes(
                     path,
                     "unix:isRegularFile,isDirectory,isSymbolicLink,size,lastModifiedTime,mode,uid,gid,ino,nlink",
                     NOFOLLOW_LINKS);
             Kind kind = kindOf(found);
-            return new FileState(
+            return new PathState(
                     kind,
                     kind == Kind.FILE ? number(found, "size") : 0,
                     ((FileTime) requireNonNull(found.get("lastModifiedTime"))).to(TimeUnit.NANOSECONDS),
@@ -69,7 +69,7 @@ record FileState(
     }
 
     /** As {@link #of}, for a path that had no link in it: if a link or a file has taken a folder's place, nothing is there. */
-    static FileState ofReal(Path path) throws IOException {
+    static PathState ofReal(Path path) throws IOException {
         Path parent = path.getParent();
         return parent == null
                         || (Files.isDirectory(parent) && parent.toRealPath().equals(parent))
@@ -77,8 +77,8 @@ record FileState(
                 : ABSENT;
     }
 
-    static FileState read(DataInput in) throws IOException {
-        return new FileState(
+    static PathState read(DataInput in) throws IOException {
+        return new PathState(
                 KINDS.get(in.readByte()),
                 in.readLong(),
                 in.readLong(),
@@ -123,7 +123,7 @@ record FileState(
 
     /** Gives a file or folder this time, owner and mode, as far as this user may. */
     void giveTo(Path path) throws IOException {
-        FileState now = of(path);
+        PathState now = of(path);
         try {
             if (now.modifiedNs != modifiedNs) {
                 Files.setLastModifiedTime(path, FileTime.from(modifiedNs, TimeUnit.NANOSECONDS));

@@ -21,10 +21,10 @@ import vmpi.vprotocol.store.Words;
  *  24  length of the reason for that, whose UTF-8 text is at 48
  *  32  1 if paths may have been changed whose images have not been forced to disk
  *  40  when the host came back from a power cut, which may have torn the log; 0 if there has been none
- * 512  16 slots: the image, or 0, and then its {@link Tally}
+ * 512  16 slots: the image, or 0, and then its {@link PathTally}
  * </pre>
  */
-final class Slots {
+final class UndoSlots {
     static final int NONE = -1;
     static final int COUNT = 16;
 
@@ -34,35 +34,35 @@ final class Slots {
     private static final int LOST = 16;
     private static final int REASON_LENGTH = 24;
     private static final int UNFORCED = 32;
- private static final int POWER_CUT = 40;
- private static final int REASON = 48;
+    private static final int POWER_CUT = 40;
+    private static final int REASON = 48;
     private static final int FIRST_SLOT = 512;
-    private static final int SLOT_BYTES = (1 + Tally.WORDS) * Long.BYTES;
+    private static final int SLOT_BYTES = (1 + PathTally.WORDS) * Long.BYTES;
     private static final int BYTES = FIRST_SLOT + COUNT * SLOT_BYTES;
 
     private final AtomicBuffer buffer;
     private final Words words;
 
-    private Slots(AtomicBuffer buffer, int rank) {
+    private UndoSlots(AtomicBuffer buffer, int rank) {
         this.buffer = buffer;
         this.words = new Words(buffer, "rank " + rank + "'s " + Item.UNDO_SLOTS.fileName());
     }
 
     /** Opens a running rank's, or makes them. */
-    static Slots open(RankLog log) {
+    static UndoSlots open(RankLog log) {
         log.item(Item.UNDO_SLOTS, BYTES, FORMAT, words -> {});
         return open(log.disk(), log.rank());
     }
 
     /** Opens existing ones for writing. */
-    static Slots open(Disk disk, int rank) {
-        return new Slots(disk.map(rank, Item.UNDO_SLOTS.fileName(), BYTES), rank);
+    static UndoSlots open(Disk disk, int rank) {
+        return new UndoSlots(disk.map(rank, Item.UNDO_SLOTS.fileName(), BYTES), rank);
     }
 
     /** Opens them for reading; null if the rank has not made them. */
-    static @Nullable Slots peek(Disk disk, int rank) {
+    static @Nullable UndoSlots peek(Disk disk, int rank) {
         AtomicBuffer buffer = disk.peek(rank, Item.UNDO_SLOTS.fileName());
-        Slots slots = buffer == null ? null : new Slots(buffer, rank);
+        UndoSlots slots = buffer == null ? null : new UndoSlots(buffer, rank);
         if (slots == null || !slots.words.hasVersion(VERSION, FORMAT)) {
             return null;
         }
@@ -119,11 +119,11 @@ final class Slots {
         return buffer.getLongVolatile(offset(slot));
     }
 
-    void load(int slot, Tally into) {
+    void load(int slot, PathTally into) {
         into.load(buffer, offset(slot) + Long.BYTES);
     }
 
-    void store(int slot, Tally tally) {
+    void store(int slot, PathTally tally) {
         tally.store(buffer, offset(slot) + Long.BYTES);
     }
 

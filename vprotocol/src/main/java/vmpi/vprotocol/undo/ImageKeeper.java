@@ -26,7 +26,7 @@ import vmpi.vprotocol.store.DiskFullException;
  * Takes one rank's images, stretch by stretch, and keeps them within bounds. Past those, or on a failure, it gives up
  * whole stretches, the oldest first, and stores why. Paths are real. One thread at a time calls it.
  */
-final class Recorder {
+final class ImageKeeper {
     /** Something that may fail to save what is needed. */
     interface Step {
         void run() throws IOException;
@@ -44,23 +44,23 @@ final class Recorder {
     private final LongSupplier epochNs;
     private final Path jobFolder;
     private final KeptFiles keptFiles;
-    private final Slots slots;
+    private final UndoSlots slots;
     private final WriteAhead writeAhead;
- private final long boundBytes;
+    private final long boundBytes;
     private @Nullable HistoryWriter writer;
     private long stretch;
     private long lastStampNs;
     private boolean lost;
     private int version;
 
-    Recorder(RankLog log, LongSupplier epochNs, Path jobFolder) {
+    ImageKeeper(RankLog log, LongSupplier epochNs, Path jobFolder) {
         this.log = log;
         this.epochNs = epochNs;
         this.jobFolder = jobFolder;
         this.keptFiles = new KeptFiles(jobFolder);
-        this.slots = Slots.open(log);
+        this.slots = UndoSlots.open(log);
         this.writeAhead = new WriteAhead(slots, () -> log.disk().force(log.rank()), epochNs);
- this.boundBytes = Math.max(LEAST_BOUND_BYTES, log.limits().quotaBytes() / 2);
+        this.boundBytes = Math.max(LEAST_BOUND_BYTES, log.limits().quotaBytes() / 2);
         this.lastStampNs = slots.lost();
         this.stretch = stamp();
     }
@@ -109,7 +109,7 @@ final class Recorder {
         if (!lost) {
             lost = true;
             slots.setLost(stretch, reason);
- writeAhead.onLoss();
+            writeAhead.onLoss();
         }
     }
 
@@ -126,7 +126,7 @@ final class Recorder {
         return slots.journalEnd() > 0;
     }
 
-    History history() {
+    RankHistory history() {
         return writer().history();
     }
 
@@ -142,18 +142,19 @@ final class Recorder {
         if (image == null) {
             HistoryWriter opened = writer();
             long id = stamp();
-            FileState state = FileState.of(path);
+            PathState state = PathState.of(path);
             image = new Image(id, stamp(), path.toString(), state);
             image.tally.lastNs = image.timeNs;
             opened.add(stretch, image);
- writeAhead.onEntry();
+            writeAhead.onEntry();
         }
         return image;
     }
 
     /** Comes last before the change. */
- void update(Image image) { writer().update(image);
- writeAhead.beforeChange();
+    void update(Image image) {
+        writer().update(image);
+        writeAhead.beforeChange();
     }
 
     /** Saves those of a file's bytes that the image lacks. */
@@ -169,7 +170,7 @@ final class Recorder {
                     return;
                 }
                 beforeSaving(image);
- writer().addBytes(image, at, piece, stamp());
+                writer().addBytes(image, at, piece, stamp());
             }
         }
     }
@@ -181,14 +182,14 @@ final class Recorder {
 
     void save(Image image, Kept kept) {
         beforeSaving(image);
- writer().addKept(image, kept, stamp());
- update(image);
+        writer().addKept(image, kept, stamp());
+        update(image);
     }
 
     /** Returns the paths that have been changed since a time, once the log would survive a power cut. */
     List<String> makeDurable(long changedSinceNs) {
         writer().makeDurable();
- writeAhead.forceAll();
+        writeAhead.forceAll();
         return history()
                 .all()
                 .filter(image -> image.tally.lastNs >= changedSinceNs)
@@ -260,7 +261,7 @@ final class Recorder {
     private Set<Image> oldScratchFiles() {
         return history()
                 .all()
-                .filter(image -> !image.state.exists() && image.tally.has(Tally.REMOVED))
+                .filter(image -> !image.state.exists() && image.tally.has(PathTally.REMOVED))
                 .sorted(Comparator.comparingLong(image -> -image.tally.lastNs))
                 .skip(RECENT_SCRATCH_FILES)
                 .filter(image -> Files.notExists(jobFolder.getFileSystem().getPath(image.path), NOFOLLOW_LINKS))
@@ -287,7 +288,7 @@ final class Recorder {
     /** A rank that changes no file has no journal. */
     private HistoryWriter writer() {
         if (writer == null) {
-            History history = HistoryReader.read(log.disk(), log.rank(), slots);
+            RankHistory history = HistoryReader.read(log.disk(), log.rank(), slots);
 
             writer = new HistoryWriter(log.disk(), log.rank(), log.limits(), history);
             ChangedFlag.raise(jobFolder, log.rank());

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * One rank's images, by stretch and path. A stretch is known by the time at which it began: at a checkpoint, or with a
  * new process. The oldest stretch reaches back to the top.
  */
-final class History {
+final class RankHistory {
     /** What a restart from the top goes back to. */
     static final long TOP = 0;
 
@@ -66,8 +66,8 @@ final class History {
     }
 
     /** All that the rank has done to a path since a checkpoint. */
-    Tally tally(String path, long mark) {
-        Tally sum = new Tally();
+    PathTally tally(String path, long mark) {
+        PathTally sum = new PathTally();
         of(path, mark, Long.MAX_VALUE).forEach(image -> sum.then(image.tally));
         return sum;
     }
