@@ -8,7 +8,6 @@ import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
 import mpi.MPI;
 import mpi.MPIException;
@@ -39,12 +38,12 @@ public final class Bookkeeper {
             if (step[0] == 17 && List.of(arguments).contains("probe")) {
                 MPI.COMM_WORLD.iProbe(MPI.ANY_SOURCE, 5);
             }
+            MPI.COMM_WORLD.barrier();
             work(rank, own, step[0]);
             shared.writeShared(new int[] {step[0]}, 1, MPI.INT);
             MPI.COMM_WORLD.barrier();
             if (++step[0] % 5 == 0) {
                 Checkpoint.save();
-                MPI.COMM_WORLD.barrier();
             }
             if (step[0] == 19) {
                 if (rank == 0) {
@@ -71,7 +70,8 @@ public final class Bookkeeper {
         }
         if (rank == 1 && (step == 2 || step == 16)) {
             Path input = BOOKS.resolve("input-" + step);
-            Files.writeString(own.resolve("sum-" + step), "" + Arrays.hashCode(Files.readAllBytes(input)));
+            Files.writeString(
+                    own.resolve("sum-" + step), Files.readString(input).substring(0, 5));
             Files.delete(input);
         }
     }

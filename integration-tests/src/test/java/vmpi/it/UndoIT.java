@@ -92,6 +92,8 @@ class UndoIT {
 
     @Test
     void aRestartThatFailsGivesTheOldCheckpointsAndFilesBack() throws IOException {
+        // A big input is not logged, so no replay could get past its deletion.
+        Files.writeString(books.resolve("input-16"), "input");
         Job job = jobs.run(2, PESSIMIST + " -Dmpi.vprotocol.dir=logs", Bookkeeper.class);
         Job.signal("TERM", job.awaitOut("in the middle").handle());
         job.endsWith(143);
@@ -123,8 +125,8 @@ class UndoIT {
         Files.createDirectory(books);
         Files.writeString(books.resolve("turns.txt"), "from an earlier job\n");
         Files.write(books.resolve("counter"), new byte[8]);
-        Files.writeString(books.resolve("input-2"), "small");
-        Files.writeString(books.resolve("input-16"), "big".repeat(500_000));
+        Files.writeString(books.resolve("input-2"), "input");
+        Files.writeString(books.resolve("input-16"), "input".repeat(300_000));
     }
 
     private Map<String, Integer> books() throws IOException {

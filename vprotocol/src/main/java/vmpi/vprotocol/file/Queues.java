@@ -1,9 +1,12 @@
 package vmpi.vprotocol.file;
 
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Field;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Properties;
+import net.openhft.chronicle.core.shutdown.PriorityHook;
 import net.openhft.chronicle.queue.ChronicleQueue;
 import net.openhft.chronicle.queue.RollCycles;
 import net.openhft.chronicle.queue.impl.single.SingleChronicleQueue;
@@ -32,6 +35,9 @@ final class Queues {
             QUIET.forEach((name, value) -> displaced.put(name, properties.put(name, value)));
         }
         try {
+            if (!loaded) {
+                keepFromAddingShutdownHook();
+            }
             SingleChronicleQueue queue = SingleChronicleQueueBuilder.binary(folder)
                     .rollCycle(RollCycles.FAST_DAILY)
                     .timeProvider(() -> 0)
@@ -42,6 +48,22 @@ final class Queues {
             return queue;
         } finally {
             displaced.forEach((name, value) -> properties.compute(name, (key, ours) -> value));
+        }
+    }
+
+    /**
+     * Chronicle adds one as it loads, which fails if the JVM is shutting down already: {@code mpirun} moves logs after an
+     * interrupt, and a program's own hooks write files. It adds none if it believes that it has.
+     */
+    private static void keepFromAddingShutdownHook() {
+        try {
+            Constructor<PriorityHook> constructor = PriorityHook.class.getDeclaredConstructor();
+            Field registered = PriorityHook.class.getDeclaredField("registeredHook");
+            constructor.setAccessible(true);
+            registered.setAccessible(true);
+            registered.set(null, constructor.newInstance());
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException(e);
         }
     }
 }
