@@ -20,6 +20,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import vmpi.Checkpoint;
 
 /** Orders and numbers that depend on the JVM's salt or on identity hashes. */
 final class Orders {
@@ -79,6 +80,14 @@ final class Orders {
         cases.put("records", () -> new Alloy(Metal.TIN, Node.class).hashCode());
         cases.put("new objects", () -> new HashSet<>(made(Node::new)));
         cases.put("objects of the set-up", () -> new HashSet<>(ofTheSetUp));
+        List<Set<Node>> saved = new ArrayList<>(List.of(new HashSet<>(made(Node::new))));
+        Checkpoint.protect("nodes", () -> saved.get(0), nodes -> saved.set(0, nodes));
+        cases.put("saved objects", () -> {
+            saved.get(0).add(new Node(saved.get(0).size()));
+            return saved.get(0).stream()
+                    .mapToLong(node -> node.hashCode() * (node.number + 1L))
+                    .sum();
+        });
         cases.put("a static object", () -> Late.KEY);
         cases.put("IdentityHashMap", () -> keys(new IdentityHashMap<>(), made(Node::new)));
         cases.put("WeakHashMap", () -> keys(new WeakHashMap<>(), ofTheSetUp));

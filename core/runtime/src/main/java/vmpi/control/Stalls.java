@@ -43,11 +43,13 @@ final class Stalls {
             return Optional.empty();
         }
         Set<String> calls = new TreeSet<>();
-        for (Map.Entry<Thread, StackTraceElement[]> entry :
-                Thread.getAllStackTraces().entrySet()) {
+        Map<Thread, StackTraceElement[]> stacks = VirtualThreads.stackTraces();
+        stacks.putAll(Thread.getAllStackTraces());
+        boolean hasChild = stacks.values().stream().anyMatch(stack -> hasFrame(stack, "java.lang.ProcessHandleImpl"));
+        for (Map.Entry<Thread, StackTraceElement[]> entry : stacks.entrySet()) {
             if (isInsideMpi(entry.getValue())) {
                 calls.add(CallSite.of(entry.getValue()).toString());
-            } else if (mayAct(entry.getKey(), entry.getValue(), nowNs)) {
+            } else if (mayAct(entry.getKey(), entry.getValue(), hasChild, nowNs)) {
                 nextTryNs = nowNs + RETRY_NS;
                 return Optional.empty();
             }
@@ -56,18 +58,42 @@ final class Stalls {
         return Optional.of(new Report.Stalled(round, activity, String.join(" and ", calls) + ": " + pending.get()));
     }
 
-    private boolean mayAct(Thread thread, StackTraceElement[] stack, long nowNs) {
+    private boolean mayAct(Thread thread, StackTraceElement[] stack, boolean hasChild, long nowNs) {
         ThreadGroup group = thread.getThreadGroup();
         boolean ofTheProgram = stack.length > 0
                 && group != null
                 && group.getParent() != null
                 && !group.getName().equals("InnocuousThreadGroup")
+                && !group.getName().equals("CarrierThreads")
+                && !servesVirtualThreads(stack)
                 && !thread.getName().startsWith("vmpi-");
-        boolean awake = thread.getState() == Thread.State.RUNNABLE || thread.getState() == Thread.State.TIMED_WAITING;
-        return ofTheProgram && awake && (threadMultiple || (!thread.isDaemon() && nowNs - sinceNs < LENIENCE_NS));
+        boolean awake = thread.getState() == Thread.State.RUNNABLE
+                || thread.getState() == Thread.State.TIMED_WAITING
+                || waitsForTheOutside(stack, hasChild);
+        boolean keepsTheJvm = !thread.isDaemon() || VirtualThreads.isVirtual(thread);
+        return ofTheProgram && awake && (threadMultiple || (keepsTheJvm && nowNs - sinceNs < LENIENCE_NS));
+    }
+
+    /** Whether a parked thread will be woken by one of the JDK's own, when a child ends or a socket or file is ready. */
+    private static boolean waitsForTheOutside(StackTraceElement[] stack, boolean hasChild) {
+        return hasFrame(stack, "java.lang.Process")
+                || hasFrame(stack, "sun.nio.ch.")
+                || hasFrame(stack, "sun.nio.fs.")
+                || hasFrame(stack, "jdk.internal.net.http.")
+                || (hasChild && hasFrame(stack, "java.util.concurrent.CompletableFuture"));
+    }
+
+    private static boolean servesVirtualThreads(StackTraceElement[] stack) {
+        return Arrays.stream(stack)
+                .anyMatch(frame -> frame.getClassName().equals("sun.nio.ch.Poller")
+                        && frame.getMethodName().endsWith("Loop"));
     }
 
     private static boolean isInsideMpi(StackTraceElement[] stack) {
-        return Arrays.stream(stack).anyMatch(frame -> frame.getClassName().startsWith("vmpi.pml."));
+        return hasFrame(stack, "vmpi.pml.");
+    }
+
+    private static boolean hasFrame(StackTraceElement[] stack, String classPrefix) {
+        return Arrays.stream(stack).anyMatch(frame -> frame.getClassName().startsWith(classPrefix));
     }
 }

@@ -3,6 +3,7 @@ package vmpi.vprotocol.capture.hooks;
 import java.lang.instrument.Instrumentation;
 import java.lang.reflect.Proxy;
 import org.jspecify.annotations.Nullable;
+import vmpi.memory.SavedHashes;
 import vmpi.vprotocol.capture.strand.Runner;
 import vmpi.vprotocol.capture.strand.Strand;
 
@@ -60,6 +61,15 @@ public final class Identities {
         if (object != null && Headers.hashIn(Headers.of(object)) == Headers.NO_HASH) {
             choose(object);
         }
+    }
+
+    /** Comes as deserialisation makes an object. One from a checkpoint gets back the hash that it had. */
+    public static Object deserialized(Object object) {
+        int hash = SavedHashes.next();
+        if (hash != Headers.NO_HASH) {
+            Headers.offer(object, hash & Headers.HASH_MASK);
+        }
+        return object;
     }
 
     private static int choose(Object object) {

@@ -31,6 +31,13 @@ enum JdkPatch {
             return hashes ? Edits.insteadOf(code, "identityHashCode", Hook.IDENTITY_HASH) : code;
         }
     },
+    DESERIALIZATION("java/io/ObjectStreamClass") {
+        @Override
+        MethodVisitor edit(String method, String descriptor, MethodVisitor code) {
+            Hook made = new Hook("Identities", "deserialized", "(Ljava/lang/Object;)Ljava/lang/Object;");
+            return method.equals("newInstance") ? Edits.atReturn(code, made) : code;
+        }
+    },
     FUTURE_TASK("java/util/concurrent/FutureTask") {
         @Override
         MethodVisitor edit(String method, String descriptor, MethodVisitor code) {

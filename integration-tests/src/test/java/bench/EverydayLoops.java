@@ -1,0 +1,56 @@
+package bench;
+
+import java.util.HashSet;
+import java.util.Set;
+import java.util.function.LongSupplier;
+import java.util.stream.IntStream;
+import mpi.MPI;
+import mpi.MPIException;
+
+/** Times two loops that make no MPI call, but whose hashes and tasks a protected rank has to make repeatable. */
+public final class EverydayLoops {
+    private static final int ROUNDS = 40;
+
+    private static final class Node {}
+
+    private static volatile long sink;
+
+    private EverydayLoops() {}
+
+    public static void main(String[] args) throws MPIException {
+        MPI.Init(args);
+        System.out.println("sets_ms " + bestMs(EverydayLoops::fillSets));
+        System.out.println("streams_ms " + bestMs(EverydayLoops::runStreams));
+        MPI.Finalize();
+    }
+
+    private static long fillSets() {
+        long total = 0;
+        for (int round = 0; round < 500; round++) {
+            Set<Node> set = new HashSet<>();
+            for (int i = 0; i < 1000; i++) {
+                set.add(new Node());
+            }
+            total += set.size();
+        }
+        return total;
+    }
+
+    private static long runStreams() {
+        double total = 0;
+        for (int round = 0; round < 5000; round++) {
+            total += IntStream.range(0, 1000).parallel().mapToDouble(Math::sqrt).sum();
+        }
+        return (long) total;
+    }
+
+    private static double bestMs(LongSupplier loop) {
+        long bestNs = Long.MAX_VALUE;
+        for (int round = 0; round < ROUNDS; round++) {
+            long startNs = System.nanoTime();
+            sink = loop.getAsLong();
+            bestNs = Math.min(bestNs, System.nanoTime() - startNs);
+        }
+        return bestNs / 1e6;
+    }
+}
