@@ -85,7 +85,7 @@ public final class Identities {
             if (runner.worksForVmpi()) {
                 return System.identityHashCode(object);
             }
-            bits = Strand.mix(runner.strand().next(keyOf(object.getClass())) + salt);
+            bits = runner.strand().next(keyOf(object.getClass())) ^ salt;
         }
         return Headers.offer(object, asHash(bits));
     }
@@ -110,6 +110,6 @@ public final class Identities {
             int lambda = name.indexOf(LAMBDA);
             return Strand.keyOf(name.substring(0, lambda >= 0 ? lambda : name.indexOf('/')));
         }
-        return Strand.keyOf(type.getSuperclass() == Proxy.class ? PROXY : name);
+        return Strand.keyOf(Proxy.class.isAssignableFrom(type) ? PROXY : name);
     }
 }

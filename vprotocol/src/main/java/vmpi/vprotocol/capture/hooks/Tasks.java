@@ -40,10 +40,9 @@ public final class Tasks {
 
     /** Ends {@link ForkJoinTask}'s constructor. The JDK makes some tasks only if a result is late; those get none. */
     public static void forkMade(Object task) {
-        String name = task.getClass().getName();
-        if (task instanceof CountedCompleter || !name.startsWith(CONCURRENT)) {
+        if (task instanceof CountedCompleter || !task.getClass().getName().startsWith(CONCURRENT)) {
             adopt(task, OfForks.OFFSET, FORKED);
-        } else if (name.startsWith(CONCURRENT + "CompletableFuture$Async")) {
+        } else if (task.getClass().getName().startsWith(CONCURRENT + "CompletableFuture$Async")) {
             adopt(task, OfForks.OFFSET, SUBMITTED);
         }
     }
@@ -87,6 +86,11 @@ public final class Tasks {
 
     /** A parallel stream combines two results in whichever task finishes last. */
     public static void onCompletion(CountedCompleter<?> task, CountedCompleter<?> caller) {
+        if (task == caller && task.getClass().getClassLoader() == null) {
+            // A stream's leaf, which always completes itself.
+            task.onCompletion(caller);
+            return;
+        }
         Strand own = strandAt(task, OfForks.OFFSET);
         Runner runner = enter(own == null ? null : own.sequel());
         try {

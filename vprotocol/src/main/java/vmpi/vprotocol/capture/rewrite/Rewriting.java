@@ -33,8 +33,8 @@ public final class Rewriting {
     }
 
     /**
-     * Comes before the log is opened. A class keeps the hash that it has been given, and up to here every process of the
-     * rank has done the same, so that the JVM has given out the same ones.
+     * Comes as early as it can. A class keeps the hash that the JVM has given it by then, and those are the same in every
+     * process of the rank only for as long as each does the same.
      */
     public void patchJdk() {
         if (!session.settings().get(AGENT)) {
