@@ -59,6 +59,9 @@ public final class Strands {
 
     /** A new thread's strand is made by its parent, as that constructs it. */
     private static final class Runners extends InheritableThreadLocal<Runner> {
+        /** A thread's site is this plus a hash of the method that constructs it. Format 1 has fixed the number. */
+        private static final long FIRST_SITE = -1132345551009L;
+
         /** A thread that the JVM attaches has no name while it constructs itself. */
         @Override
         protected Runner initialValue() {
@@ -70,12 +73,12 @@ public final class Strands {
         @Override
         protected Runner childValue(Runner parent) {
             long site = StackWalker.getInstance()
-                    .walk(frames -> frames.filter(frame -> !frame.getClassName().startsWith("java.lang.Thread"))
-                            .skip(1)
-                            .limit(2)
+                    .walk(frames -> frames.filter(frame -> !frame.getClassName().startsWith("java.lang.Thread")
+                                    && !frame.getClassName().equals(Runners.class.getName()))
+                            .limit(1)
                             .mapToLong(frame -> frame.getClassName().hashCode() * 31L
                                     + frame.getMethodName().hashCode())
-                            .reduce(0, (sum, frame) -> sum * 31 + frame));
+                            .reduce(FIRST_SITE, Long::sum));
             return new Runner(parent.strand().child(site));
         }
     }
