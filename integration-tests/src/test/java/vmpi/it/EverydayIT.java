@@ -5,6 +5,7 @@ import static vmpi.it.Jobs.PESSIMIST;
 
 import ch.qos.logback.classic.LoggerContext;
 import ch.qos.logback.core.Appender;
+import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -99,6 +100,16 @@ class EverydayIT {
     @Test
     void onceTheHelpersHaveEndedADeadlockIsFound() {
         assertThat(jobs.run(1, "", Helped.class, "stuck").endsWith(1).err()).contains("deadlock");
+    }
+
+    /** Each round of {@code Dice} ends with what a thread and four tasks have drawn. */
+    @Test
+    void threadsAndTasksOfFormatOneDrawWhatTheyDid() throws IOException {
+        StoredSample.unpack("/format-1-dice.zip", jobs.folder().resolve("job"));
+        Job job = jobs.bin("mpirun", "--replay", "job", "--rank", "0", "java", "-cp", Jobs.PROGRAMS, "programs.Dice");
+        assertThat(job.succeeds().lines().get(20))
+                .endsWith(
+                        "-3296979564523236840, 8219440644997107278, -2054287692593088957, -4547356921037241948, 5393070516242091907]");
     }
 
     private Job everyday(String options, String kinds) {

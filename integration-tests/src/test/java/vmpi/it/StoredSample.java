@@ -11,7 +11,12 @@ public final class StoredSample {
     private StoredSample() {}
 
     public static Path unpack(Path folder) throws IOException {
-        try (ZipInputStream zip = new ZipInputStream(StoredSample.class.getResourceAsStream("/format-1.zip"))) {
+        return unpack("/format-1.zip", folder);
+    }
+
+    /** The same for another stored folder. */
+    static Path unpack(String resource, Path folder) throws IOException {
+        try (ZipInputStream zip = new ZipInputStream(StoredSample.class.getResourceAsStream(resource))) {
             for (ZipEntry entry; (entry = zip.getNextEntry()) != null; ) {
                 Path file = folder.resolve(entry.getName());
                 if (!entry.isDirectory()) {
