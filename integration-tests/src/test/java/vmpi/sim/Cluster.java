@@ -53,6 +53,21 @@ final class Cluster {
         return copies;
     }
 
+    /** It changes whenever the rank moves to another host. */
+    int moves(int rank) {
+        return lowestIncarnation[rank];
+    }
+
+    /** The logs that are on a process's own host. */
+    Storage besides(SimProcess process) {
+        int[] hosts = hosts();
+        Storage here = process.link.places().snapshot();
+        IntStream.range(0, hosts.length)
+                .filter(rank -> hosts[rank] != hosts[process.rank])
+                .forEach(rank -> here.replace(rank, new Storage.Folder()));
+        return here;
+    }
+
     boolean hasCopy(int rank) {
         try {
             return Ledger.peek(quiet(copies), rank) != null;

@@ -29,6 +29,8 @@ sealed interface Entry {
 
     record Printed(String line) implements Entry {}
 
+    record Filed(long turn, FileCall call, long answer) implements Entry {}
+
     /** A copy of a payload. */
     @SuppressWarnings("ArrayRecordComponent")
     record Bytes(byte[] bytes) {

@@ -8,7 +8,9 @@ import java.util.SplittableRandom;
 final class Faults {
     private static final int MOST_STRIKES = 24;
     private static final int COPYING_SLOWS_BY = 3;
+    private static final int COPYING_FILES_SLOWS_BY = 12;
     private static final Step[] STEPS = Step.values();
+    private static final Step[] FILE_STEPS = {Step.CHANGE_FILE, Step.NEXT_PAGE, Step.FILE_CHANGED};
 
     private final Job job;
     private final SplittableRandom dice;
@@ -27,7 +29,8 @@ final class Faults {
         this.dice = job.dice.split();
         this.damage = new Damage(job.storage, dice);
         this.hostFaults = new HostFaults(job, dice);
-        this.meanTicks = 50 + (job.plan.hosts() > 1 ? COPYING_SLOWS_BY * ticks : ticks) / dice.nextInt(2, 16);
+        int slowdown = job.plan.hosts() == 1 ? 1 : job.plan.files() ? COPYING_FILES_SLOWS_BY : COPYING_SLOWS_BY;
+        this.meanTicks = 50 + slowdown * ticks / dice.nextInt(2, 16);
     }
 
     /** Some strikes follow closely on the last, and some lie in wait for a kind of step, so that rare kinds are hit. */
@@ -41,8 +44,9 @@ final class Faults {
 
     private void lurk(Step now) {
         job.scheduler.setAlarm(meanTicks, this::strike);
+        Step[] among = job.plan.files() && dice.nextInt(3) > 0 ? FILE_STEPS : STEPS;
         job.scheduler.setTrap(
-                STEPS[dice.nextInt(STEPS.length)],
+                among[dice.nextInt(among.length)],
                 () -> job.scheduler.setAlarm(dice.nextBoolean() ? 0 : dice.nextInt(12), this::strike));
     }
 
@@ -107,12 +111,16 @@ final class Faults {
     private void cutPower() {
         job.note("the power is cut");
         damage.cutPower();
+        if (job.plan.files()) {
+            job.volume.cutPower(dice);
+            LogsAndFiles.notePowerCut(job);
+        }
         job.oracle.planted(Trouble.POWER_CUT);
         job.oracle.forgive();
     }
 
     private void count(SimProcess process, Step step) {
-        job.tally.count(Tally.CRASHES);
+        job.tally.countCrash(process);
         job.tally.count("crashes while " + process.phase());
         if (job.scheduler.isRunning(process.fiber)) {
             job.tally.count("crashes at " + step);

@@ -48,12 +48,15 @@ final class HostFaults {
         if (!uncopied.isEmpty()) {
             job.oracle.planted(Trouble.DAMAGED_LOG);
         }
+        if (job.plan.files()) {
+            job.oracle.planted(Trouble.LOST_HOST);
+        }
         job.note("host " + host + (destroyed ? " is destroyed" : " is cut off"));
         for (int rank : ranks) {
             SimProcess process = launcher.process(rank);
             if (process != null) {
                 process.link.cut();
-                job.tally.count(Tally.CRASHES);
+                job.tally.countCrash(process);
             }
             if (destroyed) {
                 job.cluster.loseLogs(rank);

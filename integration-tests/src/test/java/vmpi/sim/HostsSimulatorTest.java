@@ -27,6 +27,8 @@ class HostsSimulatorTest {
             "hosts cut off",
             "connections broken",
             "questions to other hosts",
+            Tally.CRASHES_IN_FILE_CALLS,
+            Tally.UNDOS,
             "restores",
             "fallbacks for DAMAGED_LOG");
 

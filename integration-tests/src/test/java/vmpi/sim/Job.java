@@ -19,6 +19,9 @@ final class Job implements AutoCloseable {
     final Oracle oracle;
     final SimOutput output;
 
+    /** Null unless the program uses files. */
+    final Volume volume;
+
     private final List<String> trace = new ArrayList<>();
     private SimLauncher launcher;
 
@@ -33,6 +36,7 @@ final class Job implements AutoCloseable {
         this.cluster = new Cluster(this);
         this.oracle = new Oracle(plan, tally);
         this.output = new SimOutput(plan, dice.split(), tally);
+        this.volume = plan.files() ? new Volume(scheduler, dice.split()) : null;
         launcher = new SimLauncher(this, new int[plan.ranks()]);
         launcher.start();
     }
@@ -48,9 +52,13 @@ final class Job implements AutoCloseable {
             throw new AssertionError("the job hangs:" + launcher.describeRanks());
         }
         if (launcher.outcome().getAsInt() != 0) {
-            throw new AssertionError("the job has failed: " + trace.get(trace.size() - 1));
+            oracle.checkStoppedJob(trace.get(trace.size() - 1));
+            return;
         }
         oracle.checkFinishedJob(output.screen());
+        if (plan.files()) {
+            oracle.checkFiles(volume);
+        }
     }
 
     /** Kills {@code mpirun} and every rank, runs {@code meanwhile}, and resumes the job. */
@@ -77,6 +85,8 @@ final class Job implements AutoCloseable {
 
     @Override
     public void close() {
-        scheduler.stop();
+        try (volume) {
+            scheduler.stop();
+        }
     }
 }

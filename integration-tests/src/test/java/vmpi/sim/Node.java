@@ -33,6 +33,7 @@ import vmpi.vprotocol.copy.Mirror;
 import vmpi.vprotocol.log.RankLog;
 import vmpi.vprotocol.store.DamagedLogException;
 import vmpi.vprotocol.store.Disk;
+import vmpi.vprotocol.store.DiskFullException;
 
 /** What a simulated program is given: the production runtime of one process, wired to the simulated machine. */
 final class Node {
@@ -45,6 +46,10 @@ final class Node {
     private final Timer timer;
     private final RankLog log;
     private final Capture capture;
+
+    /** Null unless the program uses files. */
+    private final SimFiles files;
+
     private HostPml host;
     private World world;
 
@@ -63,6 +68,7 @@ final class Node {
             log.keepCopies(new Mirror(log, directory, job.cluster.lineFor(process)));
         }
         this.capture = new Capture(log, new Capture.Sources(timer, () -> EPOCH_NS + timer.nowNs(), this::entropy));
+        this.files = job.plan.files() ? opening(() -> new SimFiles(process, log, directory)) : null;
     }
 
     int rank() {
@@ -79,6 +85,9 @@ final class Node {
                 new Interposer.Below(host, timer, gate, process, directory, process.link, SETTINGS, Optional.empty());
         LoggedPml protocol = opening(
                 () -> job.plan.pessimist() ? new PessimistPml(below, log, capture) : new SenderBasedPml(below, log));
+        if (files != null) {
+            protocol.with(files.engine().state(files));
+        }
         Pml pml = new Witness(Saboteur.around(protocol, process), process.history);
         int[] everyPeer = IntStream.range(0, directory.size()).toArray();
         pml.addProcs(everyPeer);
@@ -108,6 +117,17 @@ final class Node {
     void finish() {
         process.phase = SimProcess.Phase.FINALIZING;
         world.finish();
+    }
+
+    SimFiles files() {
+        return files;
+    }
+
+    /** The program has returned from {@code main}. */
+    void end() {
+        if (files != null) {
+            files.finish();
+        }
     }
 
     long readClock(ClockKind kind) {
@@ -176,6 +196,9 @@ final class Node {
             return opener.get();
         } catch (DamagedLogException e) {
             throw process.link.replayFailed("rank " + rank() + "'s log is damaged: " + e.getMessage() + ".");
+        } catch (DiskFullException e) {
+            // Only a replacement can find its disk full, and no replay can do without its log.
+            throw process.link.replayFailed("rank " + rank() + "'s log is full.");
         }
     }
 }

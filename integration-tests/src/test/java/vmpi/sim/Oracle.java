@@ -64,6 +64,24 @@ final class Oracle {
         }
     }
 
+    void checkFiles(Volume volume) {
+        new FileModel(volume.original).check(histories, volume.tree());
+    }
+
+    /** A job may stop only where planted trouble has taken what its files would be undone from. */
+    void checkStoppedJob(String message) {
+        Trouble cause = Stream.of(Trouble.POWER_CUT, Trouble.DAMAGED_LOG, Trouble.FULL_DISK)
+                .filter(planted::contains)
+                .filter(trouble -> plan.files()
+                        && message.contains("cannot be restarted")
+                        && (message.contains(Volume.WORK)
+                                || message.contains("undo log")
+                                || message.contains("'s undo")))
+                .findFirst()
+                .orElseThrow(() -> new AssertionError("the job has failed: " + message));
+        tally.count("jobs stopped over files for " + cause);
+    }
+
     private void startAfresh() {
         forgiving = false;
         planted.clear();

@@ -13,6 +13,7 @@ import vmpi.vprotocol.store.Geometry;
  *
  * @param queueFragments how much the transport holds for one pair of processes
  * @param longestTurn the most steps that a process takes before the dice pick again
+ * @param files whether the program uses files
  */
 record Plan(
         int ranks,
@@ -24,7 +25,8 @@ record Plan(
         long diskBytes,
         int longestTurn,
         Set<Trouble> troubles,
-        int hosts) {
+        int hosts,
+        boolean files) {
     private static final long ROOMY = 1L << 40;
 
     /** Everything is tiny, so that rendezvous, full queues, drains and new segments happen all the time. */
@@ -33,7 +35,7 @@ record Plan(
         boolean pessimist = dice.nextInt(4) > 0;
         Set<Trouble> troubles = EnumSet.noneOf(Trouble.class);
         if (dice.nextBoolean()) {
-            EnumSet.allOf(Trouble.class).stream()
+            EnumSet.complementOf(EnumSet.of(Trouble.LOST_HOST)).stream()
                     .filter(trouble -> dice.nextInt(trouble == Trouble.CHOICE ? 2 : 5) == 0)
                     .filter(trouble -> trouble != Trouble.CHOICE || !pessimist)
                     .forEach(troubles::add);
@@ -52,14 +54,25 @@ record Plan(
                 troubles.contains(Trouble.FULL_DISK) ? dice.nextInt(500, 8_000) : Long.MAX_VALUE,
                 any(dice, 30, 200, 1_000, 1_000, 5_000, 5_000),
                 troubles,
-                1);
+                1,
+                dice.nextInt(3) == 0);
     }
 
     /** For a story: short messages go eagerly, and nothing runs out unless the quota is small. */
     static Plan plain(int ranks, boolean pessimist, long quotaBytes, Set<Trouble> troubles) {
         LogLimits limits = new LogLimits(quotaBytes, new Geometry(256, 512), ranks);
         return new Plan(
-                ranks, pessimist, new FragmentSizes(64, 16), 100_000, 4, limits, Long.MAX_VALUE, 200, troubles, 1);
+                ranks,
+                pessimist,
+                new FragmentSizes(64, 16),
+                100_000,
+                4,
+                limits,
+                Long.MAX_VALUE,
+                200,
+                troubles,
+                1,
+                false);
     }
 
     /** A job on two or more hosts. Damage to files is left to the jobs on one. */
@@ -84,7 +97,23 @@ record Plan(
                 diskBytes,
                 longestTurn,
                 troubles,
-                count);
+                count,
+                files);
+    }
+
+    Plan withFiles() {
+        return new Plan(
+                ranks,
+                pessimist,
+                fragments,
+                creditBytes,
+                queueFragments,
+                limits,
+                diskBytes,
+                longestTurn,
+                troubles,
+                hosts,
+                true);
     }
 
     boolean has(Trouble trouble) {

@@ -41,17 +41,21 @@ final class Player {
     /** Null unless the program has one. */
     final RmaWindow window;
 
+    /** Null unless the program uses files. */
+    final Clerk clerk;
+
     private final Plan plan;
     private final byte[] toNext = new byte[40];
     private final byte[] fromPrevious = new byte[40];
     private final Transfer ringSend;
     private final Transfer ringReceive;
 
-    Player(Node node, Plan plan, long seed, boolean halves, boolean windowed) {
+    Player(Node node, Plan plan, long seed, boolean halves, boolean windowed, boolean hasBigInput) {
         this.node = node;
         this.plan = plan;
         this.rank = node.rank();
         this.mind = new Mind(node, seed);
+        this.clerk = plan.files() ? new Clerk(node, mind, plan.ranks(), hasBigInput) : null;
         compute();
         this.world = node.init();
         this.everyone = world.everyone();
@@ -87,17 +91,25 @@ final class Player {
             case 4 -> messenger.glance();
             case 5, 6 -> compute();
             case 7 -> messenger.echo();
+            case 8, 9, 10 -> useFiles();
             default -> {}
         }
     }
 
     /** Needs no MPI. */
     void compute() {
+        useFiles();
         switch (plan.pessimist() ? mind.choose(5) : 0) {
             case 0 -> mind.print();
             case 1 -> mind.absorb(node.random());
             case 2 -> node.asTask(this::readClock);
             default -> readClock();
+        }
+    }
+
+    private void useFiles() {
+        if (clerk != null) {
+            clerk.work();
         }
     }
 

@@ -23,11 +23,13 @@ final class RandomProgram implements Consumer<Node> {
     private record Letter(int from, int to, int tag, int sentAfter, int receivedAfter, boolean anySource) {}
 
     private static final int TICKS_PER_RANK_AND_ROUND = 350;
+    private static final int FILES_SLOW_BY = 2;
 
     private final Plan plan;
     private final long seed;
     private final boolean halves;
     private final boolean windowed;
+    private final boolean hasBigInput;
     private final Saving saving;
     private final int setUpRounds;
     private final List<Consumer<Player>> rounds = new ArrayList<>();
@@ -38,7 +40,10 @@ final class RandomProgram implements Consumer<Node> {
         this.seed = dice.nextLong();
         this.halves = plan.ranks() > 1 && dice.nextInt(3) == 0;
         this.windowed = plan.allowsChoices() && dice.nextInt(6) == 0;
-        this.saving = List.of(Saving.values()).get(dice.nextInt(plan.has(Trouble.DAMAGED_CHECKPOINT) ? 1 : 0, 3));
+        this.hasBigInput = plan.files() && dice.nextInt(4) == 0;
+        boolean saves = plan.has(Trouble.DAMAGED_CHECKPOINT)
+                || (plan.files() && !plan.troubles().isEmpty());
+        this.saving = List.of(Saving.values()).get(dice.nextInt(saves ? 1 : 0, 3));
         int count = dice.nextInt(2, saving == Saving.NEVER ? 9 : 16);
         this.setUpRounds = dice.nextInt(3);
         for (int round = 0; round < count; round++) {
@@ -56,23 +61,34 @@ final class RandomProgram implements Consumer<Node> {
         }
     }
 
+    /** Makes the files that are there before the job. */
+    void provide(Volume volume) {
+        Clerk.provide(volume, plan.ranks(), hasBigInput, new SplittableRandom(seed));
+    }
+
     /** About how many steps the job takes if nothing crashes. */
     long ticks() {
-        return (rounds.size() + 2L) * plan.ranks() * TICKS_PER_RANK_AND_ROUND;
+        return (rounds.size() + 2L) * plan.ranks() * TICKS_PER_RANK_AND_ROUND * (plan.files() ? FILES_SLOW_BY : 1);
     }
 
     @Override
     public void accept(Node node) {
-        Player player = new Player(node, plan, seed, halves, windowed);
+        Player player = new Player(node, plan, seed, halves, windowed, hasBigInput);
         Mind mind = player.mind;
         while (mind.round() < setUpRounds) {
             play(player);
         }
         ProtectedData data = new ProtectedData();
         data.protect("mind", mind.state);
+        if (plan.files()) {
+            data.protect("renames", player.clerk.renames);
+        }
         Checkpoints checkpoints = new Checkpoints(player.world, data);
         if (saving != Saving.NEVER) {
             checkpoints.restore();
+        }
+        if (plan.files()) {
+            player.clerk.openDiary();
         }
         while (mind.round() < rounds.size()) {
             play(player);
@@ -109,6 +125,9 @@ final class RandomProgram implements Consumer<Node> {
     }
 
     private Consumer<Player> newRound(SplittableRandom dice, int round) {
+        if (plan.files() && dice.nextInt(3) == 0) {
+            return new Relay(2 * round);
+        }
         if (windowed && dice.nextBoolean()) {
             return new Epoch(dice.nextInt(Epoch.KINDS));
         }

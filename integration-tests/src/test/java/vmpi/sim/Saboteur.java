@@ -28,6 +28,23 @@ final class Saboteur extends ForwardingPml {
         return due ? new Saboteur(pml, process) : pml;
     }
 
+    /** Now and then, the same call with other bytes. It is one that closes its file, and so must be found out at once. */
+    static FileCall alter(FileCall call, SimProcess process) {
+        Job job = process.job;
+        if (call.verb() != FileCall.Verb.APPEND
+                || !job.plan.has(Trouble.DIVERGENCE)
+                || !process.replacement
+                || process.history.isAstray()
+                || process.history.ahead() <= 0
+                || job.dice.nextInt(8) > 0) {
+            return call;
+        }
+        byte[] bytes = call.data().bytes().clone();
+        bytes[job.dice.nextInt(bytes.length)]++;
+        leadAstray(process, "writes other bytes to " + call.name());
+        return FileCall.of(call.verb(), call.name(), call.offset(), bytes);
+    }
+
     @Override
     public void send(Region data, int peer, int tag, long context, SendMode mode) {
         if (strikes("sends one message more or one less")) {
@@ -71,9 +88,13 @@ final class Saboteur extends ForwardingPml {
         if (process.history.isAstray() || process.history.ahead() <= 0 || callsLeft-- > 0) {
             return false;
         }
+        leadAstray(process, how);
+        return true;
+    }
+
+    private static void leadAstray(SimProcess process, String how) {
         process.history.goAstray();
         process.job.note(process + " " + how);
         process.job.oracle.planted(Trouble.DIVERGENCE);
-        return true;
     }
 }

@@ -14,6 +14,7 @@ import org.agrona.DirectBuffer;
 import org.agrona.MutableDirectBuffer;
 import org.agrona.concurrent.AtomicBuffer;
 import org.agrona.concurrent.UnsafeBuffer;
+import vmpi.vprotocol.log.Item;
 import vmpi.vprotocol.log.Ledger;
 import vmpi.vprotocol.store.Archive;
 import vmpi.vprotocol.store.Blob;
@@ -36,6 +37,9 @@ final class SimDisk implements Disk {
 
     private final Map<Name, Mapping> writable = new LinkedHashMap<>();
 
+    /** Nobody else changes them, and a copy reads all of them each time, so loads from them are no steps. */
+    private Storage.Item ownFileSlots;
+
     SimDisk(Storage storage, Scheduler scheduler, Consumer<Step> steps) {
         this.storage = storage;
         this.scheduler = scheduler;
@@ -51,6 +55,9 @@ final class SimDisk implements Disk {
         Mapping mapping = writable.computeIfAbsent(
                 new Name(rank, name),
                 key -> new Mapping(items(rank).computeIfAbsent(name, absent -> new Storage.Item(new byte[size]))));
+        if (name.equals(Item.FILE_SLOTS.fileName())) {
+            ownFileSlots = mapping.item;
+        }
         if (mapping.capacity() != size) {
             throw new DamagedLogException(name + " has " + mapping.capacity() + " bytes, and should have " + size);
         }
@@ -167,7 +174,9 @@ final class SimDisk implements Disk {
 
         @Override
         public long getLongVolatile(int index) {
-            steps.accept(Step.LOAD);
+            if (!item.equals(ownFileSlots)) {
+                steps.accept(Step.LOAD);
+            }
             return super.getLongVolatile(index);
         }
 

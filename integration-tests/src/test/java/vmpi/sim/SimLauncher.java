@@ -55,9 +55,9 @@ final class SimLauncher implements Effects {
         this.output = new JobOutput(console, true, this::notify);
         this.coordinator = new Coordinator(names, this, scheduler::nowNs);
         this.connections = new Connections(names, coordinator, this);
-        coordinator.protect(
-                new JobLogs(() -> new SimDisk(job.storage, scheduler, this::onDiskStep), ranks, job.plan.limits()),
-                POLICY);
+        JobLogs logs =
+                new JobLogs(() -> new SimDisk(job.storage, scheduler, this::onDiskStep), ranks, job.plan.limits());
+        coordinator.protect(job.plan.files() ? new LogsAndFiles(job, logs, this::onDiskStep) : logs, POLICY);
     }
 
     void start() {
@@ -286,8 +286,10 @@ final class SimLauncher implements Effects {
     }
 
     private void onDiskStep(Step step) {
-        boolean writes = step == Step.DELETE || step == Step.STORE;
+        boolean writes =
+                step == Step.DELETE || step == Step.STORE || step == Step.CHANGE_FILE || step == Step.NEXT_PAGE;
         if (dead || (writes && job.plan.has(Trouble.INTERRUPTED_RESTART) && job.dice.nextInt(100) == 0)) {
+            job.tally.count("kills of mpirun at " + step);
             throw new Killed();
         }
     }

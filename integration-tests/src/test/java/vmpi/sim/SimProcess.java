@@ -2,6 +2,7 @@ package vmpi.sim;
 
 import vmpi.control.Report;
 import vmpi.pml.Idler;
+import vmpi.vprotocol.store.DamagedLogException;
 
 /** One incarnation of a rank, from its launch to its exit status. */
 final class SimProcess implements Idler {
@@ -33,6 +34,7 @@ final class SimProcess implements Idler {
 
     Phase phase = Phase.STARTING;
     int pauses;
+    boolean inFileCall;
     /** How often it has waited. What it has seen of other hosts goes stale in between. */
     long waits;
 
@@ -66,6 +68,15 @@ final class SimProcess implements Idler {
         status = exitStatus;
         fiber.kill();
         throw new Killed();
+    }
+
+    /** The ranks of a host that is cut off run on, but no longer reach the files once the host has been given up. */
+    void stepOnFiles(Step step) {
+        fiber.step(step);
+        if (link.isCut() && history.isAstray()) {
+            fiber.abandon();
+            throw new Killed();
+        }
     }
 
     void onCaughtUp() {
@@ -128,6 +139,9 @@ final class SimProcess implements Idler {
         try {
             node = new Node(this);
             job.program.accept(node);
+            node.end();
+        } catch (DamagedLogException e) {
+            throw link.replayFailed("rank " + rank + "'s log is damaged: " + e.getMessage() + ".");
         } catch (RuntimeException e) {
             if (!history.isAstray()) {
                 throw e;

@@ -25,6 +25,9 @@ final class Simulator implements AutoCloseable {
         Plan plan = planner.apply(dice);
         RandomProgram program = new RandomProgram(plan, dice.split());
         try (Job job = new Job(plan, program, dice, threads, tally)) {
+            if (plan.files()) {
+                program.provide(job.volume);
+            }
             new Faults(job, program.ticks()).arm();
             try {
                 job.finish();

@@ -28,6 +28,12 @@ class SimulatorTest {
             "fallbacks for DAMAGED_LOG",
             "fallbacks for POWER_CUT",
             "job restarts from checkpoints",
+            Tally.CRASHES_IN_FILE_CALLS,
+            "crashes at CHANGE_FILE",
+            "crashes at NEXT_PAGE",
+            "crashes at FILE_CHANGED",
+            Tally.UNDOS + ", to checkpoints",
+            Tally.UNDOS + ", to the top",
             "restores",
             "resumes");
 

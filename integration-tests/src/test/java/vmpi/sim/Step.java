@@ -19,5 +19,11 @@ enum Step {
     RESET,
     REPORT,
     IDLE,
-    COMPUTE
+    COMPUTE,
+    /** Just before a real change to a file or a folder. */
+    CHANGE_FILE,
+    /** Inside a write, between two pages. */
+    NEXT_PAGE,
+    /** Just after a change. */
+    FILE_CHANGED
 }

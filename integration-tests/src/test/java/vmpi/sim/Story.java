@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import vmpi.comm.Mode;
 
 /**
@@ -23,7 +24,7 @@ final class Story implements AutoCloseable {
         this(Plan.plain(ranks, pessimist, quotaBytes, Set.of(troubles)));
     }
 
-    private Story(Plan plan) {
+    Story(Plan plan) {
         for (int rank = 0; rank < plan.ranks(); rank++) {
             roles.add(new Role(rank));
         }
@@ -38,6 +39,10 @@ final class Story implements AutoCloseable {
 
     static Story senderBased(int ranks) {
         return new Story(ranks, false, ROOMY);
+    }
+
+    static Story withFiles(int ranks) {
+        return new Story(Plan.plain(ranks, true, ROOMY, Set.of()).withFiles());
     }
 
     static Story onHostsOfTheirOwn(int ranks) {
@@ -116,6 +121,18 @@ final class Story implements AutoCloseable {
 
         Role progress() {
             return does(me -> me.world().engine().pml().progress());
+        }
+
+        /** Lower ranks have earlier turns. */
+        Role files(FileCall... calls) {
+            Stream.of(calls).forEach(call -> does(me -> me.node().files().make(rank, call)));
+            return this;
+        }
+
+        /** Kills the process at the job's next step of this kind, which must be its own. */
+        Role crashAt(Step step) {
+            job.scheduler.setTrap(step, () -> process().kill());
+            return this;
         }
 
         /** Returns once the replacement has got as far as it can. */

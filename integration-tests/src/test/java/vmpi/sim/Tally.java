@@ -8,6 +8,9 @@ import java.util.stream.Collectors;
 /** Counts what has happened, so that a run can show what it has covered. */
 final class Tally {
     static final String CRASHES = "crashes";
+    static final String CRASHES_WITH_FILES = "crashes in jobs with files";
+    static final String CRASHES_IN_FILE_CALLS = "crashes inside a file operation";
+    static final String UNDOS = "job restarts that undid files";
 
     private final SortedMap<String, Long> counts = new TreeMap<>();
 
@@ -17,6 +20,16 @@ final class Tally {
 
     void add(String what, long amount) {
         counts.merge(what, amount, Long::sum);
+    }
+
+    void countCrash(SimProcess process) {
+        count(CRASHES);
+        if (process.job.plan.files()) {
+            count(CRASHES_WITH_FILES);
+        }
+        if (process.inFileCall) {
+            count(CRASHES_IN_FILE_CALLS);
+        }
     }
 
     long get(String what) {

@@ -7,16 +7,21 @@ enum Trouble {
     /** A choice under {@code sender-based}. */
     CHOICE("depends on timing", "any source"),
     DIVERGENCE("diverged"),
-    DAMAGED_LOG("damaged", "cannot be replayed"),
+    DAMAGED_LOG("damaged", "cannot be replayed", "may have changed files"),
     DAMAGED_CHECKPOINT,
     TINY_QUOTA("log is full", "stopped logging"),
     FULL_DISK("log is full", "stopped logging"),
     /** {@code mpirun} and every rank are killed, and the job is resumed. */
     RESUME,
     /** As {@link #RESUME}, and what was not forced may be lost. */
-    POWER_CUT("damaged", "diverged"),
+    POWER_CUT("damaged", "diverged", "the power was cut", "may have changed files"),
     /** As {@link #RESUME}, while {@code mpirun} readies the logs for a restart of the whole job. */
-    INTERRUPTED_RESTART("damaged");
+    INTERRUPTED_RESTART("damaged", "was cut short"),
+    /**
+     * A rank that has moved cannot tell a write that was lost with its host from a file that another host has taken.
+     * Only the files with these names change hands.
+     */
+    LOST_HOST("/0 lacks", "/1 lacks", "/2 lacks");
 
     @SuppressWarnings("ImmutableEnumChecker")
     private final List<String> words;

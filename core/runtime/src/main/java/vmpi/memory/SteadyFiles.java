@@ -4,6 +4,7 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.OpenOption;
@@ -23,6 +24,10 @@ public final class SteadyFiles {
 
     public static FileChannel open(Path path, OpenOption... options) throws IOException {
         FileChannel channel = FileChannel.open(path, options);
+        if (!path.getFileSystem().equals(FileSystems.getDefault())) {
+            // Tests and the simulator have their files in memory.
+            return channel;
+        }
         try {
             channel.getClass().getMethod("setUninterruptible").invoke(channel);
         } catch (ReflectiveOperationException e) {

@@ -33,7 +33,7 @@ public final class Folders {
 
     /** Returns once a file's contents, or a folder's entries, would survive a power cut. */
     public static void force(Path path) throws IOException {
-        if (isOnDisk(path)) {
+        if (isOnDisk(path) || Files.isRegularFile(path)) {
             SteadyFiles.force(path);
         }
     }
@@ -60,7 +60,7 @@ public final class Folders {
 
     /** Opens a file for use on the program's threads, which may be interrupted. */
     static FileChannel open(Path path, OpenOption... options) throws IOException {
-        return isOnDisk(path) ? SteadyFiles.open(path, options) : FileChannel.open(path, options);
+        return SteadyFiles.open(path, options);
     }
 
     static boolean tryToLink(Path file, Path link) {
@@ -82,7 +82,7 @@ public final class Folders {
         Files.deleteIfExists(path);
     }
 
-    /** Tests and the simulator have their files in memory. */
+    /** Tests and the simulator have their files in memory, where a folder cannot be opened. */
     private static boolean isOnDisk(Path path) {
         return path.getFileSystem().equals(FileSystems.getDefault());
     }

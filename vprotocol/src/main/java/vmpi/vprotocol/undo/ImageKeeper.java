@@ -99,6 +99,18 @@ final class ImageKeeper {
         }
     }
 
+    /** As {@link #attempt}, for a step that concerns the whole log. */
+    void attemptOnLog(Runnable step) {
+        try {
+            if (!lost) {
+                step.run();
+            }
+        } catch (DiskFullException | DamagedLogException | SurroundingsException e) {
+            writer = null;
+            lose("its undo log could not be written (" + Reasons.of(e) + ")");
+        }
+    }
+
     void onFailure(Path path, Exception failure) {
         writer = null;
         lose("what was at " + path + " could not be saved (" + Reasons.of(failure) + ")");

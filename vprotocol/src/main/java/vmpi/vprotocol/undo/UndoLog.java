@@ -148,7 +148,7 @@ public final class UndoLog {
      */
     public synchronized byte[] mark() {
         if (keeper.hasEverChangedFiles()) {
-            keeper.attempt(fileSystem.getPath("/"), () -> force(keeper.makeDurable(forcedUntilNs)));
+            keeper.attemptOnLog(() -> force(keeper.makeDurable(forcedUntilNs)));
         }
         UndoMark mark = new UndoMark(
                 beginStretch(0),

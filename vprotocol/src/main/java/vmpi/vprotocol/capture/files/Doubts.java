@@ -116,7 +116,8 @@ final class Doubts {
         if (grown == 0) {
             return -1;
         }
-        Predicate<FileRecord> later = other -> other.kind == Kind.WRITE && other.stamp == id && other.extra > start;
+        Predicate<FileRecord> later =
+                other -> other.kind == Kind.WRITE && other.stamp == id && other.extra > start && mayBeIn(file, other);
         if (Checksums.of(file, start, write.length()) == Integer.toUnsignedLong(write.checksum())
                 && !neighbours.anyOther(later.and(other -> other.extra - other.value <= start))) {
             return start + write.length();
@@ -129,6 +130,25 @@ final class Doubts {
         }
         throw verdicts.cannotGoOn("it died as it appended to " + path + ", to which others append too. With no order "
                 + "between their appends, nothing tells whether its own was made");
+    }
+
+    /**
+     * Another rank's run may be older than the file, or than its last truncation. If not, it lies where that rank
+     * thinks, or at the end if an append came in between.
+     */
+    private static boolean mayBeIn(FileChannel file, FileRecord run) {
+        try {
+            return run.position == Neighbours.UNDER_WAY
+                    || endsAt(run.extra, file, run)
+                    || endsAt(file.size(), file, run);
+        } catch (IOException e) {
+            return true;
+        }
+    }
+
+    private static boolean endsAt(long end, FileChannel file, FileRecord run) throws IOException {
+        return end >= run.value
+                && Checksums.of(file, end - run.value, run.value) == Integer.toUnsignedLong(run.checksum);
     }
 
     /** A kill can end a write between two pages, and nowhere else. */

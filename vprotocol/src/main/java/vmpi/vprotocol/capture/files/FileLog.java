@@ -34,6 +34,7 @@ final class FileLog {
         private final CRC32C checksum = new CRC32C();
         private int slot = NO_SLOT;
         private long path;
+        private long presentPath;
         private long start;
         private long end;
         private long endInFile;
@@ -135,7 +136,9 @@ final class FileLog {
      * @param appendedAt the file's size if this is an append, and otherwise -1
      */
     synchronized void announceWrite(Run run, OpenFile file, long offset, ByteBuffer data, long appendedAt) {
-        boolean follows = run.end == offset && (appendedAt < 0 || appendedAt == run.endInFile);
+        boolean follows = run.end == offset
+                && run.presentPath == file.presentName().id()
+                && (appendedAt < 0 || appendedAt == run.endInFile);
         if (run.slot == NO_SLOT || !follows || run.end - run.start >= LONGEST_RUN) {
             begin(run, file, offset);
         }
@@ -185,13 +188,18 @@ final class FileLog {
         }
     }
 
-    /** Nothing after this point depends on an entry or a slot from before it. Returns its position. */
-    synchronized long cut() {
-        for (Run run : runs) {
+    synchronized void finishRuns() {
+        for (long left = taken; left != 0; left &= left - 1) {
+            Run run = runs[Long.numberOfTrailingZeros(left)];
             if (run != null) {
                 finish(run);
             }
         }
+    }
+
+    /** Nothing after this point depends on an entry or a slot from before it. Returns its position. */
+    synchronized long cut() {
+        finishRuns();
         Arrays.fill(names, 0);
         return end();
     }
@@ -239,6 +247,7 @@ final class FileLog {
         record.optional = file.isOptional();
         run.slot = announce(record);
         run.path = record.path;
+        run.presentPath = record.stamp;
         run.start = offset;
         run.end = offset;
         run.checksum.reset();

@@ -11,6 +11,9 @@ import vmpi.vprotocol.store.JournalReader;
 
 /** What the ranks on this host have done to files, as far as their logs still tell. */
 final class Neighbours {
+    /** The position of a run whose last write may or may not have been made. */
+    static final long UNDER_WAY = -1;
+
     private final int self;
     private final FileEnvironment around;
 
@@ -63,6 +66,7 @@ final class Neighbours {
                 record.extra =
                         (write.appendedAt() < 0 ? record.place + record.value : write.appendedAt()) + write.length();
                 record.value += write.length();
+                record.position = UNDER_WAY;
             }
             if (record != null && wanted.test(record)) {
                 return true;

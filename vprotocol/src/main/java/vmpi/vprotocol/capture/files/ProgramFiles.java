@@ -168,6 +168,10 @@ public final class ProgramFiles implements Endings.Observer {
         if (logged) {
             record.optional = recorder.admit(verb(record.kind), name, target != null || record.kind == Kind.DELETE);
         }
+        if (record.kind == Kind.RENAME || record.kind == Kind.DELETE) {
+            // A run says where its file is, so its entry must come before this one.
+            recorder.log.finishRuns();
+        }
         prepareUndo(record.kind, name, target);
         int slot = logged ? recorder.announce(record, name, target) : FileLog.NO_SLOT;
         recorder.stabilize();

@@ -146,7 +146,8 @@ final class Writes {
             undo.beforeWrite(offset, length);
         }
         if (logged) {
-            recorder.log.announceWrite(run, file, offset, data, appendedAt);
+            // Nobody can look for an append to a deleted file, and nobody would see it twice.
+            recorder.log.announceWrite(run, file, offset, data, contents.isDeleted() ? -1 : appendedAt);
         }
         recorder.stabilize();
         try {
