@@ -62,6 +62,11 @@ final class FileCheckpoints implements FileState {
     }
 
     @Override
+    public void onOtherThreads() {
+        recorder.onOtherThreads();
+    }
+
+    @Override
     public void onCaughtUp() {
         recorder.onCaughtUp();
     }

@@ -12,6 +12,9 @@ public interface FileState {
     /** The calling thread has called {@code Init}. */
     default void onInit() {}
 
+    /** Other threads have MPI calls to replay, so the one that called {@code Init} may get ahead of where it was. */
+    default void onOtherThreads() {}
+
     /** The rank has replayed all its MPI calls. */
     default void onCaughtUp() {}
 

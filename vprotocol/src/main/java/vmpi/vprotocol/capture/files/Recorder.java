@@ -33,7 +33,7 @@ final class Recorder {
     final boolean alone;
 
     private volatile @Nullable FileHistory history;
-    private volatile Thread caller = Thread.currentThread();
+    private volatile @Nullable Thread caller = Thread.currentThread();
     private volatile boolean behind;
     private volatile boolean restored;
 
@@ -93,7 +93,7 @@ final class Recorder {
      * @return whether a later replay may leave the change out
      */
     boolean admit(String verb, FileName name, boolean destroys) {
-        if (!behind || !caller.equals(Thread.currentThread()) || lacksFileLog()) {
+        if (!behind || !Thread.currentThread().equals(caller) || lacksFileLog()) {
             return false;
         }
         if (restored && !destroys) {
@@ -157,6 +157,10 @@ final class Recorder {
 
     void onInit() {
         caller = Thread.currentThread();
+    }
+
+    void onOtherThreads() {
+        caller = null;
     }
 
     void onCaughtUp() {
