@@ -61,13 +61,13 @@ final class Screen {
         }
     }
 
+    /** Lines are found by their numbers, since those before them may have been cut from a file since. */
     private void strikeOut(StringBuilder lines, int first, boolean keepsStart) {
-        int end = 0;
-        for (int line = 1; line < first; line++) {
-            end = lines.indexOf(".", end) + 1;
-            require(end > 0, "withdraws from line " + first + " on, and has fewer");
+        Matcher start = Pattern.compile("(?<=^|\\.)" + (first - 1) + " ").matcher(lines);
+        // After a kill, the same lines may be withdrawn twice.
+        if (start.find()) {
+            lines.setLength(keepsStart ? start.end() : start.start());
         }
-        lines.setLength(keepsStart ? lines.indexOf(" ", end) + 1 : end);
     }
 
     private StringBuilder of(int rank) {
