@@ -1,5 +1,6 @@
 package vmpi.vprotocol.undo;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -103,13 +104,13 @@ class RestartsTest {
         Path folder = root.resolve("case" + number);
         TestJob job = new TestJob(folder.resolve("job"), folder, RANKS);
         Files.writeString(job.file("input"), "input");
-        Files.writeString(job.file("log"), "log");
+        Files.writeString(job.file("log"), "longer than any name");
         return job;
     }
 
     private static void run(TestJob job, String name, int calls) throws IOException {
         job.rank(0).rename(job.file("input"), job.file(name));
-        job.rank(1).append(job.file("log"), name);
+        job.rank(1).write(job.file("log"), 0, name.getBytes(UTF_8));
         job.rank(0).hasMadeCalls(calls);
         job.close();
     }
