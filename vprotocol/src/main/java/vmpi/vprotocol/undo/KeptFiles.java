@@ -61,6 +61,11 @@ final class KeptFiles {
         return Files.exists(here) ? here : folder.getFileSystem().getPath(kept.folder(), kept.name());
     }
 
+    /** Whether {@link #linksTo} would find this link. It would not once that has become a copy, or on another host. */
+    boolean isFoundByInode(Path link) throws IOException {
+        return linksOf(PathState.of(link)).equals(link.getParent());
+    }
+
     /** The links here to a file. */
     List<Path> linksTo(Path file, PathState state) throws IOException {
         List<Path> links = new ArrayList<>();

@@ -21,7 +21,10 @@ final class PathChanges {
     }
 
     void create(Path path) throws IOException {
-        Image image = keeper.image(path);
+        create(keeper.image(path));
+    }
+
+    void create(Image image) {
         image.tally.flags = (image.tally.flags & ~PathTally.REMOVED) | PathTally.UNDER_WAY;
         image.tally.lastNs = keeper.stamp();
         keeper.update(image);

@@ -8,7 +8,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 
-/** Gives each file one name, however the program spells it. It asks the system only once about a path without links. */
+/** Gives each file one name, however the program spells it.  */
 final class RealPaths {
     private static final int MOST_REMEMBERED = 4096;
     private static final int MOST_LINKS = 40;
@@ -17,10 +17,7 @@ final class RealPaths {
 
     /** The name of what is at a path, even if that is a link. */
     Path ofEntry(Path path) {
-        Path known = withoutLinks.get(path);
-        if (known != null) {
-            return known;
-        }
+
         Path parent = path.getParent();
         return parent == null
                 ? path
@@ -29,10 +26,8 @@ final class RealPaths {
 
     /** The name of what a path leads to, which need not exist. */
     Path ofContents(Path path) {
-        Path known = withoutLinks.get(path);
-        if (known != null) {
-            return known;
-        }
+
+        withoutLinks.remove(path);
         try {
             Path real = path.toRealPath();
             if (real.equals(path.normalize())) {
@@ -47,14 +42,10 @@ final class RealPaths {
         }
     }
 
-    /** What is at a path is about to go, and a link may take its place. */
-    void onRemoved(Path path, Path entry, boolean folder) {
-        if (folder) {
-            withoutLinks.clear();
-        } else {
-            withoutLinks.remove(path);
-            withoutLinks.remove(entry);
-        }
+    /** As {@link #ofContents}, but with no system call if the path has had no link in it. Another rank may have changed that. */
+    Path asLastSeen(Path path) {
+        Path known = withoutLinks.get(path);
+        return known == null ? ofContents(path) : known;
     }
 
     private static Path followDangling(Path entry) {

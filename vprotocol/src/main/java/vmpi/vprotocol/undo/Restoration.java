@@ -106,6 +106,7 @@ final class Restoration {
         Path kept = keptFiles.find(base);
         if (!target.patches().isEmpty()
                 || Files.size(kept) != target.wanted().size()
+                || !keptFiles.isFoundByInode(kept)
                 || !Folders.tryToLink(kept, path)) {
             Files.copy(kept, path);
         }

@@ -52,8 +52,14 @@ public final class UndoLog {
     /** A file, folder or link may be about to appear here. Something may be there already, which then stays as it is. */
     public synchronized void beforeCreate(Path path) {
         keeper.attempt(path, () -> {
+            Image known = keeper.find(realPaths.asLastSeen(path));
+            if (known != null && known.tally.least > 0) {
+                // The rank has written to it, so this is most likely one more open to append a line.
+                changes.create(known);
+                return;
+            }
             Path entry = realPaths.ofEntry(path);
-            PathState state = keeper.find(entry) == null ? reachable(entry) : PathState.ABSENT;
+            PathState state = reachable(entry);
             if (state != null && !state.exists()) {
                 changes.create(entry);
             } else {
@@ -72,7 +78,7 @@ public final class UndoLog {
     public synchronized void beforeDelete(Path path) {
         keeper.attempt(path, () -> {
             Path entry = realPaths.ofEntry(path);
-            PathState state = beforeLeaving(path, entry);
+            PathState state = beforeLeaving(entry);
             if (state != null && state.exists()) {
                 changes.remove(entry, state);
             }
@@ -84,8 +90,8 @@ public final class UndoLog {
         keeper.attempt(from, () -> {
             Path source = realPaths.ofEntry(from);
             Path target = realPaths.ofEntry(to);
-            PathState moved = beforeLeaving(from, source);
-            if (moved != null && moved.exists() && !target.startsWith(source) && beforeLeaving(to, target) != null) {
+            PathState moved = beforeLeaving(source);
+            if (moved != null && moved.exists() && !target.startsWith(source) && beforeLeaving(target) != null) {
                 changes.rename(source, moved, target);
             }
         });
@@ -127,7 +133,7 @@ public final class UndoLog {
 
     /** A regular file has just been opened for writing, or opened again at the end of a replay. */
     public synchronized Writer opened(Path path) {
-        Writer writer = new Writer(new WrittenFile(keeper, changes, realPaths.ofContents(path)));
+        Writer writer = new Writer(new WrittenFile(keeper, changes, realPaths, path));
         writers.add(writer);
         writer.file.onOpened();
         return writer;
@@ -181,11 +187,11 @@ public final class UndoLog {
         return stretch;
     }
 
-    private @Nullable PathState beforeLeaving(Path path, Path entry) {
+    private @Nullable PathState beforeLeaving(Path entry) {
         PathState state = reachable(entry);
         named.add(entry, epochNs.getAsLong());
         if (state != null && state.exists()) {
-            realPaths.onRemoved(path, entry, state.isFolder());
+
             writers.forEach(writer -> writer.file.beforeLeaving(entry, state));
         }
         return state;

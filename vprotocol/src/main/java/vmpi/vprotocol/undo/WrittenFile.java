@@ -17,7 +17,12 @@ final class WrittenFile {
 
     private final ImageKeeper keeper;
     private final PathChanges changes;
+    private final RealPaths realPaths;
     private Path path;
+
+    /** The path as the program gave it, for as long as {@link #path} may be out of date. */
+    private @Nullable Path unconfirmed;
+
     private @Nullable Image image;
     private int version;
 
@@ -31,10 +36,12 @@ final class WrittenFile {
     private boolean nameless;
     private boolean preparedToDestroy;
 
-    WrittenFile(ImageKeeper keeper, PathChanges changes, Path path) {
+    WrittenFile(ImageKeeper keeper, PathChanges changes, RealPaths realPaths, Path given) {
+        this.realPaths = realPaths;
         this.keeper = keeper;
         this.changes = changes;
-        this.path = path;
+        this.path = realPaths.asLastSeen(given);
+        this.unconfirmed = given;
     }
 
     Path path() {
@@ -44,6 +51,10 @@ final class WrittenFile {
     /** The open may have made or emptied the file. */
     void onOpened() {
         keeper.attempt(path, () -> {
+            Image last = keeper.find(path);
+            if (last == null || last.tally.least == 0) {
+                confirmPath();
+            }
             Image known = keeper.find(path);
             if (known != null && known.tally.has(PathTally.UNDER_WAY)) {
                 end(known);
@@ -52,6 +63,7 @@ final class WrittenFile {
     }
 
     void beforeLeaving(Path entry, PathState state) {
+        confirmPath();
         if (entry.equals(path) && leaving == null) {
             leaving = state;
             forgetImage();
@@ -60,6 +72,7 @@ final class WrittenFile {
 
     void onRenamed(Path newPath) {
         path = newPath;
+        unconfirmed = null;
         leaving = null;
         nameless = false;
         forgetImage();
@@ -73,6 +86,9 @@ final class WrittenFile {
     void beforeWrite(long offset, long length, boolean appended) {
         announcedEnd = length == 0 ? 0 : offset + length;
         try {
+            if (unconfirmed != null && !(appended && followsOwnWrite(offset))) {
+                confirmPath();
+            }
             Image current = current();
             if (current == null) {
                 return;
@@ -91,6 +107,7 @@ final class WrittenFile {
     }
 
     void beforeResize(long size) {
+        confirmPath();
         announcedEnd = 0;
         keeper.attempt(path, () -> {
             Image current = current();
@@ -105,6 +122,7 @@ final class WrittenFile {
     }
 
     void beforeFill() {
+        confirmPath();
         announcedEnd = 0;
         keeper.attempt(path, () -> {
             Image current = current();
@@ -161,6 +179,20 @@ final class WrittenFile {
             version = keeper.version();
         }
         return image;
+    }
+
+    /** Then it is still the same file. */
+    private boolean followsOwnWrite(long size) {
+        Image known = keeper.isRecording() ? keeper.find(path) : null;
+        return known != null && known.tally.least == size;
+    }
+
+    private void confirmPath() {
+        if (unconfirmed != null) {
+            path = realPaths.ofContents(unconfirmed);
+            unconfirmed = null;
+            forgetImage();
+        }
     }
 
     private boolean hasName() throws IOException {
