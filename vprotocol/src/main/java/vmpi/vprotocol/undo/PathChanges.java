@@ -78,8 +78,8 @@ final class PathChanges {
 
     /** Comes before a file's bytes are first destroyed in place through one open of it. */
     void prepareToDestroy(Image image, Path path, PathState state) throws IOException {
-        keeper.keptFiles().unshare(path, state);
         refuseNewNameOfOtherFile(image, path, state);
+        keeper.keptFiles().unshare(path, state);
     }
 
     /** A change through a new hard link also changes a path of which there is no image. */

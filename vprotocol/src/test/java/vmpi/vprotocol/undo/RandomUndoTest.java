@@ -25,8 +25,10 @@ class RandomUndoTest {
 
     private record Saved(List<byte[]> marks, Map<String, String> tree) {}
 
+    /** The last five have links in the place of files, and kept files that are overwritten under a new name. */
     static IntStream seeds() {
-        return IntStream.range(0, Integer.getInteger("undo.seeds", 25));
+        return IntStream.concat(
+                IntStream.range(0, Integer.getInteger("undo.seeds", 20)), IntStream.of(42, 75, 78, 102, 111));
     }
 
     @ParameterizedTest
