@@ -35,7 +35,7 @@ class UndoIT {
     @BeforeEach
     void prepare() throws IOException {
         books = jobs.folder().resolve("books");
-        jobs.write("rsh", "#!/bin/sh\nshift\nexec sh -c \"$*\"\n");
+        jobs.write("rsh", "#!/bin/sh\nexport TEST_HOST=$1\nshift\nexec sh -c \"$*\"\n");
         if (unharmed == null) {
             writeInputs();
             jobs.run(2, "", Bookkeeper.class).succeeds();
@@ -75,6 +75,20 @@ class UndoIT {
         jobs.open(Hold.MIDDLE);
         job.succeeds();
         assertUnharmed("logs", "logs/host-a", "logs/host-b");
+    }
+
+    @Test
+    void aHostThatIsLostWithItsOnlyUndoLogStopsTheJob() throws IOException {
+        Job job = jobs.run(2, SENDER_BASED + ON_HOSTS + " -Dmpi.vprotocol.copies=false", Bookkeeper.class);
+        List<ProcessHandle> host = job.awaitOut("in the middle").descendants().stream()
+                .filter(process -> Job.isJava(process)
+                        && Job.variable(process, "TEST_HOST").equals("b"))
+                .toList();
+        Map<String, Integer> before = books();
+        IoUtil.delete(jobs.folder().resolve("logs/host-b").toFile(), false);
+        host.forEach(ProcessHandle::destroyForcibly);
+        assertThat(job.endsWith(1).err()).contains("rank 1's changes to files cannot be undone");
+        assertThat(books()).isEqualTo(before);
     }
 
     @Test

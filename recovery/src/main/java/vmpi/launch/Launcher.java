@@ -346,6 +346,8 @@ final class Launcher implements Effects, AutoCloseable {
             answerDynamic(peer, population.spawn(spawn));
         } else if (report instanceof Report.Unreachable complaint) {
             hosts.separate(host, complaint.server());
+        } else if (report instanceof Report.ChangesFiles && protection != null) {
+            protection.onChangesFiles(peer);
         } else if (report instanceof Report.Copied copied) {
             if (seating.onCopied(peer, copied.server())) {
                 tell("every rank's logs have a copy again.");

@@ -28,6 +28,7 @@ import vmpi.vprotocol.ProtocolComponent;
 import vmpi.vprotocol.VLayer;
 import vmpi.vprotocol.log.LogLimits;
 import vmpi.vprotocol.store.DiskFullException;
+import vmpi.vprotocol.undo.ChangedFlag;
 import vmpi.vprotocol.undo.Reasons;
 
 /** {@code mpirun}'s hold on a protected job's folder. */
@@ -111,6 +112,14 @@ final class Protection {
     /** A full disk must not end the job, so this and {@link #note} only try. Neither is needed to replay a rank. */
     void record() {
         record(folder, logs.places(), OptionalInt.empty());
+    }
+
+    void onChangesFiles(int peer) {
+        try {
+            ChangedFlag.raise(folder.path(), peer);
+        } catch (DiskFullException e) {
+            // The rank's own host has the flag too.
+        }
     }
 
     void markDynamic(int peers) throws IOException {

@@ -99,6 +99,11 @@ final class LaunchedSession implements Session, Supervisor {
     }
 
     @Override
+    public void changesFiles() {
+        uplink.tell(new Report.ChangesFiles());
+    }
+
+    @Override
     public void caughtUp(long calls, long messages) {
         uplink.tell(new Report.CaughtUp(calls, messages));
     }

@@ -81,6 +81,8 @@ public sealed interface Report {
     /** Answers {@code Stabilize}. */
     record Stable() implements Report {}
 
+    record ChangesFiles() implements Report {}
+
     record Copied(String server) implements Report {}
 
     record Unreachable(String server) implements Report {}

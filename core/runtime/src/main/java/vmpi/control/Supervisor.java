@@ -41,6 +41,9 @@ public interface Supervisor {
     /** What this process prints next follows on what had been printed at {@code mark}. */
     default void resumeOutput(long[] mark) {}
 
+    /** The rank is about to change a file, which must be remembered even if its host is lost with all its logs. */
+    default void changesFiles() {}
+
     /** Empty unless {@code mpirun} has started this rank. */
     default Optional<Network> network() {
         return Optional.empty();

@@ -138,6 +138,12 @@ public final class RankLog {
         }
     }
 
+    /** The rank has made its undo log, and is about to change a file. */
+    public synchronized void changesFiles() {
+        ledger.add(Journal.UNDO);
+        supervisor.changesFiles();
+    }
+
     /** Notes that this rank has turned to every incarnation up to {@code epoch}. */
     public void epochApplied(int epoch) {
         appliedEpoch = epoch;

@@ -17,7 +17,6 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import vmpi.error.SurroundingsException;
 import vmpi.mca.Units;
-import vmpi.vprotocol.log.Journal;
 import vmpi.vprotocol.log.RankLog;
 import vmpi.vprotocol.store.DamagedLogException;
 import vmpi.vprotocol.store.DiskFullException;
@@ -304,9 +303,7 @@ final class ImageKeeper {
 
             writer = new HistoryWriter(log.disk(), log.rank(), log.limits(), history);
             ChangedFlag.raise(jobFolder, log.rank());
-            synchronized (log) {
-                log.ledger().add(Journal.UNDO);
-            }
+            log.changesFiles();
             // The clock of another host may have been ahead.
             history.all().forEach(image -> lastStampNs = Math.max(lastStampNs, image.timeNs));
             stretch = Math.max(stretch, history.stretches.isEmpty() ? 0 : history.stretches.lastKey());
