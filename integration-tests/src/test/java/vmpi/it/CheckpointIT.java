@@ -126,6 +126,7 @@ class CheckpointIT {
     void logsThatAPowerCutHasTornTakeTheFallback() throws IOException {
         jobs.close(Hold.MIDDLE);
         Job first = jobs.run(2, KEPT, Flood.class, 200_000, 20).awaitOut("round 10");
+        first.awaitThat("Chronicle has loaded", () -> Damage.isInQueues(jobs.folder()));
         Job.signal("TERM", first.handle());
         first.endsWith(143);
         Damage.apply("truncate", jobs.folder(), "logs/rank-0/payloads/*/*.cq4");

@@ -2,6 +2,7 @@ package vmpi.it;
 
 import java.io.IOException;
 import java.io.RandomAccessFile;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.PathMatcher;
@@ -11,6 +12,15 @@ import java.util.stream.Stream;
 /** Harms a file as a bad disk or a careless person might. */
 final class Damage {
     private Damage() {}
+
+    /** Whether running ranks have moved all that they have archived into Chronicle's files, where it is then read. */
+    static boolean isInQueues(Path folder) {
+        try (Stream<Path> all = Files.walk(folder)) {
+            return all.noneMatch(path -> path.endsWith("staged"));
+        } catch (IOException | UncheckedIOException deletedMeanwhile) {
+            return false;
+        }
+    }
 
     /** Flips a bit in the middle of the contents of the first file that matches, cuts it there, or deletes it. */
     static void apply(String damage, Path folder, String glob) throws IOException {

@@ -87,6 +87,7 @@ class FaultsIT {
     void aDamagedLogIsDetectedAndTheJobStartsAgain(String damage, String file) throws IOException {
         jobs.close(Hold.MIDDLE);
         Job job = jobs.run(2, KEPT, Flood.class, 200_000, 20).awaitOut("round 10");
+        job.awaitThat("Chronicle has loaded", () -> Damage.isInQueues(jobs.folder()));
         ProcessHandle victim = job.rank(1);
         Job.signal("STOP", victim);
         Damage.apply(damage, jobs.folder().resolve("logs"), file);

@@ -55,9 +55,9 @@ public final class ProcessLog {
         }
         Network network = supervisor.network().filter(Network::spansHosts).orElse(null);
         Disk disk = network == null
-                ? new FileDisk(folder)
+                ? FileDisk.ofRank(folder)
                 : new JobDisk(
-                        new FileDisk(folder),
+                        FileDisk.ofRank(folder),
                         directory,
                         new DaemonAsker(network),
                         System::nanoTime,

@@ -3,6 +3,7 @@ package vmpi.vprotocol.file;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
 import org.agrona.DirectBuffer;
@@ -14,15 +15,20 @@ import vmpi.vprotocol.store.DamagedLogException;
 
 /** An archive as a folder of {@link Segment}s. Chronicle is loaded only when one is written. */
 final class ChronicleArchive implements Archive {
+    /** Whether this process has made a queue, so that the next takes no time. */
+    private static volatile boolean chronicleLoaded;
+
     private final Path folder;
-    private @Nullable SegmentWriter writer;
+    private final boolean mayStage;
+    private @Nullable BlockWriter writer;
     private @Nullable SegmentReader reader;
     private List<Segment> listed = List.of();
     private int listedAtCount = -1;
     private int firstUnforced;
 
-    ChronicleArchive(Path folder) {
+    ChronicleArchive(Path folder, boolean mayStage) {
         this.folder = folder;
+        this.mayStage = mayStage;
     }
 
     @Override
@@ -33,7 +39,10 @@ final class ChronicleArchive implements Archive {
                 leftover.delete();
             }
         }
-        writer = new SegmentWriter(new Segment(folder, number, position), capacity);
+        Segment segment = new Segment(folder, number, position);
+        writer = mayStage && !chronicleLoaded
+                ? StagingWriter.start(segment, capacity, () -> chronicleLoaded = true)
+                : new SegmentWriter(segment, capacity);
     }
 
     @Override
@@ -79,13 +88,23 @@ final class ChronicleArchive implements Archive {
         try {
             for (Segment segment : Segment.list(folder)) {
                 // A kill can leave a folder without its file, as a segment is made or deleted.
-                if (segment.number() >= firstUnforced && FileDisk.exists(segment.file())) {
-                    SteadyFiles.force(segment.file());
+                if (segment.number() >= firstUnforced && (forced(segment.staged()) || forced(segment.file()))) {
                     SteadyFiles.force(segment.folder());
                     firstUnforced = segment.number();
                 }
             }
             SteadyFiles.force(folder);
+        } catch (IOException e) {
+            throw Failures.ofWriting(folder, e);
+        }
+    }
+
+    @Override
+    public void settle() {
+        try {
+            for (Segment segment : Segment.list(folder)) {
+                StagedFile.settle(segment);
+            }
         } catch (IOException e) {
             throw Failures.ofWriting(folder, e);
         }
@@ -105,6 +124,15 @@ final class ChronicleArchive implements Archive {
             return reader.read(position, into, maxLength);
         } catch (IOException e) {
             throw Failures.ofReading(segment.file(), e);
+        }
+    }
+
+    private static boolean forced(Path file) throws IOException {
+        try {
+            SteadyFiles.force(file);
+            return true;
+        } catch (NoSuchFileException e) {
+            return false;
         }
     }
 

@@ -35,13 +35,24 @@ public final class FileDisk implements Disk {
     private static final String UNFINISHED = ".new";
 
     private final Path folder;
+    private final boolean mayStage;
     private final Map<Path, MappedByteBuffer> writable = new HashMap<>();
     private final Map<Path, MappedByteBuffer> readable = new HashMap<>();
     private final List<ChronicleArchive> archives = new ArrayList<>();
 
     public FileDisk(Path folder) {
+        this(folder, false);
+    }
+
+    private FileDisk(Path folder, boolean mayStage) {
         JdkAccess.open();
         this.folder = folder;
+        this.mayStage = mayStage;
+    }
+
+    /** For a rank, none of whose calls may wait for Chronicle to load. */
+    public static FileDisk ofRank(Path folder) {
+        return new FileDisk(folder, true);
     }
 
     public Path rankFolder(int rank) {
@@ -72,7 +83,7 @@ public final class FileDisk implements Disk {
 
     @Override
     public synchronized Archive archive(int rank, String name) {
-        ChronicleArchive archive = new ChronicleArchive(rankFolder(rank).resolve(name));
+        ChronicleArchive archive = new ChronicleArchive(rankFolder(rank).resolve(name), mayStage);
         archives.add(archive);
         return archive;
     }

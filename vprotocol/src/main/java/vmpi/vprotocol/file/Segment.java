@@ -40,6 +40,11 @@ record Segment(Path archive, int number, long start) {
         return folder().resolve(CYCLE_FILE);
     }
 
+    /** Where its {@link StagedFile} is, if it has one. */
+    Path staged() {
+        return folder().resolve("staged");
+    }
+
     void delete() {
         IoUtil.delete(folder().toFile(), true);
     }

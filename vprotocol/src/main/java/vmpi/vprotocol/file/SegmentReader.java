@@ -8,6 +8,7 @@ import org.agrona.BitUtil;
 import org.agrona.CloseHelper;
 import org.agrona.MutableDirectBuffer;
 import org.agrona.collections.LongArrayList;
+import org.jspecify.annotations.Nullable;
 import vmpi.memory.SteadyFiles;
 import vmpi.vprotocol.store.DamagedLogException;
 
@@ -22,7 +23,8 @@ final class SegmentReader {
     private static final int HEAD_BYTES = Integer.BYTES + Long.BYTES;
 
     private final Segment segment;
-    private final FileChannel file;
+    private final @Nullable StagedFile staged;
+    private @Nullable FileChannel queue;
     private final ByteBuffer head = ByteBuffer.allocate(HEAD_BYTES).order(ByteOrder.LITTLE_ENDIAN);
 
     /** For each block found so far, where it ends in the stream, and where in the file. */
@@ -36,7 +38,7 @@ final class SegmentReader {
 
     SegmentReader(Segment segment) throws IOException {
         this.segment = segment;
-        this.file = SteadyFiles.open(segment.file());
+        this.staged = StagedFile.open(segment);
         this.found = segment.start();
     }
 
@@ -46,25 +48,43 @@ final class SegmentReader {
 
     /** As {@link vmpi.vprotocol.store.Archive#read}, into a buffer that wraps an array. */
     int read(long position, MutableDirectBuffer into, int maxLength) throws IOException {
+        // A staged file that has no more may have given way to the queue.
+        long stagedLeft = staged == null ? 0 : staged.end() - position;
+        if (staged != null && stagedLeft > 0) {
+            int length = (int) Math.min(stagedLeft, maxLength);
+            staged.read(position, target(into, length));
+            return length;
+        }
         while (found <= position) {
             passDocument();
         }
         int block = blockAt(position);
         long left = streamEnds.getLong(block) - position;
         int length = (int) Math.min(left, maxLength);
-        if (targetArray != into.byteArray()) {
-            targetArray = into.byteArray();
-            target = ByteBuffer.wrap(targetArray);
-        }
-        SteadyFiles.read(
-                file,
-                target.clear().limit(into.wrapAdjustment() + length).position(into.wrapAdjustment()),
-                fileEnds.getLong(block) - left);
+        SteadyFiles.read(queue(), target(into, length), fileEnds.getLong(block) - left);
         return length;
     }
 
     void close() {
-        CloseHelper.quietClose(file);
+        CloseHelper.quietClose(queue);
+        if (staged != null) {
+            staged.close();
+        }
+    }
+
+    private FileChannel queue() throws IOException {
+        if (queue == null) {
+            queue = SteadyFiles.open(segment.file());
+        }
+        return queue;
+    }
+
+    private ByteBuffer target(MutableDirectBuffer into, int length) {
+        if (targetArray != into.byteArray()) {
+            targetArray = into.byteArray();
+            target = ByteBuffer.wrap(targetArray);
+        }
+        return target.clear().limit(into.wrapAdjustment() + length).position(into.wrapAdjustment());
     }
 
     private int blockAt(long position) {
@@ -81,7 +101,7 @@ final class SegmentReader {
     }
 
     private void passDocument() throws IOException {
-        SteadyFiles.read(file, head.clear(), nextDocument);
+        SteadyFiles.read(queue(), head.clear(), nextDocument);
         int header = head.getInt(0);
         int length = header & LENGTH_MASK;
         boolean block = (header & METADATA) == 0;

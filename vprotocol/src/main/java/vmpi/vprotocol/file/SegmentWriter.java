@@ -22,7 +22,7 @@ import vmpi.vprotocol.store.Archive;
  * Appends blocks to a new segment. Chronicle frames and commits each document, but the block's bytes go into it with
  * a write call, not through the mapping: a full disk is then an error and no SIGBUS, and the process does not grow.
  */
-final class SegmentWriter {
+final class SegmentWriter implements BlockWriter {
     private static final long SMALLEST_CHUNK = 8L * Archive.MAX_BLOCK_BYTES;
 
     /** A new queue's headers and indexes, which Chronicle writes through mappings, take much less than this. */
@@ -37,6 +37,7 @@ final class SegmentWriter {
     private final FileChannel file;
     private final ByteBuffer frame = ByteBuffer.allocateDirect(FRAME_BYTES);
     private @Nullable ByteBuffer view;
+    private @Nullable DirectBuffer viewed;
 
     /** The segment counts only once its journal has been told of it, so a kill in here leaves nothing that is read. */
     SegmentWriter(Segment segment, long capacity) {
@@ -54,16 +55,19 @@ final class SegmentWriter {
             file = SteadyFiles.open(segment.file(), StandardOpenOption.WRITE);
         } catch (IOException | RuntimeException | Error e) {
             // The JDK itself throws an Error if it cannot open a file that Chronicle makes it load.
-            segment.delete();
+            if (!Files.exists(segment.staged())) {
+                segment.delete();
+            }
             throw Failures.ofWriting(segment.archive(), e);
         } finally {
             restore(interrupted, before);
         }
     }
 
-    /** Every block comes from the same direct buffer. */
-    void append(long position, DirectBuffer block, int length) {
-        if (view == null) {
+    @Override
+    public void append(long position, DirectBuffer block, int length) {
+        if (view == null || block != viewed) {
+            viewed = block;
             view = requireNonNull(block.byteBuffer()).duplicate();
         }
         view.clear().position(block.wrapAdjustment()).limit(block.wrapAdjustment() + length);
@@ -84,7 +88,8 @@ final class SegmentWriter {
         }
     }
 
-    void close() {
+    @Override
+    public void close() {
         OwnWork.Mode before = OwnWork.begin();
         boolean interrupted = Thread.interrupted();
         try {

@@ -183,6 +183,7 @@ public final class JobLogs implements Logs {
                 try (Disk disk = disks.get()) {
                     if (journal.read(disk, rank) != null) {
                         writer(disk, rank, journal).drain();
+                        disk.archive(rank, journal.fileName()).settle();
                     }
                 } catch (DiskFullException | DamagedLogException e) {
                     // The records stay in the tail, where every reader of ours finds them, or reports the damage.

@@ -38,4 +38,7 @@ public interface Archive extends BlockSource {
 
     /** Returns once all that any process has appended would survive a power cut. */
     void force();
+
+    /** Brings all that has been appended into its final form. No process may be writing. */
+    default void settle() {}
 }

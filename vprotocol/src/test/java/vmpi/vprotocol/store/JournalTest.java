@@ -2,6 +2,7 @@ package vmpi.vprotocol.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import java.io.File;
 import java.io.IOException;
@@ -47,6 +48,33 @@ class JournalTest {
         }
         assertIntactFrom(0);
         assertThat(segments()).hasSizeGreaterThan(5);
+    }
+
+    @Test
+    void aStagedSegmentIsReadAsItMovesIntoItsQueue() {
+        FileDisk disk = FileDisk.ofRank(folder);
+        disks.add(disk);
+        JournalWriter writer = new JournalWriter(disk, 0, NAME, Integer.BYTES, TINY, new Quota(Long.MAX_VALUE));
+        append(writer, 40, 14);
+        writer.makeDurable();
+        assertIntactFrom(0);
+        await().until(() -> segments().stream().noneMatch(segment -> Files.exists(segment.resolve("staged"))));
+        append(writer, 40, 14);
+        assertIntactFrom(0);
+    }
+
+    @Test
+    void aSegmentThatAKillLeftStagedIsReadAndSettled() throws IOException {
+        Path segment = Files.createDirectories(folder.resolve("rank-0/" + NAME + "/000000-0"));
+        Files.write(segment.resolve("staged"), new byte[] {1, 0, 0, 0, 0, 0, 0, 0, 7, 8, 9});
+        Files.writeString(segment.resolve("19700101F.cq4"), "unfinished");
+        for (int settled = 0; settled < 2; settled++) {
+            UnsafeBuffer into = new UnsafeBuffer(new byte[2]);
+            assertThat(disk().archive(0, NAME).read(1, 1, into, 2)).isEqualTo(2);
+            assertThat(into.byteArray()).containsExactly(8, 9);
+            disk().archive(0, NAME).settle();
+            assertThat(segment.resolve("staged")).doesNotExist();
+        }
     }
 
     @Test
