@@ -23,6 +23,9 @@ final class Faults {
 
     private int strikesLeft = MOST_STRIKES;
 
+    /** Some jobs with files are left in peace at first, so that a restart finds checkpoints to undo back to. */
+    private long peaceTicks;
+
     /** Spreads the strikes over a job that would take about {@code ticks} without any. */
     Faults(Job job, long ticks) {
         this.job = job;
@@ -30,6 +33,7 @@ final class Faults {
         this.damage = new Damage(job.storage, dice);
         this.hostFaults = new HostFaults(job, dice);
         int slowdown = job.plan.hosts() == 1 ? 1 : job.plan.files() ? COPYING_FILES_SLOWS_BY : COPYING_SLOWS_BY;
+        this.peaceTicks = job.plan.files() && dice.nextBoolean() ? dice.nextLong(slowdown * ticks / 2) : 0;
         this.meanTicks = 50 + slowdown * ticks / dice.nextInt(2, 16);
     }
 
@@ -39,7 +43,9 @@ final class Faults {
             return;
         }
         int how = dice.nextInt(4);
-        job.scheduler.setAlarm(dice.nextLong(how == 0 ? 300 : 2 * meanTicks), how == 1 ? this::lurk : this::strike);
+        job.scheduler.setAlarm(
+                peaceTicks + dice.nextLong(how == 0 ? 300 : 2 * meanTicks), how == 1 ? this::lurk : this::strike);
+        peaceTicks = 0;
     }
 
     private void lurk(Step now) {

@@ -9,6 +9,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import vmpi.sim.FileCall.Verb;
+import vmpi.vprotocol.log.Ledger;
 
 /** Hard cases of files. At each story's end the oracle checks every answer and every file, and that the job never restarted. */
 class FileStoriesTest {
@@ -59,7 +60,10 @@ class FileStoriesTest {
                 job.rank(0).files(call(Verb.OPEN_TO_APPEND, ""), call(Verb.WRITE, ALMOST_A_PAGE));
                 job.job().scheduler.setTrap(step, () -> {
                     job.rank(0).process().kill();
-                    killAtStore(job, spared, starting);
+                    afterStores(spared, job, () -> {
+                        starting[0] = !job.rank(0).process().hasInitialized();
+                        job.rank(0).process().kill();
+                    });
                 });
                 job.rank(0).files(call(Verb.WRITE, "abcd"));
                 endAfter(2, job);
@@ -132,15 +136,30 @@ class FileStoriesTest {
         }
     }
 
-    private static void killAtStore(Story job, int spared, boolean[] starting) {
-        job.job().scheduler.setTrap(Step.STORE, () -> {
-            if (spared > 0) {
-                killAtStore(job, spared - 1, starting);
-            } else {
-                starting[0] = !job.rank(0).process().hasInitialized();
-                job.rank(0).process().kill();
+    /** The second kill comes one step later each time, until the replacement has made its next append. */
+    @Test
+    void anAppendInDoubtIsNeverTakenForSomeoneElsesByARestart() {
+        boolean[] appending = {true};
+        for (int stores = 0; appending[0]; stores++) {
+            try (Story job = Story.withFiles(1)) {
+                job.rank(0).files(call(Verb.OPEN_TO_APPEND, ""), call(Verb.WRITE, "a"));
+                job.job().volume.passAMinute();
+                job.rank(0).crashAt(Step.FILE_CHANGED).files(call(Verb.WRITE, "b"));
+                job.job().oracle.planted(Trouble.DAMAGED_LOG);
+                afterStores(stores, job, () -> {
+                    appending[0] = text(job).equals("ab");
+                    job.rank(0).process().kill();
+                    job.job().storage.folder(0).items().remove(Ledger.NAME);
+                });
+                job.rank(0).files(call(Verb.WRITE, "c"));
+                job.end();
+                assertThat(job.told()).contains("restarting the whole job from the top");
             }
-        });
+        }
+    }
+
+    private static void afterStores(int count, Story job, Runnable action) {
+        job.job().scheduler.setTrap(Step.STORE, count == 0 ? action : () -> afterStores(count - 1, job, action));
     }
 
     private static void endAfter(int crashes, Story job) {

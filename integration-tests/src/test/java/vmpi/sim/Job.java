@@ -24,6 +24,7 @@ final class Job implements AutoCloseable {
 
     private final List<String> trace = new ArrayList<>();
     private SimLauncher launcher;
+    private int resumes;
 
     Job(Plan plan, Consumer<Node> program, SplittableRandom dice, Executor threads, Tally tally) {
         this.plan = plan;
@@ -43,6 +44,10 @@ final class Job implements AutoCloseable {
 
     SimLauncher launcher() {
         return launcher;
+    }
+
+    int resumes() {
+        return resumes;
     }
 
     /** Runs the job to its end, and checks all that it has done. */
@@ -67,6 +72,7 @@ final class Job implements AutoCloseable {
         cluster.forgetCopies();
         note("mpirun is killed, with every rank");
         tally.count("resumes");
+        resumes++;
         scheduler.at(scheduler.ticks() + 1, () -> {
             meanwhile.run();
             launcher = new SimLauncher(this, incarnations);

@@ -74,9 +74,8 @@ final class Oracle {
                 .filter(planted::contains)
                 .filter(trouble -> plan.files()
                         && message.contains("cannot be restarted")
-                        && (message.contains(Volume.WORK)
-                                || message.contains("undo log")
-                                || message.contains("'s undo")))
+                        && Stream.of(Volume.WORK, "undo log", "'s undo", "no space left")
+                                .anyMatch(message::contains))
                 .findFirst()
                 .orElseThrow(() -> new AssertionError("the job has failed: " + message));
         tally.count("jobs stopped over files for " + cause);

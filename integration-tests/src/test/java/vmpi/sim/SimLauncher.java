@@ -285,10 +285,15 @@ final class SimLauncher implements Effects {
         scheduler.at(scheduler.ticks() + scheduler.delay(), () -> perform(event));
     }
 
+    /** An undo takes hundreds of steps, and would hardly ever get through if each try were as likely to be cut short. */
+    private boolean isKilled() {
+        return job.dice.nextInt(100 + 20 * job.resumes()) == 0;
+    }
+
     private void onDiskStep(Step step) {
         boolean writes =
                 step == Step.DELETE || step == Step.STORE || step == Step.CHANGE_FILE || step == Step.NEXT_PAGE;
-        if (dead || (writes && job.plan.has(Trouble.INTERRUPTED_RESTART) && job.dice.nextInt(100) == 0)) {
+        if (dead || (writes && job.plan.has(Trouble.INTERRUPTED_RESTART) && isKilled())) {
             job.tally.count("kills of mpirun at " + step);
             throw new Killed();
         }

@@ -86,6 +86,10 @@ final class Volume implements AutoCloseable {
         return EPOCH_NS + scheduler.ticks() * tickNs + skippedNs;
     }
 
+    void passAMinute() {
+        skippedNs += TimeUnit.MINUTES.toNanos(1);
+    }
+
     int powerCuts() {
         return powerCuts;
     }
@@ -119,7 +123,7 @@ final class Volume implements AutoCloseable {
                 tear(path, dice);
             }
         }
-        skippedNs += TimeUnit.MINUTES.toNanos(1);
+        passAMinute();
     }
 
     /** The program's files by name. A folder's ends in a slash. */

@@ -43,6 +43,8 @@ final class Image {
         this.timeNs = timeNs;
         this.path = path;
         this.state = state;
+        // Until its first tally is stored, it still vouches for what an earlier process had under way.
+        tally.lastNs = timeNs;
     }
 
     List<Piece> pieces() {

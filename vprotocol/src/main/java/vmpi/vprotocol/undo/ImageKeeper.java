@@ -155,7 +155,7 @@ final class ImageKeeper {
             long id = stamp();
             PathState state = PathState.of(path);
             image = new Image(id, stamp(), path.toString(), state);
-            image.tally.lastNs = image.timeNs;
+
             opened.add(stretch, image);
             writeAhead.onEntry();
         }
