@@ -2,7 +2,7 @@ package vmpi.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.contentOf;
-import static programs.Talker.PID_FROM;
+import static programs.Talker.DIFFERS_FROM;
 import static programs.Talker.STEPS;
 import static vmpi.it.Jobs.PESSIMIST;
 
@@ -15,6 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import programs.Hold;
 import programs.Talker;
+import vmpi.control.Sessions;
 
 /** Standard output is the program's, whole, once and of one execution. */
 class OutputIT {
@@ -50,7 +51,8 @@ class OutputIT {
 
     @Test
     void aPipeIsToldWhatIsWithdrawn() throws IOException {
-        Job job = shell("\"$MPIRUN\" -np 1 " + PESSIMIST + JAVA + "pid | cat").awaitOut(HELD_AT);
+        Job job =
+                shell("\"$MPIRUN\" -np 1 " + PESSIMIST + JAVA + "differs | cat").awaitOut(HELD_AT);
         List<String> before = job.lines();
         job.kill(0).awaitErr("restarting the whole job from the top");
         jobs.open(Hold.MIDDLE);
@@ -59,12 +61,12 @@ class OutputIT {
         assertThat(job.lines()).startsWith(before.toArray(String[]::new));
         assertThat(after.get(0)).startsWith("vmpi: withdrawn: rank 0's lines 9 to 11.");
         assertThat(after.subList(1, after.size()))
-                .isEqualTo(linesOf(0, lastWord(after)).subList(PID_FROM, STEPS));
+                .isEqualTo(linesOf(0, lastWord(after)).subList(DIFFERS_FROM, STEPS));
     }
 
     @Test
     void aJobThatHasStoppedAtADifferenceIsResumedIntoAnotherFile() throws IOException {
-        Job first = jobs.run(1, KEPT + " -Dmpi.recovery.fallback=stop", Talker.class, "pid")
+        Job first = jobs.run(1, KEPT + " -Dmpi.recovery.fallback=stop", Talker.class, "differs")
                 .awaitOut(HELD_AT);
         String shown = first.out();
         assertThat(first.kill(0).endsWith(1).err())
@@ -83,10 +85,10 @@ class OutputIT {
     void aSetUpThatPrintsSomethingElseCannotJumpToItsCheckpoint() throws IOException {
         Job job = jobs.run(1, PESSIMIST, Talker.class, "set-up").awaitOut(HELD_AT);
         job.kill(0).awaitErr("restarting the whole job from the top");
-        long pid = job.rank(0).pid();
+        String last = Job.variable(job.rank(0), Sessions.INCARNATION_VARIABLE);
         jobs.open(Hold.MIDDLE);
 
-        assertThat(job.succeeds().out()).isEqualTo(pid + ": " + String.join("\n", linesOf(0, "")) + "\n");
+        assertThat(job.succeeds().out()).isEqualTo(last + ": " + String.join("\n", linesOf(0, "")) + "\n");
         assertThat(job.err()).doesNotContain("has recovered");
     }
 
@@ -148,9 +150,9 @@ class OutputIT {
         return job.awaitThat(text, () -> contentOf(file).contains(text));
     }
 
-    private static List<String> linesOf(int rank, String pid) {
+    private static List<String> linesOf(int rank, String ending) {
         return IntStream.range(0, STEPS)
-                .mapToObj(step -> Talker.line(rank, step) + (step >= PID_FROM ? pid : ""))
+                .mapToObj(step -> Talker.line(rank, step) + (step >= DIFFERS_FROM ? ending : ""))
                 .toList();
     }
 

@@ -150,7 +150,7 @@ public final class Coordinator {
             requireNonNull(recovery).onReplayFailed(member, how + names.incarnation(peer));
             fallBack(
                     member + " " + how
-                            + "\nLikely causes: it prints something that is not replayed, such as a process id, "
+                            + "\nLikely causes: it prints something that is not replayed, such as the answer of a socket or a child process, "
                             + "which may go to standard error instead; threads that share state or print at once.",
                     1);
         }
