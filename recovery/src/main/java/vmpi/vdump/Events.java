@@ -30,13 +30,18 @@ final class Events extends Listing {
                     + (event.match ? ", in " + event.call : "") + (isSome() ? " requests " + indices : "");
         }
         return "{\"rank\":" + rank + ",\"position\":" + event.position + ",\"call\":\"" + event.call + "\",\"kind\":\""
-                + (event.match ? "match" : "outcome") + "\",\"choice\":" + event.isChoice()
+                + kind() + "\",\"choice\":" + event.isChoice()
                 + (event.namesMessage() ? ",\"peer\":" + event.peerOrIndex + ",\"number\":" + event.number : "")
+                + (event.turn ? ",\"strand\":\"" + Long.toHexString(event.number) + "\"" : "")
                 + (indices.isEmpty() ? "" : ",\"indices\":" + indices) + "}";
     }
 
+    private String kind() {
+        return event.match ? "match" : event.turn ? "turn" : "outcome";
+    }
+
     private boolean isSome() {
-        return !event.match && (event.call == Call.WAIT_SOME || event.call == Call.TEST_SOME);
+        return !event.match && !event.turn && (event.call == Call.WAIT_SOME || event.call == Call.TEST_SOME);
     }
 
     /** The requests that an any or some call completed, as a JSON array; otherwise empty. */
@@ -46,7 +51,7 @@ final class Events extends Listing {
             entry.readBody(Region.of(indices));
             return Arrays.toString(indices);
         }
-        boolean any = !event.match && (event.call == Call.WAIT_ANY || event.call == Call.TEST_ANY);
+        boolean any = !event.match && !event.turn && (event.call == Call.WAIT_ANY || event.call == Call.TEST_ANY);
         return any ? "[" + event.peerOrIndex + "]" : "";
     }
 }

@@ -35,6 +35,7 @@ public final class PessimistPml extends LoggedPml {
         this.directory = below.directory();
         this.idler = below.idler();
         this.knownProbes = new KnownProbes(host);
+        execution.logTurnsOf(capture.strands());
     }
 
     @Override

@@ -48,6 +48,7 @@ final class Checkpointing implements Checkpointer {
     private final long intervalNs;
     private final SideLog side;
     private final CheckpointStore store;
+    private final Bystanders bystanders = new Bystanders(this::refuse);
     private @Nullable Snapshot newest;
     private @Nullable SetUp setUp;
     private long savedNs;
@@ -86,11 +87,13 @@ final class Checkpointing implements Checkpointer {
     }
 
     private boolean endSetUp(Consumer<Source> reader) {
+        execution.endSetUp();
         gate.stepAside(execution.files::endSetUp);
         ledger.setTakesCheckpoints();
         savedNs = timer.nowNs();
         Snapshot saved = newest;
         if (saved == null) {
+            bystanders.onEndOfSetUp(execution.blocked());
             supervisor.endSetUpOutput();
             setUp = new SetUp(execution.point(), side.endSetUp(), log.isReplayable(), seenByTheProgram());
             return false;
@@ -112,13 +115,13 @@ final class Checkpointing implements Checkpointer {
     @Override
     public void save(boolean always, Consumer<Sink> writer) {
         execution.files.onSaveCall();
-        // A receive whose request was freed may still be under way, and no checkpoint describes that.
-        if (execution.isReplaying() || host.isReceiving()) {
+        boolean due = always || timer.nowNs() - savedNs >= intervalNs;
+        if (execution.isReplaying() || !isAtRest(due)) {
             return;
         }
         try {
             boolean roomWanted = isRoomWanted();
-            if (always || roomWanted || timer.nowNs() - savedNs >= intervalNs) {
+            if (due || roomWanted) {
                 savedNs = timer.nowNs();
                 boolean saved = saveNow(writer);
                 if (saved && !always && roomWanted) {
@@ -128,6 +131,11 @@ final class Checkpointing implements Checkpointer {
         } catch (DamagedLogException e) {
             throw log.damaged(e);
         }
+    }
+
+    /** A receive whose request was freed may still be under way, and no checkpoint describes that. */
+    private boolean isAtRest(boolean due) {
+        return bystanders.allowSave(execution.blocked(), due) && !host.isReceiving();
     }
 
     /** The newest whole checkpoint; null for the top. A rank that is alone starts as early as it can, to show the most. */
@@ -179,10 +187,12 @@ final class Checkpointing implements Checkpointer {
         SetUp start = requireNonNull(setUp);
         Snapshot snapshot;
         try {
+            long position = execution.timeline.position();
             Snapshot.Files files = saveFiles();
-            if (files == null) {
+            if (files == null || !isAtRest(true) || execution.timeline.position() != position) {
                 return false;
             }
+            execution.onSave();
             if (newest == null) {
                 copyWhatTheSetUpReceived(start.host());
             } else {

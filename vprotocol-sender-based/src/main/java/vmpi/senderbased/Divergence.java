@@ -11,6 +11,7 @@ final class Divergence {
     private final Timeline timeline;
     private final Supervisor supervisor;
     private final String likelyCauses;
+    private String suspicion = "";
 
     Divergence(int rank, Timeline timeline, Supervisor supervisor, String likelyCauses) {
         this.rank = rank;
@@ -19,10 +20,15 @@ final class Divergence {
         this.likelyCauses = likelyCauses;
     }
 
+    /** From now on this is the first of the likely causes. */
+    void suspect(String cause) {
+        suspicion = cause + ". Otherwise ";
+    }
+
     /** Never returns; write {@code throw} before it. */
     Error found(String difference) {
         return supervisor.replayFailed("rank " + rank + " diverged from its log in call " + timeline.position() + ", "
-                + CallSite.here() + ": " + difference + ".\nLikely causes: " + causes() + ".");
+                + CallSite.here() + ": " + difference + ".\nLikely causes: " + suspicion + causes() + ".");
     }
 
     /** A replay runs the program again, so this process has seen for itself what the rank uses. */

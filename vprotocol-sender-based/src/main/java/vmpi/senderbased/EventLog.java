@@ -68,6 +68,7 @@ final class EventLog {
     }
 
     void logMatch(Operation receive, Header message) {
+        clear();
         event.match = true;
         event.wildcard = receive.peer() == Pml.ANY_SOURCE;
         event.synchronous = message.synchronous;
@@ -76,11 +77,16 @@ final class EventLog {
     }
 
     void logOutcome(int peerOrIndex, long number, Region body) {
-        event.match = false;
-        event.wildcard = false;
-        event.synchronous = false;
-        event.receive = 0;
+        clear();
         append(peerOrIndex, number, body);
+    }
+
+    void logTurn(long strand, boolean suspends, boolean resumes) {
+        clear();
+        event.turn = true;
+        event.suspends = suspends;
+        event.resumes = resumes;
+        append(0, strand, NO_BODY);
     }
 
     long position() {
@@ -102,6 +108,16 @@ final class EventLog {
             }
         }
         writer.trim(start, kept);
+    }
+
+    private void clear() {
+        event.match = false;
+        event.wildcard = false;
+        event.synchronous = false;
+        event.turn = false;
+        event.suspends = false;
+        event.resumes = false;
+        event.receive = 0;
     }
 
     private void append(int peerOrIndex, long number, Region body) {

@@ -5,6 +5,7 @@ import vmpi.control.Supervisor;
 import vmpi.error.CallSite;
 import vmpi.memory.Region;
 import vmpi.pml.Envelope;
+import vmpi.pml.Gate;
 import vmpi.pml.Header;
 import vmpi.pml.Host;
 import vmpi.pml.HostObserver;
@@ -12,6 +13,7 @@ import vmpi.pml.Interposer;
 import vmpi.pml.Operation;
 import vmpi.pml.Pml;
 import vmpi.vprotocol.capture.files.FileState;
+import vmpi.vprotocol.capture.strand.Strands;
 import vmpi.vprotocol.checkpoint.Snapshot;
 import vmpi.vprotocol.log.Call;
 import vmpi.vprotocol.log.EventRecord;
@@ -25,7 +27,7 @@ import vmpi.vprotocol.store.DamagedLogException;
  * call lies between {@link #begin} and {@link #end}, and asks {@link #replay} which of the two it is.
  *
  * <p>The replay covers the calls that were finished. The call after them may have left a send or matches in the logs;
- * those are applied, and then it goes on live.
+ * those are applied, and then it goes on live. So do the calls that other threads were blocked in: see {@link Turns}.
  */
 public final class Execution {
     /**
@@ -53,6 +55,18 @@ public final class Execution {
     private final boolean alone;
     private final Channels channels;
     private final Replay replay;
+    private final Divergence divergence;
+    private final Gate gate;
+
+    /** Null if the order of threads is not logged. */
+    private @Nullable Turns turns;
+
+    /** Null unless that order is being replayed. */
+    private @Nullable TurnReplay turnReplay;
+
+    /** The strand that ended the set-up. */
+    private long restorerId;
+
     private long lastCallBeforeJump = NO_JUMP;
     private boolean replaying;
     private boolean aboutToPass;
@@ -69,7 +83,8 @@ public final class Execution {
         this.restarted = below.directory().incarnation(log.rank()) > 0;
         this.alone = supervisor.replaysAlone();
         this.timeline = new Timeline(ledger);
-        Divergence divergence = new Divergence(log.rank(), timeline, supervisor, policy.likelyCauses());
+        this.gate = below.gate();
+        this.divergence = new Divergence(log.rank(), timeline, supervisor, policy.likelyCauses());
         this.payloads = new PayloadLog(log, divergence);
         this.events = new EventLog(log, timeline);
         this.peerLogs = new PeerLogs(log.disk(), log.rank(), host);
@@ -79,18 +94,22 @@ public final class Execution {
         host.observe(new Observer());
         log.copies().guardWith(below.gate());
         below.gate().visit(log.copies()::stabilize);
-        below.gate()
-                .onOverlap(
-                        () -> cannotReplay("has threads that race inside MPI", "Let one thread at a time call MPI."));
+        gate.onOverlap(() -> cannotReplay("has threads that race inside MPI", SenderBasedPml.ADVICE));
+    }
+
+    /** Logs and replays the order in which these strands make their calls. It comes before the first call. */
+    public void logTurnsOf(Strands strands) {
+        turns = new Turns(strands, timeline, events);
+        gate.onOverlap(() -> {});
     }
 
     /** Starts a call, whose arguments are summed up in one number. */
     public void begin(Call call, long arguments) {
-        channels.applyRestarts();
-        timeline.begin(call, arguments);
-        if (timeline.position() > lastCallBeforeJump) {
-            throw replay.diverged("its set-up makes more calls than before");
+        if (turnReplay != null) {
+            turnReplay.awaitCall(call, arguments);
         }
+        channels.applyRestarts();
+        advance(call, arguments, false);
         if (aboutToPass) {
             reportIfPast();
         }
@@ -102,6 +121,12 @@ public final class Execution {
             return null;
         }
         replay.applyMatches();
+        while (turnReplay != null && turnReplay.suspendsCall()) {
+            awaitResumption(turnReplay);
+        }
+        if (!replaying) {
+            return null;
+        }
         if (timeline.position() <= timeline.reached() || replay.due() != null) {
             return replay;
         }
@@ -113,16 +138,20 @@ public final class Execution {
     public void end() {
         if (replaying && replay() != null) {
             endReplayedCall();
+        } else {
+            resume();
         }
         timeline.publish();
     }
 
     /** Logs that the current call found something. */
     public void logOutcome(int peerOrIndex, long number) {
+        resume();
         events.logOutcome(peerOrIndex, number, EventLog.NO_BODY);
     }
 
     public void logOutcome(Region body) {
+        resume();
         events.logOutcome(0, 0, body);
     }
 
@@ -152,6 +181,10 @@ public final class Execution {
         channels.applyRestarts();
         replaying = true;
         host.holdArrivals(true);
+        if (turns != null) {
+            turnReplay = new TurnReplay(turns, timeline, replay, gate, new Course(), ledger.startedMs());
+            gate.keepOrder(turnReplay);
+        }
         goLiveIfCaughtUp();
     }
 
@@ -168,6 +201,33 @@ public final class Execution {
         }
         if (!replaying) {
             room.makeFor(length);
+        }
+    }
+
+    /** Returns a view of the same data that stays valid if the call has to wait for its turn. */
+    Region keep(Region view) {
+        return gate.isOutOfTurn() ? new Region().wrap(view) : view;
+    }
+
+    /** Another thread that is blocked inside a call; null if there is none, or if turns are not logged. */
+    Turns.@Nullable Blocked blocked() {
+        return turns == null ? null : turns.blocked();
+    }
+
+    /** The calling thread is about to end the set-up. */
+    void endSetUp() {
+        if (turns != null) {
+            restorerId = turns.callerId();
+        }
+        if (turnReplay != null && lastCallBeforeJump != NO_JUMP) {
+            turnReplay.awaitJump();
+        }
+    }
+
+    /** A later process may start from here. */
+    void onSave() {
+        if (turns != null) {
+            turns.forgetHolderUnless(restorerId);
         }
     }
 
@@ -194,6 +254,9 @@ public final class Execution {
         payloads.jumpTo(to.payloads(), to.payloadDigest());
         events.jumpTo(to.events());
         lastCallBeforeJump = NO_JUMP;
+        if (turns != null) {
+            turns.take();
+        }
         goLiveIfCaughtUp();
     }
 
@@ -205,6 +268,50 @@ public final class Execution {
     private void goLiveIfCaughtUp() {
         if (!alone && isCaughtUp()) {
             goLive();
+        } else if (turnReplay != null) {
+            turnReplay.wakeNext();
+        }
+    }
+
+    /** Gives the calling thread the next position. */
+    private void advance(Call call, long arguments, boolean resumes) {
+        if (replaying) {
+            advanceInReplay(call, arguments);
+        } else if (turns == null || turns.isHolder()) {
+            timeline.begin(call, arguments);
+        } else {
+            turns.log(call, arguments, resumes);
+        }
+    }
+
+    private void advanceInReplay(Call call, long arguments) {
+        if (turns != null && !turns.isHolder()) {
+            turns.take();
+        }
+        timeline.begin(call, arguments);
+        if (timeline.position() > lastCallBeforeJump) {
+            throw replay.diverged("its set-up makes more calls than before");
+        }
+        replay.takeTurn();
+    }
+
+    /** A live call has stopped blocking. If others were made meanwhile, it ends at a position of its own. */
+    private void resume() {
+        if (turns != null && turns.isSuspended()) {
+            advance(turns.suspendedCall(), Turns.RESUMED, true);
+            if (aboutToPass) {
+                reportIfPast();
+            }
+        }
+    }
+
+    /** A call that was still blocked when the log ended waits for the end of the replay, and goes on live. */
+    private void awaitResumption(TurnReplay order) {
+        Call call = timeline.call();
+        order.awaitResumption();
+        if (replaying) {
+            advanceInReplay(call, Turns.RESUMED);
+            replay.applyMatches();
         }
     }
 
@@ -251,6 +358,11 @@ public final class Execution {
                             + " calls, in " + CallSite.here() + ".");
         }
         replaying = false;
+        if (turnReplay != null) {
+            turnReplay.wakeNext();
+            turnReplay = null;
+            gate.keepOrder(null);
+        }
         files.onCaughtUp();
         host.holdArrivals(false);
         if (restarted) {
@@ -265,6 +377,29 @@ public final class Execution {
         aboutToPass = timeline.position() <= timeline.reached();
         if (!aboutToPass) {
             supervisor.passed();
+        }
+    }
+
+    private final class Course implements TurnReplay.Course {
+        @Override
+        public boolean isOver() {
+            return !replaying || (alone && isCaughtUp());
+        }
+
+        @Override
+        public boolean isAtJump() {
+            return timeline.position() >= lastCallBeforeJump;
+        }
+
+        @Override
+        public void onOtherThreads() {
+            files.onOtherThreads();
+        }
+
+        @Override
+        public void onStandIn() {
+            divergence.suspect("its threads came in another order, as they may if they hold a Java lock across an MPI"
+                    + " call, or take their work from a shared queue");
         }
     }
 

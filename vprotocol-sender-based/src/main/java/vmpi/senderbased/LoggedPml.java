@@ -68,7 +68,8 @@ public abstract class LoggedPml extends ForwardingPml implements Checkpointer {
     }
 
     @Override
-    public final void send(Region data, int peer, int tag, long context, SendMode mode) {
+    public final void send(Region view, int peer, int tag, long context, SendMode mode) {
+        Region data = execution.keep(view);
         execution.begin(Call.SEND, arguments(peer, tag, context));
         execution.prepareSend(data.length());
         if (execution.isReplaying() && mode == SendMode.SYNCHRONOUS) {
@@ -89,7 +90,8 @@ public abstract class LoggedPml extends ForwardingPml implements Checkpointer {
     }
 
     @Override
-    public final void recv(Region into, int peer, int tag, long context, Envelope outcome) {
+    public final void recv(Region view, int peer, int tag, long context, Envelope outcome) {
+        Region into = execution.keep(view);
         execution.begin(Call.RECEIVE, arguments(peer, tag, context));
         if (execution.isReplaying()) {
             PmlRequest receive = host.irecv(into, peer, tag, context);
@@ -103,7 +105,8 @@ public abstract class LoggedPml extends ForwardingPml implements Checkpointer {
     }
 
     @Override
-    public final PmlRequest irecv(Region into, int peer, int tag, long context) {
+    public final PmlRequest irecv(Region view, int peer, int tag, long context) {
+        Region into = execution.keep(view);
         execution.begin(Call.RECEIVE, arguments(peer, tag, context));
         PmlRequest receive = host.irecv(into, peer, tag, context);
         execution.end();
@@ -111,7 +114,8 @@ public abstract class LoggedPml extends ForwardingPml implements Checkpointer {
     }
 
     @Override
-    public final PmlRequest imrecv(Region into, PmlMessage message) {
+    public final PmlRequest imrecv(Region view, PmlMessage message) {
+        Region into = execution.keep(view);
         execution.begin(Call.RECEIVE, 0);
         PmlRequest receive = host.imrecv(into, message);
         execution.end();

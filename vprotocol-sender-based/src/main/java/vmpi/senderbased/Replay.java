@@ -136,15 +136,28 @@ public final class Replay {
         events.take();
     }
 
-    /** The next event, if it belongs to the current call. */
+    /** Moves past the turn with which the current call began, if it began with one. */
+    void takeTurn() {
+        EventRecord event = due();
+        if (event != null && event.turn) {
+            events.take();
+        }
+    }
+
+    /** The next event, whichever call it belongs to. */
     @Nullable
-    EventRecord due() {
-        EventRecord event;
+    EventRecord next() {
         try {
-            event = events.peek();
+            return events.peek();
         } catch (DamagedLogException e) {
             throw log.damaged(e);
         }
+    }
+
+    /** The next event, if it belongs to the current call. */
+    @Nullable
+    EventRecord due() {
+        EventRecord event = next();
         if (event == null || event.position > timeline.position()) {
             return null;
         }

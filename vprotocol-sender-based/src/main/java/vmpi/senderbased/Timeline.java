@@ -16,6 +16,7 @@ final class Timeline {
     private long position;
     private int digest;
     private Call call = Call.SEND;
+    private boolean inCall;
 
     Timeline(Ledger ledger) {
         this.ledger = ledger;
@@ -26,11 +27,23 @@ final class Timeline {
     void begin(Call call, long arguments) {
         this.call = call;
         position++;
-        digest = (int) ((((digest + arguments) * MIX + call.code()) * MIX) >>> 32);
+        digest = digestWith(call, arguments);
+        inCall = true;
+    }
+
+    /** The digest once this call has begun. */
+    int digestWith(Call next, long arguments) {
+        return (int) ((((digest + arguments) * MIX + next.code()) * MIX) >>> 32);
+    }
+
+    /** Whether the call at this position has not ended. */
+    boolean isInCall() {
+        return inCall;
     }
 
     /** Makes the current call's outcome stable. The stored position never goes back. */
     void publish() {
+        inCall = false;
         if (position > reached) {
             ledger.setCalls(position, digest);
         }

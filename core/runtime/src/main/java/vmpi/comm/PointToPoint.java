@@ -85,6 +85,10 @@ public final class PointToPoint {
             return outcome.setNoProcess();
         }
         Region stable = sendBuffer == receiveBuffer ? Packing.copyOf(data) : data;
+        if (engine.isOutOfTurn()) {
+            // Other threads will use the communicator's views before this call sends.
+            stable = new Region().wrap(stable);
+        }
         PmlRequest receive = pml.irecv(incoming, from, receiveTag, context);
         send(stable, to, sendTag, Mode.STANDARD);
         engine.finish(receive, envelope);

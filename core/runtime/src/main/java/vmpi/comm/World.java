@@ -51,7 +51,7 @@ public final class World {
 
     public World(Rank rank) {
         this.rank = rank;
-        this.engine = new Engine(rank.pml());
+        this.engine = new Engine(rank.pml(), rank.gate());
         this.transfers = new Transfers(engine);
         this.schedules = new Schedules(engine, transfers, reducer);
         this.bufferedSends = new BufferedSends(engine);
@@ -214,6 +214,7 @@ public final class World {
 
     /** An even context that no process has used or will ever propose: it is made of this peer and a counter. */
     long newContext() {
+        engine.awaitTurn();
         return 2 * (++contextsMade * Directory.MAX_PEERS + rank.directory().self());
     }
 

@@ -22,12 +22,20 @@ final class Ending implements Thread.UncaughtExceptionHandler {
 
     private static final int MOST_CAUSES = 16;
 
+    /** A collector hands out memory in regions, of which a heap has about 2,048, so the reserve grows with the heap. */
+    private static final int RESERVE_BYTES =
+            (int) Math.max(2 << 20, Math.min(32 << 20, Runtime.getRuntime().maxMemory() / 2048));
+
     private final Uplink uplink;
     private final LaunchedSession session;
     private final int rank;
     private final boolean logged;
     private volatile int status = Report.Exiting.UNKNOWN;
     private volatile @Nullable String exception;
+
+    /** Given up when {@code main} throws, so that there is room to report a heap that is full and stays so. */
+    @SuppressWarnings("UnusedVariable")
+    private volatile byte @Nullable [] reserve = new byte[RESERVE_BYTES];
 
     /** Call it on the main thread. */
     Ending(Uplink uplink, LaunchedSession session) {
@@ -51,6 +59,7 @@ final class Ending implements Thread.UncaughtExceptionHandler {
     /** Other threads might keep the JVM alive, and the other ranks waiting. */
     @Override
     public void uncaughtException(Thread thread, Throwable thrown) {
+        reserve = null;
         if (logged
                 && thrown instanceof InternalError
                 && String.valueOf(thrown.getMessage()).contains("unsafe memory")) {
@@ -65,11 +74,19 @@ final class Ending implements Thread.UncaughtExceptionHandler {
         try {
             requireNonNull(thread.getThreadGroup()).uncaughtException(thread, thrown);
             exception = "threw " + thrown.getClass().getName() + " at "
-                    + CallSite.of(thrown.getStackTrace()).line() + Dialects.advice(thrown);
+                    + CallSite.of(thrown.getStackTrace()).line() + Dialects.advice(thrown) + memoryAdvice(thrown);
         } finally {
             exitRequested(1);
             System.exit(1);
         }
+    }
+
+    private static String memoryAdvice(Throwable thrown) {
+        String message = String.valueOf(thrown.getMessage());
+        return thrown instanceof OutOfMemoryError && (message.contains("heap space") || message.contains("GC overhead"))
+                ? " (its heap of " + (Runtime.getRuntime().maxMemory() >> 20)
+                        + " MiB is full: raise -Xmx, or keep less data)"
+                : "";
     }
 
     /** A rank that ends while it replays would otherwise count as having diverged. */

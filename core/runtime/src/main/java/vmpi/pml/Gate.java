@@ -1,10 +1,14 @@
 package vmpi.pml;
 
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Lets one thread at a time into a rank's runtime. The API enters once per MPI call; a blocking call steps aside
  * while it idles. With one thread the cost is a few plain loads and stores.
  */
-public final class Gate {
+public final class Gate implements TurnOrder {
     private final BiasedLock lock = new BiasedLock();
     private long calls;
     private int threadsAside;
@@ -12,6 +16,33 @@ public final class Gate {
     private long alarmCall;
     private Runnable alarm = () -> {};
     private Runnable onOverlap = () -> {};
+    private @Nullable TurnOrder order;
+
+    /** Sleeps. An interrupt is the program's business: it must neither end a wait nor turn it into a spin. */
+    public static void nap(long napNs) {
+        boolean interrupted = Thread.interrupted();
+        LockSupport.parkNanos(napNs);
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    /** Sets the order that threads must keep; null if they may come in any. */
+    public void keepOrder(@Nullable TurnOrder order) {
+        this.order = order;
+    }
+
+    @Override
+    public boolean isOutOfTurn() {
+        return order != null && order.isOutOfTurn();
+    }
+
+    @Override
+    public void awaitTurn(BooleanSupplier needless) {
+        if (order != null && order.isOutOfTurn()) {
+            order.awaitTurn(needless);
+        }
+    }
 
     /** Runs {@code action}, inside the gate, whenever a thread arrives while another's call is under way. */
     public void onOverlap(Runnable action) {

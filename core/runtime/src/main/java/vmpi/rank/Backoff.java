@@ -88,12 +88,7 @@ final class Backoff implements Idler {
         LockSupport.parkNanos(LONGEST_NAP_NS / 10);
     }
 
-    /** An interrupt is the program's business: it must neither end the wait nor turn it into a spin. */
     private void nap() {
-        boolean interrupted = Thread.interrupted();
-        LockSupport.parkNanos(napNs);
-        if (interrupted) {
-            Thread.currentThread().interrupt();
-        }
+        Gate.nap(napNs);
     }
 }

@@ -5,17 +5,21 @@ import static java.util.Objects.requireNonNull;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import vmpi.memory.Region;
 import vmpi.pml.Envelope;
+import vmpi.pml.Gate;
 import vmpi.pml.Pml;
 import vmpi.pml.PmlMessage;
 import vmpi.pml.PmlRequest;
 import vmpi.pml.SendMode;
+import vmpi.pml.TurnOrder;
 
 /**
  * Every wait above the PML goes through here. With no background task a call goes straight to the PML. With some, it
  * waits for any of its own requests and theirs, so that the order of their steps is a choice that a protocol sees.
+ * Other threads add and advance tasks too, so in a replay a call waits for its turn before it looks at them.
  */
 public final class Engine {
     /** What {@link #step} returns after serving a task. */
@@ -27,6 +31,7 @@ public final class Engine {
     private static final PmlRequest[] NO_REQUESTS = {};
 
     private final Pml pml;
+    private final Gate gate;
     private final List<Task> tasks = new ArrayList<>();
 
     /** The waits under way, one for each thread that is blocked. */
@@ -36,6 +41,9 @@ public final class Engine {
 
     /** Spent requests that another thread's wait still lists. Freeing one would let the PML reuse it under that wait. */
     private final List<PmlRequest> spent = new ArrayList<>();
+
+    /** How often a task has been advanced. */
+    private long advances;
 
     /** The requests of one wait: first those of the tasks, then the caller's. */
     private static final class Wait {
@@ -70,8 +78,24 @@ public final class Engine {
         }
     }
 
-    public Engine(Pml pml) {
+    public Engine(Pml pml, Gate gate) {
         this.pml = pml;
+        this.gate = gate;
+    }
+
+    /** Whether a replay will let other threads in before the caller's next PML call. */
+    public boolean isOutOfTurn() {
+        return gate.isOutOfTurn();
+    }
+
+    /** In a replay, waits until the caller's next PML call is due. It must be about to make one. */
+    public void awaitTurn() {
+        gate.awaitTurn(TurnOrder.NEVER);
+    }
+
+    /** As {@link #awaitTurn()}, for a caller that makes no call if other threads bring about {@code needless}. */
+    void awaitTurn(BooleanSupplier needless) {
+        gate.awaitTurn(needless);
     }
 
     public Pml pml() {
@@ -100,7 +124,8 @@ public final class Engine {
         }
     }
 
-    public void send(Region data, int peer, int tag, long context, SendMode mode) {
+    public void send(Region view, int peer, int tag, long context, SendMode mode) {
+        Region data = inTurn(view);
         if (tasks.isEmpty()) {
             pml.send(data, peer, tag, context, mode);
         } else {
@@ -110,7 +135,8 @@ public final class Engine {
         }
     }
 
-    public void recv(Region into, int peer, int tag, long context, Envelope outcome) {
+    public void recv(Region view, int peer, int tag, long context, Envelope outcome) {
+        Region into = inTurn(view);
         if (tasks.isEmpty()) {
             pml.recv(into, peer, tag, context, outcome);
         } else {
@@ -127,6 +153,7 @@ public final class Engine {
 
     /** A probe is no request, so beside background work it can only poll. */
     public void probe(int peer, int tag, long context, Envelope outcome) {
+        awaitTurn();
         while (!tasks.isEmpty()) {
             if (iprobe(peer, tag, context, outcome)) {
                 return;
@@ -136,11 +163,13 @@ public final class Engine {
     }
 
     public boolean iprobe(int peer, int tag, long context, Envelope outcome) {
+        awaitTurn();
         poll();
         return pml.iprobe(peer, tag, context, outcome);
     }
 
     public PmlMessage mprobe(int peer, int tag, long context, Envelope outcome) {
+        awaitTurn();
         while (!tasks.isEmpty()) {
             PmlMessage message = improbe(peer, tag, context, outcome);
             if (message != null) {
@@ -151,11 +180,13 @@ public final class Engine {
     }
 
     public @Nullable PmlMessage improbe(int peer, int tag, long context, Envelope outcome) {
+        awaitTurn();
         poll();
         return pml.improbe(peer, tag, context, outcome);
     }
 
     public void waitFor(PmlRequest request) {
+        awaitTurn();
         while (!tasks.isEmpty()) {
             Wait wait = takeWait();
             wait.single[0] = request;
@@ -173,6 +204,9 @@ public final class Engine {
 
     /** Takes the background steps that need no waiting. */
     public void poll() {
+        if (!tasks.isEmpty() && isOutOfTurn()) {
+            awaitTurn(tasks::isEmpty);
+        }
         for (int steps = 0; steps < POLL_STEPS && !tasks.isEmpty(); steps++) {
             Wait wait = begin(takeWait(), NO_REQUESTS, 0);
             int index = pml.testAny(wait.requests, wait.count);
@@ -185,7 +219,24 @@ public final class Engine {
 
     /** Waits for one of {@code own}, and returns its index, or for a background step. */
     int step(@Nullable PmlRequest[] own, int count) {
+        if (isOutOfTurn()) {
+            long seen = advances;
+            awaitTurn(() -> advances != seen);
+            if (advances != seen) {
+                return BACKGROUND;
+            }
+        }
         return step(takeWait(), own, count);
+    }
+
+    /** Returns a view of the same data, since other threads may reuse this one while the caller waits. */
+    private Region inTurn(Region view) {
+        if (!isOutOfTurn()) {
+            return view;
+        }
+        Region own = new Region().wrap(view);
+        awaitTurn();
+        return own;
     }
 
     private int step(Wait wait, @Nullable PmlRequest[] own, int count) {
@@ -225,8 +276,11 @@ public final class Engine {
             }
         }
         // A task that has had its turn goes to the back, so that a busy one starves no other.
-        if (task != null && tasks.remove(task) && task.advance()) {
-            tasks.add(task);
+        if (task != null && tasks.remove(task)) {
+            advances++;
+            if (task.advance()) {
+                tasks.add(task);
+            }
         }
     }
 

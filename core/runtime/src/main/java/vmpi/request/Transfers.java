@@ -47,6 +47,9 @@ public final class Transfers {
 
     /** As {@link #test}, but leaves the request active. */
     public boolean isComplete(Transfer transfer) {
+        if (engine.isOutOfTurn()) {
+            engine.awaitTurn(() -> !isPending(transfer));
+        }
         engine.poll();
         if (!transfer.isActive()) {
             transfer.outcome().setEmpty();
@@ -69,6 +72,9 @@ public final class Transfers {
     }
 
     public boolean testAll(@Nullable Transfer[] transfers) {
+        if (engine.isOutOfTurn()) {
+            engine.awaitTurn(() -> Arrays.stream(transfers).noneMatch(Transfers::isPending));
+        }
         engine.poll();
         for (Transfer transfer : transfers) {
             if (transfer != null && transfer.isActive() && !transfer.isFinished() && transfer.awaited() == null) {
@@ -92,6 +98,7 @@ public final class Transfers {
 
     /** Returns the index of the request that it completed, or {@code UNDEFINED} if none is active. */
     public int waitAny(@Nullable Transfer[] transfers) {
+        awaitTurnForAny(transfers);
         if (!anyActive(transfers)) {
             return Constants.UNDEFINED;
         }
@@ -102,6 +109,7 @@ public final class Transfers {
 
     /** As {@link #waitAny}, but returns {@link #PENDING} rather than wait. */
     public int testAny(@Nullable Transfer[] transfers) {
+        awaitTurnForAny(transfers);
         engine.poll();
         if (!anyActive(transfers)) {
             return Constants.UNDEFINED;
@@ -122,6 +130,7 @@ public final class Transfers {
 
     /** Returns the indices of the requests that it completed, or null if none is active. */
     public int @Nullable [] waitSome(@Nullable Transfer[] transfers) {
+        awaitTurnForAny(transfers);
         if (!anyActive(transfers)) {
             return null;
         }
@@ -133,6 +142,7 @@ public final class Transfers {
 
     /** As {@link #waitSome}, but returns no index rather than wait. */
     public int @Nullable [] testSome(@Nullable Transfer[] transfers) {
+        awaitTurnForAny(transfers);
         engine.poll();
         return anyActive(transfers) ? collect(transfers, false) : null;
     }
@@ -143,6 +153,16 @@ public final class Transfers {
 
     void countActive(int change) {
         active += change;
+    }
+
+    private void awaitTurnForAny(@Nullable Transfer[] transfers) {
+        if (engine.isOutOfTurn()) {
+            engine.awaitTurn(() -> !anyActive(transfers) || firstFinished(transfers) != PENDING);
+        }
+    }
+
+    private static boolean isPending(@Nullable Transfer transfer) {
+        return transfer != null && transfer.isActive() && !transfer.isFinished();
     }
 
     private void complete(Transfer transfer) {

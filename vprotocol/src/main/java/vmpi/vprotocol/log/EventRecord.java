@@ -7,17 +7,18 @@ import org.agrona.MutableDirectBuffer;
 
 /**
  * The head of a logged event; reusable. An event is either a <em>match</em> of a receive with a message, which may
- * happen inside any call, or the <em>outcome</em> of the call itself. A call that finds nothing has no event.
- * Little-endian.
+ * happen inside any call, or the <em>outcome</em> of the call itself, or a <em>turn</em>, which says that another thread
+ * or task makes this call than made the last. A call that finds nothing has no outcome. Little-endian.
  *
  * <pre>
  *  0-7   the call's position, from 1, in the rank's sequence of calls
  *  8-11  digest of the calls so far
  * 12     code of the call
- * 13     flags: 1 a match, 2 of a wildcard receive, 4 of a synchronous message
+ * 13     flags: 1 a match, 2 of a wildcard receive, 4 of a synchronous message;
+ *        8 a turn, 16 that suspends the call before it, 32 that resumes a suspended call
  * 14-15  zero
  * 16-19  a match or a probe: the source;  an any call: the index
- * 20-27  a match or a probe: the message's number
+ * 20-27  a match or a probe: the message's number;  a turn: the strand's id
  * 28-35  a match: the receive's number
  * </pre>
  *
@@ -36,6 +37,9 @@ public final class EventRecord {
     private static final int MATCH = 1;
     private static final int WILDCARD = 2;
     private static final int SYNCHRONOUS = 4;
+    private static final int TURN = 8;
+    private static final int SUSPENDS = 16;
+    private static final int RESUMES = 32;
 
     public long position;
     public int digest;
@@ -43,6 +47,14 @@ public final class EventRecord {
     public boolean match;
     public boolean wildcard;
     public boolean synchronous;
+    public boolean turn;
+
+    /** Whether the call before this turn was still blocked. */
+    public boolean suspends;
+
+    /** Whether this turn ends a call that began at an earlier position. */
+    public boolean resumes;
+
     public int peerOrIndex;
     public long number;
     public long receive;
@@ -51,7 +63,9 @@ public final class EventRecord {
         head.putLong(POSITION, position, LITTLE_ENDIAN);
         head.putInt(DIGEST, digest, LITTLE_ENDIAN);
         head.putByte(CALL, (byte) call.code());
-        head.putByte(FLAGS, (byte) ((match ? MATCH : 0) | (wildcard ? WILDCARD : 0) | (synchronous ? SYNCHRONOUS : 0)));
+        int ofMatch = (match ? MATCH : 0) | (wildcard ? WILDCARD : 0) | (synchronous ? SYNCHRONOUS : 0);
+        int ofTurn = (turn ? TURN : 0) | (suspends ? SUSPENDS : 0) | (resumes ? RESUMES : 0);
+        head.putByte(FLAGS, (byte) (ofMatch | ofTurn));
         head.putInt(PEER, peerOrIndex, LITTLE_ENDIAN);
         head.putLong(NUMBER, number, LITTLE_ENDIAN);
         head.putLong(RECEIVE, receive, LITTLE_ENDIAN);
@@ -64,6 +78,9 @@ public final class EventRecord {
         match = (head.getByte(FLAGS) & MATCH) != 0;
         wildcard = (head.getByte(FLAGS) & WILDCARD) != 0;
         synchronous = (head.getByte(FLAGS) & SYNCHRONOUS) != 0;
+        turn = (head.getByte(FLAGS) & TURN) != 0;
+        suspends = (head.getByte(FLAGS) & SUSPENDS) != 0;
+        resumes = (head.getByte(FLAGS) & RESUMES) != 0;
         peerOrIndex = head.getInt(PEER, LITTLE_ENDIAN);
         number = head.getLong(NUMBER, LITTLE_ENDIAN);
         receive = head.getLong(RECEIVE, LITTLE_ENDIAN);
@@ -72,16 +89,19 @@ public final class EventRecord {
 
     /** Whether it depends on timing. The match of a synchronous message with a named source does not. */
     public boolean isChoice() {
-        return match ? wildcard : call != Call.ONCE;
+        return match ? wildcard : turn || call != Call.ONCE;
     }
 
     /** Whether it names a message, by {@link #peerOrIndex} and {@link #number}. */
     public boolean namesMessage() {
-        return match || call == Call.PROBE || call == Call.IPROBE;
+        return match || (!turn && (call == Call.PROBE || call == Call.IPROBE));
     }
 
     @Override
     public String toString() {
+        if (turn) {
+            return "strand " + Long.toHexString(number) + (resumes ? " resumed its " : " came next, with ") + call;
+        }
         String message = "message " + number + " from rank " + peerOrIndex;
         if (match) {
             return (wildcard ? "wildcard " : "") + "receive " + receive + " matched "

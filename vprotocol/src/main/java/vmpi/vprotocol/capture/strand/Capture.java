@@ -87,7 +87,7 @@ public final class Capture {
         return clocks != null ? clocks : openClocks();
     }
 
-    Strands strands() {
+    public Strands strands() {
         return strands;
     }
 
