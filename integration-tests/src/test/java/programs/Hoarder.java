@@ -14,8 +14,8 @@ public final class Hoarder {
     public static void main(String[] args) throws MPIException {
         MPI.Init(args);
         MPI.COMM_WORLD.barrier();
-        boolean hoards = MPI.COMM_WORLD.getRank() == 1;
-        while (hoards) {
+        int rank = MPI.COMM_WORLD.getRank();
+        for (long made = 0; rank == 1 && made < Long.MAX_VALUE; made++) {
             KEPT.set(0, new Object[] {KEPT.get(0), new long[100]});
         }
         MPI.COMM_WORLD.barrier();

@@ -122,13 +122,13 @@ public final class ManyThreads {
         return check(in[in.length - 1], (step * size + peer) * size + rank);
     }
 
-    private long reduce(Intracomm comm, long step) throws MPIException {
+    private long reduce(Intracomm comm, long step) throws Exception {
         Request barrier = comm.iBarrier();
         if (step % 2 == 0) {
             barrier.waitFor();
         } else {
             while (!barrier.test()) {
-                Thread.yield();
+                Thread.sleep(1);
             }
         }
         Intracomm copy = comm.dup();

@@ -14,9 +14,11 @@ class FullHeapIT {
     final Jobs jobs = new Jobs();
 
     @ParameterizedTest
-    @ValueSource(strings = {"-Xmx64m", "-Xmx64m " + PESSIMIST})
-    void itIsNamedAndNotRestarted(String options) {
-        assertThat(jobs.run(2, options, Hoarder.class).endsWith(1).err())
+    @ValueSource(strings = {"-Dmpi.vprotocol=", PESSIMIST})
+    void itIsNamedAndNotRestarted(String protocol) {
+        Job job = jobs.bin(
+                "mpirun", "-np", "2", "java", "-Xmx64m", protocol, "-cp", Jobs.PROGRAMS, Hoarder.class.getName());
+        assertThat(job.endsWith(1).err())
                 .contains("rank 1 threw java.lang.OutOfMemoryError", "raise -Xmx")
                 .doesNotContain("restarting");
     }
