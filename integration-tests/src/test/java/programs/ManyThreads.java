@@ -48,17 +48,17 @@ public final class ManyThreads {
         long[] state = new long[2];
         Checkpoint.protect("state", state);
         Checkpoint.restore();
-        Future<Long> lasting = start(() -> mode.equals("listens") ? receive(world, MPI.ANY_SOURCE, LAST) : 0);
+        Future<Long> lasting = mode.equals("listens") ? start(() -> receive(world, MPI.ANY_SOURCE, LAST)) : null;
         while (state[0] < steps) {
             state[1] += step(state[0]);
-            if (++state[0] % 10 == 0 && !mode.equals("top")) {
+            if (++state[0] % 3 == 0 && !mode.equals("top")) {
                 Checkpoint.save();
             }
         }
-        if (mode.equals("listens")) {
+        if (lasting != null) {
             world.send(new long[1], 1, MPI.LONG, next, LAST);
+            lasting.get();
         }
-        lasting.get();
         pool.shutdown();
         world.allReduce(state, 2, MPI.LONG, MPI.SUM);
         System.out.println("balance " + state[1]);

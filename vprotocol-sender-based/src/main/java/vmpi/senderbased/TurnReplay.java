@@ -52,6 +52,9 @@ final class TurnReplay implements TurnOrder {
 
     private boolean hasStoodIn;
 
+    /** Threads that a restored run starts anew may be given the ids that their younger siblings had. */
+    private boolean jumped;
+
     private static final class Waiter {
         final Thread thread = Thread.currentThread();
         final long id;
@@ -118,6 +121,7 @@ final class TurnReplay implements TurnOrder {
 
     /** Returns once other threads have made the calls that they had made when the set-up ended. */
     void awaitJump() {
+        jumped = true;
         if (!course.isAtJump() && isOutOfTurn()) {
             awaitTurn(course::isAtJump);
         }
@@ -162,9 +166,15 @@ final class TurnReplay implements TurnOrder {
         if (turn == null) {
             return !waiter.resumes && (lacksTurns || waiter.id == turns.holderId());
         }
+        return turn.resumes == waiter.resumes && isNamed(waiter, turn);
+    }
+
+    private boolean isNamed(Waiter waiter, EventRecord turn) {
         Long other = standIns.isEmpty() ? null : standIns.get(waiter.id);
-        return turn.resumes == waiter.resumes
-                && (turn.number == waiter.id || (other != null && other == turn.number && fits(waiter, turn)));
+        if (other != null && other == turn.number) {
+            return fits(waiter, turn);
+        }
+        return turn.number == waiter.id && (!jumped || fits(waiter, turn));
     }
 
     private boolean fits(Waiter waiter, EventRecord turn) {
