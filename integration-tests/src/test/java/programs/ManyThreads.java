@@ -26,6 +26,7 @@ public final class ManyThreads {
     private static final int POLLED = 20;
     private static final int LAST = 21;
     private static final int ROUNDS = 4;
+    private static final int POLLS = 10;
     private static final int LARGE = 20_000;
 
     private final Intracomm world = MPI.COMM_WORLD;
@@ -108,8 +109,9 @@ public final class ManyThreads {
     }
 
     private long poll(long step) throws Exception {
-        while (world.iProbe(previous, POLLED) == null) {
-            Thread.sleep(1);
+        int misses = 0;
+        while (world.iProbe(previous, POLLED) == null && pollsAgain(misses)) {
+            misses++;
         }
         return check(receive(world, previous, POLLED), step);
     }
@@ -124,13 +126,11 @@ public final class ManyThreads {
 
     private long reduce(Intracomm comm, long step) throws Exception {
         Request barrier = comm.iBarrier();
-        if (step % 2 == 0) {
-            barrier.waitFor();
-        } else {
-            while (!barrier.test()) {
-                Thread.sleep(1);
-            }
+        int misses = 0;
+        while (step % 2 == 1 && !barrier.test() && pollsAgain(misses)) {
+            misses++;
         }
+        barrier.waitFor();
         Intracomm copy = comm.dup();
         long[] sum = {step};
         copy.allReduce(sum, 1, MPI.LONG, MPI.SUM);
@@ -152,6 +152,12 @@ public final class ManyThreads {
         long[] value = new long[1];
         comm.recv(value, 1, MPI.LONG, source, tag);
         return value[0];
+    }
+
+    /** A replay repeats the program's sleeps, so after a few polls it blocks, as it must while a peer recovers. */
+    private static boolean pollsAgain(int misses) throws InterruptedException {
+        Thread.sleep(1);
+        return misses < POLLS;
     }
 
     private static long check(long found, long expected) {
