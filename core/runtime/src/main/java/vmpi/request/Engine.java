@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -29,10 +30,14 @@ public final class Engine {
     private static final int POLL_STEPS = 256;
 
     private static final PmlRequest[] NO_REQUESTS = {};
+    private static final Runnable NAP = () -> Gate.nap(20_000);
 
     private final Pml pml;
     private final Gate gate;
     private final List<Task> tasks = new ArrayList<>();
+
+    /** The thread that added each task. */
+    private final IdentityHashMap<Task, Thread> starters = new IdentityHashMap<>();
 
     /** The waits under way, one for each thread that is blocked. */
     private final List<Wait> waits = new ArrayList<>();
@@ -107,11 +112,13 @@ public final class Engine {
     }
 
     public void add(Task task) {
+        starters.put(task, Thread.currentThread());
         tasks.add(task);
     }
 
     /** Withdraws a task that has not ended by itself. */
     public void remove(Task task) {
+        starters.remove(task);
         tasks.remove(task);
     }
 
@@ -158,6 +165,7 @@ public final class Engine {
             if (iprobe(peer, tag, context, outcome)) {
                 return;
             }
+            letOthersIn();
         }
         pml.probe(peer, tag, context, outcome);
     }
@@ -175,6 +183,7 @@ public final class Engine {
             if (message != null) {
                 return message;
             }
+            letOthersIn();
         }
         return pml.mprobe(peer, tag, context, outcome);
     }
@@ -217,6 +226,20 @@ public final class Engine {
         }
     }
 
+    /**
+     * As {@link #poll}, for a test whose answer is already {@code known}. That leaves other threads' tasks alone: it makes
+     * no call of its own, so nothing would tell a replay when it had looked at them.
+     */
+    void poll(boolean known) {
+        if (known && isOutOfTurn()) {
+            Thread caller = Thread.currentThread();
+            awaitTurn(() -> !starters.containsValue(caller));
+        }
+        if (!known || starters.containsValue(Thread.currentThread())) {
+            poll();
+        }
+    }
+
     /** Waits for one of {@code own}, and returns its index, or for a background step. */
     int step(@Nullable PmlRequest[] own, int count) {
         if (isOutOfTurn()) {
@@ -227,6 +250,14 @@ public final class Engine {
             }
         }
         return step(takeWait(), own, count);
+    }
+
+    /** Between two polls of a blocking call. What it polls for may depend on a thread that is waiting to get in. */
+    private void letOthersIn() {
+        if (gate.isContended()) {
+            gate.stepAside(NAP);
+        }
+        awaitTurn();
     }
 
     /** Returns a view of the same data, since other threads may reuse this one while the caller waits. */
@@ -280,6 +311,8 @@ public final class Engine {
             advances++;
             if (task.advance()) {
                 tasks.add(task);
+            } else if (!tasks.contains(task)) {
+                starters.remove(task);
             }
         }
     }

@@ -50,7 +50,9 @@ public final class Transfers {
         if (engine.isOutOfTurn()) {
             engine.awaitTurn(() -> !isPending(transfer));
         }
-        engine.poll();
+        if (engine.hasTasks()) {
+            engine.poll(!isPending(transfer));
+        }
         if (!transfer.isActive()) {
             transfer.outcome().setEmpty();
             return true;
@@ -73,9 +75,11 @@ public final class Transfers {
 
     public boolean testAll(@Nullable Transfer[] transfers) {
         if (engine.isOutOfTurn()) {
-            engine.awaitTurn(() -> Arrays.stream(transfers).noneMatch(Transfers::isPending));
+            engine.awaitTurn(() -> nonePending(transfers));
         }
-        engine.poll();
+        if (engine.hasTasks()) {
+            engine.poll(nonePending(transfers));
+        }
         for (Transfer transfer : transfers) {
             if (transfer != null && transfer.isActive() && !transfer.isFinished() && transfer.awaited() == null) {
                 return false;
@@ -110,7 +114,9 @@ public final class Transfers {
     /** As {@link #waitAny}, but returns {@link #PENDING} rather than wait. */
     public int testAny(@Nullable Transfer[] transfers) {
         awaitTurnForAny(transfers);
-        engine.poll();
+        if (engine.hasTasks()) {
+            engine.poll(isAnyKnown(transfers));
+        }
         if (!anyActive(transfers)) {
             return Constants.UNDEFINED;
         }
@@ -143,7 +149,9 @@ public final class Transfers {
     /** As {@link #waitSome}, but returns no index rather than wait. */
     public int @Nullable [] testSome(@Nullable Transfer[] transfers) {
         awaitTurnForAny(transfers);
-        engine.poll();
+        if (engine.hasTasks()) {
+            engine.poll(isAnyKnown(transfers));
+        }
         return anyActive(transfers) ? collect(transfers, false) : null;
     }
 
@@ -157,8 +165,21 @@ public final class Transfers {
 
     private void awaitTurnForAny(@Nullable Transfer[] transfers) {
         if (engine.isOutOfTurn()) {
-            engine.awaitTurn(() -> !anyActive(transfers) || firstFinished(transfers) != PENDING);
+            engine.awaitTurn(() -> isAnyKnown(transfers));
         }
+    }
+
+    private static boolean isAnyKnown(@Nullable Transfer[] transfers) {
+        return !anyActive(transfers) || firstFinished(transfers) != PENDING;
+    }
+
+    private static boolean nonePending(@Nullable Transfer[] transfers) {
+        for (Transfer transfer : transfers) {
+            if (isPending(transfer)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private static boolean isPending(@Nullable Transfer transfer) {
