@@ -145,9 +145,6 @@ public final class UndoLog {
         keeper.lose(reason);
     }
 
-    /** Ends the set-up. There is nothing to note: it lies before every mark, so only a restart from the top undoes it. */
-    public void endSetUp() {}
-
     /**
      * A checkpoint is being saved, while no change is under way. Returns what it holds, to undo back to this point. The
      * files that have been changed are forced to disk, since a checkpoint must survive a power cut.

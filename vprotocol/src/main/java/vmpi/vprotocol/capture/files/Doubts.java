@@ -75,7 +75,7 @@ final class Doubts {
     private void settleRun(int slot, FileRecord run) {
         FileSlots.Write write = slots.writeUnderWay(slot);
         if (write != null) {
-            long end = endOf(write, run);
+            long end = endOf(slot, write, run);
             if (end >= 0) {
                 slots.commitWrite(slot, end);
             } else {
@@ -91,11 +91,11 @@ final class Doubts {
     }
 
     /** Where the write ended in its file; -1 if it is to be made again. */
-    private long endOf(FileSlots.Write write, FileRecord run) {
+    private long endOf(int slot, FileSlots.Write write, FileRecord run) {
         Path path = pathOf(run.stamp);
         try (FileChannel file = SteadyFiles.open(path)) {
             if (write.appendedAt() >= 0) {
-                return endOfAppend(write, run.stamp, path, file);
+                return endOfAppend(slot, write, run.stamp, path, file);
             }
             long length = run.value + write.length();
             return Checksums.of(file, run.place, length) == Integer.toUnsignedLong(write.runChecksum())
@@ -109,8 +109,8 @@ final class Doubts {
         }
     }
 
-    /** The bytes at the place where the append was to go are its own, unless another rank has appended there. */
-    private long endOfAppend(FileSlots.Write write, long id, Path path, FileChannel file) throws IOException {
+    /** The bytes at the place where the append was to go are its own, unless another rank or thread has appended there. */
+    private long endOfAppend(int slot, FileSlots.Write write, long id, Path path, FileChannel file) throws IOException {
         long start = write.appendedAt();
         long grown = file.size() - start;
         if (grown == 0) {
@@ -119,10 +119,10 @@ final class Doubts {
         Predicate<FileRecord> later =
                 other -> other.kind == Kind.WRITE && other.stamp == id && other.extra > start && mayBeIn(file, other);
         if (Checksums.of(file, start, write.length()) == Integer.toUnsignedLong(write.checksum())
-                && !neighbours.anyOther(later.and(other -> other.extra - other.value <= start))) {
+                && !anyOtherWriter(slot, id, later.and(other -> other.extra - other.value <= start))) {
             return start + write.length();
         }
-        if (grown > 0 && grown < write.length() && endsAPage(start + grown) && !neighbours.anyOther(later)) {
+        if (grown > 0 && grown < write.length() && endsAPage(start + grown) && !anyOtherWriter(slot, id, later)) {
             try (FileChannel torn = SteadyFiles.open(path, StandardOpenOption.WRITE)) {
                 torn.truncate(start);
             }
@@ -130,6 +130,16 @@ final class Doubts {
         }
         throw verdicts.cannotGoOn("it died as it appended to " + path + ", to which others append too. With no order "
                 + "between their appends, nothing tells whether its own was made");
+    }
+
+    /** Of this rank's own writes, those count that went through another descriptor, since the file was last emptied. */
+    private boolean anyOtherWriter(int slot, long id, Predicate<FileRecord> wanted) {
+        boolean[] found = {false};
+        Entries.forEach(rankLog.reader(Journal.FILES), 0, own -> {
+            boolean keeps = own.kind == Kind.WRITE || (own.kind == Kind.OPEN_TO_WRITE && own.value > 0);
+            found[0] = wanted.test(own) || (found[0] && (keeps || !Neighbours.touches(own, id)));
+        });
+        return found[0] || Neighbours.inSlots(slots, slot, wanted) || neighbours.anyOther(wanted);
     }
 
     /**

@@ -3,6 +3,7 @@ package vmpi.vprotocol.capture.files;
 import java.nio.file.Path;
 import java.util.function.Predicate;
 import org.agrona.collections.LongHashSet;
+import org.jspecify.annotations.Nullable;
 import vmpi.vprotocol.log.FileRecord;
 import vmpi.vprotocol.log.FileRecord.Kind;
 import vmpi.vprotocol.log.Journal;
@@ -46,7 +47,9 @@ final class Neighbours {
     private boolean any(boolean withSelf, Predicate<FileRecord> wanted) {
         try (Disk disk = around.disks().get()) {
             for (int rank = 0; rank < around.directory().size(); rank++) {
-                if ((withSelf || rank != self) && (inSlots(disk, rank, wanted) || inJournal(disk, rank, wanted))) {
+                if ((withSelf || rank != self)
+                        && (inSlots(FileSlots.peek(disk, rank), FileLog.NO_SLOT, wanted)
+                                || inJournal(disk, rank, wanted))) {
                     return true;
                 }
             }
@@ -54,11 +57,10 @@ final class Neighbours {
         }
     }
 
-    private static boolean inSlots(Disk disk, int rank, Predicate<FileRecord> wanted) {
-        FileSlots slots = FileSlots.peek(disk, rank);
+    static boolean inSlots(@Nullable FileSlots slots, int exceptSlot, Predicate<FileRecord> wanted) {
         for (int slot = 0; slots != null && slot < FileSlots.COUNT; slot++) {
             FileSlots.Write write = slots.writeUnderWay(slot);
-            FileRecord record = slots.read(slot);
+            FileRecord record = slot == exceptSlot ? null : slots.read(slot);
             if (record != null && record.kind != Kind.WRITE) {
                 // It is not over, however long ago it began.
                 record.stamp = Long.MAX_VALUE;
