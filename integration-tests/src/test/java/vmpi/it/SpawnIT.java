@@ -69,7 +69,7 @@ class SpawnIT {
         Job resumed = jobs.bin("mpirun", "--resume", "logs").succeeds();
 
         assertThat(resumed.err()).contains("it has spawned processes", "from the top");
-        assertThat(resumed.lines()).isEqualTo(transcript());
+        assertThat((first.out() + resumed.out()).lines()).isEqualTo(transcript());
     }
 
     private void awaitConnection(Job job) {
