@@ -13,6 +13,7 @@ public final class EverydayLoops {
 
     private static final class Node {}
 
+    @SuppressWarnings("UnusedVariable") // It keeps the compiler from dropping the work.
     private static volatile long sink;
 
     private EverydayLoops() {}

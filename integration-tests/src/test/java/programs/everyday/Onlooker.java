@@ -20,6 +20,7 @@ import java.util.concurrent.TimeUnit;
 import mpi.MPI;
 
 /** Prints what a program can see of the things that protection rewrites. It must print the same without protection. */
+@SuppressWarnings({"FutureReturnValueIgnored", "ReferenceEquality"})
 public final class Onlooker {
     private record Work(int number) implements Runnable {
         @Override

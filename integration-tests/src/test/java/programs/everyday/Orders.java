@@ -23,6 +23,7 @@ import java.util.stream.Stream;
 import vmpi.Checkpoint;
 
 /** Orders and numbers that depend on the JVM's salt or on identity hashes. */
+@SuppressWarnings("ArrayToString")
 final class Orders {
     private enum Metal {
         IRON,

@@ -29,6 +29,7 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /** Threads that only compute. Each piece of work takes a time that no log holds, so that every run has other races. */
+@SuppressWarnings("FutureReturnValueIgnored")
 final class Workers {
     private static final class Tree extends RecursiveTask<Long> {
         private static final long serialVersionUID = 1;

@@ -30,7 +30,7 @@ public final class Engine {
     private static final int POLL_STEPS = 256;
 
     private static final PmlRequest[] NO_REQUESTS = {};
-    private static final Runnable NAP = () -> Gate.nap(20_000);
+    private static final long NAP_NS = 20_000;
 
     private final Pml pml;
     private final Gate gate;
@@ -255,7 +255,7 @@ public final class Engine {
     /** Between two polls of a blocking call. What it polls for may depend on a thread that is waiting to get in. */
     private void letOthersIn() {
         if (gate.isContended()) {
-            gate.stepAside(NAP);
+            gate.stepAside(() -> Gate.nap(NAP_NS));
         }
         awaitTurn();
     }
