@@ -70,7 +70,7 @@ class ReportIT {
         assertThat(replay.succeeds().lines()).containsExactly("rank 1 ends with 3723304312869933645");
 
         Path record = job.resolve("job.properties");
-        Files.writeString(record, Files.readString(record).replace("format=1", "format=2"));
+        Files.writeString(record, Files.readString(record).replace("format=1", "format=3"));
         assertThat(jobs.bin("vdump", "job").endsWith(1).err()).hasLineCount(1).contains("use a newer vmpi");
     }
 

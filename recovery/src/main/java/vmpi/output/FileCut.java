@@ -67,7 +67,8 @@ final class FileCut {
             throw new IOException(file.path() + " has been changed");
         }
         keep(copied[0], size);
-        PendingCut cut = new PendingCut(target, start, size, PendingCut.checksum(file, start, size), keptBytes, ends);
+        PendingCut cut =
+                new PendingCut(target, start, size, PendingCut.checksum(file, start, size), 0, keptBytes, ends);
         cut.save(records.shelf());
         return cut;
     }

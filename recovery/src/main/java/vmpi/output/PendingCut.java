@@ -15,19 +15,24 @@ import java.util.zip.CRC32C;
  * A cut of an output file that has been decided on: the file is to end at {@code start}, and then to get back the text
  * that stays, which waits in {@link #KEPT}. If {@code mpirun} is killed meanwhile, the resumed job carries it on.
  *
- * <p>{@code output/cut.shown} has little-endian 64-bit words: the format version, the five numbers below, the number
+ * <p>{@code output/cut.shown} has little-endian 64-bit words: the format version, the six numbers below, the number
  * of ranks, and for each
  * rank the position at which its standard output is to end.
  *
  * @param checksum the CRC-32C of the file from {@code start} to {@code oldSize}, before the cut
+ * @param keptFrom the text that stays is back in the file up to here, and the rest belongs at {@code start}
  */
-record PendingCut(int target, long start, long oldSize, long checksum, long keptBytes, List<Position> ends) {
+record PendingCut(
+        int target, long start, long oldSize, long checksum, long keptFrom, long keptBytes, List<Position> ends) {
     static final String KEPT = Records.name("kept");
     static final int CHUNK_BYTES = 1 << 16;
 
     private static final String FILE = Records.name("cut");
+    /** No stretch has this checksum. */
+    private static final long BEGUN = -1;
+
     private static final int FORMAT = 2;
-    private static final int HEAD_WORDS = 7;
+    private static final int HEAD_WORDS = 8;
 
     static Optional<PendingCut> find(Records records, int ranks) {
         byte[] bytes = new byte[(HEAD_WORDS + ranks * Position.LONGS) * Long.BYTES];
@@ -40,7 +45,7 @@ record PendingCut(int target, long start, long oldSize, long checksum, long kept
         LongBuffer rest = in.duplicate().position(HEAD_WORDS);
         List<Position> ends =
                 Stream.generate(() -> Position.read(rest)).limit(count).toList();
-        return Optional.of(new PendingCut((int) in.get(), in.get(), in.get(), in.get(), in.get(), ends));
+        return Optional.of(new PendingCut((int) in.get(), in.get(), in.get(), in.get(), in.get(), in.get(), ends));
     }
 
     static long checksum(OutputFile file, long from, long to) throws IOException {
@@ -60,7 +65,7 @@ record PendingCut(int target, long start, long oldSize, long checksum, long kept
     void save(Shelf shelf) throws IOException {
         byte[] bytes = new byte[(HEAD_WORDS + ends.size() * Position.LONGS) * Long.BYTES];
         LongBuffer out = ByteBuffer.wrap(bytes).order(LITTLE_ENDIAN).asLongBuffer();
-        out.put(new long[] {FORMAT, target, start, oldSize, checksum, keptBytes, ends.size()});
+        out.put(new long[] {FORMAT, target, start, oldSize, checksum, keptFrom, keptBytes, ends.size()});
         ends.forEach(end -> end.write(out));
         shelf.force(KEPT);
         shelf.write(FILE, 0, bytes, bytes.length);
@@ -76,14 +81,13 @@ record PendingCut(int target, long start, long oldSize, long checksum, long kept
         byte[] kept = new byte[CHUNK_BYTES];
         byte[] present = new byte[CHUNK_BYTES];
         boolean lacking = false;
-        for (long at = 0; at < keptBytes; at += CHUNK_BYTES) {
+        for (long at = keptFrom; at < keptBytes; at += CHUNK_BYTES) {
             int length = records.shelf().read(KEPT, at, kept, (int) Math.min(CHUNK_BYTES, keptBytes - at));
-            int found = lacking ? 0 : file.read(start + at, present, length);
+            int found = lacking ? 0 : file.read(start + at - keptFrom, present, length);
             int first = Arrays.mismatch(kept, 0, length, present, 0, found);
             lacking = first >= 0;
-            // Another's text, which has been appended meanwhile, may begin as the line does that belongs there.
-            for (boolean foreign = first < found; foreign && first > 0 && kept[first - 1] != '\n'; ) {
-                first--;
+            if (lacking && first < found) {
+                first = goOnBehindForeignText(file, records, kept, at, first);
             }
             while (lacking && first < length) {
                 first += file.write(kept, first, length - first);
@@ -95,5 +99,20 @@ record PendingCut(int target, long start, long oldSize, long checksum, long kept
             streams.get(rank).save();
         }
         discard(records);
+    }
+
+    /**
+     * Somebody has appended to the file since it was truncated. Notes that the rest now belongs at its end, so that it is
+     * not appended again after another kill. Returns where in the chunk the rest begins.
+     */
+    private int goOnBehindForeignText(OutputFile file, Records records, byte[] chunk, long chunkAt, int difference)
+            throws IOException {
+        // The other text may begin as the line does that belongs there.
+        int line = difference;
+        while (line > 0 && chunk[line - 1] != '\n') {
+            line--;
+        }
+        new PendingCut(target, file.size(), oldSize, BEGUN, chunkAt + line, keptBytes, ends).save(records.shelf());
+        return line;
     }
 }

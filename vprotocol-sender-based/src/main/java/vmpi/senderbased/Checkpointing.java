@@ -202,7 +202,7 @@ final class Checkpointing implements Checkpointer {
                     store.newest() + 1,
                     start.point(),
                     start.side(),
-                    start.replayable() && execution.files.allowsRestart(),
+                    start.replayable() && execution.files.allowsRestart() && supervisor.marksOutputExactly(),
                     execution.point(),
                     seenByTheProgram(),
                     side.save(),

@@ -130,6 +130,11 @@ final class LaunchedSession implements Session, Supervisor {
     }
 
     @Override
+    public boolean marksOutputExactly() {
+        return !ScriptPipe.EXISTS;
+    }
+
+    @Override
     public long[] markOutput() {
         flushOutput();
         return ((Notice.OutputMark) uplink.ask(new Report.MarkOutput())).mark();
@@ -201,6 +206,9 @@ final class LaunchedSession implements Session, Supervisor {
     private void flushOutput() {
         System.out.flush();
         System.err.flush();
+        if (ScriptPipe.EXISTS) {
+            ScriptPipe.drain();
+        }
         stabilize();
     }
 }

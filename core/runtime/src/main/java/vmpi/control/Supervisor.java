@@ -38,6 +38,11 @@ public interface Supervisor {
         return new long[0];
     }
 
+    /** Whether a mark is sure to lie after all that has been printed. If not, the whole job must not restart from it. */
+    default boolean marksOutputExactly() {
+        return true;
+    }
+
     /** What this process prints next follows on what had been printed at {@code mark}. */
     default void resumeOutput(long[] mark) {}
 
