@@ -36,6 +36,10 @@ final class StandardInput implements AutoCloseable {
     private static final long BACKGROUND_RETRY_MS = 200;
 
     private final FileChannel input = new FileInputStream(FileDescriptor.in).getChannel();
+
+    /** Asked once: while the reader waits for input, the channel answers nothing else. */
+    private final boolean isFile = hasSize();
+
     private final Consumer<String> onLoss;
     private final Thread reader = daemon(this::readAll);
     private final byte[] ring = new byte[RING_BYTES];
@@ -60,7 +64,7 @@ final class StandardInput implements AutoCloseable {
         // The pipe to rank 0 takes some input even if nobody reads it, and that must not use up the quota.
         InputSpool opened = new InputSpool(folder, Math.max(RING_BYTES, quotaBytes));
         notes = user;
-        readAheadBytes = Math.min(opened.quotaBytes() / 4, isFile() ? FILE_READ_AHEAD_BYTES : STREAM_READ_AHEAD_BYTES);
+        readAheadBytes = Math.min(opened.quotaBytes() / 4, isFile ? FILE_READ_AHEAD_BYTES : STREAM_READ_AHEAD_BYTES);
         if (length > RING_BYTES) {
             onLoss.accept("a script has read over 1 MiB of standard input before its JVM asked for protection");
         } else {
@@ -109,14 +113,14 @@ final class StandardInput implements AutoCloseable {
         }
         String kept = "the first " + earlier.length() + " bytes of standard input";
         boolean cut = earlier.isCut();
-        long start = isFile() ? input.position() : 0;
-        if ((cut || isFile()) && earlier.isRepeatedBy(input)) {
+        long start = isFile ? input.position() : 0;
+        if ((cut || isFile) && earlier.isRepeatedBy(input)) {
             notes.accept("the job has kept " + kept + ", and reads on from there.");
         } else if (cut) {
             onLoss.accept("the job has kept only " + kept + ". Resume it with the same input, from its beginning");
             return false;
         } else {
-            if (isFile()) {
+            if (isFile) {
                 input.position(start);
             }
             notes.accept("the job has kept " + kept + ", which had not ended. Whatever came after them is lost, and "
@@ -129,7 +133,7 @@ final class StandardInput implements AutoCloseable {
         return spool == null || ended || (length == 0 && !spool.isCut()) ? null : spool;
     }
 
-    private boolean isFile() {
+    private boolean hasSize() {
         try {
             return input.size() > 0;
         } catch (IOException closed) {
