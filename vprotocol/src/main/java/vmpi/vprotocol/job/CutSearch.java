@@ -113,6 +113,11 @@ final class CutSearch {
                     + unmatched.get(receiver).size();
         }
         try {
+            for (Journal journal : Journal.values()) {
+                if (journal.exists(disk, sender)) {
+                    journal.readRegardless(disk, sender).verifyCounts();
+                }
+            }
             Snapshot own = snapshot(sender);
             JournalReader reader = Journal.PAYLOADS.readRegardless(disk, sender);
             Header message = new Header();

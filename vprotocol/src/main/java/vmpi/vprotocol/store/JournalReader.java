@@ -69,6 +69,13 @@ public final class JournalReader {
         return words.get(Tail.GAP_START);
     }
 
+    /** Checks the counts that a writer needs, and a reader may never look at. */
+    public void verifyCounts() {
+        for (int offset : Tail.COUNTS) {
+            words.get(offset);
+        }
+    }
+
     public int tailBytes() {
         return (int) words.get(Tail.CAPACITY);
     }

@@ -1,5 +1,6 @@
 package vmpi.vprotocol.store;
 
+import java.util.List;
 import org.agrona.concurrent.AtomicBuffer;
 
 /**
@@ -31,6 +32,7 @@ public final class Tail {
     static final int GAP_END = 152;
     static final int COPIED = 160;
     static final int RECORDS = 256;
+    static final List<Integer> COUNTS = List.of(COMMITTED, ARCHIVED, SEGMENTS, GAP_START, GAP_END, COPIED);
 
     private Tail() {}
 

@@ -83,7 +83,7 @@ final class PathTally {
     /** Stores the words in such an order that a kill between two never leaves a size that is too small. */
     void store(AtomicBuffer buffer, int offset) {
         buffer.putLongRelease(offset, resetNs);
-        if (base == UNKNOWN) {
+        if (base == UNKNOWN || baseNs != buffer.getLongVolatile(offset + 48)) {
             buffer.putLongRelease(offset + 56, UNKNOWN);
         }
         buffer.putLongRelease(offset + 8, lastNs);
