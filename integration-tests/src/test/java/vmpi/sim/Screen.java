@@ -61,9 +61,9 @@ final class Screen {
         }
     }
 
-    /** Lines are found by their numbers, since those before them may have been cut from a file since. */
+    /** Lines are found by their numbers, since those before them, or the end of one, may have been cut since. */
     private void strikeOut(StringBuilder lines, int first, boolean keepsStart) {
-        Matcher start = Pattern.compile("(?<=^|\\.)" + (first - 1) + " ").matcher(lines);
+        Matcher start = Pattern.compile("(?<=^|[. ])" + (first - 1) + " ").matcher(lines);
         // After a kill, the same lines may be withdrawn twice.
         if (start.find()) {
             lines.setLength(keepsStart ? start.end() : start.start());

@@ -132,15 +132,14 @@ final class FileCut {
         Cursor(ShownLines stream) {
             this.stream = stream;
             index = ends.get(stream.rank).pieces() - 1;
-            while (index >= 0
-                    && stream.get(index).target() == target
-                    && stream.get(index).offset() >= start) {
+            long startPlace = Piece.of(0, target, start, 0).place();
+            while (index >= 0 && stream.get(index).place() >= startPlace) {
                 index--;
             }
         }
 
         boolean advance() {
-            boolean more = ++index < stream.end().pieces();
+            boolean more = ++index < stream.end().pieces() && stream.get(index).target() == target;
             piece = more ? stream.get(index) : Piece.UNKNOWN;
             return more;
         }
@@ -158,7 +157,9 @@ final class FileCut {
         }
 
         boolean goesOnAt(long offset) {
-            return index + 1 < stream.end().pieces() && stream.get(index + 1).offset() == offset;
+            return index + 1 < stream.end().pieces()
+                    && stream.get(index + 1).target() == target
+                    && stream.get(index + 1).offset() == offset;
         }
     }
 }

@@ -209,7 +209,10 @@ public final class JobOutput {
                 withdrawals.watchOrder();
                 save();
             }
-            jumped.forEach(waiting -> answers.accept(waiting, new Notice.Granted()));
+            for (int waiting : jumped) {
+                rank(waiting).out.pass(false);
+                answers.accept(waiting, new Notice.Granted());
+            }
             jumped.clear();
         }
     }

@@ -87,7 +87,6 @@ final class OutputFilter extends StreamFilter {
             }
             moveTo(mark.out());
             mayAddLine = true;
-            pass(false);
         }
     }
 
@@ -113,7 +112,10 @@ final class OutputFilter extends StreamFilter {
     private boolean compare() {
         boolean binds = at.isBefore(shown.binding());
         Piece next = shown.get(at.pieces());
-        if (next.is(Piece.EXTRA) && (binds || at.pieces() == ownExtra)) {
+        if (!binds && next.isDoomed() && !shown.awaitsJump()) {
+            withdrawals.withdraw(shown);
+            return true;
+        } else if (next.is(Piece.EXTRA) && (binds || at.pieces() == ownExtra)) {
             confirm(0);
             return true;
         }

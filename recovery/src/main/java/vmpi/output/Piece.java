@@ -8,7 +8,8 @@ import java.util.zip.CRC32C;
  *
  * <pre>
  * fingerprint  bits 0-15 length, 16-31 the low half of the CRC-32, 32-63 the CRC-32C
- * where        bit 0 ends a line, 1 follows a tag, 2 is an extra line, 3-50 offset in the target, 51-62 the target
+ * where        bit 0 ends a line, 1 follows a tag, 2 is an extra line, 3-50 offset in the target, 51-62 the target,
+ *              63 is being withdrawn in words
  * </pre>
  */
 record Piece(long fingerprint, long where) {
@@ -46,7 +47,7 @@ record Piece(long fingerprint, long where) {
 
     /** Orders pieces as they were written. */
     long place() {
-        return where >>> FLAG_BITS;
+        return (where & Long.MAX_VALUE) >>> FLAG_BITS;
     }
 
     /** The number that {@link Targets} has for the file or stream. */
@@ -65,6 +66,20 @@ record Piece(long fingerprint, long where) {
 
     boolean is(int flag) {
         return (where & flag) != 0;
+    }
+
+    /** The user may have been told that it is withdrawn, so it cannot stand even if it is printed again. */
+    boolean isDoomed() {
+        return where < 0;
+    }
+
+    Piece doomed() {
+        return new Piece(fingerprint, where | Long.MIN_VALUE);
+    }
+
+    /** The same text in no target, so that it is never cut out of a file. */
+    Piece pinned() {
+        return new Piece(fingerprint, where & ((1 << FLAG_BITS) - 1));
     }
 
     Piece movedBack(long bytes) {

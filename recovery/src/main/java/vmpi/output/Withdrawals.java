@@ -101,6 +101,12 @@ final class Withdrawals {
         long last = stream.end().lines() + (stream.last().is(Piece.ENDS_LINE) ? 0 : 1);
         Piece before = from.pieces() == 0 ? Piece.UNKNOWN : stream.get(from.pieces() - 1);
         boolean midLine = before.length() > 0 && !before.is(Piece.ENDS_LINE);
+        if (midLine) {
+            // The rest of its line stays where it is, and would make no sense alone.
+            stream.replace(from.pieces() - 1, before.pinned());
+        }
+        stream.replace(from.pieces(), stream.get(from.pieces()).doomed());
+        stream.save();
         console.tell(
                 Console.Channel.STDOUT,
                 OPENING + stream.rank + "'s lines " + (from.lines() + 1) + " to " + last
