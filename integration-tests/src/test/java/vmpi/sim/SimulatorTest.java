@@ -57,7 +57,7 @@ class SimulatorTest {
 
     /** Each takes a turn that the usual number of crashes does not reach. */
     @ParameterizedTest
-    @ValueSource(longs = {1001335, 1007281, 1011148, 1013331, 1029625, 1034128, 1038284, 1038293, 1043840})
+    @ValueSource(longs = {1001335, 1007281, 1011148, 1013331, 1029625, 1034128, 1038284, 1038293, 1043840, 3015182})
     void rareJobsKeepEveryPromise(long seed) {
         try (Simulator simulator = new Simulator()) {
             simulator.run(seed);

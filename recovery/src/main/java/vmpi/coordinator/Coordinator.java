@@ -311,6 +311,7 @@ public final class Coordinator {
         if (restoring || anyRecovering() || (member.everInitialized && request.appliedEpoch() != names.epoch())) {
             fallBack(request.warning().lines().findFirst().orElse("") + " A recovery still needs that log.", 1);
         } else {
+            member.unprotected = true;
             requireNonNull(recovery).giveUp(member + " had stopped logging");
             warn(request.warning());
             effects.notify(member.peer, new Notice.Granted());

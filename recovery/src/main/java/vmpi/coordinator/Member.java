@@ -26,6 +26,9 @@ final class Member {
     boolean everInitialized;
     boolean awaitsOthers;
 
+    /** It has been allowed to go on without its log, which it may never have made. */
+    boolean unprotected;
+
     /** It has died, and no replacement has caught up yet. */
     boolean recovering;
 

@@ -103,9 +103,7 @@ final class Recovery {
         if (jobRestartsWithoutProgress++ >= policy.maxRestarts()) {
             return Optional.empty();
         }
-        if (givenUp != null) {
-            members.stream().filter(member -> member.everGreeted).forEach(member -> logs.onUnprotected(member.peer));
-        }
+        members.stream().filter(member -> member.unprotected).forEach(member -> logs.onUnprotected(member.peer));
         givenUp = null;
         fromCheckpoints = logs.rewind(!checkpointsFail && !dynamic);
         checkpointsFail = false;
