@@ -4,11 +4,12 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import vmpi.pml.Gate;
 import vmpi.pml.TurnOrder;
+import vmpi.vprotocol.capture.strand.Standstill;
+import vmpi.vprotocol.capture.strand.ThreadHandle;
 import vmpi.vprotocol.log.Call;
 import vmpi.vprotocol.log.EventRecord;
 
@@ -55,8 +56,8 @@ final class TurnReplay implements TurnOrder {
     /** Threads that a restored run starts anew may be given the ids that their younger siblings had. */
     private boolean jumped;
 
-    private static final class Waiter {
-        final Thread thread = Thread.currentThread();
+    private final class Waiter {
+        final ThreadHandle thread = turns.caller();
         final long id;
 
         /** Null if it waits above the PML, and has not said which call it will make. */
@@ -136,12 +137,12 @@ final class TurnReplay implements TurnOrder {
         for (int i = 0; i < waiters.size(); i++) {
             if (isDue(waiters.get(i))) {
                 anyDue = true;
-                LockSupport.unpark(waiters.get(i).thread);
+                waiters.get(i).thread.wake();
             }
         }
         for (int i = 0; !anyDue && i < waiters.size(); i++) {
             if (waiters.get(i).mayLeave) {
-                LockSupport.unpark(waiters.get(i).thread);
+                waiters.get(i).thread.wake();
             }
         }
     }
@@ -200,13 +201,12 @@ final class TurnReplay implements TurnOrder {
         if (waiters.stream().anyMatch(waiter -> waiter.admittedAt == timeline.position() || isDue(waiter))) {
             return;
         }
-        List<Thread> waiting = waiters.stream().map(waiter -> waiter.thread).toList();
+        List<ThreadHandle> waiting =
+                waiters.stream().map(waiter -> waiter.thread).toList();
         standstill.look(timeline.position(), waiting);
         if (standstill.isLikely() && !admitUndecided() && !admitStandIn() && standstill.isCertain()) {
             throw replay.diverged("its threads do not come in the order in which they had called MPI. "
-                    + waiting.stream()
-                            .map(thread -> '"' + thread.getName() + '"')
-                            .toList()
+                    + waiting
                     + " wait for another thread's call, and " + standstill.describe()
                     + ". A replay does not repeat the order in which threads take a Java lock: hold none across an"
                     + " MPI call");
@@ -239,6 +239,6 @@ final class TurnReplay implements TurnOrder {
 
     private void admit(Waiter waiter) {
         waiter.admittedAt = timeline.position();
-        LockSupport.unpark(waiter.thread);
+        waiter.thread.wake();
     }
 }

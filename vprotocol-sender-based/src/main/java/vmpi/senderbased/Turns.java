@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 import vmpi.vprotocol.capture.strand.Runner;
 import vmpi.vprotocol.capture.strand.Strand;
 import vmpi.vprotocol.capture.strand.Strands;
+import vmpi.vprotocol.capture.strand.ThreadHandle;
 import vmpi.vprotocol.log.Call;
 import vmpi.vprotocol.log.EventRecord;
 
@@ -23,25 +24,25 @@ final class Turns {
     static final long RESUMED = -1;
 
     /** A thread or task that was found inside a call. */
-    record Blocked(Thread thread, Runner runner, Strand strand) {
+    record Blocked(ThreadHandle thread, Runner runner, Strand strand) {
         boolean isRunning() {
             return thread.isAlive() && runner.strand() == strand;
         }
 
         @Override
         public String toString() {
-            return "the thread \"" + thread.getName() + '"';
+            return "the thread " + thread;
         }
     }
 
     private final Strands strands;
     private final Timeline timeline;
     private final EventLog events;
-    private final IdentityHashMap<Thread, Call> suspended = new IdentityHashMap<>();
-    private final IdentityHashMap<Thread, Runner> runners = new IdentityHashMap<>();
+    private final IdentityHashMap<ThreadHandle, Call> suspended = new IdentityHashMap<>();
+    private final IdentityHashMap<ThreadHandle, Runner> runners = new IdentityHashMap<>();
 
     /** Null if the next call is a turn, whoever makes it. */
-    private @Nullable Thread thread;
+    private @Nullable ThreadHandle thread;
 
     private Runner runner;
     private Strand strand;
@@ -51,22 +52,26 @@ final class Turns {
         this.strands = strands;
         this.timeline = timeline;
         this.events = events;
-        this.thread = Thread.currentThread();
         this.runner = strands.ofThisThread();
+        this.thread = runner.thread();
         this.strand = runner.strand();
     }
 
     boolean isHolder() {
-        return Thread.currentThread() == thread && runner.strand() == strand;
+        return !isSuspended() && runner.strand() == strand;
     }
 
     /** For a thread inside a call: whether another has made a call since. */
     boolean isSuspended() {
-        return Thread.currentThread() != thread;
+        return thread == null || !thread.isCurrent();
     }
 
     long holderId() {
         return strand.id();
+    }
+
+    ThreadHandle caller() {
+        return strands.ofThisThread().thread();
     }
 
     long callerId() {
@@ -74,7 +79,7 @@ final class Turns {
     }
 
     Call suspendedCall() {
-        return requireNonNull(suspended.get(Thread.currentThread()));
+        return requireNonNull(suspended.get(caller()));
     }
 
     /** Begins a live call of a thread that is not the holder. */
@@ -91,8 +96,8 @@ final class Turns {
             suspended.put(thread, timeline.call());
             runners.put(thread, runner);
         }
-        thread = Thread.currentThread();
         runner = strands.ofThisThread();
+        thread = runner.thread();
         strand = runner.strand();
         suspended.remove(thread);
         runners.remove(thread);
@@ -115,12 +120,12 @@ final class Turns {
         if (suspended.isEmpty()) {
             return null;
         }
-        Thread other = suspended.keySet().iterator().next();
+        ThreadHandle other = suspended.keySet().iterator().next();
         Runner its = requireNonNull(runners.get(other));
         return new Blocked(other, its, its.strand());
     }
 
     private boolean isHolderBlocked() {
-        return timeline.isInCall() && thread != null && thread != Thread.currentThread();
+        return timeline.isInCall() && thread != null && !thread.isCurrent();
     }
 }

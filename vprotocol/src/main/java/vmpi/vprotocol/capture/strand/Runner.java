@@ -12,6 +12,7 @@ public final class Runner {
     private Strand[] suspended = NONE;
     private int depth;
     private @Nullable OwnWork work;
+    private @Nullable ThreadHandle thread;
 
     Runner(Strand strand) {
         this.strand = strand;
@@ -19,6 +20,14 @@ public final class Runner {
 
     public Strand strand() {
         return strand;
+    }
+
+    /** Only the thread itself may ask, since its parent has made this object. */
+    public ThreadHandle thread() {
+        if (thread == null) {
+            thread = new ThreadHandle();
+        }
+        return thread;
     }
 
     /** Whether the thread is doing what only this process does, and a replay may not. */

@@ -1,4 +1,4 @@
-package vmpi.senderbased;
+package vmpi.vprotocol.capture.strand;
 
 import java.util.Arrays;
 import java.util.List;
@@ -10,7 +10,7 @@ import java.util.stream.Stream;
  * Tells when a replay whose threads wait for their turns will not move again: no other thread runs or sleeps. One that
  * does may be computing, for as long as it did before. That cannot have been longer than the job is old.
  */
-final class Standstill {
+public final class Standstill {
     private static final long NAP_NS = TimeUnit.MILLISECONDS.toNanos(50);
     private static final long SHORT_NAP_NS = TimeUnit.MILLISECONDS.toNanos(2);
     private static final long CERTAIN_NS = TimeUnit.SECONDS.toNanos(3);
@@ -32,22 +32,22 @@ final class Standstill {
     private int quietLooks;
 
     /** @param jobStartedMs zero if it is not known */
-    Standstill(long jobStartedMs) {
+    public Standstill(long jobStartedMs) {
         long ageMs = jobStartedMs == 0 ? 0 : Math.max(0, System.currentTimeMillis() - jobStartedMs);
         this.patienceNs = TimeUnit.MILLISECONDS.toNanos(LEAST_PATIENCE_MS + SLOWDOWN * ageMs);
     }
 
     /** The time between two looks. It is short once a standstill has been seen, since many more may follow. */
-    static long napNs(boolean expected) {
+    public static long napNs(boolean expected) {
         return expected ? SHORT_NAP_NS : NAP_NS;
     }
 
     /** A thread has come or gone. */
-    void reset() {
+    public void reset() {
         quietLooks = 0;
     }
 
-    void look(long currentPosition, List<Thread> waiting) {
+    public void look(long currentPosition, List<ThreadHandle> waiting) {
         lookedNs = System.nanoTime();
         boolean moved = currentPosition != position;
         if (moved) {
@@ -61,15 +61,15 @@ final class Standstill {
         }
     }
 
-    boolean isLikely() {
+    public boolean isLikely() {
         return quietLooks >= LIKELY_LOOKS || isOverdue();
     }
 
-    boolean isCertain() {
+    public boolean isCertain() {
         return (quietLooks >= LIKELY_LOOKS && lookedNs - activeNs > CERTAIN_NS) || isOverdue();
     }
 
-    String describe() {
+    public String describe() {
         return isOverdue()
                 ? "none has come for " + TimeUnit.NANOSECONDS.toSeconds(lookedNs - movedNs) + " s"
                 : "every other thread is blocked or has ended";
@@ -79,8 +79,9 @@ final class Standstill {
         return lookedNs - movedNs > patienceNs;
     }
 
-    private static Stream<Map.Entry<Thread, StackTraceElement[]>> others(List<Thread> waiting) {
-        return Thread.getAllStackTraces().entrySet().stream().filter(entry -> !waiting.contains(entry.getKey()));
+    private static Stream<Map.Entry<Thread, StackTraceElement[]>> others(List<ThreadHandle> waiting) {
+        return Thread.getAllStackTraces().entrySet().stream()
+                .filter(entry -> waiting.stream().noneMatch(handle -> handle.thread.equals(entry.getKey())));
     }
 
     private static boolean mayAct(Thread thread, StackTraceElement[] stack) {
