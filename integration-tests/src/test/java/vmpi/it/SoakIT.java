@@ -26,8 +26,10 @@ class SoakIT {
                 3, Jobs.PESSIMIST + " -Dmpi.checkpoint.interval=150ms --max-restarts " + KILLS + chaos, Marathon.class);
         for (int kills = 1; kills <= KILLS; kills++) {
             int wanted = kills;
-            job.awaitThat(wanted + " recoveries", () -> job.err().split("has recovered", -1).length > wanted);
+            job.awaitThat(wanted + " kills", () -> job.err().split("was killed by --chaos", -1).length > wanted);
         }
+        // A rank that is killed again before it is known to have recovered is told of only once.
+        job.awaitThat("every rank's recovery", () -> IntStream.range(0, 3).allMatch(rank -> isBack(rank, job.err())));
         jobs.write("enough", "");
 
         List<String> lines = job.recovers().lines();
@@ -36,5 +38,10 @@ class SoakIT {
                         .mapToObj(step -> "step " + step)
                         .toList());
         System.out.println(KILLS + " kills in " + lines.size() + " steps");
+    }
+
+    private static boolean isBack(int rank, String messages) {
+        return messages.lastIndexOf("rank " + rank + " has recovered")
+                >= messages.lastIndexOf("rank " + rank + " was killed");
     }
 }
