@@ -27,6 +27,7 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <skipTests>false</skipTests>
     <test.jvm.flags>--add-opens java.base/jdk.internal.misc=ALL-UNNAMED</test.jvm.flags>
     <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone.flags>
   </properties>
@@ -45,7 +46,32 @@
       </dependency>
       <dependency>
         <groupId>vmpi</groupId>
-        <artifactId>vmpi-vprotocol</artifactId>
+        <artifactId>vmpi-vprotocol-api</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>vmpi</groupId>
+        <artifactId>vmpi-store</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>vmpi</groupId>
+        <artifactId>vmpi-rollback</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>vmpi</groupId>
+        <artifactId>vmpi-replication</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>vmpi</groupId>
+        <artifactId>vmpi-capture</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>vmpi</groupId>
+        <artifactId>vmpi-replay</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -60,7 +86,32 @@
       </dependency>
       <dependency>
         <groupId>vmpi</groupId>
-        <artifactId>vmpi-recovery</artifactId>
+        <artifactId>vmpi-job</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>vmpi</groupId>
+        <artifactId>vmpi-coordinator</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>vmpi</groupId>
+        <artifactId>vmpi-mpirun</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>vmpi</groupId>
+        <artifactId>vmpi-vdump</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>vmpi</groupId>
+        <artifactId>vmpi-testing</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>vmpi</groupId>
+        <artifactId>vmpi-distribution</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -202,6 +253,7 @@
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
+            <skipTests>${skipTests}</skipTests>
             <argLine>${test.jvm.flags}</argLine>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <systemPropertyVariables>

@@ -22,7 +22,7 @@ build_if_missing() {
   built=0
   if [ ! -f "$jar" ]; then
     echo "vmpi: building the jars, once..." >&2
-    log=$(cd "$home" && mvn -B -q -Dquick -Dmaven.test.skip -pl recovery -am package 2>&1 </dev/null) || built=$?
+    log=$(cd "$home" && mvn -B -q -Dquick -Dmaven.test.skip -pl recovery/distribution -am package 2>&1 </dev/null) || built=$?
   fi
   rm -f "$lock"
   [ "$built" = 0 ] || fail "the build has failed. It needs a JDK (17 or later) and Maven.

@@ -18,7 +18,7 @@
   <dependencies>
     <dependency>
       <groupId>vmpi</groupId>
-      <artifactId>vmpi-recovery</artifactId>
+      <artifactId>vmpi-distribution</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -9,16 +9,12 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>vmpi-vprotocol-pessimist</artifactId>
-  <description>The replay of choices, clocks and random numbers</description>
+  <description>The event log of choices, and the protocol built on it</description>
 
   <dependencies>
     <dependency>
       <groupId>vmpi</groupId>
       <artifactId>vmpi-vprotocol-sender-based</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.ow2.asm</groupId>
-      <artifactId>asm</artifactId>
     </dependency>
   </dependencies>
 </project>

@@ -9,12 +9,12 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>vmpi-vprotocol-sender-based</artifactId>
-  <description>The payload log and its replay</description>
+  <description>The payload log, and the protocol built on it</description>
 
   <dependencies>
     <dependency>
       <groupId>vmpi</groupId>
-      <artifactId>vmpi-vprotocol</artifactId>
+      <artifactId>vmpi-replay</artifactId>
     </dependency>
   </dependencies>
 </project>

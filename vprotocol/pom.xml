@@ -9,29 +9,15 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>vmpi-vprotocol</artifactId>
-  <description>The V layer, the protocol interface and the log store</description>
+  <packaging>pom</packaging>
+  <description>The V layer, and all that the logging protocols share</description>
 
-  <dependencies>
-    <dependency>
-      <groupId>vmpi</groupId>
-      <artifactId>vmpi-runtime</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>net.openhft</groupId>
-      <artifactId>chronicle-queue</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-nop</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.ow2.asm</groupId>
-      <artifactId>asm</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>com.google.jimfs</groupId>
-      <artifactId>jimfs</artifactId>
-      <scope>test</scope>
-    </dependency>
-  </dependencies>
+  <modules>
+    <module>api</module>
+    <module>store</module>
+    <module>rollback</module>
+    <module>replication</module>
+    <module>capture</module>
+    <module>replay</module>
+  </modules>
 </project>

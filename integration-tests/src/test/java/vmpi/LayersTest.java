@@ -107,6 +107,7 @@ class LayersTest {
                 .resideInAnyPackage(
                         "vmpi.pml.host",
                         "vmpi.senderbased",
+                        "vmpi.vprotocol.replay",
                         "vmpi.coordinator",
                         "vmpi.vprotocol.store",
                         "vmpi.vprotocol.copy",

@@ -2,17 +2,17 @@ package mpi;
 
 import org.jspecify.annotations.Nullable;
 import vmpi.error.ErrorClass;
-import vmpi.group.Team;
+import vmpi.group.PeerGroup;
 
 /** An ordered set of processes. */
 public final class Group implements Freeable {
-    private @Nullable Team team;
+    private @Nullable PeerGroup team;
 
-    Group(Team team) {
+    Group(PeerGroup team) {
         this.team = team;
     }
 
-    static Team team(@Nullable Group group) {
+    static PeerGroup team(@Nullable Group group) {
         if (group == null || group.team == null) {
             throw ErrorClass.GROUP.error("the group is null or has been freed");
         }
@@ -77,7 +77,7 @@ public final class Group implements Freeable {
     @Override
     public void free() throws MPIException {
         Calls.run(world -> {
-            Team freed = team(this);
+            PeerGroup freed = team(this);
             team = equals(MPI.GROUP_EMPTY) ? freed : null;
         });
     }

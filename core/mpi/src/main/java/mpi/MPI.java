@@ -16,7 +16,7 @@ import vmpi.datatype.Basic;
 import vmpi.datatype.TypeMap;
 import vmpi.error.ErrorClass;
 import vmpi.error.MpiError;
-import vmpi.group.Team;
+import vmpi.group.PeerGroup;
 import vmpi.handle.Arguments;
 import vmpi.handle.ErrorHandler;
 import vmpi.mca.ThreadLevel;
@@ -503,7 +503,7 @@ public final class MPI {
     public static final Intracomm COMM_SELF = new Intracomm(null);
 
     /** The group with no member. */
-    public static final Group GROUP_EMPTY = new Group(Team.EMPTY);
+    public static final Group GROUP_EMPTY = new Group(PeerGroup.EMPTY);
 
     /** A request that is always complete. */
     public static final Request REQUEST_NULL = new Request(null);

@@ -13,7 +13,7 @@ import vmpi.comm.World;
 import vmpi.datatype.Packing;
 import vmpi.error.ErrorClass;
 import vmpi.error.MpiError;
-import vmpi.group.Team;
+import vmpi.group.PeerGroup;
 import vmpi.handle.Arguments;
 import vmpi.mpj.ItemType;
 import vmpi.mpj.Kind;
@@ -356,7 +356,7 @@ public class Comm {
     }
 
     /** It outlives {@code Finalize}. */
-    private Team team() {
+    private PeerGroup team() {
         return communicator != null ? communicator.team() : call(Communicator::team);
     }
 

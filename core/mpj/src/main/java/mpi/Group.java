@@ -4,7 +4,7 @@ import java.util.Arrays;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import vmpi.error.ErrorClass;
-import vmpi.group.Team;
+import vmpi.group.PeerGroup;
 import vmpi.handle.Arguments;
 
 /** An ordered set of processes. */
@@ -15,14 +15,14 @@ public class Group {
     /** {@link #EMPTY}, or else -1. */
     public int code;
 
-    private final @Nullable Team team;
+    private final @Nullable PeerGroup team;
 
-    Group(@Nullable Team team) {
+    Group(@Nullable PeerGroup team) {
         this.team = team;
         this.code = team != null && team.size() == 0 ? EMPTY : -1;
     }
 
-    static Team team(@Nullable Group group) {
+    static PeerGroup team(@Nullable Group group) {
         if (group == null || group.team == null) {
             throw ErrorClass.GROUP.error("the group is null");
         }
@@ -99,7 +99,7 @@ public class Group {
     @SuppressWarnings({"deprecation", "removal", "Finalize"})
     public void finalize() throws MPIException {}
 
-    private static Group derive(Group from, UnaryOperator<Team> derivation) {
+    private static Group derive(Group from, UnaryOperator<PeerGroup> derivation) {
         return new Group(Calls.local(() -> derivation.apply(team(from))));
     }
 }

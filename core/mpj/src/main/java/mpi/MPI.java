@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.function.DoubleSupplier;
 import vmpi.comm.ProcessWorld;
 import vmpi.error.MpiError;
-import vmpi.group.Team;
+import vmpi.group.PeerGroup;
 import vmpi.handle.Arguments;
 import vmpi.handle.ErrorHandler;
 import vmpi.mca.ThreadLevel;
@@ -144,7 +144,7 @@ public class MPI {
     /** A request with nothing to wait for. */
     public static final Request REQUEST_NULL = new Request();
     /** The group with no member. */
-    public static final Group GROUP_EMPTY = new Group(Team.EMPTY);
+    public static final Group GROUP_EMPTY = new Group(PeerGroup.EMPTY);
     /** No group. */
     public static final Group GROUP_NULL = new Group(null);
     /** No communicator. */

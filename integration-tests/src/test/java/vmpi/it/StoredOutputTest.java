@@ -12,7 +12,7 @@ import org.junit.jupiter.api.io.TempDir;
 import vmpi.control.Report;
 import vmpi.mca.Settings;
 import vmpi.output.Console;
-import vmpi.output.FolderShelf;
+import vmpi.output.FolderOutputStore;
 import vmpi.output.JobOutput;
 import vmpi.output.Outlet;
 import vmpi.vprotocol.checkpoint.CheckpointStore;
@@ -27,7 +27,7 @@ class StoredOutputTest {
     Path folder;
 
     private final StringBuilder out = new StringBuilder();
-    private FolderShelf shelf;
+    private FolderOutputStore shelf;
     private JobOutput output;
 
     @BeforeEach
@@ -36,7 +36,7 @@ class StoredOutputTest {
             out.append(new String(bytes, offset, length, UTF_8));
             return length;
         };
-        shelf = new FolderShelf(StoredSample.unpack(folder));
+        shelf = new FolderOutputStore(StoredSample.unpack(folder));
         output = new JobOutput(new Console(outlet, outlet, false), false, (peer, notice) -> {});
         output.keepIn(shelf, 2);
         try (FileDisk disk = new FileDisk(folder)) {

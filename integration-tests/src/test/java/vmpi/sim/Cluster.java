@@ -13,8 +13,8 @@ import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.Set;
 import java.util.stream.IntStream;
-import vmpi.vprotocol.copy.Answers;
-import vmpi.vprotocol.copy.Asker;
+import vmpi.vprotocol.copy.LogQueries;
+import vmpi.vprotocol.copy.LogQueryHandler;
 import vmpi.vprotocol.copy.Mirror;
 import vmpi.vprotocol.copy.Replica;
 import vmpi.vprotocol.log.Ledger;
@@ -96,8 +96,8 @@ final class Cluster {
         return new CopyLine(process);
     }
 
-    Asker askerFor(SimProcess process) {
-        IdentityHashMap<Storage.Folder, Answers> sessions = new IdentityHashMap<>();
+    LogQueries askerFor(SimProcess process) {
+        IdentityHashMap<Storage.Folder, LogQueryHandler> sessions = new IdentityHashMap<>();
         return (peer, question, answer) -> {
             travel(process, Step.SEND);
             process.fiber.awaitWhile(() -> gone.contains(process.link.places().folder(peer)));
@@ -108,7 +108,7 @@ final class Cluster {
                 question.run(new DataOutputStream(asked));
                 sessions.computeIfAbsent(
                                 places.folder(peer),
-                                folder -> new Answers(new SimDisk(places, job.scheduler, process.fiber::step)))
+                                folder -> new LogQueryHandler(new SimDisk(places, job.scheduler, process.fiber::step)))
                         .answer(input(asked.toByteArray()), new DataOutputStream(answered));
                 answer.run(input(answered.toByteArray()));
                 job.tally.count("questions to other hosts");

@@ -4,7 +4,7 @@ import static vmpi.sim.Player.LONG;
 
 import java.util.Arrays;
 import java.util.function.Consumer;
-import vmpi.group.Team;
+import vmpi.group.PeerGroup;
 import vmpi.op.Builtin;
 import vmpi.window.Accesses;
 import vmpi.window.Epochs;
@@ -19,7 +19,7 @@ record Epoch(int kind) implements Consumer<Player> {
     @Override
     public void accept(Player player) {
         Epochs epochs = player.window.epochs();
-        Team team = player.everyone.team();
+        PeerGroup team = player.everyone.team();
         int target = kind == 2 ? (player.rank + 1) % team.size() : player.mind.choose(team.size());
         long[] result = new long[player.exposed.length];
         if (kind == 0) {

@@ -9,7 +9,7 @@ import java.nio.file.attribute.FileTime;
 import java.util.Map;
 import java.util.Set;
 import vmpi.vprotocol.capture.files.Answer;
-import vmpi.vprotocol.capture.files.Facts;
+import vmpi.vprotocol.capture.files.FileFacts;
 import vmpi.vprotocol.capture.files.Opening;
 
 /** A call that opens a file, as a hook of the JDK describes it. */
@@ -41,8 +41,8 @@ record FileOpening(Path path, Set<StandardOpenOption> options) implements Openin
             Map<String, Object> found = Files.readAttributes(path, "unix:ino,lastModifiedTime");
             return new Real(
                     channel,
-                    new Facts(
-                            Facts.Type.FILE,
+                    new FileFacts(
+                            FileFacts.Type.FILE,
                             channel.size(),
                             ((Number) found.get("ino")).longValue(),
                             ((FileTime) found.get("lastModifiedTime")).toMillis()));

@@ -10,7 +10,7 @@ import java.util.function.IntPredicate;
 import vmpi.vprotocol.job.JobLogs;
 import vmpi.vprotocol.job.Logs;
 import vmpi.vprotocol.job.Restarts;
-import vmpi.vprotocol.undo.Sites;
+import vmpi.vprotocol.undo.FilesByHost;
 
 /** What {@code mpirun} asks of the logs of a job that uses files. A restart of the whole job undoes those. */
 final class LogsAndFiles implements Logs {
@@ -23,7 +23,7 @@ final class LogsAndFiles implements Logs {
         Path folder = new SimFileSystem(job.volume, steps).getPath(Volume.JOB);
         this.job = job;
         this.logs = logs;
-        this.restarts = new Restarts(logs, folder, Sites.local(folder, job.volume::nowNs), job::note);
+        this.restarts = new Restarts(logs, folder, FilesByHost.local(folder, job.volume::nowNs), job::note);
     }
 
     /** What a resume does first, when it finds that the machine has been restarted. */

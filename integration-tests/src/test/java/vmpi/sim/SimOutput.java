@@ -8,10 +8,10 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 import vmpi.output.Console;
-import vmpi.output.MemoryShelf;
+import vmpi.output.MemoryOutputStore;
 import vmpi.output.Outlet;
 import vmpi.output.OutputFile;
-import vmpi.output.Shelf;
+import vmpi.output.OutputStore;
 
 /**
  * The files and pipes that a job's standard output goes to, and the shelf with its record. They outlive {@code mpirun},
@@ -33,7 +33,7 @@ final class SimOutput {
     private final Tally tally;
     private final List<Medium> media = new ArrayList<>();
     private final List<String> remarks = new ArrayList<>();
-    private final Shelf shelf = new SimShelf();
+    private final OutputStore shelf = new SimShelf();
     private final boolean shared;
     private final boolean prompts;
     private int faultsLeft;
@@ -50,7 +50,7 @@ final class SimOutput {
         this.faultsLeft = plan.has(Trouble.RESUME) ? MOST_FAULTS : 0;
     }
 
-    Shelf shelf() {
+    OutputStore shelf() {
         return shelf;
     }
 
@@ -118,7 +118,7 @@ final class SimOutput {
         }
     }
 
-    private final class SimShelf extends MemoryShelf {
+    private final class SimShelf extends MemoryOutputStore {
         SimShelf() {
             super(Long.MAX_VALUE);
         }

@@ -8,14 +8,14 @@ import vmpi.pml.Idler;
 import vmpi.pml.Interposer;
 import vmpi.pml.Operation;
 import vmpi.pml.PmlRequest;
-import vmpi.senderbased.CaptureLog;
-import vmpi.senderbased.Execution;
-import vmpi.senderbased.LoggedPml;
-import vmpi.senderbased.Replay;
 import vmpi.vprotocol.capture.strand.Capture;
 import vmpi.vprotocol.log.Call;
 import vmpi.vprotocol.log.EventRecord;
 import vmpi.vprotocol.log.RankLog;
+import vmpi.vprotocol.replay.CaptureLog;
+import vmpi.vprotocol.replay.Execution;
+import vmpi.vprotocol.replay.LoggedPml;
+import vmpi.vprotocol.replay.Replay;
 
 /**
  * Logs and replays the calls that make a choice. Only hits are logged. In replay, a call with no logged outcome misses

@@ -1,14 +1,14 @@
 package vmpi.pessimist;
 
 import vmpi.pml.Interposer;
-import vmpi.senderbased.CapturingProtocol;
-import vmpi.senderbased.LoggedPml;
 import vmpi.timer.Timer;
 import vmpi.vprotocol.capture.hooks.Coverage;
 import vmpi.vprotocol.capture.hooks.ProcessCapture;
 import vmpi.vprotocol.capture.strand.Capture;
 import vmpi.vprotocol.capture.strand.ClockKind;
 import vmpi.vprotocol.log.RankLog;
+import vmpi.vprotocol.replay.CapturingProtocol;
+import vmpi.vprotocol.replay.LoggedPml;
 
 /** Replays a rank alone whenever its behaviour follows from its messages, choices, clocks and seeds. */
 public final class PessimistProtocol extends CapturingProtocol {

@@ -7,11 +7,13 @@ import vmpi.pml.Operation;
 import vmpi.pml.PmlRequest;
 import vmpi.vprotocol.log.Call;
 import vmpi.vprotocol.log.RankLog;
+import vmpi.vprotocol.replay.Execution;
+import vmpi.vprotocol.replay.LoggedPml;
+import vmpi.vprotocol.replay.Replay;
+import vmpi.vprotocol.replay.SideLog;
 
 /** Logs payloads alone. A rank that makes a choice goes on serving others, but can no longer be replayed itself. */
 public final class SenderBasedPml extends LoggedPml {
-    static final String ADVICE = "Use -Dmpi.vprotocol=pessimist, which logs such choices.";
-
     private static final Execution.Policy POLICY = new Execution.Policy(
             false, "a changed program or input, or a value that only -Dmpi.vprotocol=pessimist replays");
 
@@ -26,7 +28,7 @@ public final class SenderBasedPml extends LoggedPml {
 
     @Override
     protected void probeAnySource(@Nullable Replay replay, int tag, long context, Envelope outcome) {
-        execution.cannotReplay("probes any source", ADVICE);
+        execution.cannotReplay("probes any source", Execution.ADVICE);
         host.probe(ANY_SOURCE, tag, context, outcome);
         execution.probed(outcome);
     }
@@ -88,7 +90,7 @@ public final class SenderBasedPml extends LoggedPml {
     /** From here on the rank is never replayed, so it does not matter that the call ends before it is made. */
     private void choose(Call call) {
         execution.begin(call, 0);
-        execution.cannotReplay("makes a call whose outcome depends on timing", ADVICE);
+        execution.cannotReplay("makes a call whose outcome depends on timing", Execution.ADVICE);
         execution.end();
     }
 }

@@ -4,6 +4,9 @@ import vmpi.pml.Interposer;
 import vmpi.vprotocol.capture.hooks.Coverage;
 import vmpi.vprotocol.capture.hooks.ProcessCapture;
 import vmpi.vprotocol.log.RankLog;
+import vmpi.vprotocol.replay.CaptureLog;
+import vmpi.vprotocol.replay.CapturingProtocol;
+import vmpi.vprotocol.replay.LoggedPml;
 
 /** Replays a rank alone for as long as it has made no choice. */
 public final class SenderBasedProtocol extends CapturingProtocol {

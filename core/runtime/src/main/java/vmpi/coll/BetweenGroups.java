@@ -1,13 +1,13 @@
 package vmpi.coll;
 
 import vmpi.error.ErrorClass;
-import vmpi.group.Team;
+import vmpi.group.PeerGroup;
 import vmpi.handle.Arguments;
 import vmpi.handle.Constants;
 import vmpi.memory.Region;
 
 /** The collectives of an intercommunicator. Rank 0 of a group speaks for it wherever one message will do. */
-record BetweenGroups(Team local, Team remote) implements Patterns {
+record BetweenGroups(PeerGroup local, PeerGroup remote) implements Patterns {
     @Override
     public Role role(int root) {
         if (root == Constants.ROOT || root == Constants.PROC_NULL) {

@@ -129,7 +129,7 @@ final class Blocks {
     @SuppressWarnings("ReferenceEquality")
     private void add(Region view) {
         if (size == views.length) {
-            views = Growth.of(views, schedule::nothing);
+            views = ArrayGrowth.of(views, schedule::nothing);
         }
         if (views[size] != view) {
             views[size] = view;

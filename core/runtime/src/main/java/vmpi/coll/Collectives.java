@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 import vmpi.datatype.Access;
 import vmpi.datatype.TypeMap;
 import vmpi.error.ErrorClass;
-import vmpi.group.Team;
+import vmpi.group.PeerGroup;
 import vmpi.handle.Arguments;
 import vmpi.memory.Region;
 import vmpi.op.Operator;
@@ -19,16 +19,16 @@ import vmpi.op.Operator;
  */
 public final class Collectives {
     private final Channel channel;
-    private final Team team;
+    private final PeerGroup team;
     private final Patterns patterns;
 
-    public Collectives(Channel channel, Team team) {
+    public Collectives(Channel channel, PeerGroup team) {
         this.channel = channel;
         this.team = team;
         this.patterns = new WithinGroup(team);
     }
 
-    public Collectives(Channel channel, Team local, Team remote) {
+    public Collectives(Channel channel, PeerGroup local, PeerGroup remote) {
         this.channel = channel;
         this.team = local;
         this.patterns = new BetweenGroups(local, remote);

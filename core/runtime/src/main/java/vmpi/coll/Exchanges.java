@@ -1,6 +1,6 @@
 package vmpi.coll;
 
-import vmpi.group.Team;
+import vmpi.group.PeerGroup;
 import vmpi.memory.Region;
 
 /** The algorithms in which every rank hears from every other. */
@@ -14,7 +14,7 @@ final class Exchanges {
     private Exchanges() {}
 
     /** The dissemination barrier. */
-    static void barrier(Schedule s, Team team) {
+    static void barrier(Schedule s, PeerGroup team) {
         for (int distance = 1; distance < team.size(); distance <<= 1) {
             s.exchange(
                     s.nothing(),
@@ -25,7 +25,7 @@ final class Exchanges {
     }
 
     /** Each rank starts with its own block in place. */
-    static void allGather(Schedule s, Team team, Blocks all) {
+    static void allGather(Schedule s, PeerGroup team, Blocks all) {
         if (team.size() <= 3 || all.totalBytes() >= RING_BYTES) {
             allGatherByRing(s, team, all);
         } else {
@@ -33,7 +33,7 @@ final class Exchanges {
         }
     }
 
-    static void allGatherByRing(Schedule s, Team team, Blocks all) {
+    static void allGatherByRing(Schedule s, PeerGroup team, Blocks all) {
         int rank = team.rank();
         for (int round = 0; round < team.size() - 1; round++) {
             s.exchange(
@@ -45,7 +45,7 @@ final class Exchanges {
     }
 
     /** Doubles the blocks that it holds in each round. They are packed in ring order, starting with its own. */
-    private static void allGatherByBruck(Schedule s, Team team, Blocks all) {
+    private static void allGatherByBruck(Schedule s, PeerGroup team, Blocks all) {
         int rank = team.rank();
         Region packed = s.temporary(all.totalBytes(), all.get(rank).element());
         long held = all.get(rank).length();
@@ -73,7 +73,7 @@ final class Exchanges {
     }
 
     /** Long blocks go by pairwise exchange. A rank that sends in one burst sends the same messages, so each may choose. */
-    static void allToAll(Schedule s, Team team, Blocks out, Blocks in) {
+    static void allToAll(Schedule s, PeerGroup team, Blocks out, Blocks in) {
         int rank = team.rank();
         s.copy(out.get(rank), in.get(rank));
         if (out.totalBytes() <= BURST_BYTES * team.size()) {
@@ -90,7 +90,7 @@ final class Exchanges {
     }
 
     /** Exchanges with every other member of {@code team} in one round. This process need not be a member. */
-    static void burst(Schedule s, Team team, Blocks out, Blocks in) {
+    static void burst(Schedule s, PeerGroup team, Blocks out, Blocks in) {
         for (int rank = 0; rank < team.size(); rank++) {
             if (rank != team.rank()) {
                 s.send(out.get(rank), team.peer(rank));

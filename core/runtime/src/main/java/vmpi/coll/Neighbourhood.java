@@ -5,13 +5,13 @@ import static vmpi.datatype.Access.RECEIVE;
 
 import org.jspecify.annotations.Nullable;
 import vmpi.datatype.TypeMap;
-import vmpi.group.Team;
+import vmpi.group.PeerGroup;
 import vmpi.handle.Constants;
 
 /** The collectives between the neighbours of a topology. Each is one round. */
 public final class Neighbourhood {
     private final Channel channel;
-    private final Team team;
+    private final PeerGroup team;
     private final int[] sources;
     private final int[] destinations;
     private final int swap;
@@ -22,7 +22,7 @@ public final class Neighbourhood {
      * @param opposite whether neighbours come in pairs of opposite directions, as in a grid. Both of a pair may be one
      *     rank, and what it sends backwards must arrive as coming from ahead, so such a pair is received in reverse.
      */
-    public Neighbourhood(Channel channel, Team team, int[] sources, int[] destinations, boolean opposite) {
+    public Neighbourhood(Channel channel, PeerGroup team, int[] sources, int[] destinations, boolean opposite) {
         this.channel = channel;
         this.team = team;
         this.sources = sources;

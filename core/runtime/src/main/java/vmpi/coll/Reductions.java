@@ -1,6 +1,6 @@
 package vmpi.coll;
 
-import vmpi.group.Team;
+import vmpi.group.PeerGroup;
 import vmpi.memory.Region;
 
 /**
@@ -17,7 +17,7 @@ final class Reductions {
     private Reductions() {}
 
     /** Only the root looks at {@code result}. */
-    static void reduce(Schedule s, Team team, Region own, Region result, int root) {
+    static void reduce(Schedule s, PeerGroup team, Region own, Region result, int root) {
         if (team.size() > 2 && prefersRing(s, team, own)) {
             Region packed = team.rank() == root ? s.contiguousFor(result) : s.temporaryLike(own);
             Blocks pieces = reducePieces(s, team, own, packed);
@@ -39,7 +39,7 @@ final class Reductions {
     }
 
     /** Returns where the root holds the result. The order is that of the ranks, starting from the root. */
-    static Region reduceByTree(Schedule s, Team team, Region own, int root) {
+    static Region reduceByTree(Schedule s, PeerGroup team, Region own, int root) {
         int place = Rooted.place(team, root);
         int descendants = Rooted.descendants(team, place);
         Region total = own.isContiguous() || descendants == 1 ? own : s.copyOf(own);
@@ -57,7 +57,7 @@ final class Reductions {
         return total;
     }
 
-    static void allReduce(Schedule s, Team team, Region own, Region result) {
+    static void allReduce(Schedule s, PeerGroup team, Region own, Region result) {
         Region packed = s.contiguousFor(result);
         if (prefersRing(s, team, own)) {
             Exchanges.allGatherByRing(s, team, reducePieces(s, team, own, packed));
@@ -71,7 +71,7 @@ final class Reductions {
     }
 
     /** It takes the fewest messages, and a rank that shares its core needs that only once. */
-    private static void allReduceByStar(Schedule s, Team team, Region own, Region result) {
+    private static void allReduceByStar(Schedule s, PeerGroup team, Region own, Region result) {
         if (team.rank() != 0) {
             s.sendNow(own, team.peer(0));
             s.receiveNow(result, team.peer(0));
@@ -85,7 +85,7 @@ final class Reductions {
     }
 
     /** Receives and combines the data of {@code width} ranks from {@code first} on, pairwise as a tree does. */
-    private static Region collect(Schedule s, Team team, Region own, int first, int width) {
+    private static Region collect(Schedule s, PeerGroup team, Region own, int first, int width) {
         Region lower = own;
         if (first > 0) {
             lower = s.temporaryLike(own);
@@ -103,7 +103,7 @@ final class Reductions {
      * Recursive doubling among a power of two of the ranks; the first few even ranks hand their data to their
      * neighbours and sit out. Both partners compute the same expression, so all get the same bits. Returns the result.
      */
-    private static Region allReduceByDoubling(Schedule s, Team team, Region data) {
+    private static Region allReduceByDoubling(Schedule s, PeerGroup team, Region data) {
         int rank = team.rank();
         int players = Integer.highestOneBit(team.size());
         int extra = team.size() - players;
@@ -136,7 +136,7 @@ final class Reductions {
     }
 
     /** {@code pieces} cut a packed copy of this rank's data. */
-    static void reduceScatter(Schedule s, Team team, Region packed, Blocks pieces, Region result) {
+    static void reduceScatter(Schedule s, PeerGroup team, Region packed, Blocks pieces, Region result) {
         if (s.isCommutative() && packed.length() >= RING_BYTES) {
             s.copy(reduceByRing(s, team, pieces, s.incoming.splitLike(s.temporaryLike(packed), pieces)), result);
             return;
@@ -149,7 +149,7 @@ final class Reductions {
     }
 
     /** Recursive doubling. An exclusive scan leaves the result of rank 0 alone. */
-    static void scan(Schedule s, Team team, Region own, Region result, boolean inclusive) {
+    static void scan(Schedule s, PeerGroup team, Region own, Region result, boolean inclusive) {
         int rank = team.rank();
         Region upToHere = s.copyOf(own);
         Region before = inclusive ? upToHere : s.temporaryLike(own);
@@ -176,12 +176,12 @@ final class Reductions {
         }
     }
 
-    private static boolean prefersRing(Schedule s, Team team, Region own) {
+    private static boolean prefersRing(Schedule s, PeerGroup team, Region own) {
         return own.length() >= RING_BYTES && s.isCommutative() && own.length() >= s.itemBytes() * team.size();
     }
 
     /** Returns the pieces of {@code packed}, of which this rank's is reduced. */
-    private static Blocks reducePieces(Schedule s, Team team, Region own, Region packed) {
+    private static Blocks reducePieces(Schedule s, PeerGroup team, Region own, Region packed) {
         Blocks pieces = s.pieces.split(packed, s.itemBytes(), team.size());
         Blocks mine = s.outgoing.splitLike(own.isContiguous() ? own : s.copyOf(own), pieces);
         Blocks totals = own.mayOverlap(packed) ? s.incoming.splitLike(s.temporaryLike(packed), pieces) : pieces;
@@ -190,7 +190,7 @@ final class Reductions {
     }
 
     /** Passes each piece round the ring, in {@code totals}, so that it ends at its own rank. Returns this rank's. */
-    private static Region reduceByRing(Schedule s, Team team, Blocks own, Blocks totals) {
+    private static Region reduceByRing(Schedule s, PeerGroup team, Blocks own, Blocks totals) {
         int rank = team.rank();
         Region total = own.after(rank, -1);
         for (int round = 1; round < team.size(); round++) {

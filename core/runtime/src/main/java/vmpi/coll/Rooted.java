@@ -1,6 +1,6 @@
 package vmpi.coll;
 
-import vmpi.group.Team;
+import vmpi.group.PeerGroup;
 import vmpi.memory.Region;
 
 /** The algorithms that move data from or to one root. In a binomial tree, a rank's place is its distance from the root. */
@@ -16,7 +16,7 @@ final class Rooted {
 
     private Rooted() {}
 
-    static void broadcast(Schedule s, Team team, Region data, int root) {
+    static void broadcast(Schedule s, PeerGroup team, Region data, int root) {
         if (data.length() < LONG_BROADCAST_BYTES || team.size() <= FLAT_RANKS) {
             broadcastByTree(s, team, data, root);
             return;
@@ -33,7 +33,7 @@ final class Rooted {
         }
     }
 
-    static void broadcastByTree(Schedule s, Team team, Region data, int root) {
+    static void broadcastByTree(Schedule s, PeerGroup team, Region data, int root) {
         int place = place(team, root);
         int span = span(team, place);
         if (place != 0) {
@@ -47,12 +47,12 @@ final class Rooted {
         s.await();
     }
 
-    static boolean prefersTree(Team team, long blockBytes) {
+    static boolean prefersTree(PeerGroup team, long blockBytes) {
         return team.size() > FLAT_RANKS && blockBytes <= TREE_BLOCK_BYTES;
     }
 
     /** Only the root looks at {@code all}. */
-    static void gather(Schedule s, Team team, Region own, Blocks all, int root) {
+    static void gather(Schedule s, PeerGroup team, Region own, Blocks all, int root) {
         if (team.rank() == root) {
             s.copy(own, all.get(root));
             receiveFromOthers(s, team, all);
@@ -62,7 +62,7 @@ final class Rooted {
     }
 
     /** Only the root looks at {@code all}. */
-    static void scatter(Schedule s, Team team, Blocks all, Region own, int root) {
+    static void scatter(Schedule s, PeerGroup team, Blocks all, Region own, int root) {
         if (team.rank() == root) {
             sendToOthers(s, team, all);
             s.copy(all.get(root), own);
@@ -71,7 +71,7 @@ final class Rooted {
         }
     }
 
-    static void receiveFromOthers(Schedule s, Team team, Blocks all) {
+    static void receiveFromOthers(Schedule s, PeerGroup team, Blocks all) {
         for (int rank = 0; rank < team.size(); rank++) {
             if (rank != team.rank()) {
                 s.receive(all.get(rank), team.peer(rank));
@@ -80,7 +80,7 @@ final class Rooted {
         s.await();
     }
 
-    static void sendToOthers(Schedule s, Team team, Blocks all) {
+    static void sendToOthers(Schedule s, PeerGroup team, Blocks all) {
         for (int rank = 0; rank < team.size(); rank++) {
             if (rank != team.rank()) {
                 s.send(all.get(rank), team.peer(rank));
@@ -90,7 +90,7 @@ final class Rooted {
     }
 
     /** As {@link #gather}, for blocks that all have {@code bytes}. */
-    static void gatherByTree(Schedule s, Team team, Region own, Blocks all, long bytes, int root) {
+    static void gatherByTree(Schedule s, PeerGroup team, Region own, Blocks all, long bytes, int root) {
         int place = place(team, root);
         Region subtree = s.temporary(bytes * descendants(team, place), own.element());
         s.copy(own, s.slice(subtree, 0, bytes));
@@ -110,7 +110,7 @@ final class Rooted {
     }
 
     /** As {@link #scatter}, for blocks that all have {@code bytes}. */
-    static void scatterByTree(Schedule s, Team team, Blocks all, Region own, long bytes, int root) {
+    static void scatterByTree(Schedule s, PeerGroup team, Blocks all, Region own, long bytes, int root) {
         int place = place(team, root);
         Region subtree = s.temporary(bytes * descendants(team, place), own.element());
         if (place == 0) {
@@ -131,17 +131,17 @@ final class Rooted {
         s.copy(place == 0 ? all.get(root) : s.slice(subtree, 0, bytes), own);
     }
 
-    static int place(Team team, int root) {
+    static int place(PeerGroup team, int root) {
         return Math.floorMod(team.rank() - root, team.size());
     }
 
     /** The width of the subtree at {@code place} if it were full, which is also the distance to its parent. */
-    static int span(Team team, int place) {
+    static int span(PeerGroup team, int place) {
         return place == 0 ? Integer.highestOneBit(2 * team.size() - 1) : Integer.lowestOneBit(place);
     }
 
     /** The number of ranks in the subtree at {@code place}, itself included. */
-    static int descendants(Team team, int place) {
+    static int descendants(PeerGroup team, int place) {
         return Math.min(span(team, place), team.size() - place);
     }
 }

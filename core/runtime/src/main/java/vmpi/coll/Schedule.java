@@ -236,7 +236,7 @@ public final class Schedule implements Task {
 
     private Step add(Kind kind, Region from, Region to, int peer) {
         if (length == steps.length) {
-            steps = Growth.of(steps, Step::new);
+            steps = ArrayGrowth.of(steps, Step::new);
         }
         Step step = steps[length++];
         step.set(kind, from, to, peer);

@@ -10,7 +10,7 @@ final class Scratch {
     private static final long KEPT_BYTES = 32 << 20;
 
     /** By the code of their element type. */
-    private final Shelf[] shelves = Growth.of(new Shelf[0], Shelf::new);
+    private final Shelf[] shelves = ArrayGrowth.of(new Shelf[0], Shelf::new);
 
     private Region[] views = {};
     private int viewsUsed;
@@ -25,7 +25,7 @@ final class Scratch {
 
         Region take(long bytes, Element element) {
             if (used == arrays.length) {
-                arrays = Growth.of(arrays, Region::new);
+                arrays = ArrayGrowth.of(arrays, Region::new);
             }
             Region array = arrays[used++];
             return array.length() < bytes ? array.wrapBuffer(Packing.newArray(element, bytes)) : array;
@@ -42,7 +42,7 @@ final class Scratch {
 
     Region view() {
         if (viewsUsed == views.length) {
-            views = Growth.of(views, Region::new);
+            views = ArrayGrowth.of(views, Region::new);
         }
         return views[viewsUsed++];
     }

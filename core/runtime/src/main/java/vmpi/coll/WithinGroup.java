@@ -1,12 +1,12 @@
 package vmpi.coll;
 
 import vmpi.error.ErrorClass;
-import vmpi.group.Team;
+import vmpi.group.PeerGroup;
 import vmpi.handle.Arguments;
 import vmpi.memory.Region;
 
 /** The collectives of an intracommunicator. */
-record WithinGroup(Team team) implements Patterns {
+record WithinGroup(PeerGroup team) implements Patterns {
     @Override
     public Role role(int root) {
         return Arguments.below(root, team.size(), ErrorClass.ROOT, "the root") == team.rank()

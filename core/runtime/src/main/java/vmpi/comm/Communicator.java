@@ -8,7 +8,7 @@ import vmpi.coll.Channel;
 import vmpi.coll.Collectives;
 import vmpi.coll.Neighbourhood;
 import vmpi.error.ErrorClass;
-import vmpi.group.Team;
+import vmpi.group.PeerGroup;
 import vmpi.handle.Constants;
 import vmpi.handle.ErrorHandler;
 import vmpi.handle.Hints;
@@ -23,8 +23,8 @@ import vmpi.topo.Topology;
  */
 public final class Communicator implements Resource {
     private final World world;
-    private final Team local;
-    private final @Nullable Team remote;
+    private final PeerGroup local;
+    private final @Nullable PeerGroup remote;
     private final ErrorHandler handler;
     private final @Nullable Topology topology;
     private final Labels labels = new Labels(Keys.Kind.COMMUNICATOR, "");
@@ -35,7 +35,12 @@ public final class Communicator implements Resource {
 
     private record Calls(long context, PointToPoint messages, Channel channel, Collectives collectives) {}
 
-    Communicator(World world, Team local, @Nullable Team remote, ErrorHandler handler, @Nullable Topology topology) {
+    Communicator(
+            World world,
+            PeerGroup local,
+            @Nullable PeerGroup remote,
+            ErrorHandler handler,
+            @Nullable Topology topology) {
         this.world = world;
         this.local = local;
         this.remote = remote;
@@ -56,7 +61,7 @@ public final class Communicator implements Resource {
         return local.size();
     }
 
-    public Team team() {
+    public PeerGroup team() {
         return local;
     }
 
@@ -65,7 +70,7 @@ public final class Communicator implements Resource {
     }
 
     /** The team that this communicator's ranks refer to: the remote one if there is one. */
-    public Team partners() {
+    public PeerGroup partners() {
         return remote == null ? local : remote;
     }
 
@@ -183,7 +188,7 @@ public final class Communicator implements Resource {
     }
 
     /** A communicator, not yet open, that starts with this one's way of handling errors. */
-    Communicator child(Team childLocal, @Nullable Team childRemote, @Nullable Topology childTopology) {
+    Communicator child(PeerGroup childLocal, @Nullable PeerGroup childRemote, @Nullable Topology childTopology) {
         return new Communicator(world, childLocal, childRemote, handler.with(handler.policy()), childTopology);
     }
 
@@ -192,7 +197,7 @@ public final class Communicator implements Resource {
     }
 
     /** The members of both groups, in an order that both agree on. */
-    Team everyMember() {
+    PeerGroup everyMember() {
         if (remote == null) {
             return local;
         }

@@ -9,7 +9,7 @@ import vmpi.coll.Collectives;
 import vmpi.coll.Schedule;
 import vmpi.datatype.TypeMap;
 import vmpi.error.ErrorClass;
-import vmpi.group.Team;
+import vmpi.group.PeerGroup;
 import vmpi.handle.Arguments;
 import vmpi.handle.Constants;
 import vmpi.handle.Hints;
@@ -28,7 +28,7 @@ public final class Communicators {
     public record Pending(Communicator communicator, Transfer request) {}
 
     /** The members that chose one colour, in their new order, and their context. */
-    private record Part(Team members, long context) {}
+    private record Part(PeerGroup members, long context) {}
 
     private Communicators() {}
 
@@ -66,14 +66,14 @@ public final class Communicators {
     }
 
     /** All members of {@code parent} call this. Within one group, they may name different teams that do not overlap. */
-    public static @Nullable Communicator create(Communicator parent, Team team) {
+    public static @Nullable Communicator create(Communicator parent, PeerGroup team) {
         requireSubset(team, parent);
         boolean member = team.rank() != Constants.UNDEFINED;
         return split(parent, !member ? Constants.UNDEFINED : parent.isInter() ? 0 : team.peer(0), team.rank(), null);
     }
 
     /** Only the members of {@code team} call this. */
-    public static @Nullable Communicator createAmong(Communicator parent, Team team, int tag) {
+    public static @Nullable Communicator createAmong(Communicator parent, PeerGroup team, int tag) {
         requireSubset(team, parent.intra());
         Arguments.notNegative(tag, ErrorClass.TAG, "the tag");
         if (team.rank() == Constants.UNDEFINED) {
@@ -99,7 +99,7 @@ public final class Communicators {
         local.collectives().bcast(theirs, 2, TypeMap.LONG, leader).run();
         peers = Arrays.copyOf(peers, (int) theirs[0]);
         local.collectives().bcast(peers, peers.length, TypeMap.INT, leader).run();
-        Team remote = local.team().of(peers);
+        PeerGroup remote = local.team().of(peers);
         if (remote.intersection(local.team()).size() > 0) {
             throw ErrorClass.COMM.error("the two groups of an intercommunicator must not share a process");
         }
@@ -120,14 +120,14 @@ public final class Communicators {
         if (!parent.isInter()) {
             return parent.child(part.members, null, topology).open(part.context);
         }
-        Team remote = part.members.difference(parent.team());
+        PeerGroup remote = part.members.difference(parent.team());
         return remote.size() == 0
                 ? null
                 : parent.child(part.members.difference(remote), remote, null).open(part.context);
     }
 
     private static Part partition(Communicator parent, long colour, int key) {
-        Team all = parent.everyMember();
+        PeerGroup all = parent.everyMember();
         long[] own = {colour, key, parent.world().newContext()};
         long[] table = new long[3 * all.size()];
         amongAll(parent).allGather(own, 3, TypeMap.LONG, table, 3, TypeMap.LONG).run();
@@ -153,7 +153,7 @@ public final class Communicators {
             Communicator local, Communicator bridge, int remoteLeader, int tag, long[] theirs) {
         Arguments.notNegative(tag, ErrorClass.TAG, "the tag");
         int other = bridge.partners().peer(bridge.partners().checked(remoteLeader, "the remote leader"));
-        Team me = local.world().self().team();
+        PeerGroup me = local.world().self().team();
         if (me.contains(other)) {
             throw ErrorClass.RANK.error("the remote leader, rank " + remoteLeader + ", is the local leader itself");
         }
@@ -184,7 +184,7 @@ public final class Communicators {
         return parent.isInter() ? new Collectives(parent.channel(), parent.everyMember()) : parent.collectives();
     }
 
-    private static void requireSubset(Team team, Communicator parent) {
+    private static void requireSubset(PeerGroup team, Communicator parent) {
         int strangers = team.difference(parent.team()).size();
         if (strangers > 0) {
             throw ErrorClass.GROUP.error(

@@ -8,7 +8,7 @@ import vmpi.datatype.Packing;
 import vmpi.datatype.TypeMap;
 import vmpi.error.ErrorClass;
 import vmpi.error.MpiError;
-import vmpi.group.Team;
+import vmpi.group.PeerGroup;
 import vmpi.handle.Arguments;
 import vmpi.handle.Constants;
 import vmpi.handle.ErrorHandler;
@@ -32,14 +32,14 @@ public final class PointToPoint {
     final Spares<Immediate> spare = new Spares<>(1024);
     private final Engine engine;
     private final Pml pml;
-    private final Team partners;
+    private final PeerGroup partners;
     private final long context;
     private final Region outgoing = new Region();
     private final Region incoming = new Region();
     private final Envelope envelope = new Envelope();
     private final Outcome outcome = new Outcome();
 
-    PointToPoint(World world, Team partners, long context, ErrorHandler handler) {
+    PointToPoint(World world, PeerGroup partners, long context, ErrorHandler handler) {
         this.world = world;
         this.engine = world.engine();
         this.pml = engine.pml();

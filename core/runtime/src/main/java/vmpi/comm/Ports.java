@@ -55,23 +55,23 @@ public final class Ports {
 
     /** Collective. The root must have opened the port. */
     public Communicator accept(Communicator local, @Nullable String name, int root) {
-        return Meetings.join(local, root, () -> {
+        return GroupJoins.join(local, root, () -> {
             int tag = own(name).requestTag();
             Envelope from = new Envelope();
-            Meetings.Partners client = receive(Pml.ANY_SOURCE, tag, from);
-            send(new Meetings.Partners(client.context(), local.team().peers()), from.peer(), tag + 1);
+            GroupJoins.Partners client = receive(Pml.ANY_SOURCE, tag, from);
+            send(new GroupJoins.Partners(client.context(), local.team().peers()), from.peer(), tag + 1);
             return client;
         });
     }
 
     /** Collective. It waits until the port's owner accepts. */
     public Communicator connect(Communicator local, @Nullable String name, int root) {
-        return Meetings.join(local, root, () -> {
+        return GroupJoins.join(local, root, () -> {
             Port port = find(name);
             if (local.team().contains(port.owner)) {
                 throw ErrorClass.PORT.error("the port " + name + " belongs to a member of the group that connects");
             }
-            send(new Meetings.Partners(world.newContext(), local.team().peers()), port.owner, port.requestTag());
+            send(new GroupJoins.Partners(world.newContext(), local.team().peers()), port.owner, port.requestTag());
             return receive(port.owner, port.replyTag(), new Envelope());
         });
     }
@@ -121,7 +121,7 @@ public final class Ports {
 
     /** Ports and services have separate keys, by the class of their errors. */
     private String exchange(ErrorClass kind, @Nullable String name, String expected, String replacement) {
-        Registry registry = Meetings.registry(world, kind);
+        Registry registry = GroupJoins.registry(world, kind);
         String key = kind + " " + Arguments.present(name, "the name");
         byte[] previous = world.engine()
                 .pml()
@@ -129,14 +129,14 @@ public final class Ports {
         return new String(previous, StandardCharsets.UTF_8);
     }
 
-    private void send(Meetings.Partners offer, int peer, int tag) {
+    private void send(GroupJoins.Partners offer, int peer, int tag) {
         world.engine().send(Region.of(offer.encode()), peer, tag, CONTEXT, SendMode.STANDARD);
     }
 
-    private Meetings.Partners receive(int peer, int tag, Envelope from) {
+    private GroupJoins.Partners receive(int peer, int tag, Envelope from) {
         byte[] room = new byte[Long.BYTES + Directory.MAX_PEERS * Integer.BYTES];
         world.engine().recv(Region.of(room), peer, tag, CONTEXT, from);
-        return Meetings.Partners.decode(ByteBuffer.wrap(room, 0, (int) from.length()));
+        return GroupJoins.Partners.decode(ByteBuffer.wrap(room, 0, (int) from.length()));
     }
 
     private int self() {

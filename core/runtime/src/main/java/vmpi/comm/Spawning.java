@@ -44,12 +44,12 @@ public final class Spawning {
             Communicator parents, int root, Supplier<List<Program>> programs, int @Nullable [] codes) {
         int[] told = codes == null ? new int[0] : codes;
         Arrays.fill(told, ErrorClass.SPAWN.code());
-        Communicator children = Meetings.join(parents, root, () -> start(parents, programs.get()));
+        Communicator children = GroupJoins.join(parents, root, () -> start(parents, programs.get()));
         Arrays.fill(told, 0);
         return children;
     }
 
-    private static Meetings.Partners start(Communicator parents, List<Program> programs) {
+    private static GroupJoins.Partners start(Communicator parents, List<Program> programs) {
         World world = parents.world();
         long total = programs.stream()
                 .mapToLong(program -> Arguments.notNegative(program.count, ErrorClass.ARG, "the number of processes"))
@@ -57,7 +57,7 @@ public final class Spawning {
         if (total == 0 || total > Directory.MAX_PEERS) {
             throw ErrorClass.SPAWN.error(total + " processes are asked for; it must be 1 to " + Directory.MAX_PEERS);
         }
-        Registry registry = Meetings.registry(world, ErrorClass.SPAWN);
+        Registry registry = GroupJoins.registry(world, ErrorClass.SPAWN);
         Report.Spawn request = new Report.Spawn(
                 world.newContext(),
                 parents.team().peers(),
@@ -72,7 +72,7 @@ public final class Spawning {
                     new String(answer, Integer.BYTES, answer.length - Integer.BYTES, StandardCharsets.UTF_8));
         }
         int first = ByteBuffer.wrap(answer).getInt();
-        return new Meetings.Partners(
+        return new GroupJoins.Partners(
                 request.context(), IntStream.range(first, first + (int) total).toArray());
     }
 

@@ -10,7 +10,7 @@ import org.agrona.collections.IntArrayList;
 import org.jspecify.annotations.Nullable;
 import vmpi.datatype.TypeMap;
 import vmpi.error.ErrorClass;
-import vmpi.group.Team;
+import vmpi.group.PeerGroup;
 import vmpi.handle.Arguments;
 import vmpi.handle.Constants;
 import vmpi.topo.DistributedGraph;
@@ -76,7 +76,7 @@ public final class Topologies {
     }
 
     private static IntArrayList[] edgesByEnd(
-            Team team, int[] sources, int[] degrees, int[] destinations, int @Nullable [] weights) {
+            PeerGroup team, int[] sources, int[] degrees, int[] destinations, int @Nullable [] weights) {
         Arguments.atLeast(degrees, Arguments.present(sources, "the sources").length, "the degrees");
         long total = 0;
         for (int i = 0; i < sources.length; i++) {

@@ -11,7 +11,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import vmpi.coll.Schedules;
 import vmpi.control.Registry;
-import vmpi.group.Team;
+import vmpi.group.PeerGroup;
 import vmpi.handle.ErrorHandler;
 import vmpi.handle.Keys;
 import vmpi.mca.ThreadLevel;
@@ -63,8 +63,8 @@ public final class World {
         int[] peers = IntStream.range(origin.firstPeer(), origin.firstPeer() + origin.size())
                 .toArray();
         int me = rank.directory().self();
-        this.everyone = predefined(new Team(peers, me), WORLD_CONTEXT, "MPI_COMM_WORLD");
-        this.self = predefined(new Team(new int[] {me}, me), SELF_CONTEXT, "MPI_COMM_SELF");
+        this.everyone = predefined(new PeerGroup(peers, me), WORLD_CONTEXT, "MPI_COMM_WORLD");
+        this.self = predefined(new PeerGroup(new int[] {me}, me), SELF_CONTEXT, "MPI_COMM_SELF");
         this.parent = origin.parents().length == 0 ? null : meetParents();
     }
 
@@ -228,12 +228,12 @@ public final class World {
     }
 
     private Communicator meetParents() {
-        Communicator parents = Meetings.open(everyone, new Meetings.Partners(origin.context(), origin.parents()));
+        Communicator parents = GroupJoins.open(everyone, new GroupJoins.Partners(origin.context(), origin.parents()));
         parents.labels().setName("MPI_COMM_PARENT");
         return parents;
     }
 
-    private Communicator predefined(Team team, long context, String name) {
+    private Communicator predefined(PeerGroup team, long context, String name) {
         ErrorHandler handler =
                 new ErrorHandler(rank.supervisor(), rank.directory().self(), ErrorHandler.Policy.FATAL);
         Communicator communicator = new Communicator(this, team, null, handler, null).open(context);

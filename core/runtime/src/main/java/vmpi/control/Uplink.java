@@ -16,15 +16,15 @@ final class Uplink {
     private static final long RETRY_NS = 1_000_000;
 
     private final Selector selector;
-    private final Link<Notice, Report> link;
+    private final ControlLink<Notice, Report> link;
     private final Queue<Notice> answers = new ConcurrentLinkedQueue<>();
     private volatile @Nullable Thread asker;
     private volatile boolean listening = true;
 
     Uplink(Path sessionFolder) throws IOException {
         selector = Selector.open();
-        link = new Link<>(
-                SocketChannel.open(UnixDomainSocketAddress.of(sessionFolder.resolve(Link.SOCKET))),
+        link = new ControlLink<>(
+                SocketChannel.open(UnixDomainSocketAddress.of(sessionFolder.resolve(ControlLink.SOCKET))),
                 Notice.class,
                 selector);
     }

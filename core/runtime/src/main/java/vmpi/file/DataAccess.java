@@ -17,7 +17,7 @@ final class DataAccess {
 
     private static final int ATOMIC_PIECE_BYTES = 1 << 30;
 
-    private final Effects effects;
+    private final FileActions effects;
     private final Storage storage;
 
     /** The same file, for the reads that a replay makes again. They are captured like those of any input. */
@@ -25,7 +25,7 @@ final class DataAccess {
 
     private final AccessMode mode;
 
-    DataAccess(Effects effects, Storage storage, AccessMode mode) {
+    DataAccess(FileActions effects, Storage storage, AccessMode mode) {
         this.effects = effects;
         this.storage = storage;
         this.input = new Storage(storage.path(), mode);
@@ -39,7 +39,7 @@ final class DataAccess {
     long write(View view, long offset, Region data, TypeMap type, boolean atomic) {
         long position = view.position(offset);
         Region converted = view.isReversed() ? type.reverseBytes(Packing.copyOf(data)) : data;
-        effects.once(Effects.silent(() -> storage.write(view, position, converted, atomic)));
+        effects.once(FileActions.silent(() -> storage.write(view, position, converted, atomic)));
         return data.length();
     }
 
@@ -76,9 +76,9 @@ final class DataAccess {
             long length = input.read(view, position, Region.of(piece), false);
             CRC32C checksum = new CRC32C();
             checksum.update(piece);
-            return Effects.answer(length << Integer.SIZE | checksum.getValue());
+            return FileActions.answer(length << Integer.SIZE | checksum.getValue());
         });
-        return cut(piece, Effects.number(answer) >>> Integer.SIZE);
+        return cut(piece, FileActions.number(answer) >>> Integer.SIZE);
     }
 
     private static byte[] cut(byte[] piece, long length) {

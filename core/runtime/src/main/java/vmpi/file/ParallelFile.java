@@ -40,7 +40,7 @@ public final class ParallelFile implements Resource {
 
     private final Communicator comm;
     private final AccessMode mode;
-    private final Effects effects;
+    private final FileActions effects;
     private final Storage storage;
     private final DataAccess access;
     private final SharedPointer shared;
@@ -102,7 +102,7 @@ public final class ParallelFile implements Resource {
         this.comm = comm;
         this.mode = mode;
         this.storage = storage;
-        this.effects = new Effects(comm);
+        this.effects = new FileActions(comm);
         this.access = new DataAccess(effects, storage, mode);
         this.shared = new SharedPointer(effects, storage.path(), comm.team());
         this.number = comm.world().resources().add(this);
@@ -114,22 +114,22 @@ public final class ParallelFile implements Resource {
     /** Collective. Looking and creating are two actions, so that a repeated one does not find its own file. */
     public static ParallelFile open(Communicator parent, String name, AccessMode mode, Hints hints) {
         Storage storage = new Storage(pathOf(name), mode);
-        Effects effects = new Effects(parent.intra());
+        FileActions effects = new FileActions(parent.intra());
         if (mode.mustBeNew()) {
-            effects.together(Effects.silent(storage::requireMissing));
+            effects.together(FileActions.silent(storage::requireMissing));
         }
-        long size = Effects.number(effects.together(() -> Effects.answer(storage.create())));
+        long size = FileActions.number(effects.together(() -> FileActions.answer(storage.create())));
         return new ParallelFile(Communicators.duplicate(parent, hints), mode, storage, size);
     }
 
     /** Looking and deleting are two actions, so that a repeated one does not miss the file. */
     public static void delete(World world, String name) {
         Path path = pathOf(name);
-        Effects effects = new Effects(world.self());
-        effects.once(
-                () -> Effects.answer(Files.readAttributes(path, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS)
+        FileActions effects = new FileActions(world.self());
+        effects.once(() ->
+                FileActions.answer(Files.readAttributes(path, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS)
                         .size()));
-        effects.once(Effects.silent(() -> Files.deleteIfExists(path)));
+        effects.once(FileActions.silent(() -> Files.deleteIfExists(path)));
     }
 
     /** Holds the file's group, hints and error handler. */
@@ -209,23 +209,23 @@ public final class ParallelFile implements Resource {
     /** Collective. */
     public void seekShared(long offset, int whence) {
         mode.requireRandomAccess();
-        shared.set(sought(offset, whence, shared.settle(), () -> Effects.number(effects.together(this::measure))));
+        shared.set(sought(offset, whence, shared.settle(), () -> FileActions.number(effects.together(this::measure))));
     }
 
     public long size() {
-        return Effects.number(effects.once(this::measure));
+        return FileActions.number(effects.once(this::measure));
     }
 
     /** Collective. */
     public void setSize(long size) {
         checkNewSize(size);
-        effects.together(Effects.silent(() -> storage.resize(size)));
+        effects.together(FileActions.silent(() -> storage.resize(size)));
     }
 
     /** Collective. Makes the file at least this long. */
     public void preallocate(long size) {
         checkNewSize(size);
-        effects.together(Effects.silent(() -> storage.grow(size)));
+        effects.together(FileActions.silent(() -> storage.grow(size)));
     }
 
     public boolean isAtomic() {
@@ -242,7 +242,7 @@ public final class ParallelFile implements Resource {
     public void sync() {
         try {
             if (mode.writes()) {
-                effects.once(Effects.silent(storage::force));
+                effects.once(FileActions.silent(storage::force));
             }
         } finally {
             comm.collectives().barrier().run();
@@ -253,9 +253,9 @@ public final class ParallelFile implements Resource {
     public void close() {
         try {
             try {
-                effects.once(Effects.silent(storage::close));
+                effects.once(FileActions.silent(storage::close));
             } finally {
-                effects.together(Effects.silent(this::removeTraces));
+                effects.together(FileActions.silent(this::removeTraces));
             }
         } finally {
             discard();
@@ -313,7 +313,7 @@ public final class ParallelFile implements Resource {
     }
 
     private byte[] measure() throws IOException {
-        return Effects.answer(storage.size());
+        return FileActions.answer(storage.size());
     }
 
     private long sought(long offset, int whence, long current, LongSupplier fileBytes) {

@@ -14,7 +14,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
 import java.util.concurrent.ThreadLocalRandom;
-import vmpi.group.Team;
+import vmpi.group.PeerGroup;
 
 /**
  * The pointer that all ranks of a file share. A collective call sets it without touching the disk: that starts a new
@@ -29,7 +29,7 @@ final class SharedPointer {
     private static final int RANKS = 2 * Long.BYTES;
     private static final int RANK_BYTES = 2 * Long.BYTES;
 
-    private final Effects effects;
+    private final FileActions effects;
     private final Path path;
     private final int rank;
     private final int ranks;
@@ -38,7 +38,7 @@ final class SharedPointer {
     private long moves;
 
     /** Collective. */
-    SharedPointer(Effects effects, Path file, Team team) {
+    SharedPointer(FileActions effects, Path file, PeerGroup team) {
         this.effects = effects;
         this.path = Path.of(
                 new String(effects.together(() -> besides(file).toString().getBytes(UTF_8)), UTF_8));
@@ -47,12 +47,12 @@ final class SharedPointer {
     }
 
     long get() {
-        return Effects.number(effects.once(this::read));
+        return FileActions.number(effects.once(this::read));
     }
 
     /** Collective: the value once all ranks have arrived. */
     long settle() {
-        return Effects.number(effects.together(this::read));
+        return FileActions.number(effects.together(this::read));
     }
 
     /** Every rank calls this with the same value, after {@link #settle} or another point that all have reached. */
@@ -64,7 +64,7 @@ final class SharedPointer {
     /** Adds to the pointer, and returns what it was. */
     long advance(long distance) {
         moves++;
-        return Effects.number(effects.once(() -> Effects.answer(move(distance))));
+        return FileActions.number(effects.once(() -> FileActions.answer(move(distance))));
     }
 
     void delete() throws IOException {
@@ -85,11 +85,11 @@ final class SharedPointer {
 
     private byte[] read() throws IOException {
         if (!Files.exists(path)) {
-            return Effects.answer(first);
+            return FileActions.answer(first);
         }
         try (FileChannel file = FileChannel.open(path);
                 FileLock unused = Storage.lock(file, true)) {
-            return Effects.answer(value(table(file)));
+            return FileActions.answer(value(table(file)));
         }
     }
 

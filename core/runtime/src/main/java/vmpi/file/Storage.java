@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 import vmpi.memory.Region;
 
 /**
- * The file itself, for use inside {@link Effects}. It is opened on first use, since a replay may pass a file that has
+ * The file itself, for use inside {@link FileActions}. It is opened on first use, since a replay may pass a file that has
  * long been deleted.
  */
 final class Storage {

@@ -46,7 +46,7 @@ public final class Connection implements AutoCloseable {
     }
 
     /**
-     * Connects to a {@link Listener}, at the first of its addresses at which it proves the secret.
+     * Connects to a {@link PortListener}, at the first of its addresses at which it proves the secret.
      *
      * @param patience how long the other end may stay silent, now and later
      * @param pointless ends any wait, now and later, once it is true

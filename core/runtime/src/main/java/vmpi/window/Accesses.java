@@ -31,11 +31,11 @@ public final class Accesses {
 
     /** A checked access. One that moves no data has no link. */
     public final class Operation {
-        private final @Nullable Link link;
+        private final @Nullable CommandQueue link;
         private final Command command;
         private final @Nullable Region result;
 
-        private Operation(@Nullable Link link, Command command, @Nullable Region result) {
+        private Operation(@Nullable CommandQueue link, Command command, @Nullable Region result) {
             this.link = link;
             this.command = command;
             this.result = result;
@@ -133,7 +133,7 @@ public final class Accesses {
 
     private Operation operation(
             Command.Kind kind, Builtin operator, Place place, Region data, @Nullable Region result) {
-        Link link = place.rank == Constants.PROC_NULL
+        CommandQueue link = place.rank == Constants.PROC_NULL
                 ? null
                 : epochs.linkTo(comm.team().checked(place.rank, "the target"));
         if (link == null || place.type.bytes(place.count) == 0) {

@@ -10,7 +10,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import vmpi.comm.Communicator;
 import vmpi.error.ErrorClass;
-import vmpi.group.Team;
+import vmpi.group.PeerGroup;
 import vmpi.handle.Constants;
 import vmpi.memory.Region;
 import vmpi.pml.Envelope;
@@ -32,24 +32,24 @@ public final class Epochs {
     }
 
     private final Communicator comm;
-    private final Wires wires;
+    private final WindowMessages wires;
     private final Target target;
-    private final Link[] links;
+    private final CommandQueue[] links;
     private final Hold[] holds;
     private final int[] everyRank;
     private boolean fenced;
     private boolean lockedAll;
     private int @Nullable [] accessed;
-    private @Nullable Team exposedTo;
+    private @Nullable PeerGroup exposedTo;
 
-    Epochs(Communicator comm, Wires wires, Target target) {
+    Epochs(Communicator comm, WindowMessages wires, Target target) {
         this.comm = comm;
         this.wires = wires;
         this.target = target;
-        this.links = new Link[comm.size()];
+        this.links = new CommandQueue[comm.size()];
         this.holds = new Hold[comm.size()];
         this.everyRank = IntStream.range(0, comm.size()).toArray();
-        Arrays.setAll(links, rank -> new Link(wires, rank));
+        Arrays.setAll(links, rank -> new CommandQueue(wires, rank));
         Arrays.fill(holds, Hold.NONE);
     }
 
@@ -62,7 +62,7 @@ public final class Epochs {
         checkMissed(everyRank);
     }
 
-    public void post(Team origins, int assertion) {
+    public void post(PeerGroup origins, int assertion) {
         checkAssertion(assertion);
         require(exposedTo == null, "post is called again before waitFor");
         for (int rank : ranksOf(origins)) {
@@ -72,7 +72,7 @@ public final class Epochs {
     }
 
     /** Waits until the targets have posted. */
-    public void start(Team targets, int assertion) {
+    public void start(PeerGroup targets, int assertion) {
         checkAssertion(assertion);
         require(accessed == null && !holdsAny(), "start is called inside another access epoch");
         int[] ranks = ranksOf(targets);
@@ -162,7 +162,7 @@ public final class Epochs {
     }
 
     /** The link to a rank that this one may access now. */
-    Link linkTo(int rank) {
+    CommandQueue linkTo(int rank) {
         boolean started = accessed != null && Arrays.binarySearch(accessed, rank) >= 0;
         if (holds[rank] == Hold.NONE && !started && !(fenced && accessed == null)) {
             throw ErrorClass.RMA_SYNC.error(
@@ -173,7 +173,7 @@ public final class Epochs {
 
     /** Whether no epoch is open, apart from that of a fence in which nothing has been done yet. */
     boolean isQuiet() {
-        return isOutsideEpochs() && Arrays.stream(links).allMatch(Link::isQuiet);
+        return isOutsideEpochs() && Arrays.stream(links).allMatch(CommandQueue::isQuiet);
     }
 
     void save(DataOutput out) throws IOException {
@@ -251,7 +251,7 @@ public final class Epochs {
         return everyRank;
     }
 
-    private int[] ranksOf(Team group) {
+    private int[] ranksOf(PeerGroup group) {
         if (group.difference(comm.team()).size() > 0) {
             throw ErrorClass.GROUP.error("the group has a process that is not in the window");
         }

@@ -34,7 +34,7 @@ public final class RmaWindow implements Resource {
     private final long unit;
     private final Labels labels = new Labels(Keys.Kind.WINDOW, "");
     private final Target target;
-    private final Listener listener;
+    private final CommandReceiver listener;
     private final Epochs epochs;
     private final Accesses accesses;
     private final long number;
@@ -48,9 +48,9 @@ public final class RmaWindow implements Resource {
         this.dynamic = dynamic;
         this.unit = unit;
         World world = comm.world();
-        Wires wires = new Wires(world.engine(), comm.team(), comm.context());
+        WindowMessages wires = new WindowMessages(world.engine(), comm.team(), comm.context());
         this.target = new Target(wires, memory, world.reducer());
-        this.listener = new Listener(wires, target);
+        this.listener = new CommandReceiver(wires, target);
         this.epochs = new Epochs(comm, wires, target);
         this.accesses = new Accesses(comm, epochs, dynamic ? Accesses.DYNAMIC : memory.end(), unit);
         this.number = world.resources().add(this);

@@ -11,7 +11,7 @@ import vmpi.op.Reducer;
 
 /** Carries out the commands for one rank's window. Each is done whole, so all are atomic. */
 final class Target {
-    private final Wires wires;
+    private final WindowMessages wires;
     private final Memory memory;
     private final Reducer reducer;
     private final LockQueue lock;
@@ -21,7 +21,7 @@ final class Target {
 
     private int completions;
 
-    Target(Wires wires, Memory memory, Reducer reducer) {
+    Target(WindowMessages wires, Memory memory, Reducer reducer) {
         this.wires = wires;
         this.memory = memory;
         this.reducer = reducer;

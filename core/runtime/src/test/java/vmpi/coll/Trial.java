@@ -14,7 +14,7 @@ import java.util.stream.IntStream;
 import vmpi.comm.Communicator;
 import vmpi.comm.Worlds;
 import vmpi.datatype.TypeMap;
-import vmpi.group.Team;
+import vmpi.group.PeerGroup;
 import vmpi.handle.Constants;
 import vmpi.op.Builtin;
 import vmpi.op.Operator;
@@ -29,7 +29,7 @@ final class Trial {
 
     private final Communicator comm;
     private final Collectives calls;
-    private final Team partners;
+    private final PeerGroup partners;
     private final int me;
     private final int count;
     private final int seed;

@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import vmpi.btl.FragmentPool;
 import vmpi.btl.FragmentSizes;
-import vmpi.control.Link;
+import vmpi.control.ControlLink;
 import vmpi.control.Notice;
 import vmpi.control.Report;
 import vmpi.it.Mutations;
@@ -49,7 +49,7 @@ class MutatedWiresTest {
     void controlMessages() throws IOException {
         try (Selector selector = Selector.open()) {
             byte[] valid = record(channel -> {
-                Link<Report, Notice> link = new Link<>(channel, Report.class, selector);
+                ControlLink<Report, Notice> link = new ControlLink<>(channel, Report.class, selector);
                 link.send(new Notice.Layout(new int[] {0, 1}, new String[] {"a", "b"}, "b"));
                 link.send(new Notice.Welcome(
                         1,
@@ -68,7 +68,7 @@ class MutatedWiresTest {
                 link.flush();
             });
             drive(valid, channel -> {
-                Link<Notice, Report> link = new Link<>(channel, Notice.class, selector);
+                ControlLink<Notice, Report> link = new ControlLink<>(channel, Notice.class, selector);
                 selector.selectNow();
                 for (int taken = 0; taken < 3; ) {
                     taken += link.receive() == null ? 0 : 1;

@@ -6,7 +6,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import vmpi.error.Surroundings;
-import vmpi.memory.SteadyFiles;
+import vmpi.memory.UninterruptibleFiles;
 
 /**
  * The folder in which rings to one rank wait to be picked up. A ring's name gives its sender and the incarnations at
@@ -53,7 +53,7 @@ final class Inbox {
     List<RingName> waiting() {
         List<RingName> rings = new ArrayList<>();
         try {
-            for (String name : SteadyFiles.names(folder)) {
+            for (String name : UninterruptibleFiles.names(folder)) {
                 if (!name.startsWith(UNFINISHED)) {
                     rings.add(RingName.parse(name));
                 }

@@ -12,7 +12,7 @@ import java.nio.file.Path;
 import org.agrona.BufferUtil;
 import vmpi.error.Surroundings;
 import vmpi.memory.Region;
-import vmpi.memory.SteadyFiles;
+import vmpi.memory.UninterruptibleFiles;
 
 /** A mapped file in shared memory. It is sparse: touching a page that the system cannot supply is a SIGBUS. */
 final class SharedFile {
@@ -25,7 +25,7 @@ final class SharedFile {
     SharedFile(Path path, int size) {
         this.path = path;
         try {
-            file = SteadyFiles.open(path, CREATE, READ, WRITE);
+            file = UninterruptibleFiles.open(path, CREATE, READ, WRITE);
             mapping = file.map(FileChannel.MapMode.READ_WRITE, 0, Math.max(size, file.size()));
         } catch (IOException e) {
             throw Surroundings.fault("cannot map shared memory at " + path, e);
@@ -44,7 +44,7 @@ final class SharedFile {
     /** Backs pages that nobody uses yet with memory. Returns false if there is none. */
     boolean allocate(int offset, int length) {
         try {
-            SteadyFiles.allocate(file, offset, length);
+            UninterruptibleFiles.allocate(file, offset, length);
             return true;
         } catch (IOException noSpace) {
             return false;

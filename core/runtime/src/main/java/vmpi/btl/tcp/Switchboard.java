@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
 import vmpi.error.Surroundings;
 import vmpi.net.Connection;
 import vmpi.net.Interfaces;
-import vmpi.net.Listener;
 import vmpi.net.Network;
+import vmpi.net.PortListener;
 
 /**
  * Makes and accepts connections, one for each {@link Route}. When both ends call at once, the lower peer's call wins.
@@ -33,7 +33,7 @@ final class Switchboard implements AutoCloseable {
     private final int incarnation;
     private final Network network;
     private final Duration patience;
-    private final Listener listener;
+    private final PortListener listener;
     private final Map<Route, Caller> callers = new ConcurrentHashMap<>();
     private final Map<Route, SocketChannel> accepted = new ConcurrentHashMap<>();
 
@@ -43,7 +43,7 @@ final class Switchboard implements AutoCloseable {
         this.network = network;
         this.patience = network.settings().get(Network.TIMEOUT).multipliedBy(2);
         try {
-            listener = new Listener(
+            listener = new PortListener(
                     Interfaces.select(network.settings(), network.spansHosts()), network.secret(), this::accept);
         } catch (IOException e) {
             throw Surroundings.fault("cannot listen for TCP connections", e);

@@ -1,0 +1,20 @@
+package vmpi.window;
+
+import vmpi.group.PeerGroup;
+import vmpi.handle.Constants;
+import vmpi.memory.Region;
+import vmpi.pml.PmlRequest;
+import vmpi.pml.SendMode;
+import vmpi.request.Engine;
+
+/** The messages of one window, addressed by rank. */
+record WindowMessages(Engine engine, PeerGroup team, long context) {
+    /** Sends data that nobody changes afterwards, and does not wait. */
+    void post(Region data, int rank, int tag) {
+        engine.pml().free(engine.pml().isend(data, team.peer(rank), tag, context, SendMode.STANDARD));
+    }
+
+    PmlRequest expect(Region into, int rank, int tag) {
+        return engine.pml().irecv(into, rank == Constants.ANY_SOURCE ? rank : team.peer(rank), tag, context);
+    }
+}

@@ -1,0 +1,81 @@
+package vmpi.output;
+
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.function.Consumer;
+
+/**
+ * The job's current shelf. A full disk must not end the job, so what cannot be written is forgotten, and what cannot be
+ * read is zeros, which every layout takes for "not known".
+ */
+final class CurrentOutputStore {
+    private static final long MEMORY_BYTES = 1 << 20;
+
+    private final Consumer<String> warnings;
+    private OutputStore shelf = new MemoryOutputStore(MEMORY_BYTES);
+    private boolean warned;
+
+    CurrentOutputStore(Consumer<String> warnings) {
+        this.warnings = warnings;
+    }
+
+    /** The path of one of these files. A restart of the whole job keeps those with this ending. */
+    static String name(String stem) {
+        return "output/" + stem + ".shown";
+    }
+
+    void moveTo(OutputStore lasting) {
+        MemoryOutputStore memory = (MemoryOutputStore) shelf;
+        shelf = lasting;
+        memory.copyTo(this);
+    }
+
+    /** For those who must know of a failure. */
+    OutputStore shelf() {
+        return shelf;
+    }
+
+    /** Fills all of {@code into}, and returns how much of that was there. */
+    int read(String name, long position, byte[] into) {
+        int count = 0;
+        try {
+            count = shelf.read(name, position, into, into.length);
+        } catch (IOException e) {
+            warn(e);
+        }
+        Arrays.fill(into, count, into.length, (byte) 0);
+        return count;
+    }
+
+    void write(String name, long position, byte[] bytes, int length) {
+        try {
+            shelf.write(name, position, bytes, length);
+        } catch (IOException e) {
+            warn(e);
+        }
+    }
+
+    void delete(String name) {
+        try {
+            shelf.delete(name);
+        } catch (IOException e) {
+            warn(e);
+        }
+    }
+
+    void force(String name) {
+        try {
+            shelf.force(name);
+        } catch (IOException e) {
+            warn(e);
+        }
+    }
+
+    private void warn(IOException cause) {
+        if (!warned) {
+            warned = true;
+            warnings.accept("cannot keep the record of the job's output (" + cause.getMessage() + "). A rank that has "
+                    + "printed can no longer be replayed alone. Make room in the job's folder.");
+        }
+    }
+}

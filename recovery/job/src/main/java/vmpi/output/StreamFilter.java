@@ -1,0 +1,133 @@
+package vmpi.output;
+
+import java.util.Arrays;
+import java.util.concurrent.TimeUnit;
+
+/** Passes on one stream of a rank, across its processes, in whole lines and each once. */
+abstract class StreamFilter {
+    /** A longer line is passed on in parts. */
+    private static final int LONGEST_LINE = 16 << 20;
+
+    /** A longer unfinished line is shown at a checkpoint, rather than saved in it. */
+    private static final int LONGEST_SAVED = 4096;
+
+    private static final long PROMPT_DELAY_NS = TimeUnit.MILLISECONDS.toNanos(300);
+    private static final int MARKS_KEPT = 3;
+
+    final ShownLines shown;
+    final PendingOutput unread = new PendingOutput();
+
+    /** How far the current process has got. */
+    Position at = Position.START;
+
+    FormatOneLines.Progress progress = FormatOneLines.Progress.START;
+
+    private final Console console;
+    private final Console.Channel channel;
+
+    /** The pieces at the latest marks, from the oldest on. A rank keeps two checkpoints, and is saving a third. */
+    private final long[] marks = new long[MARKS_KEPT];
+
+    /** The pieces before the first mark include the set-up's, and are never trimmed. */
+    private long trimFrom = -1;
+
+    private byte[] echo = {};
+    private long lastInputNs;
+
+    StreamFilter(ShownLines shown, Console console, Console.Channel channel) {
+        this.shown = shown;
+        this.console = console;
+        this.channel = channel;
+    }
+
+    /** Deals with the start of what is unread, and returns false if that needs more. {@code force} shows half a line. */
+    abstract boolean step(boolean force);
+
+    /** A new process begins, which may print the line {@code unwanted}. */
+    void restart(byte[] unwanted) {
+        echo = unwanted;
+        moveTo(Mark.Stream.START);
+    }
+
+    void accept(byte[] bytes, long nowNs) {
+        lastInputNs = nowNs;
+        unread.add(bytes);
+        pass(false);
+    }
+
+    /** Shows an unfinished line that has waited for a moment. */
+    void showPrompt(long nowNs) {
+        if (unread.length() > 0 && nowNs - lastInputNs > PROMPT_DELAY_NS) {
+            pass(true);
+        }
+    }
+
+    void pass(boolean force) {
+        do {
+            if (unread.startsWith(echo)) {
+                unread.skip(echo.length);
+            }
+        } while (step(force));
+    }
+
+    Mark.Stream mark() {
+        pass(unread.length() > LONGEST_SAVED);
+        return new Mark.Stream(at, progress, unread.copy());
+    }
+
+    void moveTo(Mark.Stream mark) {
+        at = mark.position();
+        progress = mark.progress();
+        unread.skip(unread.length());
+        unread.add(mark.unread());
+    }
+
+    /** A checkpoint is being saved at this position, so older lines need no more comparing. */
+    void trim(Position mark) {
+        System.arraycopy(marks, 1, marks, 0, MARKS_KEPT - 1);
+        marks[MARKS_KEPT - 1] = mark.pieces();
+        trimFrom = trimFrom < 0 ? mark.pieces() : shown.trim(trimFrom, marks[0]);
+    }
+
+    /** The checkpoints are gone, or all but one. */
+    void forgetMarks() {
+        Arrays.fill(marks, 0);
+        trimFrom = -1;
+    }
+
+    /** As {@link PendingOutput#match}, for the piece at the current position. */
+    int match(int from, boolean strict) {
+        return shown.isFormatOne(at.pieces())
+                ? shown.formatOne.match(at.pieces(), progress, unread, from, strict)
+                : unread.match(shown.get(at.pieces()), from);
+    }
+
+    /** The first unread bytes stand for the piece at the current position. */
+    void repeat(int length) {
+        if (shown.isFormatOne(at.pieces())) {
+            progress = FormatOneLines.after(progress, unread, length);
+        }
+        unread.skip(length);
+        at = at.after(shown.get(at.pieces()));
+    }
+
+    /** How much is ready to be shown: a line, or if need be all. 0 for nothing. */
+    int readyLength(boolean force) {
+        int line = unread.lineLength(0);
+        return line != PendingOutput.INCOMPLETE ? line : force || unread.length() >= LONGEST_LINE ? unread.length() : 0;
+    }
+
+    /** Shows the first unread bytes. */
+    void show(int length, int flags) {
+        Printer printer = printer();
+        for (int rest = length; rest > 0; rest -= Piece.LONGEST) {
+            int part = Math.min(rest, Piece.LONGEST);
+            printer.show(shown, unread.bytes(), unread.offset(), part, flags);
+            unread.skip(part);
+        }
+    }
+
+    Printer printer() {
+        return console.printer(channel);
+    }
+}

@@ -1,0 +1,91 @@
+package vmpi.cluster;
+
+import java.util.HashSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import vmpi.net.ThisHost;
+import vmpi.node.Event;
+import vmpi.node.Node;
+
+/** What {@code mpirun} knows about one host. */
+public final class ClusterHost {
+    /** The name of {@code mpirun}'s own host in a job's records, since a job may be resumed on another. */
+    static final String HERE = "";
+
+    final String name;
+    final Node node;
+    Event.Ready ready;
+    /** Its daemon's address; empty if the job has only this host. */
+    String address = "";
+
+    String logFolder = "";
+    /** How many ranks it takes before it is oversubscribed, and at all; 0 if it is not among the job's hosts. */
+    int share;
+
+    int max;
+    /** The host that has the copies of its ranks' logs. */
+    @Nullable
+    ClusterHost keeper;
+    /** Why it must be given up, and whether it has been. */
+    @Nullable
+    String failure;
+
+    boolean lost;
+
+    /** Its daemon is known to have died. Silence does not show that. */
+    boolean died;
+
+    /** Its daemon may have ended of its own accord, which leaves its logs as they are. */
+    boolean mayHaveQuit;
+
+    long silentNs;
+
+    /** It has missed several heartbeats. */
+    boolean quiet;
+
+    /** Its peers, and those of them whose logs its keeper is known to have whole. */
+    final Set<Integer> peers = new HashSet<>();
+
+    final Set<Integer> copied = new HashSet<>();
+
+    ClusterHost(String name, Node node, Event.Ready ready) {
+        this.name = name;
+        this.node = node;
+        this.ready = ready;
+    }
+
+    public Node node() {
+        return node;
+    }
+
+    public Event.Ready ready() {
+        return ready;
+    }
+
+    public String logFolder() {
+        return logFolder;
+    }
+
+    public boolean isHere() {
+        return name.equals(HERE);
+    }
+
+    boolean isUp() {
+        return failure == null;
+    }
+
+    boolean answers() {
+        return isUp() && !quiet;
+    }
+
+    void fail(String reason) {
+        if (failure == null && !isHere()) {
+            failure = reason;
+        }
+    }
+
+    @Override
+    public String toString() {
+        return isHere() ? ThisHost.name() : name;
+    }
+}

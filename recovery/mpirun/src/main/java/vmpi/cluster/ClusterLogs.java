@@ -1,0 +1,404 @@
+package vmpi.cluster;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.function.IntPredicate;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import vmpi.error.Surroundings;
+import vmpi.job.JobFolder;
+import vmpi.job.JobRecord;
+import vmpi.mca.ConfigurationException;
+import vmpi.mca.Settings;
+import vmpi.net.Connection;
+import vmpi.vprotocol.file.FileDisk;
+import vmpi.vprotocol.job.JobLogs;
+import vmpi.vprotocol.job.LoggedProgress;
+import vmpi.vprotocol.job.Logs;
+import vmpi.vprotocol.job.Restarts;
+import vmpi.vprotocol.log.LogLimits;
+import vmpi.vprotocol.remote.LogServer;
+import vmpi.vprotocol.store.DiskFullException;
+import vmpi.vprotocol.undo.CannotUndoException;
+import vmpi.vprotocol.undo.FilesByHost;
+import vmpi.vprotocol.undo.HostFiles;
+
+/**
+ * A job's logs, spread over its hosts. Whatever needs all of them at once is done in the job's own folder, to which they
+ * are brought and from which they are sent out again.
+ */
+public final class ClusterLogs implements Logs {
+    private final Hosts hosts;
+    private final LogTransfers transfers;
+    private final HostAssignment seating;
+    private final Path folder;
+    private final Runnable onMoved;
+    private final Consumer<String> tell;
+    private final Settings settings;
+    private final Map<Integer, LoggedProgress> standings = new HashMap<>();
+    /** The peers whose logs must exist, though their current processes may not have got far. */
+    private final Set<Integer> withHistory = new HashSet<>();
+
+    /** Where the peers of a job that is being resumed have run, if not on their present hosts. */
+    private final Map<Integer, ClusterHost> earlierHosts = new HashMap<>();
+
+    /** The peers that have run while a disk was full. */
+    private final Set<Integer> unprotected = new TreeSet<>();
+
+    private boolean collected;
+
+    /** How many peers an earlier run may have left logs of. */
+    private int everPeers;
+
+    /** {@code onMoved} is run whenever {@link #places} has changed, before anything is deleted from an old place. */
+    public ClusterLogs(
+            Hosts hosts,
+            HostAssignment seating,
+            Path folder,
+            Settings settings,
+            Runnable onMoved,
+            Consumer<String> tell) {
+        this.tell = tell;
+        this.hosts = hosts;
+        this.transfers = new LogTransfers(hosts, settings, this::logsIn);
+        this.seating = seating;
+        this.folder = folder;
+        this.settings = settings;
+        this.onMoved = onMoved;
+    }
+
+    /**
+     * Opens every host's folder, and returns each rank's share of half of the free disk, with room for the copies.
+     *
+     * @param earlier where the logs of a job that is being resumed are
+     */
+    public long open(JobRecord.@Nullable Places earlier) {
+        long share = Long.MAX_VALUE;
+        String named = settings.get(JobFolder.DIR);
+        int most = hosts.all().stream()
+                .mapToInt(host -> seating.peersOn(host).size())
+                .max()
+                .orElseThrow();
+        for (ClusterHost host : hosts.all()) {
+            String usual = named.isEmpty()
+                    ? ""
+                    : Path.of(named)
+                            .toAbsolutePath()
+                            .normalize()
+                            .resolve("host-" + host.name)
+                            .toString();
+            String path = host.isHere()
+                    ? folder.toString()
+                    : earlier == null ? usual : earlier.folders().getOrDefault(host.name, usual);
+            try {
+                long free = hosts.protect(host, path, earlier != null, settings);
+                share = host.max == 0 ? share : Math.min(share, free / (hosts.areMany() ? 4 : 2) / most);
+            } catch (IOException e) {
+                throw new ConfigurationException("host " + host + " cannot keep logs: " + Connection.reason(e) + ".");
+            }
+        }
+        assignKeepers();
+        try {
+            if (earlier != null) {
+                collectEarlier(earlier.hosts());
+            }
+        } catch (DiskFullException e) {
+            throw Surroundings.fault("there is no room to collect the ranks' logs", e);
+        }
+        return share;
+    }
+
+    public JobRecord.Places places() {
+        return new JobRecord.Places(
+                peers().mapToObj(peer -> collected ? ClusterHost.HERE : hostOf(peer).name)
+                        .toList(),
+                hosts.all().stream()
+                        .filter(host -> !host.isHere())
+                        .collect(Collectors.toMap(host -> host.name, host -> host.logFolder)));
+    }
+
+    public void onEnded(int peer, LoggedProgress standing) {
+        standings.put(peer, standing);
+    }
+
+    @Override
+    public void grow(int peers) {
+        everPeers = Math.max(everPeers, peers);
+    }
+
+    @Override
+    public long calls(int peer) {
+        return hosts.areMany() ? standing(peer).calls() : local().calls(peer);
+    }
+
+    @Override
+    public long checkpoints(int peer) {
+        return hosts.areMany() ? standing(peer).checkpoints() : local().checkpoints(peer);
+    }
+
+    /** No other host is asked, since it may have fallen silent. A replay finds any damage there for itself. */
+    @Override
+    public Optional<String> obstacle(IntPredicate crashed, IntPredicate initialized) {
+        if (!hosts.areMany()) {
+            return local().obstacle(crashed, initialized);
+        }
+        return peers().filter(crashed)
+                .mapToObj(peer -> !standing(peer).exists() && (initialized.test(peer) || withHistory.contains(peer))
+                        ? "rank " + peer + "'s log is missing, and no host has a whole copy"
+                        : standing(peer).obstacle())
+                .filter(obstacle -> !obstacle.isEmpty())
+                .findFirst();
+    }
+
+    @Override
+    public Optional<String> obstacleToResume() {
+        Optional<String> obstacle = restarts().obstacleToResume().or(local()::obstacleToResume);
+        if (obstacle.isEmpty()) {
+            distribute();
+        }
+        return obstacle;
+    }
+
+    @Override
+    public void onUnprotected(int peer) {
+        unprotected.add(peer);
+    }
+
+    @Override
+    public boolean rewind(boolean tryCheckpoints) {
+        boolean saved = peers().allMatch(peer -> checkpoints(peer) > 0);
+        boolean replayable = peers().mapToObj(peer -> hosts.areMany() ? standing(peer) : local().standing(peer))
+                .allMatch(standing -> standing.obstacle().isEmpty());
+        boolean worthKeeping =
+                (saved || replayable) && JobFolder.dynamicPeers(folder).isEmpty();
+        boolean whole = collect(worthKeeping || Restarts.existIn(folder), saved);
+        try {
+            Restarts restarts = restarts();
+            unprotected.forEach(restarts::mistrustIfUnlogged);
+            unprotected.clear();
+            JobFolder.warnOfFormatOne(folder, tell);
+            boolean fromCheckpoints =
+                    restarts.rewind(tryCheckpoints && saved, worthKeeping && whole, () -> setCollected(true));
+            distribute();
+            return fromCheckpoints;
+        } catch (CannotUndoException e) {
+
+            dropFetched();
+            throw e;
+        }
+    }
+
+    /** For work on the logs in the job's folder, and on the files of every host. */
+    public Restarts restarts() {
+        return new Restarts(local(), folder, sites(), tell);
+    }
+
+    /** As {@link Restarts#putBack}. The logs stay in the job's folder. */
+    public boolean putBack() throws IOException {
+        collect(true, true);
+        setCollected(true);
+        boolean done = restarts().putBack();
+        peers().forEach(peer -> standings.put(peer, local().standing(peer)));
+        return done;
+    }
+
+    /** Asks a running rank's host how far it has got. */
+    public void refresh(int peer) throws IOException {
+        if (hosts.areMany()) {
+            standings.put(peer, hosts.logsOf(hostOf(peer), settings).standing(peer));
+        }
+    }
+
+    public long allCalls() {
+        return peers().mapToLong(this::calls).sum();
+    }
+
+    /** Gives a lost host's ranks to others, with the copies of their logs. None of them may be started before. */
+    public void evacuate(ClusterHost lost, IntUnaryOperator nextIncarnation) {
+        ClusterHost keeper = lost.keeper;
+        List<Integer> peers = seating.peersOn(lost);
+        for (int peer : peers) {
+            standings.put(peer, LoggedProgress.NONE);
+            seating.move(
+                    peer,
+                    keeper != null && adopt(peer, nextIncarnation.applyAsInt(peer), keeper)
+                            ? passOn(peer, keeper)
+                            : seating.roomiest(lost));
+        }
+        assignKeepers();
+        onMoved.run();
+        for (int peer : peers) {
+            if (keeper == hostOf(peer)) {
+                transfers.call(hostOf(peer), client -> client.eraseCopy(peer));
+            } else if (keeper != null) {
+                transfers.call(keeper, client -> client.erase(peer));
+            }
+        }
+        dropFetched();
+    }
+
+    /**
+     * Copies every rank's logs into another folder, or into the job's own. Returns the ranks whose logs are missing there.
+     *
+     * @param resumable whether the job may yet need its old files
+     */
+    public List<Integer> gather(Path into, boolean resumable) throws IOException {
+        for (HostFiles site : resumable ? sites().all() : List.<HostFiles>of()) {
+            site.gatherKept(into);
+        }
+        return peers().filter(peer -> {
+                    ClusterHost host = collected ? hosts.here() : hostOf(peer);
+                    return !(into.equals(folder) && host.isHere()) && !transfers.fetch(peer, host, false, into);
+                })
+                .boxed()
+                .toList();
+    }
+
+    public JobLogs logsIn(Path place) {
+        return new JobLogs(() -> new FileDisk(place), Math.max(everPeers, seating.size()), LogLimits.of(settings));
+    }
+
+    private void collectEarlier(List<String> places) {
+        for (int peer = 0; peer < seating.size(); peer++) {
+            String name = places.get(peer);
+            if (!name.equals(ClusterHost.HERE)
+                    && !transfers.fetch(peer, hosts.find(name).orElse(null), false, folder)) {
+                throw new ConfigurationException(
+                        "rank " + peer + "'s logs are on host " + name + ", which does not answer, and no other "
+                                + "host has a copy. Resume once it is back; a job that is run with --gather can be resumed anywhere.");
+            }
+            standings.put(peer, local().standing(peer));
+            int earlier = peer;
+            hosts.find(name).filter(host -> !host.isHere()).ifPresent(host -> earlierHosts.put(earlier, host));
+        }
+        collected = true;
+    }
+
+    /**
+     * Brings the ranks' logs into the job's folder, or at least their undo logs. Returns whether it has brought all.
+     *
+     * @param needed whether the job must stop if there is no room for all
+     */
+    private boolean collect(boolean wanted, boolean needed) {
+        try {
+            for (int peer : collected ? new int[0] : peers().toArray()) {
+                if (!hostOf(peer).isHere() && !transfers.fetch(peer, hostOf(peer), !wanted, folder)) {
+                    hosts.requireDead(hostOf(peer));
+                }
+            }
+            return wanted;
+        } catch (DiskFullException e) {
+            dropFetched();
+            if (needed || !wanted) {
+                throw new CannotUndoException("there is no room to collect the ranks' logs (" + e.getMessage()
+                        + "). They are still on their hosts. Make room, and resume the job.");
+            }
+            tell.accept(
+                    "there is no room to set the old logs aside (" + e.getMessage() + "), so the restart is final.");
+            return collect(false, false);
+        }
+    }
+
+    /** Removes from the job's folder the logs whose place is elsewhere. */
+    private void dropFetched() {
+        peers().filter(peer -> !collected && !hostOf(peer).isHere()).forEach(local()::erase);
+    }
+
+    /** A rank's changes are undone where it has run, if that host is still there. */
+    private FilesByHost sites() {
+        Map<ClusterHost, HostFiles> sites = transfers.sites(folder);
+        HostFiles here = requireNonNull(sites.get(hosts.here()));
+        return new FilesByHost(
+                List.copyOf(sites.values()),
+                peer -> peer < seating.size()
+                        ? sites.getOrDefault(earlierHosts.getOrDefault(peer, hostOf(peer)), here)
+                        : here);
+    }
+
+    /** Sends each rank's logs from the job's folder to its host. */
+    private void distribute() {
+        withHistory.clear();
+        earlierHosts.clear();
+        seating.forgetCopies();
+        for (int peer : IntStream.range(0, Math.max(everPeers, seating.size())).toArray()) {
+            hosts.all().stream()
+                    .filter(host -> !host.isHere())
+                    .forEach(host -> transfers.call(host, client -> client.erase(peer)));
+            logsIn(LogServer.copiesIn(folder)).erase(peer);
+        }
+        for (int peer : peers().toArray()) {
+            standings.put(peer, local().standing(peer));
+            if (standing(peer).exists()) {
+                withHistory.add(peer);
+            }
+            while (!hostOf(peer).isHere() && !transfers.call(hostOf(peer), client -> client.put(peer, folder))) {
+                seating.move(peer, seating.roomiest(hosts.here()));
+            }
+        }
+        setCollected(false);
+        dropFetched();
+    }
+
+    private boolean adopt(int peer, int incarnation, ClusterHost keeper) {
+        boolean adopted = transfers.call(keeper, client -> standings.put(peer, client.adopt(peer, incarnation)));
+        if (!adopted) {
+            // The job may stop here, and some ranks have been moved already.
+            onMoved.run();
+            hosts.requireDead(hostOf(peer));
+            hosts.requireDead(keeper);
+        }
+        return adopted;
+    }
+
+    /** Moves a rank's logs on from its keeper to the host with the most room, and returns where they are. */
+    private ClusterHost passOn(int peer, ClusterHost keeper) {
+        ClusterHost target = seating.roomiest(keeper);
+        try {
+            boolean moved = target != keeper
+                    && (keeper.isHere() || transfers.get(peer, keeper, false, false, folder))
+                    && (target.isHere() || transfers.call(target, client -> client.put(peer, folder)));
+            return moved ? target : keeper;
+        } catch (DiskFullException noRoomOnTheWay) {
+            return keeper;
+        }
+    }
+
+    private void assignKeepers() {
+        if (settings.get(HostAssignment.COPIES)) {
+            seating.assignKeepers();
+        }
+    }
+
+    private void setCollected(boolean value) {
+        collected = value;
+        onMoved.run();
+    }
+
+    private LoggedProgress standing(int peer) {
+        return standings.getOrDefault(peer, LoggedProgress.NONE);
+    }
+
+    private JobLogs local() {
+        return logsIn(folder);
+    }
+
+    private ClusterHost hostOf(int peer) {
+        return seating.of(peer).host();
+    }
+
+    private IntStream peers() {
+        return IntStream.range(0, seating.size());
+    }
+}

@@ -1,0 +1,217 @@
+package vmpi.cluster;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import vmpi.control.Notice;
+import vmpi.job.JobSpec;
+import vmpi.mca.ConfigurationException;
+import vmpi.mca.Setting;
+import vmpi.name.Directory;
+import vmpi.place.Dealer;
+import vmpi.place.HostLists;
+import vmpi.place.Slots;
+
+/** Which host each peer runs on, and which keeps the copies of that host's logs. */
+public final class HostAssignment {
+    public static final Setting<Boolean> COPIES = Setting.flag(
+            "mpi.vprotocol.copies",
+            true,
+            "In a job that spans hosts, copy each rank's logs to another host, so that losing one is survived.");
+
+    private final Hosts hosts;
+    private final List<Seat> seats = new ArrayList<>();
+    private final Set<Integer> uncopied = new HashSet<>();
+
+    /**
+     * Where a peer runs.
+     *
+     * @param index its place among the ranks of its host
+     */
+    public record Seat(ClusterHost host, int index) {}
+
+    public HostAssignment(Hosts hosts) {
+        this.hosts = hosts;
+    }
+
+    /**
+     * Starts the hosts that a job needs, seats its ranks, and returns it with the number of each program's.
+     *
+     * @param gone hosts that are known not to answer, and are left out
+     */
+    public JobSpec seat(JobSpec spec, Set<String> gone) {
+        List<List<Slots>> lists =
+                spec.programs().stream().map(program -> hostsOf(program, gone)).toList();
+        Set<String> named = new LinkedHashSet<>();
+        lists.forEach(list -> list.forEach(slots -> named.add(slots.host())));
+        if (!named.equals(Set.of(ClusterHost.HERE)) && !fitsHere(spec, lists)) {
+            Map<String, String> failures = hosts.start(named);
+            if (!failures.isEmpty()) {
+                throw new ConfigurationException(
+                        failures.entrySet().stream()
+                                .map(failure ->
+                                        "cannot start on host " + failure.getKey() + ": " + failure.getValue() + ".")
+                                .collect(
+                                        Collectors.joining(
+                                                "\n",
+                                                "",
+                                                "\nEach host needs a login without a password, and Java and vmpi at the same paths as here.")));
+            }
+        }
+        Dealer dealer = dealer(spec);
+        List<JobSpec.Program> programs = new ArrayList<>();
+        for (int i = 0; i < lists.size(); i++) {
+            List<String> dealt =
+                    dealer.deal(lists.get(i), spec.programs().get(i).ranks());
+            dealt.forEach(name -> add(hosts.find(name).orElseThrow()));
+            programs.add(spec.programs().get(i).withRanks(dealt.size()));
+            lists.get(i)
+                    .forEach(slots -> hosts.find(slots.host()).ifPresent(host -> {
+                        host.share = Math.max(host.share, dealer.share(slots));
+                        host.max = Math.max(host.max, slots.max());
+                    }));
+        }
+        if (seats.size() > Directory.MAX_PEERS) {
+            throw new ConfigurationException(
+                    "the programs have " + seats.size() + " ranks, and a job has at most " + Directory.MAX_PEERS + ".");
+        }
+        return spec.with(programs);
+    }
+
+    /** Seats a spawned peer where there is most room, or else beside its parent. */
+    public void addChildOf(int parent) {
+        add(roomiest(of(parent).host()));
+    }
+
+    private void add(ClusterHost host) {
+        host.peers.add(seats.size());
+        seats.add(new Seat(host, peersOn(host).size()));
+    }
+
+    public int size() {
+        return seats.size();
+    }
+
+    public Seat of(int peer) {
+        return seats.get(peer);
+    }
+
+    public List<Integer> peersOn(ClusterHost host) {
+        return IntStream.range(0, seats.size())
+                .filter(peer -> seats.get(peer).host() == host)
+                .boxed()
+                .toList();
+    }
+
+    /** What a peer is told of all this. */
+    public Notice.Layout layoutFor(int peer) {
+        List<ClusterHost> all = hosts.all();
+        ClusterHost keeper = of(peer).host().keeper;
+        return new Notice.Layout(
+                hosts.areMany()
+                        ? seats.stream()
+                                .mapToInt(seat -> all.indexOf(seat.host()))
+                                .toArray()
+                        : new int[0],
+                all.stream().map(host -> host.address).toArray(String[]::new),
+                keeper == null ? "" : keeper.address);
+    }
+
+    /** Notes that a daemon has a whole copy of a peer's logs. Returns true if that was the last that a loss had left without. */
+    public boolean onCopied(int peer, String server) {
+        ClusterHost host = of(peer).host();
+        if (host.keeper == null || !host.keeper.address.equals(server)) {
+            return false;
+        }
+        host.copied.add(peer);
+        return uncopied.remove(peer) && uncopied.isEmpty();
+    }
+
+    /** Every copy is about to be erased. */
+    void forgetCopies() {
+        hosts.all().forEach(host -> host.copied.clear());
+    }
+
+    void move(int peer, ClusterHost host) {
+        if (of(peer).host() != host) {
+            if (host.isHere()) {
+                uncopied.remove(peer);
+            } else {
+                uncopied.add(peer);
+            }
+            of(peer).host().peers.remove(peer);
+            of(peer).host().copied.remove(peer);
+            host.peers.add(peer);
+            seats.set(peer, new Seat(host, peersOn(host).size()));
+        }
+    }
+
+    /** The host with the most room for one more rank; among equals, {@code preferred}. This one is the last resort. */
+    ClusterHost roomiest(ClusterHost preferred) {
+        return hosts.all().stream()
+                .filter(host -> host.answers() && peersOn(host).size() < host.max)
+                .min(Comparator.<ClusterHost>comparingDouble(
+                                host -> (double) peersOn(host).size() / host.share)
+                        .thenComparing(host -> host != preferred))
+                .orElse(hosts.here());
+    }
+
+    /**
+     * Gives each host that lacks one the next in turn as its keeper. Losing this host ends the job, so it needs none; if it
+     * has no slots, it is a keeper only when no other host is left.
+     */
+    void assignKeepers() {
+        List<ClusterHost> all = hosts.all();
+        for (int i = 1; i < all.size(); i++) {
+            ClusterHost host = all.get(i);
+            if (host.isUp() && (host.keeper == null || host.keeper.lost)) {
+                int own = i;
+                host.copied.clear();
+                if (host.keeper != null) {
+                    uncopied.addAll(peersOn(host));
+                }
+                host.keeper = IntStream.range(1, all.size())
+                        .mapToObj(step -> all.get((own + step) % all.size()))
+                        .filter(other -> other.isUp() && other.max > 0)
+                        .findFirst()
+                        .orElse(hosts.here());
+            }
+        }
+    }
+
+    /** Whether the job is known to stay on this host, whatever size the others have. */
+    private boolean fitsHere(JobSpec spec, List<List<Slots>> lists) {
+        Dealer dealer = dealer(spec);
+        return !hosts.areMany()
+                && IntStream.range(0, lists.size()).allMatch(i -> {
+                    int ranks = spec.programs().get(i).ranks();
+                    return ranks > 0
+                            && dealer.deal(lists.get(i), ranks).stream().allMatch(ClusterHost.HERE::equals);
+                });
+    }
+
+    private Dealer dealer(JobSpec spec) {
+        return new Dealer(
+                spec.settings(),
+                name -> hosts.find(name)
+                        .map(host -> new Dealer.Size(host.ready.cores(), host.ready.sockets()))
+                        .orElse(new Dealer.Size(Directory.MAX_PEERS, Directory.MAX_PEERS)));
+    }
+
+    private static List<Slots> hostsOf(JobSpec.Program program, Set<String> gone) {
+        List<Slots> listed = program.hosts().isEmpty()
+                ? HostLists.ofSlurm(System.getenv())
+                : HostLists.ofText(program.hosts(), "the job's hosts");
+        List<Slots> usable = HostLists.merge(listed.stream()
+                .map(slots -> new Slots(Hosts.canonical(slots.host()), slots.count(), slots.max()))
+                .filter(slots -> !gone.contains(slots.host()))
+                .toList());
+        return usable.isEmpty() ? List.of(new Slots(ClusterHost.HERE, 0, Slots.UNLIMITED)) : usable;
+    }
+}

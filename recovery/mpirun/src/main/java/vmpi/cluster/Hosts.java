@@ -1,0 +1,292 @@
+package vmpi.cluster;
+
+import java.io.IOException;
+import java.net.NetworkInterface;
+import java.net.SocketException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import vmpi.error.Surroundings;
+import vmpi.error.SurroundingsException;
+import vmpi.mca.Settings;
+import vmpi.net.Connection;
+import vmpi.net.Interfaces;
+import vmpi.net.Network;
+import vmpi.net.Secret;
+import vmpi.net.ThisHost;
+import vmpi.node.Event;
+import vmpi.node.HostServer;
+import vmpi.node.LocalNode;
+import vmpi.node.Order;
+import vmpi.vprotocol.log.LogLimits;
+import vmpi.vprotocol.remote.LogClient;
+
+/** The hosts that have been started, the first of which is this one, and whether each still answers. */
+public final class Hosts implements AutoCloseable {
+    /** Time for which {@code mpirun} itself was held up does not count as a host's silence. */
+    private static final long LONGEST_STEP_NS = TimeUnit.MILLISECONDS.toNanos(200);
+
+    private static final long FAREWELL_NS = TimeUnit.SECONDS.toNanos(10);
+
+    private final LocalNode local = new LocalNode();
+    private final List<ClusterHost> all = new CopyOnWriteArrayList<>();
+    private final Settings settings;
+    private final Duration timeout;
+    private final HostTimeouts silences;
+
+    /** What has kept this host from serving its logs. */
+    private volatile @Nullable SurroundingsException ownFault;
+
+    private @Nullable Secret secret;
+    private @Nullable HostServer server;
+    private @Nullable ScheduledExecutorService heart;
+    private long polledNs = System.nanoTime();
+
+    public Hosts(Settings settings, boolean countCores) throws IOException {
+        this.settings = settings;
+        this.timeout = settings.get(Network.TIMEOUT);
+        this.silences = new HostTimeouts(all, timeout);
+        all.add(new ClusterHost(ClusterHost.HERE, local, local.describe(countCores)));
+    }
+
+    /** The name under which a host is known: this one has many. No name is looked up, since that can take long. */
+    static String canonical(String name) {
+        String own = ThisHost.name().toLowerCase(Locale.ROOT);
+        boolean here = List.of("localhost", own, own.replaceFirst("\\..*", "")).contains(name.toLowerCase(Locale.ROOT))
+                || name.startsWith(own + ".")
+                || name.equals(System.getenv("SLURMD_NODENAME"))
+                || isOwnAddress(name);
+        return here ? ClusterHost.HERE : name;
+    }
+
+    public Secret secret() {
+        if (secret == null) {
+            secret = Secret.draw();
+        }
+        return secret;
+    }
+
+    public boolean areMany() {
+        return all.size() > 1;
+    }
+
+    public void await(long timeoutMs) throws IOException {
+        local.await(timeoutMs);
+    }
+
+    /** Hands over each host's events. Returns whether more are likely to be waiting. */
+    public boolean poll(BiConsumer<ClusterHost, Event> events, long nowNs) throws IOException {
+        long elapsedNs = Math.min(LONGEST_STEP_NS, nowNs - polledNs);
+        silences.onHeldUp(nowNs - polledNs);
+        polledNs = nowNs;
+        throwOwnFault();
+        boolean busy = local.poll(event -> pass(here(), event, events), nowNs);
+        for (ClusterHost host : all.subList(1, all.size())) {
+            try {
+                if (host.isUp() && host.node.poll(event -> pass(host, event, events), nowNs)) {
+                    silences.onHeard(host);
+                    busy = true;
+                } else if (host.isUp()) {
+                    silences.onSilent(host, elapsedNs);
+                }
+            } catch (IOException e) {
+                silences.onClosed(host);
+            }
+        }
+        silences.advance(elapsedNs);
+        return busy;
+    }
+
+    /**
+     * Shuts out each host that has failed, and hands it over with the reason. Throws {@link SurroundingsException} instead
+     * if that would abandon logs which may still exist.
+     */
+    public void giveUpFailed(BiConsumer<ClusterHost, String> handler) {
+        for (ClusterHost host : all) {
+            String failure = host.failure;
+            if (failure != null && !host.lost && !silences.awaitsKeeper(host)) {
+                if (!silences.canBeSpared(host)) {
+                    requireDead(host);
+                    Optional.ofNullable(host.keeper)
+                            .filter(keeper -> !keeper.answers())
+                            .ifPresent(this::requireDead);
+                }
+                host.lost = true;
+                host.node.close();
+                handler.accept(host, failure);
+            }
+        }
+    }
+
+    /** Sets where the user is told that the job waits for the network. */
+    public void tellThrough(Consumer<String> user) {
+        silences.tellThrough(user);
+    }
+
+    /**
+     * Comes before the job goes on without logs that a host has failed to hand over. Throws {@link SurroundingsException}
+     * unless its daemon has died, and may wait a time-out to learn that.
+     */
+    void requireDead(ClusterHost host) {
+        throwOwnFault();
+        if (!host.died && !host.lost && host.node instanceof RemoteNode remote && remote.awaitClosing()) {
+            silences.onClosed(host);
+        }
+        if (!host.died) {
+            throw Surroundings.fault(
+                    "host " + host + " has logs that no other host can supply, and "
+                            + Objects.requireNonNullElse(host.failure, "they cannot be read"),
+                    null);
+        }
+    }
+
+    private void pass(ClusterHost host, Event event, BiConsumer<ClusterHost, Event> events) {
+        throwOwnFault();
+        host.mayHaveQuit |= event instanceof Event.Failed;
+        events.accept(host, event);
+    }
+
+    private void throwOwnFault() {
+        SurroundingsException fault = ownFault;
+        if (fault != null) {
+            throw fault;
+        }
+    }
+
+    /** A rank on one host cannot reach the daemon at an address, though this host reaches both. One of the two must go. */
+    public void separate(ClusterHost reporter, String address) {
+        all.stream()
+                .filter(host -> host.address.equals(address) && silences.areBothSteady(host, reporter))
+                .forEach(other -> (other.isHere() ? reporter : other)
+                        .fail("it has no connection with host " + (other.isHere() ? other : reporter)));
+    }
+
+    /** Ends the daemons, each of which deletes its logs unless they are to be kept. */
+    public void finish(boolean keepLogs, int peers) {
+        long deadlineNs = System.nanoTime() + FAREWELL_NS;
+        remotes().forEach(node -> node.order(new Order.Finish(keepLogs, peers)));
+        remotes().forEach(node -> node.awaitEnd(deadlineNs));
+    }
+
+    @Override
+    public void close() {
+        if (heart != null) {
+            heart.shutdownNow();
+        }
+        if (server != null) {
+            server.close();
+        }
+        all.forEach(host -> host.node.close());
+    }
+
+    public ClusterHost here() {
+        return all.get(0);
+    }
+
+    List<ClusterHost> all() {
+        return all;
+    }
+
+    Optional<ClusterHost> find(String name) {
+        return all.stream().filter(host -> host.name.equals(name)).findFirst();
+    }
+
+    /** Starts daemons side by side. Returns why each that has not started has failed. */
+    public Map<String, String> start(Collection<String> names) {
+        Map<String, String> failures = new LinkedHashMap<>();
+        Map<String, RemoteShell> shells = new LinkedHashMap<>();
+        long startedNs = System.nanoTime();
+        for (String name : names) {
+            try {
+                if (find(name).isEmpty() && !shells.containsKey(name)) {
+                    shells.put(name, new RemoteShell(name, settings, secret()));
+                }
+            } catch (IOException e) {
+                failures.put(name, Connection.reason(e));
+            }
+        }
+        shells.forEach((name, shell) -> {
+            try {
+                connect(name, shell, shell.address(startedNs));
+            } catch (IOException e) {
+                shell.close(startedNs);
+                failures.put(name, Connection.reason(e));
+            }
+        });
+        return failures;
+    }
+
+    /** Opens a host's folder for logs, and returns how much room it has. */
+    long protect(ClusterHost host, String folder, boolean reuse, Settings given) throws IOException {
+        if (host.node instanceof RemoteNode remote) {
+            remote.order(new Order.Protect(folder, reuse, given.asMap()));
+            Event.Protected opened = remote.await(Event.Protected.class);
+            host.logFolder = opened.folder();
+            return opened.freeBytes();
+        }
+        host.logFolder = folder;
+        if (areMany()) {
+            serveOwnLogs(given);
+        }
+        return Path.of(folder).toFile().getUsableSpace();
+    }
+
+    LogClient logsOf(ClusterHost host, Settings given) throws IOException {
+        if (host.isHere() && server == null) {
+            serveOwnLogs(given);
+        }
+        return new LogClient(host.address, secret(), timeout.multipliedBy(2), LogLimits.of(given));
+    }
+
+    private void serveOwnLogs(Settings given) throws IOException {
+        server = new HostServer(Interfaces.select(settings, areMany()), secret(), Connection::close);
+        server.serve(Path.of(here().logFolder), given, local, fault -> ownFault = fault);
+        here().address = server.address();
+    }
+
+    private void connect(String name, RemoteShell shell, String address) throws IOException {
+        RemoteNode node = new RemoteNode(shell, address, secret(), timeout, local.selector());
+        ClusterHost host = new ClusterHost(name, node, node.await(Event.Ready.class));
+        host.address = address;
+        all.add(host);
+        if (heart == null) {
+            // It has a thread, since the main one may be held up by its output for any time.
+            long beatMs = Math.max(1, timeout.toMillis() / 2);
+            heart = Executors.newSingleThreadScheduledExecutor();
+            var unused = heart.scheduleWithFixedDelay(
+                    () -> remotes().forEach(each -> each.order(new Order.Alive())),
+                    beatMs,
+                    beatMs,
+                    TimeUnit.MILLISECONDS);
+        }
+    }
+
+    private Stream<RemoteNode> remotes() {
+        return all.stream().filter(host -> host.isUp() && !host.isHere()).map(host -> (RemoteNode) host.node);
+    }
+
+    private static boolean isOwnAddress(String name) {
+        try {
+            return name.matches("[\\d.]+")
+                    && NetworkInterface.networkInterfaces()
+                            .flatMap(NetworkInterface::inetAddresses)
+                            .anyMatch(address -> address.getHostAddress().equals(name));
+        } catch (SocketException e) {
+            return false;
+        }
+    }
+}

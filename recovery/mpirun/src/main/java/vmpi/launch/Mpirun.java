@@ -1,0 +1,95 @@
+package vmpi.launch;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import vmpi.cluster.HostAssignment;
+import vmpi.cluster.Hosts;
+import vmpi.error.Shell;
+import vmpi.error.Surroundings;
+import vmpi.error.SurroundingsException;
+import vmpi.job.ClassLists;
+import vmpi.job.JobFolder;
+import vmpi.job.JobRecord;
+import vmpi.job.JobSpec;
+import vmpi.mca.ConfigurationException;
+import vmpi.memory.JdkAccess;
+import vmpi.output.Console;
+import vmpi.output.StandardStreams;
+import vmpi.place.Mapping;
+
+/** The command {@code mpirun}. */
+public final class Mpirun {
+    private static final int USAGE_ERROR = 1;
+
+    private Mpirun() {}
+
+    public static void main(String[] args) {
+        JdkAccess.open();
+        Console console = StandardStreams.console();
+        int status = USAGE_ERROR;
+        try {
+            MpirunOptions options = MpirunOptions.parse(args);
+            status = options == null ? 0 : run(options, console);
+        } catch (ConfigurationException | SurroundingsException e) {
+            console.tell(String.valueOf(e.getMessage()));
+        } catch (IOException | UncheckedIOException e) {
+            console.tell("cannot run the job: " + e);
+        }
+        System.exit(status);
+    }
+
+    private static int run(MpirunOptions options, Console console) throws IOException {
+        Optional<LoneReplay.Request> replay = options.replay();
+        if (replay.isPresent()) {
+            return new LoneReplay(replay.get(), console).run();
+        }
+        Path resumed = options.resumedFolder();
+        JobFolder folder = resumed == null ? null : JobFolder.reopen(resumed);
+        JobRecord record = folder == null ? null : JobRecord.read(folder.path());
+        JobSpec spec =
+                record == null ? options.newJob(console::tell) : options.resumedJob(record.spec(), console::tell);
+        try (Hosts hosts = new Hosts(
+                spec.settings(),
+                spec.programs().stream()
+                                .anyMatch(program ->
+                                        program.ranks() == 0 || !program.hosts().isEmpty())
+                        || spec.settings().has(Mapping.MAP_BY))) {
+            HostAssignment seating = new HostAssignment(hosts);
+            JobSpec seated =
+                    seating.seat(spec, record == null ? Set.of() : startHolders(record, hosts, options, console));
+            if (folder != null && options.acceptsChangedClasses()) {
+                new ClassLists(folder.path()).acceptChanges(spec.ranks());
+            }
+            try (Launcher launcher = new Launcher(seated, hosts, seating, options, console)) {
+                if (folder == null || record == null) {
+                    launcher.start();
+                } else {
+                    launcher.resume(folder, record);
+                }
+                return launcher.run();
+            } catch (SurroundingsException e) {
+                return stop(e, hosts.here().logFolder(), console);
+            }
+        }
+    }
+
+    /** The ranks have been killed, and the folder is as if {@code mpirun} had been too. */
+    private static int stop(SurroundingsException fault, String folder, Console console) {
+        console.tell(Surroundings.explain(String.valueOf(fault.getMessage())));
+        console.tell("the logs are kept. Continue with: mpirun --resume " + Shell.quote(folder));
+        return 1;
+    }
+
+    /** Starts the hosts that have a resumed job's logs, or copies. Returns those that the job is to go on without. */
+    private static Set<String> startHolders(JobRecord record, Hosts hosts, MpirunOptions options, Console console) {
+        boolean spread = record.places().hosts().stream().anyMatch(host -> !host.isEmpty());
+        Map<String, String> failures =
+                hosts.start(spread ? record.places().folders().keySet() : Set.of());
+        failures.forEach((host, reason) -> console.tell("cannot start on host " + host + ": " + reason + "."));
+        return options.namesHosts() ? Set.of() : failures.keySet();
+    }
+}

@@ -1,0 +1,137 @@
+package vmpi.launch;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import vmpi.cluster.HostAssignment;
+import vmpi.control.Notice;
+import vmpi.control.Report;
+import vmpi.job.JobSpec;
+import vmpi.mca.ConfigurationException;
+import vmpi.name.NameService;
+import vmpi.name.ProcessName;
+import vmpi.node.JavaLine;
+import vmpi.node.LocalNode;
+import vmpi.node.Order;
+import vmpi.place.Mapping;
+
+/** What each peer runs and where it comes from, and the names that the peers have published. */
+final class PeerPrograms {
+    private record Peer(JobSpec.Program program, Notice.Descent descent) {}
+
+    private final NameService names;
+    private final HostAssignment seating;
+    private final int cell;
+    private final List<Peer> peers = new ArrayList<>();
+    private final Map<Long, Integer> firstPeerByContext = new HashMap<>();
+    private final Map<String, String> published = new HashMap<>();
+
+    /** Names the ranks of the first job. */
+    PeerPrograms(NameService names, HostAssignment seating, JobSpec job) {
+        this.names = names;
+        this.seating = seating;
+        this.cell = names.createCell();
+        add(job.programs(), new int[0], 0);
+    }
+
+    /** The order that starts a peer's current incarnation. */
+    Order.Launch launch(int peer, JobSpec job, boolean isProtected) {
+        Peer which = peers.get(peer);
+        ProcessName name = names.name(peer);
+        HostAssignment.Seat seat = seating.of(peer);
+        int first = which.descent.firstPeer();
+        List<Integer> local = seating.peersOn(seat.host()).stream()
+                .filter(other -> other >= first && other < first + which.descent.size())
+                .toList();
+        Map<String, String> variables = new HashMap<>(which.program.exports());
+        variables.putAll(variables(name.vpid(), which.descent.size(), local.indexOf(peer), seat.index(), local.size()));
+        Mapping mapping = job.settings().get(Mapping.MAP_BY);
+        return new Order.Launch(
+                peer,
+                name.toString(),
+                names.incarnation(peer),
+                which.program.command().toArray(String[]::new),
+                which.program.workingFolder().toString(),
+                variables,
+                job.properties(),
+                new Order.Bind(
+                        Mapping.binding(job.settings()),
+                        seat.index(),
+                        Math.max(1, mapping.width()),
+                        mapping.unit().equals("socket")),
+                isProtected);
+    }
+
+    /** What Open MPI puts into a rank's environment. */
+    static Map<String, String> variables(int rank, int size, int localRank, int nodeRank, int localSize) {
+        Map<String, String> variables = new HashMap<>();
+        Map.of("RANK", rank, "SIZE", size, "LOCAL_RANK", localRank, "NODE_RANK", nodeRank, "LOCAL_SIZE", localSize)
+                .forEach((suffix, value) -> variables.put("OMPI_COMM_WORLD_" + suffix, value.toString()));
+        return variables;
+    }
+
+    Notice.Descent descent(int peer) {
+        return peers.get(peer).descent;
+    }
+
+    Notice.Exchanged exchange(Report.Exchange request) {
+        String previous = published.getOrDefault(request.key(), "");
+        if (previous.equals(request.expected())) {
+            published.compute(
+                    request.key(), (key, old) -> request.replacement().isEmpty() ? null : request.replacement());
+        }
+        return new Notice.Exchanged(previous);
+    }
+
+    /** Names and seats the processes of a new job, unless this request has been made before. */
+    Notice.Spawned spawn(Report.Spawn request) {
+        try {
+            return new Notice.Spawned(firstPeerByContext.computeIfAbsent(request.context(), key -> add(request)), "");
+        } catch (ConfigurationException | IllegalArgumentException e) {
+            return new Notice.Spawned(0, String.valueOf(e.getMessage()));
+        }
+    }
+
+    /** The whole job starts again, and will spawn and publish anew. */
+    void forget() {
+        firstPeerByContext.clear();
+        published.clear();
+    }
+
+    private int add(Report.Spawn request) {
+        int parent = request.parents()[0];
+        Map<String, String> exports = new HashMap<>(peers.get(parent).program.exports());
+        exports.put(JavaLine.CLASSPATH, request.classPath());
+        List<JobSpec.Program> programs = IntStream.range(0, request.commands().length)
+                .mapToObj(i -> new JobSpec.Program(
+                        List.of(request.commands()[i]),
+                        request.counts()[i],
+                        Path.of(request.workingFolder()).resolve(request.folders()[i]),
+                        exports,
+                        ""))
+                .toList();
+        if (seating.of(parent).host().isHere()) {
+            programs.forEach(LocalNode::check);
+        }
+        int first = add(programs, request.parents(), request.context());
+        while (seating.size() < names.size()) {
+            seating.addChildOf(parent);
+        }
+        return first;
+    }
+
+    private int add(List<JobSpec.Program> programs, int[] parents, long context) {
+        int size = programs.stream().mapToInt(JobSpec.Program::ranks).sum();
+        int first = names.reserve(names.createJob(cell), size);
+        for (int i = 0; i < programs.size(); i++) {
+            peers.addAll(Collections.nCopies(
+                    programs.get(i).ranks(),
+                    new Peer(programs.get(i), new Notice.Descent(first, size, i, parents, context))));
+        }
+        return first;
+    }
+}

@@ -1,0 +1,206 @@
+package vmpi.node;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.channels.SocketChannel;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.agrona.IoUtil;
+import org.jspecify.annotations.Nullable;
+import vmpi.control.ControlLink;
+import vmpi.error.Surroundings;
+import vmpi.error.SurroundingsException;
+import vmpi.job.JobFolder;
+import vmpi.mca.ConfigurationException;
+import vmpi.mca.Settings;
+import vmpi.memory.JdkAccess;
+import vmpi.net.Interfaces;
+import vmpi.net.Network;
+import vmpi.net.Secret;
+import vmpi.vprotocol.file.FileDisk;
+import vmpi.vprotocol.job.JobLogs;
+import vmpi.vprotocol.log.LogLimits;
+
+/**
+ * Runs a job's ranks on one host other than {@code mpirun}'s, and ends with the job. It reads one line, which
+ * {@link #briefing} makes, prints the address at which it listens, and then takes its orders from there.
+ */
+public final class Daemon {
+    public static final String ADDRESS_FOLLOWS = "vmpi-daemon-at ";
+
+    private static final long LONGEST_WAIT_MS = 10;
+    /** A daemon that has been replaced can do no harm, so it may wait long for an {@code mpirun} that is only suspended. */
+    public static final int TIMEOUTS_OF_PATIENCE = 30;
+
+    private static final Duration WINDING_UP = Duration.ofMinutes(10);
+
+    private final LocalNode node;
+    private final HostServer server;
+    private final ControlLink<Order, Event> link;
+    private final long timeoutNs;
+    private final ExecutorService feeder = Executors.newSingleThreadExecutor();
+    private Settings settings = Settings.DEFAULTS;
+    private @Nullable Path folder;
+    private boolean finished;
+
+    private Daemon(LocalNode node, HostServer server, SocketChannel control, Duration timeout) throws IOException {
+        this.node = node;
+        this.server = server;
+        this.link = new ControlLink<>(control, Order.class, node.selector());
+        this.timeoutNs = timeout.toNanos();
+    }
+
+    /** The line for its standard input, where no other user can see the secret. */
+    public static String briefing(Secret secret, Settings settings) {
+        return Stream.of(
+                        secret.text(),
+                        settings.get(Interfaces.INCLUDE),
+                        settings.get(Interfaces.EXCLUDE),
+                        settings.get(Network.TIMEOUT).toMillis() + "ms")
+                .map(value -> value.replaceAll("\\s", " "))
+                .collect(Collectors.joining("\t", "", "\n"));
+    }
+
+    public static void main(String[] args) {
+        JdkAccess.open();
+        int status = 1;
+        // A scheduler sends SIGTERM to every process, and mpirun still needs this one to gather the logs.
+        Interruption interruption = new Interruption(WINDING_UP);
+        try (interruption) {
+            String briefing = new BufferedReader(new InputStreamReader(System.in, UTF_8)).readLine();
+            serve(Objects.requireNonNullElse(briefing, "").split("\t", -1));
+            status = 0;
+        } catch (IOException | ConfigurationException | SurroundingsException | InterruptedException e) {
+            System.err.println(Objects.requireNonNullElse(e.getMessage(), "mpirun is gone"));
+        }
+        Runtime.getRuntime().halt(status);
+    }
+
+    private static void serve(String[] briefing) throws IOException, InterruptedException {
+        if (briefing.length != 4) {
+            throw new IOException("its standard input has not come from mpirun");
+        }
+        Settings settings = Settings.DEFAULTS
+                .with(Interfaces.INCLUDE, briefing[1])
+                .with(Interfaces.EXCLUDE, briefing[2])
+                .with(Network.TIMEOUT, briefing[3]);
+        Duration timeout = settings.get(Network.TIMEOUT);
+        BlockingQueue<SocketChannel> callers = new LinkedBlockingQueue<>();
+        try (LocalNode node = new LocalNode();
+                HostServer server = new HostServer(
+                        Interfaces.select(settings, true),
+                        new Secret(briefing[0]),
+                        caller -> callers.add(caller.detach()))) {
+            System.out.println("\n" + ADDRESS_FOLLOWS + server.address());
+            SocketChannel control = callers.poll(timeout.toMillis() + 20_000, TimeUnit.MILLISECONDS);
+            if (control == null) {
+                throw new IOException("mpirun has not connected");
+            }
+            Daemon daemon = new Daemon(node, server, control, timeout);
+            try {
+                daemon.run();
+            } catch (IOException | UncheckedIOException e) {
+                // An end without a word would count as the loss of this host's logs.
+                daemon.onFault(Surroundings.fault("its daemon cannot go on", e));
+                throw e;
+            }
+        }
+    }
+
+    private void run() throws IOException {
+        link.send(node.describe(true));
+        long heardNs = System.nanoTime();
+        long spokeNs = heardNs;
+        for (long waitMs = 0; !finished; ) {
+            node.await(waitMs);
+            long nowNs = System.nanoTime();
+            boolean busy = false;
+            for (Order order; !finished && (order = link.receive()) != null; heardNs = nowNs) {
+                obey(order);
+                busy = true;
+            }
+            // While mpirun takes no more, the ranks' pipes fill, and hold them up.
+            busy |= link.flush() && node.poll(link::send, nowNs);
+            if (nowNs - spokeNs > timeoutNs / 8 && link.flush()) {
+                spokeNs = nowNs;
+                link.send(new Event.Alive());
+            }
+            if (nowNs - heardNs > TIMEOUTS_OF_PATIENCE * timeoutNs) {
+                throw new IOException("mpirun has fallen silent");
+            }
+            link.flush();
+            waitMs = busy ? 0 : Math.min(LONGEST_WAIT_MS, waitMs + 1);
+        }
+    }
+
+    private void obey(Order order) {
+        if (order instanceof Order.Input input) {
+            // Only the first rank is given any, and may leave it unread for any time.
+            OutputStream stream = node.input(input.peer());
+            if (input.peer() == 0) {
+                feeder.execute(() -> feed(stream, input));
+            } else {
+                feed(stream, input);
+            }
+        } else if (order instanceof Order.Protect protect) {
+            link.send(protect(protect));
+        } else if (order instanceof Order.Finish finish) {
+            finish(finish);
+        } else {
+            node.order(order);
+        }
+    }
+
+    private void feed(OutputStream stream, Order.Input input) {
+        try {
+            stream.write(input.bytes());
+            stream.flush();
+            if (input.bytes().length == 0) {
+                stream.close();
+            }
+            link.send(new Event.InputTaken(input.peer()));
+            link.flush();
+        } catch (IOException processIsGone) {
+            // Its end stops the feeding.
+        }
+    }
+
+    private Event protect(Order.Protect order) {
+        try {
+            settings = new Settings(order.settings());
+            folder = JobFolder.make(order.folder(), order.reuse());
+            server.serve(folder, settings, node, this::onFault);
+            return new Event.Protected(folder.toString(), folder.toFile().getUsableSpace());
+        } catch (ConfigurationException e) {
+            return new Event.Failed(String.valueOf(e.getMessage()));
+        }
+    }
+
+    private void onFault(SurroundingsException fault) {
+        link.send(new Event.Failed(Surroundings.explain(String.valueOf(fault.getMessage()))));
+        link.flush();
+    }
+
+    private void finish(Order.Finish order) {
+        finished = true;
+        Path logs = folder;
+        if (logs != null && order.keepLogs()) {
+            new JobLogs(() -> new FileDisk(logs), order.peers(), LogLimits.of(settings)).settle();
+        } else if (logs != null) {
+            IoUtil.delete(logs.toFile(), true);
+        }
+    }
+}

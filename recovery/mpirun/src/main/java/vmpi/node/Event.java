@@ -1,0 +1,50 @@
+package vmpi.node;
+
+import vmpi.control.Report;
+import vmpi.vprotocol.job.LoggedProgress;
+
+/** What a host tells {@code mpirun}. What a process printed before a report comes before that. */
+@SuppressWarnings("ArrayRecordComponent")
+public sealed interface Event {
+    /** The first event, with the folder of the host's shared memory. */
+    record Ready(String session, int processors, int cores, int sockets) implements Event {}
+
+    record Protected(String folder, long freeBytes) implements Event {}
+
+    /**
+     * A process runs.
+     *
+     * @param echo the line with which a script's JVM repeats its options, and which nobody needs to see
+     * @param processors those that it is bound to; empty for all
+     */
+    record Started(int peer, byte[] echo, String processors) implements Event {}
+
+    record Output(int peer, boolean isError, byte[] bytes) implements Event {}
+
+    /** What the JVM itself has printed on standard output, in whole lines. */
+    record JvmOutput(int peer, byte[] bytes) implements Event {}
+
+    record Reported(int peer, Report report) implements Event {}
+
+    /** The peer's JVM is gone; a script around it may not be. */
+    record Disconnected(int peer) implements Event {}
+
+    /** Nothing is left of the process. The rest is its {@link vmpi.vprotocol.job.LoggedProgress}, if the job spans hosts. */
+    record Ended(int peer, int status, boolean hasLogs, long calls, long checkpoints, String obstacle)
+            implements Event {
+        static Ended of(int peer, int status, LoggedProgress logs) {
+            return new Ended(peer, status, logs.exists(), logs.calls(), logs.checkpoints(), logs.obstacle());
+        }
+
+        public LoggedProgress standing() {
+            return new LoggedProgress(hasLogs, calls, checkpoints, obstacle);
+        }
+    }
+
+    /** An order could not be carried out, which ends the job. */
+    record Failed(String text) implements Event {}
+
+    record InputTaken(int peer) implements Event {}
+
+    record Alive() implements Event {}
+}

@@ -1,0 +1,202 @@
+package vmpi.node;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.channels.Selector;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.IntFunction;
+import vmpi.control.ControlLink;
+import vmpi.control.Notice;
+import vmpi.control.Report;
+import vmpi.job.JobSpec;
+import vmpi.mca.ConfigurationException;
+import vmpi.vprotocol.job.LoggedProgress;
+
+/** This host's processes. */
+public final class LocalNode implements Node {
+    private final SessionFolder session = new SessionFolder();
+    private final Map<Integer, Running> running = new TreeMap<>();
+    private final Queue<Event> pending = new ArrayDeque<>();
+    private IntFunction<LoggedProgress> standings = peer -> LoggedProgress.NONE;
+    private long nowNs = System.nanoTime();
+
+    private record Running(Order.Launch launch, RankProcess process, Pipes pipes) {}
+
+    public LocalNode() throws IOException {}
+
+    /** Throws {@link ConfigurationException} if a launch would fail for its folder or its program. */
+    public static void check(JobSpec.Program program) {
+        RankCommand.locate(program.command().get(0), program.workingFolder(), program.exports());
+    }
+
+    /** Removes the shared memory of a run whose watchdog was killed with it. */
+    public static void removeLeftover(String session) {
+        SessionFolder.removeLeftover(session);
+    }
+
+    /** Looking at the cores costs time, and most jobs need not. */
+    public Event.Ready describe(boolean withCores) {
+        int processors = Runtime.getRuntime().availableProcessors();
+        Cores cores = withCores ? Cores.ofThisHost() : null;
+        return new Event.Ready(
+                session.path().toString(),
+                processors,
+                cores == null ? processors : cores.count(),
+                cores == null ? 1 : cores.sockets());
+    }
+
+    /** Links that are registered with it end an {@link #await}. */
+    public Selector selector() {
+        return session.selector();
+    }
+
+    /** Returns when some link has news, or after {@code timeoutMs}; at once if that is 0. */
+    public void await(long timeoutMs) throws IOException {
+        session.await(timeoutMs);
+    }
+
+    public void reportStandings(IntFunction<LoggedProgress> source) {
+        standings = source;
+    }
+
+    @Override
+    public void order(Order order) {
+        if (order instanceof Order.Launch launch) {
+            launch(launch);
+        } else if (order instanceof Order.Kill kill) {
+            with(kill.peer(), rank -> rank.process().kill());
+        } else if (order instanceof Order.Terminate terminate) {
+            with(terminate.peer(), rank -> {
+                rank.pipes().letThrough();
+                rank.process().terminate(nowNs);
+            });
+        } else if (order instanceof Order.Notify notify) {
+            with(notify.peer(), rank -> pass(rank, notify.notice()));
+        }
+    }
+
+    @Override
+    public OutputStream input(int peer) {
+        Running rank = running.get(peer);
+        return rank == null ? OutputStream.nullOutputStream() : rank.process().input();
+    }
+
+    @Override
+    public boolean poll(Consumer<Event> events, long nowNs) throws IOException {
+        this.nowNs = nowNs;
+        for (Event event; (event = pending.poll()) != null; ) {
+            events.accept(event);
+        }
+        boolean busy = false;
+        for (Running rank : List.copyOf(running.values())) {
+            busy |= attend(rank, events);
+        }
+        session.accept((hello, link) -> greet(hello, link, events));
+        return busy;
+    }
+
+    @Override
+    public void close() {
+        session.close();
+    }
+
+    private void launch(Order.Launch launch) {
+        try {
+            RankCommand command = new RankCommand(launch);
+            Process process = command.builder(session.path()).start();
+            running.put(
+                    launch.peer(),
+                    new Running(
+                            launch,
+                            new RankProcess(process, session.watchdog()),
+                            new Pipes(launch.peer(), process, !command.isJava())));
+            pending.add(new Event.Started(launch.peer(), command.echo(), command.processors()));
+        } catch (IOException | ConfigurationException e) {
+            pending.add(new Event.Failed(
+                    e instanceof IOException
+                            ? "cannot start a rank: " + e.getMessage() + "."
+                            : String.valueOf(e.getMessage())));
+            pending.add(Event.Ended.of(launch.peer(), 1, LoggedProgress.NONE));
+        }
+    }
+
+    private static void pass(Running rank, Notice notice) {
+        if (notice instanceof Notice.Welcome welcome) {
+            rank.pipes().onWelcome(welcome);
+        }
+        rank.process().send(notice);
+    }
+
+    /** Returns whether there was any output. */
+    private boolean attend(Running rank, Consumer<Event> events) {
+        int peer = rank.launch().peer();
+        List<Report> reports = new ArrayList<>();
+        boolean gone = receive(rank, reports);
+        reports.forEach(report -> onReport(rank, report, events));
+        boolean busy = rank.pipes().poll(events, () -> rank.process().send(new Notice.Stabilize()));
+        if (gone) {
+            events.accept(new Event.Disconnected(peer));
+        }
+        rank.process().advance(nowNs).ifPresent(status -> {
+            running.remove(peer);
+            rank.pipes().close(events);
+            events.accept(Event.Ended.of(peer, status, standings.apply(peer)));
+        });
+        return busy;
+    }
+
+    /** Takes the reports, with the pipes measured after the last and before the JVM's death. Returns whether it has gone. */
+    private boolean receive(Running rank, List<Report> reports) {
+        boolean gone = false;
+        for (int before = -1; !gone && reports.size() > before; ) {
+            before = reports.size();
+            rank.pipes().measure(nowNs);
+            gone = rank.process().receive(reports::add);
+        }
+        reports.forEach(rank.pipes()::onReceived);
+        if (gone) {
+            rank.pipes().onDisconnected();
+        }
+        return gone;
+    }
+
+    private static void onReport(Running rank, Report report, Consumer<Event> events) {
+        rank.pipes().before(report, events);
+        if (!(report instanceof Report.Stable) && !rank.pipes().voids(report)) {
+            events.accept(new Event.Reported(rank.launch().peer(), report));
+        }
+    }
+
+    private void greet(Report.Hello hello, ControlLink<Report, Notice> link, Consumer<Event> events) {
+        Running rank = running.values().stream()
+                .filter(each -> each.launch().name().equals(hello.name())
+                        && each.launch().incarnation() == hello.incarnation())
+                .findFirst()
+                .orElse(null);
+        if (rank != null) {
+            attend(rank, events);
+        }
+        if (rank == null || rank.process().isCondemned() || rank.process().isConnected()) {
+            link.send(new Notice.Refused(rank == null || rank.process().isCondemned()));
+            link.flush();
+            link.close();
+        } else {
+            rank.process().connect(link, hello.pid());
+            rank.pipes().onGreeted(hello.pid(), events);
+            events.accept(new Event.Reported(rank.launch().peer(), hello));
+        }
+    }
+
+    private void with(int peer, Consumer<Running> action) {
+        Running rank = running.get(peer);
+        if (rank != null) {
+            action.accept(rank);
+        }
+    }
+}

@@ -1,0 +1,81 @@
+package vmpi.vdump;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.function.LongConsumer;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+import vmpi.vprotocol.checkpoint.CheckpointStore;
+import vmpi.vprotocol.job.Audit;
+import vmpi.vprotocol.log.Journal;
+import vmpi.vprotocol.log.LogLimits;
+import vmpi.vprotocol.store.DamagedLogException;
+import vmpi.vprotocol.store.JournalReader;
+
+@Command(
+        name = "verify",
+        description = "Checks every log and checkpoint: checksums, gaps, and choices that name no message.")
+final class Verify implements Callable<Integer> {
+    @Parameters(paramLabel = "DIR", description = "The job's folder.")
+    private Path folder = Path.of("");
+
+    @Override
+    public Integer call() {
+        try (JobView job = new JobView(folder);
+                Lines out = new Lines()) {
+            List<String> faults;
+            try (ProgressLine progress = progressOf(job)) {
+                faults = faults(job, Boolean.getBoolean("vmpi.terminal") ? progress : bytes -> {});
+            }
+            faults.forEach(fault -> Vdump.complain(fault + "."));
+            if (faults.isEmpty()) {
+                out.print("The logs of " + job.ranks() + " ranks are whole.");
+            }
+            return faults.isEmpty() ? 0 : 1;
+        }
+    }
+
+    static List<String> faults(JobView job, LongConsumer progress) {
+        List<String> faults = new ArrayList<>(new Audit(job.disk(), job.ranks(), progress).faults());
+        for (int rank = 0; rank < job.ranks(); rank++) {
+            checkCheckpoints(job, rank, faults);
+        }
+        return faults;
+    }
+
+    private static ProgressLine progressOf(JobView job) {
+        return new ProgressLine(System.err, retainedBytes(job), System::nanoTime);
+    }
+
+    private static long retainedBytes(JobView job) {
+        long bytes = 0;
+        for (int rank = 0; rank < job.ranks(); rank++) {
+            for (Journal journal : Journal.values()) {
+                try {
+                    JournalReader reader = job.read(rank, journal);
+                    bytes += reader == null ? 0 : reader.end() - Math.max(0, reader.gapEnd() - reader.gapStart());
+                } catch (DamagedLogException e) {
+                    // The audit reports it.
+                }
+            }
+        }
+        return bytes;
+    }
+
+    private static void checkCheckpoints(JobView job, int rank, List<String> faults) {
+        CheckpointStore store = new CheckpointStore(
+                job.disk(), rank, LogLimits.of(job.record().spec().settings()));
+        for (long sequence : store.sequences()) {
+            try {
+                store.verify(sequence);
+            } catch (DamagedLogException e) {
+                // A running rank may just have deleted it.
+                if (store.sequences().contains(sequence)) {
+                    faults.add(e.getMessage());
+                }
+            }
+        }
+    }
+}

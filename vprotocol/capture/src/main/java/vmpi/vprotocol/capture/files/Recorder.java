@@ -1,0 +1,220 @@
+package vmpi.vprotocol.capture.files;
+
+import static java.util.Objects.requireNonNull;
+
+import java.nio.ByteBuffer;
+import java.nio.file.FileSystem;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import vmpi.vprotocol.log.FileRecord;
+import vmpi.vprotocol.log.FileRecord.Kind;
+import vmpi.vprotocol.log.Journal;
+import vmpi.vprotocol.log.RankLog;
+import vmpi.vprotocol.undo.UndoLog;
+
+/**
+ * What every operation on the program's files shares: the history that it is looked up in first, the logs that it goes
+ * into otherwise, and the rule for one that the history lacks.
+ */
+final class Recorder {
+    final RankLog rankLog;
+    final FileEnvironment around;
+    final FileLog log;
+    final UndoLog undo;
+    final ReplayFailures verdicts;
+    final ChangesByOtherRanks neighbours;
+    final Libraries libraries = new Libraries();
+
+    /** Whether the rank is replayed with no job around it. It then changes no file, and is told that it has. */
+    final boolean alone;
+
+    private volatile @Nullable FileHistory history;
+    private volatile @Nullable Thread caller = Thread.currentThread();
+    private volatile boolean behind;
+    private volatile boolean restored;
+
+    /** Settles what the last process left in doubt. */
+    Recorder(RankLog rankLog, FileEnvironment around) {
+        this.rankLog = rankLog;
+        this.around = around;
+        this.log = new FileLog(rankLog, around.boot());
+        this.undo = new UndoLog(rankLog, () -> around.epochUs().getAsLong() * 1000, around.jobFolder());
+        this.verdicts = new ReplayFailures(rankLog.rank(), around.supervisor());
+        this.neighbours = new ChangesByOtherRanks(rankLog.rank(), around);
+        this.alone = around.supervisor().replaysAlone();
+        this.behind = rankLog.ledger().calls() > 0;
+        if (!behind) {
+            noteStart();
+        }
+        if (log.exists() && !alone) {
+            doubts().settle();
+            checkAfterReboot();
+        }
+        readFrom(0);
+    }
+
+    @Nullable
+    FileHistory history() {
+        return history;
+    }
+
+    /** The next such entry that an earlier process left; null if there is none. */
+    @Nullable
+    FileRecord take(Kind kind, long path, long place) {
+        FileHistory earlier = history;
+        FileRecord found = earlier == null ? null : earlier.take(kind, path, place);
+        if (found != null && !behind) {
+            log.noteEntry(found.position);
+        }
+        return found;
+    }
+
+    /** What an entry that has been taken holds. If it is a change, that has now been repeated. */
+    Answer answerOf(FileRecord taken) {
+        repeated(taken);
+        return new Answer(taken.failed, requireNonNull(history).body(taken));
+    }
+
+    void repeated(FileRecord taken) {
+        FileHistory earlier = history;
+        if (earlier != null) {
+            earlier.repeated(taken);
+        }
+    }
+
+    /**
+     * A change is not in the history. That is as it should be once the rank has caught up, or on a thread that had not
+     * got this far. After a jump to a checkpoint the program may also do what only a restored run does.
+     *
+     * @return whether a later replay may leave the change out
+     */
+    boolean admit(String verb, FileName name, boolean destroys) {
+        if (!behind || !Thread.currentThread().equals(caller) || lacksFileLog()) {
+            return false;
+        }
+        if (restored && !destroys) {
+            return true;
+        }
+        throw verdicts.diverged("it " + verb + " " + name + ", which it had not");
+    }
+
+    /** Whether calls are being replayed whose log, of format 1, says nothing of files. */
+    boolean lacksFileLog() {
+        return behind && rankLog.ledger().startedMs() == 0;
+    }
+
+    /**
+     * Names a change's paths, and returns the slot that says it is under way. It needs none if it does no harm twice, or
+     * is bound to fail.
+     */
+    int announce(FileRecord change, FileName name, @Nullable FileName target) {
+        log.name(name);
+        if (target != null) {
+            log.name(target);
+        }
+        if (change.kind == Kind.CHANGE || change.kind == Kind.OPEN_TO_WRITE || rankLog.isStopped()) {
+            return FileLog.NO_SLOT;
+        }
+        FileFacts found = FileFacts.of(name.path(), LinkOption.NOFOLLOW_LINKS);
+        if ((found == null) != (change.kind == Kind.CREATE)) {
+            return FileLog.NO_SLOT;
+        }
+        change.extra = found == null ? 0 : found.inode();
+        change.stamp = nowUs();
+        return log.announce(change);
+    }
+
+    /** Logs the outcome of a change. */
+    void conclude(FileRecord change, Answer answer, int slot) {
+        change.failed = answer.failed();
+        change.stamp = nowUs();
+        log.append(change, ByteBuffer.wrap(answer.bytes()), slot);
+    }
+
+    /** An MPI call changes a file. No replay needs the entry, but it tells that change from one by somebody else. */
+    void noteUnlogged(FileName name) {
+        FileRecord record = new FileRecord(Kind.CHANGE, name.id(), 0);
+        record.optional = true;
+        conclude(record, Answer.DONE, FileLog.NO_SLOT);
+    }
+
+    /** Comes between announcing a change and making it, so that losing this host cannot hide it. */
+    void stabilize() {
+        rankLog.copies().stabilizeFromOutside();
+    }
+
+    long nowUs() {
+        return around.epochUs().getAsLong();
+    }
+
+    boolean isRestored() {
+        return restored;
+    }
+
+    void onInit() {
+        caller = Thread.currentThread();
+    }
+
+    void onOtherThreads() {
+        caller = null;
+    }
+
+    void onCaughtUp() {
+        behind = false;
+        noteStart();
+    }
+
+    void jumpTo(long position) {
+        restored = true;
+        readFrom(position);
+    }
+
+    void forgetHistory() {
+        history = null;
+    }
+
+    /** Never returns; write {@code throw} before it. */
+    Error changeLeftOut(String when) {
+        long id = requireNonNull(history).pathLeft();
+        Path path = Entries.paths(rankLog.reader(Journal.FILES), Set.of(id), system())
+                .get(id);
+        return verdicts.diverged("it " + when + " without having made all its earlier changes to "
+                + (path == null ? "a file that is open" : path));
+    }
+
+    private void readFrom(long position) {
+        if (log.exists()) {
+            List<FileRecord> inSlots = alone ? doubts().runs() : List.of();
+            history = new FileHistory(rankLog.reader(Journal.FILES), position, inSlots, !alone);
+        }
+    }
+
+    private void checkAfterReboot() {
+        if (log.slots().boot() != around.boot()) {
+            Optional<Path> lost = LostWrites.find(rankLog.reader(Journal.FILES), neighbours, system());
+            if (lost.isPresent()) {
+                throw verdicts.cannotGoOn(lost.get() + " lacks what the rank wrote to it on another host, or before "
+                        + "this one was restarted");
+            }
+            log.slots().setBoot(around.boot());
+        }
+    }
+
+    private void noteStart() {
+        if (rankLog.ledger().startedMs() == 0) {
+            rankLog.ledger().setStartedMs(Math.max(1, nowUs() / 1000));
+        }
+    }
+
+    private InterruptedChanges doubts() {
+        return new InterruptedChanges(rankLog, log, neighbours, verdicts, system());
+    }
+
+    private FileSystem system() {
+        return around.workingFolder().getFileSystem();
+    }
+}

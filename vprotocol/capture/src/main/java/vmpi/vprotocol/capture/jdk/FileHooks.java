@@ -1,0 +1,98 @@
+package vmpi.vprotocol.capture.jdk;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.lang.instrument.Instrumentation;
+import java.util.Arrays;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+import vmpi.memory.OwnWork;
+import vmpi.vprotocol.capture.files.Buffers;
+import vmpi.vprotocol.capture.files.ProgramFiles;
+
+/** What the JDK's rewritten file classes call. It is public only so that they can link to it. */
+public final class FileHooks {
+    /** The hooked call is to be made as if there were no hook. */
+    public static final Object PASS = new Object();
+
+    private static final Descriptors DESCRIPTORS = new Descriptors();
+    private static final Wrappers WRAPPERS = new Wrappers(DESCRIPTORS);
+    private static volatile @Nullable Dispatcher dispatcher;
+    private static @Nullable Substitutes substitutes;
+    private static HookSite[] sites = {};
+
+    private FileHooks() {}
+
+    /** Throws a {@link LinkageError} if the JDK lacks what the hooks need. */
+    public static void check() {
+        Internals.check();
+    }
+
+    /** Hooked calls go to {@code files} from now on. Returns the streams around them. */
+    public static Buffers connect(
+            HookSites known, ProgramFiles files, Scope scope, LongSupplier strand, Instrumentation instrumentation) {
+        sites = known.all().toArray(new HookSite[0]);
+        substitutes = new Substitutes(known.all());
+        dispatcher = new Dispatcher(files, DESCRIPTORS, scope, strand);
+        WRAPPERS.start(instrumentation);
+        return WRAPPERS;
+    }
+
+    public static boolean tracks(int descriptor) {
+        return DESCRIPTORS.get(descriptor) != null;
+    }
+
+    public static boolean tracks(Object holder) {
+        return DESCRIPTORS.of(holder) != null;
+    }
+
+    /** Stands in for a call of the {@link HookSite} with this index, and returns its result, boxed, or {@link #PASS}. */
+    public static @Nullable Object call(int index, @Nullable Object[] values) throws Exception {
+        return dispatch(index, values);
+    }
+
+    /** The body of a {@link HookSite} that is replaced. */
+    public static @Nullable Object callInstead(int index, @Nullable Object[] values) throws Exception {
+        Object result = DESCRIPTORS.of(values[0]) == null ? PASS : dispatch(index, values);
+        try {
+            return PASS.equals(result) ? requireNonNull(substitutes).call(sites[index], values) : result;
+        } catch (IOException e) {
+            throw asThrownBy(sites[index], e);
+        }
+    }
+
+    private static @Nullable Object dispatch(int index, @Nullable Object[] values) throws Exception {
+        Dispatcher connected = dispatcher;
+        OwnWork work = OwnWork.ofThisThread();
+        if (connected == null || work.mode() == OwnWork.Mode.VMPI) {
+            return PASS;
+        }
+        OwnWork.Mode before = work.become(OwnWork.Mode.VMPI);
+        try {
+            return connected.call(sites[index], values, before == OwnWork.Mode.PROGRAM);
+        } catch (IOException e) {
+            throw asThrownBy(sites[index], e);
+        } finally {
+            work.become(before);
+        }
+    }
+
+    /** Comes at the end of the constructors that every stream, reader and writer runs. */
+    public static void constructed(Object stream) {
+        WRAPPERS.add(stream);
+    }
+
+    /** A program may print the trace, which must be the same in a replay, and without protection. */
+    private static IOException asThrownBy(HookSite site, IOException thrown) {
+        StackTraceElement[] trace = new Throwable().getStackTrace();
+        int own = 0;
+        while (trace[own].getClassName().equals(FileHooks.class.getName())) {
+            own++;
+        }
+        trace = Arrays.copyOfRange(trace, site.isReplaced() ? own : own - 1, trace.length);
+        trace[0] = site.frame();
+        thrown.setStackTrace(trace);
+        return thrown;
+    }
+}

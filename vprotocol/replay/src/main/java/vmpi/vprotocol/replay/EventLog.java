@@ -1,0 +1,152 @@
+package vmpi.vprotocol.replay;
+
+import org.agrona.concurrent.UnsafeBuffer;
+import org.jspecify.annotations.Nullable;
+import vmpi.memory.Region;
+import vmpi.pml.Header;
+import vmpi.pml.Operation;
+import vmpi.pml.Pml;
+import vmpi.vprotocol.log.EventRecord;
+import vmpi.vprotocol.log.Journal;
+import vmpi.vprotocol.log.Ledger;
+import vmpi.vprotocol.log.RankLog;
+import vmpi.vprotocol.store.DamagedLogException;
+import vmpi.vprotocol.store.DiskFullException;
+import vmpi.vprotocol.store.JournalReader;
+import vmpi.vprotocol.store.JournalWriter;
+
+/**
+ * This rank's events: those that earlier processes left, to be taken in order, and then its own. An event is committed
+ * before the method that logs it returns, and so before anything that depends on it can be seen.
+ */
+final class EventLog {
+    static final Region NO_BODY = new Region();
+
+    private final RankLog log;
+    private final CallSequence timeline;
+    private final JournalWriter writer;
+    private final JournalReader reader;
+    private final UnsafeBuffer head = new UnsafeBuffer(new byte[EventRecord.BYTES]);
+    private final EventRecord event = new EventRecord();
+    private long position;
+    private boolean loaded;
+
+    EventLog(RankLog log, CallSequence timeline) {
+        this.log = log;
+        this.timeline = timeline;
+        this.writer = log.writer(Journal.EVENTS);
+        this.reader = log.reader(Journal.EVENTS);
+    }
+
+    boolean isAhead() {
+        return position < writer.end();
+    }
+
+    /** The next event that an earlier process left, valid until the one after it is asked for. */
+    @Nullable
+    EventRecord peek() {
+        if (!loaded && isAhead() && reader.seek(position)) {
+            event.decode(reader.head());
+            loaded = true;
+        }
+        return loaded ? event : null;
+    }
+
+    /** Moves past the event that {@link #peek} returned. Its body can still be read. */
+    void take() {
+        loaded = false;
+        position = reader.next();
+        publishSynchronousMatch();
+    }
+
+    long bodyLength() {
+        return reader.bodyLength();
+    }
+
+    void readBody(Region into) {
+        reader.readBody(into);
+    }
+
+    void logMatch(Operation receive, Header message) {
+        clear();
+        event.match = true;
+        event.wildcard = receive.peer() == Pml.ANY_SOURCE;
+        event.synchronous = message.synchronous;
+        event.receive = receive.number();
+        append(message.peer, message.number, NO_BODY);
+    }
+
+    void logOutcome(int peerOrIndex, long number, Region body) {
+        clear();
+        append(peerOrIndex, number, body);
+    }
+
+    void logTurn(long strand, boolean suspends, boolean resumes) {
+        clear();
+        event.turn = true;
+        event.suspends = suspends;
+        event.resumes = resumes;
+        append(0, strand, NO_BODY);
+    }
+
+    long position() {
+        return position;
+    }
+
+    void jumpTo(long position) {
+        this.position = position;
+        loaded = false;
+    }
+
+    /** Trims up to {@code to}, or to the first match that its sender may still have to look up. */
+    void trim(long start, long to) {
+        long kept = Math.max(start, writer.gapEnd());
+        for (; kept < to && reader.seek(kept); kept = reader.next()) {
+            if (event.decode(reader.head()).synchronous
+                    && event.number >= log.ledger().get(Ledger.Count.RELEASED, event.peerOrIndex)) {
+                break;
+            }
+        }
+        writer.trim(start, kept);
+    }
+
+    private void clear() {
+        event.match = false;
+        event.wildcard = false;
+        event.synchronous = false;
+        event.turn = false;
+        event.suspends = false;
+        event.resumes = false;
+        event.receive = 0;
+    }
+
+    private void append(int peerOrIndex, long number, Region body) {
+        if (log.isStopped()) {
+            return;
+        }
+        event.position = timeline.position();
+        event.digest = timeline.digest();
+        event.call = timeline.call();
+        event.peerOrIndex = peerOrIndex;
+        event.number = number;
+        event.encode(head);
+        try {
+            writer.append(head, body);
+            position = writer.end();
+            if (event.synchronous) {
+                log.copies().stabilize();
+            }
+            publishSynchronousMatch();
+        } catch (DiskFullException e) {
+            log.stop(e);
+        } catch (DamagedLogException e) {
+            throw log.damaged(e);
+        }
+    }
+
+    private void publishSynchronousMatch() {
+        if (event.synchronous) {
+            log.ledger().raise(Ledger.Count.SYNCHRONOUS_MATCHES, event.peerOrIndex, position);
+        }
+    }
+}

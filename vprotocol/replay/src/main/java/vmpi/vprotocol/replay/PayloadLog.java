@@ -1,0 +1,133 @@
+package vmpi.vprotocol.replay;
+
+import org.agrona.concurrent.UnsafeBuffer;
+import vmpi.memory.Region;
+import vmpi.pml.Header;
+import vmpi.vprotocol.log.Journal;
+import vmpi.vprotocol.log.Ledger;
+import vmpi.vprotocol.log.MessageRecord;
+import vmpi.vprotocol.log.RankLog;
+import vmpi.vprotocol.store.DiskFullException;
+import vmpi.vprotocol.store.JournalReader;
+import vmpi.vprotocol.store.JournalWriter;
+
+/**
+ * The messages that this rank sends. Each is logged whole before any of it leaves, so a receiver can always get it
+ * from here. A send that the log already holds is compared with it instead.
+ */
+final class PayloadLog {
+    private final RankLog log;
+    private final Divergence divergence;
+    private final JournalWriter writer;
+    private final JournalReader reader;
+    private final UnsafeBuffer head = new UnsafeBuffer(new byte[MessageRecord.BYTES]);
+    private long position;
+    private int digest;
+
+    PayloadLog(RankLog log, Divergence divergence) {
+        this.log = log;
+        this.divergence = divergence;
+        this.writer = log.writer(Journal.PAYLOADS);
+        this.reader = log.reader(Journal.PAYLOADS);
+    }
+
+    /** Whether the log holds a message that this process has not sent yet. */
+    boolean isAhead() {
+        return position < writer.end();
+    }
+
+    void append(Header message, Region payload) {
+        message.locator = position;
+        if (log.isStopped()) {
+            return;
+        }
+        try {
+            MessageRecord.encode(head, message, payload.element(), digest);
+            writer.append(head, payload);
+            log.copies().stabilize();
+            advance(message, writer.end(), writer.checksum());
+        } catch (DiskFullException e) {
+            log.stop(e);
+        }
+    }
+
+    /** Does, while the rank waits anyway, what a send would soon have to. Returns whether there was any. */
+    boolean useIdleTime() {
+        if (!writer.isNearlyFull() || log.isStopped()) {
+            return false;
+        }
+        try {
+            writer.drain();
+        } catch (DiskFullException e) {
+            log.stop(e);
+        }
+        return true;
+    }
+
+    /** A message that has been trimmed away is checked later, by the digest in the first one that has not. */
+    void check(Header message, Region payload) {
+        if (!isAhead()) {
+            throw divergence.found("it sends " + describe(message) + ", where it had sent no more");
+        }
+        MessageRecord.encode(head, message, payload.element(), digest);
+        long next = position + reader.entryBytes(payload.length());
+        long retained = reader.retainedFrom(position);
+        if (retained == position) {
+            compare(message, payload);
+        } else if (next <= retained) {
+            reader.rehearse(position, head, payload);
+        } else {
+            throw divergence.found("it has sent more than before, up to " + describe(message));
+        }
+        advance(message, next, reader.checksum());
+    }
+
+    /** Names the next message that the log holds. */
+    String describeNext() {
+        reader.seek(position);
+        return describe(MessageRecord.decode(reader, new Header()));
+    }
+
+    long position() {
+        return position;
+    }
+
+    int digest() {
+        return digest;
+    }
+
+    void jumpTo(long position, int digest) {
+        this.position = position;
+        this.digest = digest;
+    }
+
+    private void compare(Header message, Region payload) {
+        if (reader.isEntry(position, head, payload)) {
+            return;
+        }
+        reader.seek(position);
+        reader.verifyBody();
+        String sent = describe(message);
+        String logged = describeNext();
+        if (MessageRecord.digest(reader) != digest) {
+            throw divergence.found("one of the messages before " + sent + " differs from the one first sent");
+        }
+        throw divergence.found(
+                sent.equals(logged)
+                        ? sent + " has other contents"
+                        : "it sends " + sent + ", where it had sent " + logged);
+    }
+
+    /** The count follows the commit, and a kill between the two is made good when the message is checked. */
+    private void advance(Header message, long next, int checksum) {
+        position = next;
+        digest = digest * 31 + checksum;
+        log.ledger().raise(Ledger.Count.SENT, message.peer, message.number + 1);
+    }
+
+    private static String describe(Header message) {
+        String what = message.context % 2 == 0 ? "tag " + message.tag : "part of a collective";
+        return "message " + message.number + " to rank " + message.peer + " (" + what + ", " + message.length
+                + " bytes)";
+    }
+}

@@ -1,0 +1,157 @@
+package vmpi.vprotocol.replay;
+
+import java.util.Arrays;
+import org.agrona.collections.ArrayUtil;
+import org.agrona.concurrent.UnsafeBuffer;
+import org.jspecify.annotations.Nullable;
+import vmpi.memory.Region;
+import vmpi.pml.Header;
+import vmpi.pml.Host;
+import vmpi.vprotocol.log.EventRecord;
+import vmpi.vprotocol.log.Ledger.Count;
+import vmpi.vprotocol.log.MessageRecord;
+import vmpi.vprotocol.store.DamagedLogException;
+import vmpi.vprotocol.store.Disk;
+import vmpi.vprotocol.store.DiskFullException;
+import vmpi.vprotocol.store.JournalReader;
+import vmpi.vprotocol.store.JournalWriter;
+
+/** Gets from the peers' logs what the transports have lost: messages, payloads and acknowledgements. */
+final class PeerLogs {
+    private final Disk disk;
+    private final int self;
+    private final Host host;
+    private final Header found = new Header();
+    private final Header fetched = new Header();
+    private final EventRecord event = new EventRecord();
+    private PeerLog[] logs = {};
+    private @Nullable JournalReader setUpCopy;
+
+    PeerLogs(Disk disk, int self, Host host) {
+        this.disk = disk;
+        this.self = self;
+        this.host = host;
+    }
+
+    PeerLog of(int peer) {
+        while (peer >= logs.length) {
+            logs = ArrayUtil.add(logs, new PeerLog(disk, self, logs.length));
+        }
+        return logs[peer];
+    }
+
+    /** Reads messages from this rank's own copy of what its set-up received, or with null from their senders again. */
+    void readFrom(@Nullable JournalReader copy) {
+        setUpCopy = copy;
+        Arrays.stream(logs).forEach(log -> log.payloadsRead = 0);
+    }
+
+    /** Whether the peer has logged a message for this rank that has not entered matching. */
+    boolean hasMore(int peer) {
+        return of(peer).count(Count.SENT) > host.arrived(peer);
+    }
+
+    /** Whether the set-up is being replayed from its copy, and had received no further message from the peer. */
+    boolean isSetUpExhausted(int peer) {
+        return setUpCopy != null && !seek(peer, host.arrived(peer), searchStart(peer));
+    }
+
+    /** Enters the next message of a channel into matching. It must exist. */
+    void deliverNext(int peer) {
+        of(peer).payloadsRead =
+                find(peer, host.arrived(peer), searchStart(peer)).next();
+        found.set(fetched).peer = peer;
+        host.deliver(found);
+    }
+
+    /** Returns a reader at a message from {@code peer}, at or after {@code from}. Its head is in {@link #fetched}. */
+    private JournalReader find(int peer, long number, long from) {
+        if (!seek(peer, number, from) && !seekAfresh(peer, number, from)) {
+            throw new DamagedLogException("rank " + peer + "'s log lacks its message " + number + " to rank " + self);
+        }
+        return reader(peer);
+    }
+
+    private boolean seekAfresh(int peer, long number, long from) {
+        disk.refresh(peer, true);
+        return seek(peer, number, from);
+    }
+
+    private long searchStart(int peer) {
+        return Math.max(of(peer).payloadsRead, host.lastLocator(peer));
+    }
+
+    private boolean seek(int peer, long number, long from) {
+        JournalReader reader = reader(peer);
+        for (long position = from; reader.seek(position); position = reader.next()) {
+            MessageRecord.decode(reader, fetched);
+            if (fetched.peer == (setUpCopy == null ? self : peer) && fetched.number >= number) {
+                return fetched.number == number;
+            }
+        }
+        return false;
+    }
+
+    void fetch(Header message, Region into) {
+        find(message.peer, message.number, message.locator).readBody(into);
+    }
+
+    /** Appends the first {@code count} messages from {@code peer} to a journal, with their source as their peer. */
+    void copy(int peer, long count, JournalWriter target) {
+        UnsafeBuffer head = new UnsafeBuffer(new byte[MessageRecord.BYTES]);
+        for (long number = 0, position = 0; number < count; number++) {
+            if (of(peer).hasStopped() && number >= of(peer).count(Count.SENT)) {
+                throw new DiskFullException("rank " + peer + " has stopped logging", null);
+            }
+            JournalReader reader = find(peer, number, position);
+            Region body = Region.of(new long[Math.toIntExact(reader.bodyLength() / Long.BYTES + 1)])
+                    .narrow(0, reader.bodyLength());
+            reader.readBody(body);
+            MessageRecord.decode(reader, found).peer = peer;
+            MessageRecord.encode(head, found, MessageRecord.element(reader), 0);
+            target.append(head, body);
+            position = reader.next();
+        }
+    }
+
+    /** The connection to {@code peer} is gone, with the answers that it was to bring. */
+    void reconsiderMatches(int peer) {
+        PeerLog log = of(peer);
+        log.eventsRead = Math.min(log.eventsRead, log.firstMatchSkipped);
+        log.firstMatchSkipped = Long.MAX_VALUE;
+    }
+
+    /**
+     * Completes the synchronous sends below number {@code limit} that {@code peer} has logged as matched. A later one
+     * may have a grant on its way, which asks for the payload. Returns whether the peer had logged more.
+     */
+    boolean collectAcknowledgements(int peer, long limit) {
+        PeerLog log = of(peer);
+        long end = log.count(Count.SYNCHRONOUS_MATCHES);
+        if (end <= log.eventsRead) {
+            return false;
+        }
+        JournalReader reader = log.events();
+        while (log.eventsRead < end && reader.seek(log.eventsRead)) {
+            if (event.decode(reader.head()).synchronous && event.peerOrIndex == self) {
+                if (event.number < limit) {
+                    host.acknowledge(peer, event.number);
+                } else {
+                    log.firstMatchSkipped = Math.min(log.firstMatchSkipped, reader.position());
+                }
+            }
+            log.eventsRead = reader.next();
+        }
+        log.eventsRead = Math.max(log.eventsRead, end);
+        // The peer trims the record of a match only after it has counted the message as consumed.
+        long consumed = Math.min(limit, log.count(Count.CONSUMED));
+        for (long oldest = host.oldestUnmatched(peer); oldest < consumed; oldest = host.oldestUnmatched(peer)) {
+            host.acknowledge(peer, oldest);
+        }
+        return true;
+    }
+
+    private JournalReader reader(int peer) {
+        return setUpCopy == null ? of(peer).payloads() : setUpCopy;
+    }
+}

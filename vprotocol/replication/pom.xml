@@ -1,0 +1,20 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>vmpi</groupId>
+    <artifactId>vmpi-vprotocol</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>vmpi-replication</artifactId>
+  <description>Copies of logs on other hosts, and reading another host's logs</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>vmpi</groupId>
+      <artifactId>vmpi-rollback</artifactId>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,236 @@
+package vmpi.vprotocol.copy;
+
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.agrona.collections.IntArrayList;
+import org.agrona.concurrent.AtomicBuffer;
+import org.jspecify.annotations.Nullable;
+import vmpi.vprotocol.checkpoint.CheckpointStore;
+import vmpi.vprotocol.log.Item;
+import vmpi.vprotocol.log.Journal;
+import vmpi.vprotocol.log.Ledger;
+import vmpi.vprotocol.log.LogLimits;
+import vmpi.vprotocol.store.Blob;
+import vmpi.vprotocol.store.DamagedLogException;
+import vmpi.vprotocol.store.Disk;
+import vmpi.vprotocol.store.JournalReader;
+
+/** Works out what a {@link Replica} lacks, and writes that as batches of {@link CopyStep}s. */
+public final class Copier {
+    private final Disk disk;
+    private final int rank;
+    private final CheckpointStore store;
+    private final List<JournalCopy> journals =
+            CopyStep.JOURNALS.stream().map(JournalCopy::new).toList();
+    private final List<ItemCopy> items =
+            CopyStep.ITEMS.stream().map(ItemCopy::new).toList();
+    private final Set<Long> checkpoints = new HashSet<>();
+
+    /** Reads what {@link Replica#describe} has written. */
+    public Copier(Disk disk, int rank, LogLimits limits, DataInput description) throws IOException {
+        this.disk = disk;
+        this.rank = rank;
+        this.store = new CheckpointStore(disk, rank, limits);
+        for (JournalCopy journal : journals) {
+            journal.held = description.readLong();
+        }
+        for (int left = description.readInt(); left > 0; left--) {
+            checkpoints.add(description.readLong());
+        }
+    }
+
+    /** Of the journals, only the undo log is copied. */
+    public void leaveOutAllButUndo() {
+        journals.forEach(copy -> copy.leftOut = copy.journal != Journal.UNDO);
+    }
+
+    /**
+     * Fixes the state that the next batch brings. Nothing may write to the rank's logs meanwhile.
+     *
+     * @param peers how many the job has
+     * @param thorough whether to look at what seldom changes too
+     * @return whether the replica lacks anything
+     */
+    public boolean cut(int peers, boolean thorough) {
+        boolean changed = thorough;
+        for (int i = 0; i < items.size(); i++) {
+            ItemCopy item = items.get(i);
+            if (thorough || !item.name.equals(Item.CLASSES.fileName())) {
+                changed |= item.cut(i == 0 ? Ledger.bytesFor(peers) : Integer.MAX_VALUE);
+            }
+        }
+        for (int i = 0; i < journals.size(); i++) {
+            changed |= journals.get(i).cut();
+        }
+        return changed;
+    }
+
+    /** Writes the batch. Clock readings and changes to files may be logged meanwhile, but nothing else. */
+    public void write(DataOutput out, boolean thorough) throws IOException {
+        for (int i = 0; i < journals.size(); i++) {
+            journals.get(i).write(i, out);
+        }
+        if (thorough) {
+            writeCheckpoints(out);
+        }
+        for (int i = items.size() - 1; i >= 0; i--) {
+            items.get(i).write(i, out);
+        }
+        out.writeByte(CopyStep.COMMIT);
+    }
+
+    private void writeCheckpoints(DataOutput out) throws IOException {
+        List<Long> existing = store.sequences();
+        byte[] piece = new byte[CopyStep.LONGEST_PIECE];
+        for (long sequence : existing) {
+            if (checkpoints.add(sequence)) {
+                out.writeByte(CopyStep.CHECKPOINT);
+                out.writeLong(sequence);
+                try (Blob.Reader blob = disk.open(rank, CheckpointStore.name(sequence))) {
+                    for (long done = 0, size = blob.size(); done < size; done += piece.length) {
+                        int length = (int) Math.min(piece.length, size - done);
+                        blob.read(done, ByteBuffer.wrap(piece, 0, length));
+                        out.writeByte(CopyStep.PIECE);
+                        out.writeInt(length);
+                        out.write(piece, 0, length);
+                    }
+                }
+            }
+        }
+        checkpoints.retainAll(existing);
+        out.writeByte(CopyStep.RETAIN);
+        out.writeInt(existing.size());
+        for (long sequence : existing) {
+            out.writeLong(sequence);
+        }
+    }
+
+    private final class JournalCopy {
+        final Journal journal;
+
+        @Nullable
+        JournalReader reader;
+
+        long held;
+        long end = -1;
+        long gapStart;
+        long gapEnd;
+        boolean changed;
+        boolean leftOut;
+
+        JournalCopy(Journal journal) {
+            this.journal = journal;
+        }
+
+        boolean cut() {
+            if (reader == null && !leftOut && items.get(0).hasJournal(journal)) {
+                reader = journal.readRegardless(disk, rank);
+            }
+            changed = reader != null && (reader.end() != end || reader.gapEnd() != gapEnd);
+            if (reader != null && changed) {
+                gapEnd = reader.gapEnd();
+                gapStart = reader.gapStart();
+                end = reader.end();
+            }
+            return changed;
+        }
+
+        void write(int index, DataOutput out) throws IOException {
+            if (reader == null || !changed) {
+                return;
+            }
+            if (journal == Journal.SETUP && held != end) {
+                // It alone is ever written anew.
+                held = 0;
+                reader = journal.readRegardless(disk, rank);
+            }
+            out.writeByte(CopyStep.JOURNAL);
+            out.writeByte(index);
+            out.writeInt(reader.tailBytes());
+            out.writeLong(end);
+            out.writeLong(gapStart);
+            out.writeLong(gapEnd);
+            writeBytes(reader, held, Math.min(gapStart, gapEnd), out);
+            writeBytes(reader, Math.max(held, gapEnd), end, out);
+            held = end;
+        }
+
+        private void writeBytes(JournalReader source, long from, long to, DataOutput out) throws IOException {
+            for (long position = from; position < to; ) {
+                out.writeByte(CopyStep.BYTES);
+                out.writeLong(position);
+                try {
+                    position += source.copy(position, to, out);
+                } catch (DamagedLogException e) {
+                    if (source.gapEnd() != gapEnd) {
+                        throw new IOException("the log was trimmed as it was copied", e);
+                    }
+                    throw e;
+                }
+            }
+        }
+    }
+
+    /** A mapped item, with its words as of the last cut. */
+    private final class ItemCopy {
+        final String name;
+        final IntArrayList changed = new IntArrayList();
+
+        @Nullable
+        AtomicBuffer source;
+
+        @Nullable
+        Ledger ledger;
+
+        long[] words = {};
+        boolean fresh = true;
+
+        ItemCopy(String name) {
+            this.name = name;
+        }
+
+        boolean hasJournal(Journal journal) {
+            ledger = ledger == null && source != null ? Ledger.peek(disk, rank) : ledger;
+            return ledger != null && ledger.has(journal);
+        }
+
+        boolean cut(int usedBytes) {
+            source = source == null ? disk.peek(rank, name) : source;
+            if (source != null) {
+                int count = Math.min(usedBytes, source.capacity()) / Long.BYTES;
+                words = words.length < count ? Arrays.copyOf(words, count) : words;
+                for (int i = 0; i < count; i++) {
+                    long word = source.getLongVolatile(i * Long.BYTES);
+                    if (word != words[i]) {
+                        words[i] = word;
+                        changed.addInt(i);
+                    }
+                }
+            }
+            return !changed.isEmpty();
+        }
+
+        /** The first word is the format, which says that an item is whole, and so goes last. */
+        void write(int index, DataOutput out) throws IOException {
+            if (source != null && !changed.isEmpty()) {
+                out.writeByte(CopyStep.ITEM);
+                out.writeByte(index);
+                out.writeInt(source.capacity());
+                out.writeBoolean(fresh);
+                for (int i = changed.size() - 1; i >= 0; i--) {
+                    out.writeByte(CopyStep.WORD);
+                    out.writeInt(changed.getInt(i) * Long.BYTES);
+                    out.writeLong(words[changed.getInt(i)]);
+                }
+                changed.clear();
+                fresh = false;
+            }
+        }
+    }
+}

@@ -1,0 +1,78 @@
+package vmpi.vprotocol.copy;
+
+import java.io.ByteArrayOutputStream;
+import java.io.DataInput;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import vmpi.vprotocol.log.Journal;
+import vmpi.vprotocol.log.Ledger;
+import vmpi.vprotocol.store.DamagedLogException;
+import vmpi.vprotocol.store.Disk;
+import vmpi.vprotocol.store.JournalReader;
+import vmpi.vprotocol.store.TailImage;
+
+/**
+ * Answers one rank's questions about the logs on a disk. A question is a byte and its values, as {@link DataOutput} writes
+ * them. An answer is a complaint, or an empty one and then its values.
+ */
+public final class LogQueryHandler {
+    /** A rank and the asking peer. What the ledger and the journals hold for that peer. */
+    static final int STATE = 0;
+    /** A rank, a journal, and two positions. A length, and the first of the bytes between them. */
+    static final int BYTES = 1;
+    /** The journals that peers read. */
+    static final List<Journal> SHARED = List.of(Journal.PAYLOADS, Journal.EVENTS);
+
+    private final Disk disk;
+    private final Map<List<Integer>, JournalReader> readers = new HashMap<>();
+    private final ByteArrayOutputStream answer = new ByteArrayOutputStream();
+    private final DataOutputStream values = new DataOutputStream(answer);
+
+    public LogQueryHandler(Disk disk) {
+        this.disk = disk;
+    }
+
+    public void answer(DataInput in, DataOutputStream out) throws IOException {
+        answer.reset();
+        try {
+            switch (in.readByte()) {
+                case STATE -> state(in.readInt(), in.readInt());
+                case BYTES -> bytes(in.readInt(), in.readByte(), in.readLong(), in.readLong());
+                default -> throw new IOException("an unknown question");
+            }
+            out.writeUTF("");
+            answer.writeTo(out);
+        } catch (DamagedLogException e) {
+            out.writeUTF(String.valueOf(e.getMessage()));
+        }
+        out.flush();
+    }
+
+    /** The ledger is read first, so the journals hold all that it counts. */
+    private void state(int rank, int asker) throws IOException {
+        Ledger ledger = Ledger.peek(disk, rank);
+        values.writeBoolean(ledger != null);
+        if (ledger != null) {
+            ledger.describe(asker, values);
+            for (int journal = 0; journal < SHARED.size(); journal++) {
+                boolean exists = ledger.has(SHARED.get(journal));
+                values.writeBoolean(exists);
+                if (exists) {
+                    TailImage.describe(reader(rank, journal), values);
+                }
+            }
+        }
+    }
+
+    private void bytes(int rank, int journal, long from, long to) throws IOException {
+        reader(rank, journal).copy(from, to, values);
+    }
+
+    private JournalReader reader(int rank, int journal) {
+        return readers.computeIfAbsent(
+                List.of(rank, journal), key -> SHARED.get(journal).readRegardless(disk, rank));
+    }
+}

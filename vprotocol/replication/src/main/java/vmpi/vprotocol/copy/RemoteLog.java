@@ -1,0 +1,124 @@
+package vmpi.vprotocol.copy;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import org.agrona.MutableDirectBuffer;
+import org.agrona.concurrent.AtomicBuffer;
+import org.agrona.concurrent.UnsafeBuffer;
+import org.jspecify.annotations.Nullable;
+import vmpi.timer.Timer;
+import vmpi.vprotocol.log.Journal;
+import vmpi.vprotocol.log.Ledger;
+import vmpi.vprotocol.store.DamagedLogException;
+import vmpi.vprotocol.store.TailImage;
+
+/** The ledger and journals of one peer on another host, as last seen. One thread at a time uses it. */
+final class RemoteLog {
+    private static final long SHORTEST_REST_NS = TimeUnit.MILLISECONDS.toNanos(2);
+
+    private final int peer;
+    private final int self;
+    private final LogQueries asker;
+    private final Timer timer;
+    private final long longestRestNs;
+    private final UnsafeBuffer ledger;
+    private final Map<String, TailImage> tails = new HashMap<>();
+    private boolean exists;
+    private long restNs;
+    private long seenNs;
+
+    RemoteLog(int peer, int self, LogQueries asker, Timer timer, long longestRestNs) {
+        this.peer = peer;
+        this.self = self;
+        this.asker = asker;
+        this.timer = timer;
+        this.seenNs = timer.nowNs();
+        this.longestRestNs = longestRestNs;
+        this.ledger = new UnsafeBuffer(new byte[Ledger.bytesFor(self + 1)]);
+    }
+
+    /** While nothing that concerns this rank changes, it looks less and less often. */
+    void refresh(boolean now) {
+        if (now || timer.nowNs() - seenNs >= restNs) {
+            ask(this::askForState, this::readState);
+            seenNs = timer.nowNs();
+        }
+    }
+
+    @Nullable
+    AtomicBuffer peek(String name) {
+        refresh(false);
+        if (name.equals(Ledger.NAME)) {
+            return exists ? ledger : null;
+        }
+        TailImage tail = tails.get(name);
+        return tail == null ? null : tail.buffer();
+    }
+
+    /** As {@link BlockSource#read}. */
+    int read(String journal, long position, MutableDirectBuffer into, int maxLength) {
+        int[] length = new int[1];
+        try {
+            ask(
+                    out -> {
+                        out.writeByte(LogQueryHandler.BYTES);
+                        out.writeInt(peer);
+                        out.writeByte(LogQueryHandler.SHARED.stream()
+                                .map(Journal::fileName)
+                                .toList()
+                                .indexOf(journal));
+                        out.writeLong(position);
+                        out.writeLong(position + maxLength);
+                    },
+                    in -> {
+                        length[0] = Math.min(in.readInt(), maxLength);
+                        in.readFully(requireNonNull(into.byteArray()), into.wrapAdjustment(), length[0]);
+                    });
+            return length[0];
+        } catch (DamagedLogException e) {
+            // The reader looks whether they have just been trimmed away.
+            refresh(true);
+            throw e;
+        }
+    }
+
+    private void ask(LogQueries.Part<DataOutput> question, LogQueries.Part<DataInput> answer) {
+        asker.ask(peer, question, in -> {
+            String complaint = in.readUTF();
+            if (!complaint.isEmpty()) {
+                throw new DamagedLogException(complaint);
+            }
+            answer.run(in);
+        });
+    }
+
+    private void askForState(DataOutput out) throws IOException {
+        out.writeByte(LogQueryHandler.STATE);
+        out.writeInt(peer);
+        out.writeInt(self);
+    }
+
+    /** Nothing is taken over until all has arrived, so the journals always hold what the ledger counts. */
+    private void readState(DataInput in) throws IOException {
+        boolean changed = false;
+        if (in.readBoolean()) {
+            byte[] description = new byte[Ledger.DESCRIPTION_BYTES];
+            in.readFully(description);
+            for (Journal journal : LogQueryHandler.SHARED) {
+                if (in.readBoolean()) {
+                    tails.computeIfAbsent(journal.tailName(), name -> new TailImage())
+                            .update(in);
+                }
+            }
+            changed = Ledger.update(ledger, self, description);
+            exists = true;
+        }
+        restNs = Math.min(longestRestNs, SHORTEST_REST_NS + (changed ? 0 : restNs + restNs / 4));
+    }
+}

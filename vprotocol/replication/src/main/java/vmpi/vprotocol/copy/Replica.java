@@ -1,0 +1,201 @@
+package vmpi.vprotocol.copy;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.agrona.collections.LongArrayList;
+import org.agrona.concurrent.AtomicBuffer;
+import org.jspecify.annotations.Nullable;
+import vmpi.vprotocol.checkpoint.CheckpointStore;
+import vmpi.vprotocol.log.Journal;
+import vmpi.vprotocol.log.LogLimits;
+import vmpi.vprotocol.store.Archive;
+import vmpi.vprotocol.store.Blob;
+import vmpi.vprotocol.store.Disk;
+import vmpi.vprotocol.store.Geometry;
+import vmpi.vprotocol.store.JournalWriter;
+import vmpi.vprotocol.store.Quota;
+
+/** Applies a {@link Copier}'s batches to a disk. Nobody reads the copy until this has been closed. */
+public final class Replica implements AutoCloseable {
+    private static final int LARGEST_ITEM = 1 << 20;
+    private static final int CLEAR = -1;
+    private static final long LAST_POSITION = 1L << 47;
+
+    private final Disk disk;
+    private final int rank;
+    private final LogLimits limits;
+    private final CheckpointStore store;
+    private final byte[] piece = new byte[CopyStep.LONGEST_PIECE];
+    private final @Nullable JournalWriter[] writers = new JournalWriter[CopyStep.JOURNALS.size()];
+    private final @Nullable AtomicBuffer[] items = new AtomicBuffer[CopyStep.ITEMS.size()];
+
+    /** What waits for the commit: four longs for each journal, and three for each word. */
+    private final LongArrayList extents = new LongArrayList();
+
+    private final LongArrayList words = new LongArrayList();
+    private final List<Blob.Writer> checkpoints = new ArrayList<>();
+    private @Nullable Set<Long> retained;
+    private int journal;
+    private int item;
+
+    public Replica(Disk disk, int rank, LogLimits limits) {
+        this.disk = disk;
+        this.rank = rank;
+        this.limits = limits;
+        this.store = new CheckpointStore(disk, rank, limits);
+    }
+
+    /** Says what it holds: where each journal ends, and which checkpoints exist. */
+    public void describe(DataOutput out) throws IOException {
+        for (Journal each : CopyStep.JOURNALS) {
+            out.writeLong(
+                    each.exists(disk, rank) ? each.readRegardless(disk, rank).end() : 0);
+        }
+        List<Long> sequences = store.sequences();
+        out.writeInt(sequences.size());
+        for (long sequence : sequences) {
+            out.writeLong(sequence);
+        }
+    }
+
+    /** Applies one batch. If that throws, the copy is as it was before, and this must be closed. */
+    public void apply(DataInput in) throws IOException {
+        for (int step; (step = in.readByte()) != CopyStep.COMMIT; ) {
+            switch (step) {
+                case CopyStep.JOURNAL -> beginJournal(in);
+                case CopyStep.BYTES -> begun(writers[journal]).appendCopied(readPosition(in), piece, readPiece(in));
+                case CopyStep.CHECKPOINT -> checkpoints.add(disk.create(rank, CheckpointStore.name(in.readLong())));
+                case CopyStep.PIECE ->
+                    begun(checkpoints.isEmpty() ? null : checkpoints.get(checkpoints.size() - 1))
+                            .write(ByteBuffer.wrap(piece, 0, readPiece(in)));
+                case CopyStep.RETAIN -> retained = readNumbers(in);
+                case CopyStep.ITEM -> beginItem(in);
+                case CopyStep.WORD -> stage(readOffset(in), in.readLong());
+                default -> throw new IOException("a batch with the unknown step " + step);
+            }
+        }
+        commit();
+    }
+
+    @Override
+    public void close() {
+        checkpoints.forEach(Blob.Writer::close);
+    }
+
+    private void beginJournal(DataInput in) throws IOException {
+        journal = bounded(in.readByte(), writers.length - 1);
+        int tailBytes = bounded(in.readInt(), Archive.MAX_BLOCK_BYTES);
+        if (tailBytes < Geometry.SMALLEST_TAIL) {
+            throw new IOException("a batch with a tail of " + tailBytes + " bytes");
+        }
+        if (writers[journal] == null) {
+            Geometry geometry = new Geometry(
+                    tailBytes, Math.max(tailBytes, limits.geometry().segmentBytes()));
+            LogLimits same = new LogLimits(Long.MAX_VALUE, geometry, limits.peers());
+            writers[journal] = CopyStep.JOURNALS.get(journal).write(disk, rank, same, new Quota(Long.MAX_VALUE));
+        }
+        extents.addLong(journal);
+        for (int i = 0; i < 3; i++) {
+            extents.addLong(readPosition(in));
+        }
+    }
+
+    private void beginItem(DataInput in) throws IOException {
+        item = bounded(in.readByte(), items.length - 1);
+        int size = bounded(in.readInt(), LARGEST_ITEM);
+        if (items[item] == null) {
+            items[item] = disk.map(rank, CopyStep.ITEMS.get(item), size);
+        }
+        if (in.readBoolean()) {
+            stage(CLEAR, 0);
+        }
+    }
+
+    private void stage(int offset, long word) {
+        words.addLong(item);
+        words.addLong(offset);
+        words.addLong(word);
+    }
+
+    private void commit() {
+        if (retained != null) {
+            for (Blob.Writer checkpoint : checkpoints) {
+                checkpoint.commit();
+                checkpoint.close();
+            }
+            checkpoints.clear();
+        }
+        for (int i = 0; i < extents.size(); i += 4) {
+            JournalWriter writer = requireNonNull(writers[(int) extents.getLong(i)]);
+            writer.commitCopied(extents.getLong(i + 1));
+            writer.trim(extents.getLong(i + 2), extents.getLong(i + 3));
+        }
+        for (int i = 0; i < words.size(); i += 3) {
+            AtomicBuffer target = requireNonNull(items[(int) words.getLong(i)]);
+            if (words.getLong(i + 1) == CLEAR) {
+                target.setMemory(0, target.capacity(), (byte) 0);
+            } else {
+                target.putLongRelease((int) words.getLong(i + 1), words.getLong(i + 2));
+            }
+        }
+        Set<Long> kept = retained;
+        if (kept != null) {
+            store.deleteIf(sequence -> !kept.contains(sequence));
+        }
+        extents.clear();
+        words.clear();
+        retained = null;
+    }
+
+    private int readOffset(DataInput in) throws IOException {
+        int offset = bounded(in.readInt(), begun(items[item]).capacity() - Long.BYTES);
+        if (offset % Long.BYTES != 0) {
+            throw new IOException("a batch with a word at byte " + offset);
+        }
+        return offset;
+    }
+
+    private static long readPosition(DataInput in) throws IOException {
+        long position = in.readLong();
+        if (position < 0 || position > LAST_POSITION) {
+            throw new IOException("a batch with the position " + position);
+        }
+        return position;
+    }
+
+    private static <T> T begun(@Nullable T target) throws IOException {
+        if (target == null) {
+            throw new IOException("a batch whose steps are out of order");
+        }
+        return target;
+    }
+
+    private int readPiece(DataInput in) throws IOException {
+        int length = bounded(in.readInt(), piece.length);
+        in.readFully(piece, 0, length);
+        return length;
+    }
+
+    private static Set<Long> readNumbers(DataInput in) throws IOException {
+        Set<Long> numbers = new HashSet<>();
+        for (int left = in.readInt(); left > 0; left--) {
+            numbers.add(in.readLong());
+        }
+        return numbers;
+    }
+
+    private static int bounded(int value, int max) throws IOException {
+        if (value < 0 || value > max) {
+            throw new IOException("a batch with " + value + " in place of 0 to " + max);
+        }
+        return value;
+    }
+}

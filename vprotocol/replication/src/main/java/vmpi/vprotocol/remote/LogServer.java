@@ -1,0 +1,183 @@
+package vmpi.vprotocol.remote;
+
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+import vmpi.net.Connection;
+import vmpi.vprotocol.copy.Copier;
+import vmpi.vprotocol.copy.LogQueryHandler;
+import vmpi.vprotocol.copy.Replica;
+import vmpi.vprotocol.file.FileDisk;
+import vmpi.vprotocol.job.JobLogs;
+import vmpi.vprotocol.job.LoggedProgress;
+import vmpi.vprotocol.job.RankFolders;
+import vmpi.vprotocol.log.LogLimits;
+import vmpi.vprotocol.store.DamagedLogException;
+import vmpi.vprotocol.store.Disk;
+import vmpi.vprotocol.store.DiskFullException;
+
+/** Serves one host's folder: the logs of its own ranks, and in {@code copies} those that it keeps for other hosts. */
+public final class LogServer {
+
+    private final Path folder;
+    private final LogLimits limits;
+    private final Map<Integer, Keeper> keepers = new HashMap<>();
+
+    /** The one connection that may write a rank's copy, and the lowest incarnation that may open another. */
+    private static final class Keeper {
+        final Lock writing = new ReentrantLock();
+        int lowestIncarnation;
+
+        @Nullable
+        Connection connection;
+
+        /** Shuts out the earlier incarnations, and ends the current connection. */
+        synchronized void supersede(int incarnation, @Nullable Connection next) throws IOException {
+            if (incarnation < lowestIncarnation) {
+                throw new IOException("a process that has been replaced");
+            }
+            if (connection != null) {
+                connection.close();
+            }
+            lowestIncarnation = incarnation;
+            connection = next;
+        }
+    }
+
+    public LogServer(Path folder, LogLimits limits) {
+        this.folder = folder;
+        this.limits = limits;
+    }
+
+    /** Serves a connection to its end. Any number may be served at once. */
+    public void serve(int service, Connection connection) throws IOException {
+        try (connection) {
+            DataInputStream in = connection.in();
+            switch (service) {
+                case Service.READ -> answer(connection);
+                case Service.KEEP_COPY -> keepCopy(in.readInt(), in.readInt(), connection);
+                case Service.PUT -> put(in.readInt(), connection);
+                case Service.GET ->
+                    get(in.readInt(), in.readBoolean() ? copiesIn(folder) : folder, in.readBoolean(), connection);
+                case Service.ADOPT -> adopt(in.readInt(), in.readInt()).write(connection.out());
+                case Service.ERASE -> connection.out().writeBoolean(erase(in.readInt(), true));
+                case Service.ERASE_COPY -> connection.out().writeBoolean(erase(in.readInt(), false));
+                case Service.STANDING -> standing(in.readInt()).write(connection.out());
+                case Service.FILES -> new HostFilesServer(folder).serve(connection);
+                default -> throw new IOException("the unknown service " + service);
+            }
+            connection.out().flush();
+        } catch (DamagedLogException e) {
+            throw new IOException(e);
+        }
+    }
+
+    public static Path copiesIn(Path folder) {
+        return folder.resolve("copies");
+    }
+
+    public LoggedProgress standing(int rank) {
+        return logsIn(folder).standing(rank);
+    }
+
+    private void answer(Connection connection) throws IOException {
+        try (Disk disk = new FileDisk(folder)) {
+            LogQueryHandler answers = new LogQueryHandler(disk);
+            while (true) {
+                answers.answer(connection.in(), connection.out());
+            }
+        }
+    }
+
+    private void keepCopy(int rank, int incarnation, Connection connection) throws IOException {
+        Keeper keeper = keeper(rank);
+        keeper.supersede(incarnation, connection);
+        keeper.writing.lock();
+        try {
+            receive(copiesIn(folder), rank, Long.MAX_VALUE, connection);
+        } finally {
+            keeper.writing.unlock();
+        }
+    }
+
+    private void put(int rank, Connection connection) throws IOException {
+        erase(rank, true);
+        receive(folder, rank, 1, connection);
+    }
+
+    private void receive(Path into, int rank, long batches, Connection connection) throws IOException {
+        DataOutputStream out = connection.out();
+        try (Disk disk = new FileDisk(into);
+                Replica replica = new Replica(disk, rank, limits)) {
+            replica.describe(out);
+            out.flush();
+            for (long batch = 0; batch < batches; batch++) {
+                replica.apply(connection.in());
+                out.writeUTF("");
+                out.flush();
+            }
+        } catch (DiskFullException | DamagedLogException e) {
+            out.writeUTF(String.valueOf(e.getMessage()));
+            out.flush();
+            // The sender reads the answer only after it has written the rest of its batch.
+            connection.in().transferTo(OutputStream.nullOutputStream());
+        }
+    }
+
+    private void get(int rank, Path from, boolean undoOnly, Connection connection) throws IOException {
+        try (Disk disk = new FileDisk(from)) {
+            Copier copier = new Copier(disk, rank, limits, connection.in());
+            if (undoOnly) {
+                copier.leaveOutAllButUndo();
+            }
+            copier.cut(limits.peers(), true);
+            copier.write(connection.out(), !undoOnly);
+        }
+    }
+
+    /** A silent host cannot be reaped, and may yet write. So the copy is sealed before it is read. It stays until {@code mpirun} has recorded the new place. */
+    private LoggedProgress adopt(int rank, int incarnation) throws IOException {
+        Keeper keeper = keeper(rank);
+        keeper.supersede(incarnation, null);
+        keeper.writing.lock();
+        try {
+            logsIn(folder).erase(rank);
+            RankFolders.duplicate(copiesIn(folder), folder, rank, true);
+            return standing(rank);
+        } finally {
+            keeper.writing.unlock();
+        }
+    }
+
+    private boolean erase(int rank, boolean originalToo) throws IOException {
+        Keeper keeper = keeper(rank);
+        synchronized (keeper) {
+            keeper.supersede(keeper.lowestIncarnation, null);
+        }
+        keeper.writing.lock();
+        try {
+            if (originalToo) {
+                logsIn(folder).erase(rank);
+            }
+            logsIn(copiesIn(folder)).erase(rank);
+            return true;
+        } finally {
+            keeper.writing.unlock();
+        }
+    }
+
+    private JobLogs logsIn(Path place) {
+        return new JobLogs(() -> new FileDisk(place), 0, limits);
+    }
+
+    private synchronized Keeper keeper(int rank) {
+        return keepers.computeIfAbsent(rank, key -> new Keeper());
+    }
+}

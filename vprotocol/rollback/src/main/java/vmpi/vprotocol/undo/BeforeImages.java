@@ -1,0 +1,323 @@
+package vmpi.vprotocol.undo;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.LongSupplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import vmpi.error.SurroundingsException;
+import vmpi.mca.Units;
+import vmpi.vprotocol.log.RankLog;
+import vmpi.vprotocol.store.DamagedLogException;
+import vmpi.vprotocol.store.DiskFullException;
+
+/**
+ * Takes one rank's images, stretch by stretch, and keeps them within bounds. Past those, or on a failure, it gives up
+ * whole stretches, the oldest first, and stores why. Paths are real. One thread at a time calls it.
+ */
+final class BeforeImages {
+    /** Something that may fail to save what is needed. */
+    interface Step {
+        void run() throws IOException;
+    }
+
+    private static final long LEAST_BOUND_BYTES = 256 << 20;
+    private static final int MOST_IMAGES = 200_000;
+    private static final int MOST_PIECES = 1_000_000;
+    private static final int LONGEST_PIECE = 1 << 20;
+
+    /** So many images of scratch files stay, in case another rank has one of the same file. */
+    private static final int RECENT_SCRATCH_FILES = 1024;
+
+    private final RankLog log;
+    private final LongSupplier epochNs;
+    private final Path jobFolder;
+    private final KeptFiles keptFiles;
+    private final UndoSlots slots;
+    private final WriteAhead writeAhead;
+    private final long boundBytes;
+    private @Nullable HistoryWriter writer;
+    private long stretch;
+    private long lastStampNs;
+    private boolean lost;
+    private int version;
+
+    BeforeImages(RankLog log, LongSupplier epochNs, Path jobFolder) {
+        this.log = log;
+        this.epochNs = epochNs;
+        this.jobFolder = jobFolder;
+        this.keptFiles = new KeptFiles(jobFolder);
+        this.slots = UndoSlots.open(log);
+        this.writeAhead = new WriteAhead(slots, () -> log.disk().force(log.rank()), epochNs);
+        this.boundBytes = Math.max(LEAST_BOUND_BYTES, log.limits().quotaBytes() / 2);
+        this.lastStampNs = slots.lost();
+        this.stretch = stamp();
+    }
+
+    /** The time, and later than every one before it. */
+    long stamp() {
+        lastStampNs = Math.max(lastStampNs + 1, epochNs.getAsLong());
+        return lastStampNs;
+    }
+
+    /** Whether the current stretch can still be undone. */
+    boolean isRecording() {
+        return !lost;
+    }
+
+    /** Changes whenever the images that have been handed out go out of date. */
+    int version() {
+        return version;
+    }
+
+    KeptFiles keptFiles() {
+        return keptFiles;
+    }
+
+    /** Runs a step that prepares a change to a path, unless that is of no use any more. */
+    void attempt(Path path, Step step) {
+        try {
+            if (!lost) {
+                tidy(path);
+            }
+            if (!lost) {
+                step.run();
+            }
+        } catch (IOException | DiskFullException | DamagedLogException | SurroundingsException e) {
+            onFailure(path, e);
+        }
+    }
+
+    /** As {@link #attempt}, for a step that concerns the whole log. */
+    void attemptOnLog(Runnable step) {
+        try {
+            if (!lost) {
+                step.run();
+            }
+        } catch (DiskFullException | DamagedLogException | SurroundingsException e) {
+            writer = null;
+            lose("its undo log could not be written (" + FailureText.of(e) + ")");
+        }
+    }
+
+    void onFailure(Path path, Exception failure) {
+        writer = null;
+        lose("what was at " + path + " could not be saved (" + FailureText.of(failure) + ")");
+    }
+
+    /** Gives up the current stretch, and with it all earlier ones. */
+    void lose(String reason) {
+        if (!lost) {
+            lost = true;
+            slots.setLost(stretch, reason);
+            writeAhead.onLoss();
+        }
+    }
+
+    /** Begins the next stretch, and returns it. */
+    long beginStretch(long notBeforeNs) {
+        lastStampNs = Math.max(lastStampNs, notBeforeNs);
+        stretch = stamp();
+        lost = false;
+        version++;
+        return stretch;
+    }
+
+    boolean hasEverChangedFiles() {
+        return slots.journalEnd() > 0;
+    }
+
+    RankHistory history() {
+        return writer().history();
+    }
+
+    /** The path's image in the current stretch, if there is one. */
+    @Nullable
+    BeforeImage find(Path path) {
+        return hasEverChangedFiles() ? history().find(stretch, path.toString()) : null;
+    }
+
+    /** The path's image in the current stretch, which is taken now if there is none. */
+    BeforeImage image(Path path) throws IOException {
+        BeforeImage image = find(path);
+        if (image == null) {
+            HistoryWriter opened = writer();
+            long id = stamp();
+            PathState state = PathState.of(path);
+            image = new BeforeImage(id, stamp(), path.toString(), state);
+
+            opened.add(stretch, image);
+            writeAhead.onEntry();
+        }
+        return image;
+    }
+
+    /** Comes last before the change. */
+    void update(BeforeImage image) {
+        writer().update(image);
+        writeAhead.beforeChange();
+    }
+
+    /** Saves those of a file's bytes that the image lacks. */
+    void save(BeforeImage image, FileChannel file, long from, long to) throws IOException {
+        List<Ranges.Range> unsaved = image.unsaved(from, to);
+        long bytes = unsaved.stream().mapToLong(Ranges.Range::length).sum();
+        makeRoom(image.path, bytes);
+        for (Ranges.Range range : lost ? List.<Ranges.Range>of() : unsaved) {
+            for (long at = range.from(); at < range.to(); at += LONGEST_PIECE) {
+                byte[] piece = readAsFarAsItGoes(file, at, (int) Math.min(LONGEST_PIECE, range.to() - at));
+                if (piece.length == 0) {
+                    // Another rank has cut the file, and has saved this part.
+                    return;
+                }
+                beforeSaving(image);
+                writer().addBytes(image, at, piece, stamp());
+            }
+        }
+    }
+
+    /** A name for a new hard link. */
+    String linkName() {
+        return linkOwner() + stamp();
+    }
+
+    void save(BeforeImage image, KeptLink kept) {
+        beforeSaving(image);
+        writer().addKept(image, kept, stamp());
+        update(image);
+    }
+
+    /** Returns the paths that have been changed since a time, once the log would survive a power cut. */
+    List<String> makeDurable(long changedSinceNs) {
+        writer().makeDurable();
+        writeAhead.forceAll();
+        return history()
+                .all()
+                .filter(image -> image.tally.lastNs >= changedSinceNs)
+                .map(image -> image.path)
+                .toList();
+    }
+
+    void release(long mark) {
+        try {
+            writer().release(mark);
+            if (slots.lost() != 0 && history().stretches.lowerKey(mark) != null) {
+                slots.setLost(Math.max(slots.lost(), mark - 1), slots.reason());
+                writer().forgetLost();
+            }
+            removeUnneededLinks();
+        } catch (IOException | DiskFullException | DamagedLogException | SurroundingsException e) {
+            // The next release makes up for it.
+            writer = null;
+        }
+        version++;
+    }
+
+    /** Whether {@link #attempt} has housekeeping to do. */
+    boolean isUntidy() {
+        return writer != null
+                && (writer.isMostlyWaste()
+                        || writer.history().images() > MOST_IMAGES
+                        || writer.history().pieces() > MOST_PIECES);
+    }
+
+    private void beforeSaving(BeforeImage image) {
+        if (image.pieces().isEmpty()) {
+            writeAhead.onEntry();
+        }
+    }
+
+    private void tidy(Path path) {
+        if (isUntidy()) {
+            if (writer().isMostlyWaste() || history().images() > MOST_IMAGES) {
+                writer().compact(oldScratchFiles());
+            }
+            while (!lost
+                    && (history().images() > MOST_IMAGES * 9 / 10 || history().pieces() > MOST_PIECES)) {
+                loseOldest("the undo log was full at " + path + ", with "
+                        + history().images() + " paths and " + history().pieces() + " pieces of them");
+            }
+            version++;
+        }
+    }
+
+    private void makeRoom(String path, long bytes) {
+        while (!lost && history().savedBytes() + bytes > boundBytes) {
+            loseOldest("the old contents of " + path + " did not fit into the undo log, which holds up to "
+                    + Units.bytes(boundBytes) + " (half of mpi.vprotocol.max.size)");
+        }
+    }
+
+    private void loseOldest(String reason) {
+        long oldest = history().stretches.firstKey();
+        if (oldest < stretch) {
+            slots.setLost(oldest, reason);
+        } else {
+            lose(reason);
+        }
+        writer().forgetLost();
+    }
+
+    /** Those that the rank has made and removed again within a stretch. */
+    private Set<BeforeImage> oldScratchFiles() {
+        return history()
+                .all()
+                .filter(image -> !image.state.exists() && image.tally.has(PathTally.REMOVED))
+                .sorted(Comparator.comparingLong(image -> -image.tally.lastNs))
+                .skip(RECENT_SCRATCH_FILES)
+                .filter(image -> Files.notExists(jobFolder.getFileSystem().getPath(image.path), NOFOLLOW_LINKS))
+                .collect(Collectors.toSet());
+    }
+
+    /** Logs that a restart has set aside may name links that this one does not. */
+    private void removeUnneededLinks() throws IOException {
+        if (!RedoFiles.existIn(jobFolder)) {
+            Set<String> needed = new HashSet<>();
+            history().all().flatMap(image -> image.pieces().stream()).forEach(piece -> {
+                if (piece.kept() != null) {
+                    needed.add(piece.kept().name());
+                }
+            });
+            keptFiles.removeAllBut(linkOwner(), needed);
+        }
+    }
+
+    private String linkOwner() {
+        return "rank-" + log.rank() + "-";
+    }
+
+    /** A rank that changes no file has no journal. */
+    private HistoryWriter writer() {
+        if (writer == null) {
+            RankHistory history = HistoryReader.read(log.disk(), log.rank(), slots);
+
+            writer = new HistoryWriter(log.disk(), log.rank(), log.limits(), history);
+            ChangedFlag.raise(jobFolder, log.rank());
+            log.changesFiles();
+            // The clock of another host may have been ahead.
+            history.all().forEach(image -> lastStampNs = Math.max(lastStampNs, image.timeNs));
+            stretch = Math.max(stretch, history.stretches.isEmpty() ? 0 : history.stretches.lastKey());
+            version++;
+        }
+        return writer;
+    }
+
+    private static byte[] readAsFarAsItGoes(FileChannel file, long offset, int length) throws IOException {
+        ByteBuffer bytes = ByteBuffer.allocate(length);
+        boolean more = true;
+        while (more && bytes.hasRemaining()) {
+            more = file.read(bytes, offset + bytes.position()) > 0;
+        }
+        return bytes.hasRemaining() ? Arrays.copyOf(bytes.array(), bytes.position()) : bytes.array();
+    }
+}

@@ -1,0 +1,128 @@
+package vmpi.vprotocol.undo;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One rank's images, by stretch and path. A stretch is known by the time at which it began: at a checkpoint, or with a
+ * new process. The oldest stretch reaches back to the top.
+ */
+final class RankHistory {
+    /** What a restart from the top goes back to. */
+    static final long TOP = 0;
+
+    final NavigableMap<Long, Map<String, BeforeImage>> stretches = new TreeMap<>();
+
+    /** No checkpoint before this one can be gone back to. */
+    long released;
+
+    private long images;
+    private long pieces;
+    private long savedBytes;
+
+    @Nullable
+    BeforeImage find(long stretch, String path) {
+        Map<String, BeforeImage> byPath = stretches.get(stretch);
+        return byPath == null ? null : byPath.get(path);
+    }
+
+    void add(long stretch, BeforeImage image) {
+        stretches.computeIfAbsent(stretch, key -> new HashMap<>()).put(image.path, image);
+        images++;
+    }
+
+    void add(BeforeImage image, BeforeImage.Piece piece) {
+        image.add(piece);
+        count(piece);
+    }
+
+    Stream<BeforeImage> all() {
+        return since(TOP);
+    }
+
+    /** The images of the changes after a checkpoint, older stretches first. */
+    Stream<BeforeImage> since(long mark) {
+        return stretches.tailMap(mark).values().stream().flatMap(byPath -> byPath.values().stream());
+    }
+
+    /** The images of one path, oldest first, in the stretches from {@code from} up to {@code to}. */
+    List<BeforeImage> of(String path, long from, long to) {
+        List<BeforeImage> found = new ArrayList<>();
+        for (Map<String, BeforeImage> byPath : stretches.subMap(from, to).values()) {
+            BeforeImage image = byPath.get(path);
+            if (image != null) {
+                found.add(image);
+            }
+        }
+        return found;
+    }
+
+    /** All that the rank has done to a path since a checkpoint. */
+    PathTally tally(String path, long mark) {
+        PathTally sum = new PathTally();
+        of(path, mark, Long.MAX_VALUE).forEach(image -> sum.then(image.tally));
+        return sum;
+    }
+
+    /** Merges the stretches before a checkpoint into one. */
+    void release(long mark) {
+        released = Math.max(released, mark);
+        Iterator<Map<String, BeforeImage>> older =
+                stretches.headMap(mark).values().iterator();
+        if (older.hasNext()) {
+            Map<String, BeforeImage> first = older.next();
+            while (older.hasNext()) {
+                older.next().forEach((path, image) -> first.merge(path, image, BeforeImage::then));
+                older.remove();
+            }
+        }
+        recount();
+    }
+
+    /** Forgets the stretches from {@code from} up to {@code to}. */
+    void forget(long from, long to) {
+        stretches.subMap(from, to).clear();
+        recount();
+    }
+
+    void forget(Set<BeforeImage> unwanted) {
+        stretches.values().forEach(byPath -> byPath.values().removeIf(unwanted::contains));
+        recount();
+    }
+
+    long images() {
+        return images;
+    }
+
+    long pieces() {
+        return pieces;
+    }
+
+    /** How many old bytes are in the log. */
+    long savedBytes() {
+        return savedBytes;
+    }
+
+    private void recount() {
+        images = 0;
+        pieces = 0;
+        savedBytes = 0;
+        all().forEach(image -> {
+            images++;
+            image.pieces().forEach(this::count);
+        });
+    }
+
+    private void count(BeforeImage.Piece piece) {
+        pieces++;
+        savedBytes += piece.kept() == null ? piece.length() : 0;
+    }
+}

@@ -1,0 +1,28 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>vmpi</groupId>
+    <artifactId>vmpi-vprotocol</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>vmpi-store</artifactId>
+  <description>Journals, the ledger and checkpoint files, kept in Chronicle Queue</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>vmpi</groupId>
+      <artifactId>vmpi-runtime</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>net.openhft</groupId>
+      <artifactId>chronicle-queue</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,152 @@
+package vmpi.vprotocol.file;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.List;
+import org.agrona.DirectBuffer;
+import org.agrona.MutableDirectBuffer;
+import org.jspecify.annotations.Nullable;
+import vmpi.memory.UninterruptibleFiles;
+import vmpi.vprotocol.store.Archive;
+import vmpi.vprotocol.store.DamagedLogException;
+
+/** An archive as a folder of {@link Segment}s. Chronicle is loaded only when one is written. */
+final class ChronicleArchive implements Archive {
+    /** Whether this process has made a queue, so that the next takes no time. */
+    private static volatile boolean chronicleLoaded;
+
+    private final Path folder;
+    private final boolean mayStage;
+    private @Nullable BlockWriter writer;
+    private @Nullable SegmentReader reader;
+    private List<Segment> listed = List.of();
+    private int listedAtCount = -1;
+    private int firstUnforced;
+
+    ChronicleArchive(Path folder, boolean mayStage) {
+        this.folder = folder;
+        this.mayStage = mayStage;
+    }
+
+    @Override
+    public void startSegment(int number, long position, long capacity) {
+        closeWriter();
+        for (Segment leftover : Segment.list(folder)) {
+            if (leftover.number() >= number) {
+                leftover.delete();
+            }
+        }
+        Segment segment = new Segment(folder, number, position);
+        writer = mayStage && !chronicleLoaded
+                ? StagingWriter.start(segment, capacity, () -> chronicleLoaded = true)
+                : new SegmentWriter(segment, capacity);
+    }
+
+    @Override
+    public void append(long position, DirectBuffer block, int length) {
+        requireNonNull(writer).append(position, block, length);
+    }
+
+    @Override
+    public int read(int segments, long position, MutableDirectBuffer into, int maxLength) {
+        if (segments != listedAtCount) {
+            listed = Segment.list(folder);
+            listedAtCount = segments;
+        }
+        long overridden = Long.MAX_VALUE;
+        for (int i = listed.size() - 1; i >= 0; i--) {
+            Segment segment = listed.get(i);
+            if (segment.number() < segments) {
+                if (segment.start() <= position) {
+                    return read(segment, position, into, (int) Math.min(maxLength, overridden - position));
+                }
+                overridden = Math.min(overridden, segment.start());
+            }
+        }
+        throw new DamagedLogException("the segment of " + folder + " that holds byte " + position + " is missing");
+    }
+
+    @Override
+    public void discard(long from, long to, Runnable beforeEach) {
+        List<Segment> segments = Segment.list(folder);
+        long end = Long.MAX_VALUE;
+        for (int i = segments.size() - 1; i >= 0; i--) {
+            Segment segment = segments.get(i);
+            if (segment.start() >= from && end <= to) {
+                beforeEach.run();
+                segment.delete();
+            }
+            end = Math.min(end, segment.start());
+        }
+    }
+
+    @Override
+    public void force() {
+        try {
+            for (Segment segment : Segment.list(folder)) {
+                // A kill can leave a folder without its file, as a segment is made or deleted.
+                if (segment.number() >= firstUnforced && (forced(segment.staged()) || forced(segment.file()))) {
+                    UninterruptibleFiles.force(segment.folder());
+                    firstUnforced = segment.number();
+                }
+            }
+            UninterruptibleFiles.force(folder);
+        } catch (IOException e) {
+            throw Failures.ofWriting(folder, e);
+        }
+    }
+
+    @Override
+    public void settle() {
+        try {
+            for (Segment segment : Segment.list(folder)) {
+                StagedFile.settle(segment);
+            }
+        } catch (IOException e) {
+            throw Failures.ofWriting(folder, e);
+        }
+    }
+
+    void close() {
+        closeWriter();
+        closeReader();
+    }
+
+    private int read(Segment segment, long position, MutableDirectBuffer into, int maxLength) {
+        try {
+            if (reader == null || reader.number() != segment.number()) {
+                closeReader();
+                reader = new SegmentReader(segment);
+            }
+            return reader.read(position, into, maxLength);
+        } catch (IOException e) {
+            throw Failures.ofReading(segment.file(), e);
+        }
+    }
+
+    private static boolean forced(Path file) throws IOException {
+        try {
+            UninterruptibleFiles.force(file);
+            return true;
+        } catch (NoSuchFileException e) {
+            return false;
+        }
+    }
+
+    private void closeWriter() {
+        if (writer != null) {
+            writer.close();
+            writer = null;
+        }
+    }
+
+    private void closeReader() {
+        if (reader != null) {
+            reader.close();
+            reader = null;
+        }
+    }
+}

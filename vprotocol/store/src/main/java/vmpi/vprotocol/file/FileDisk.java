@@ -1,0 +1,191 @@
+package vmpi.vprotocol.file;
+
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.MappedByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.OpenOption;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.agrona.BufferUtil;
+import org.agrona.IoUtil;
+import org.agrona.concurrent.AtomicBuffer;
+import org.agrona.concurrent.UnsafeBuffer;
+import org.jspecify.annotations.Nullable;
+import vmpi.memory.JdkAccess;
+import vmpi.memory.UninterruptibleFiles;
+import vmpi.vprotocol.store.Archive;
+import vmpi.vprotocol.store.Blob;
+import vmpi.vprotocol.store.DamagedLogException;
+import vmpi.vprotocol.store.Disk;
+
+/** A job's folder, in which rank N's items are the files and folders of {@code rank-N}. Any thread may use it. */
+public final class FileDisk implements Disk {
+    private static final String UNFINISHED = ".new";
+
+    private final Path folder;
+    private final boolean mayStage;
+    private final Map<Path, MappedByteBuffer> writable = new HashMap<>();
+    private final Map<Path, MappedByteBuffer> readable = new HashMap<>();
+    private final List<ChronicleArchive> archives = new ArrayList<>();
+
+    public FileDisk(Path folder) {
+        this(folder, false);
+    }
+
+    private FileDisk(Path folder, boolean mayStage) {
+        JdkAccess.open();
+        this.folder = folder;
+        this.mayStage = mayStage;
+    }
+
+    /** For a rank, none of whose calls may wait for Chronicle to load. */
+    public static FileDisk ofRank(Path folder) {
+        return new FileDisk(folder, true);
+    }
+
+    public Path rankFolder(int rank) {
+        return folder.resolve("rank-" + rank);
+    }
+
+    @Override
+    public synchronized AtomicBuffer map(int rank, String name, int size) {
+        Path path = rankFolder(rank).resolve(name);
+        if (!writable.containsKey(path) && !exists(path)) {
+            createZeroed(rank, name, size);
+        }
+        MappedByteBuffer mapping = mapping(writable, path, FileChannel.MapMode.READ_WRITE, READ, WRITE);
+        if (mapping.capacity() != size) {
+            throw new DamagedLogException(path + " has " + mapping.capacity() + " bytes, and should have " + size);
+        }
+        return new UnsafeBuffer(mapping);
+    }
+
+    @Override
+    public synchronized @Nullable AtomicBuffer peek(int rank, String name) {
+        Path path = rankFolder(rank).resolve(name);
+        if (!readable.containsKey(path) && !exists(path)) {
+            return null;
+        }
+        return new UnsafeBuffer(mapping(readable, path, FileChannel.MapMode.READ_ONLY, READ));
+    }
+
+    @Override
+    public synchronized Archive archive(int rank, String name) {
+        ChronicleArchive archive = new ChronicleArchive(rankFolder(rank).resolve(name), mayStage);
+        archives.add(archive);
+        return archive;
+    }
+
+    @Override
+    public Blob.Writer create(int rank, String name) {
+        try {
+            Path unfinished = Files.createDirectories(rankFolder(rank)).resolve(name + UNFINISHED);
+            return new BlobFile(unfinished, CREATE, TRUNCATE_EXISTING, WRITE).becoming(unfinished.resolveSibling(name));
+        } catch (IOException e) {
+            throw Failures.ofWriting(rankFolder(rank), e);
+        }
+    }
+
+    @Override
+    public Blob.Reader open(int rank, String name) {
+        Path path = rankFolder(rank).resolve(name);
+        try {
+            return new BlobFile(path, READ);
+        } catch (IOException e) {
+            throw Failures.ofReading(path, e);
+        }
+    }
+
+    @Override
+    public List<String> list(int rank) {
+        return names(rankFolder(rank)).stream()
+                .filter(name -> !name.endsWith(UNFINISHED))
+                .toList();
+    }
+
+    @Override
+    public void delete(int rank, String name) {
+        IoUtil.delete(rankFolder(rank).resolve(name).toFile(), true);
+    }
+
+    @Override
+    public synchronized void force(int rank) {
+        try {
+            writable.values().forEach(MappedByteBuffer::force);
+            UninterruptibleFiles.force(rankFolder(rank));
+            UninterruptibleFiles.force(folder);
+        } catch (IOException | UncheckedIOException e) {
+            throw Failures.ofWriting(rankFolder(rank), e);
+        }
+    }
+
+    @Override
+    public synchronized void close() {
+        archives.forEach(ChronicleArchive::close);
+        writable.values().forEach(BufferUtil::free);
+        readable.values().forEach(BufferUtil::free);
+        archives.clear();
+        writable.clear();
+        readable.clear();
+    }
+
+    /** The entries of a folder; none if it does not exist. */
+    static List<String> names(Path folder) {
+        try {
+            return UninterruptibleFiles.names(folder);
+        } catch (IOException e) {
+            throw Failures.ofReading(folder, e);
+        }
+    }
+
+    /** Unlike {@link Files#exists}, it does not take a file that it may not look at for a missing one. */
+    static boolean exists(Path path) {
+        try {
+            path.getFileSystem().provider().checkAccess(path);
+            return true;
+        } catch (NoSuchFileException e) {
+            return false;
+        } catch (IOException e) {
+            throw Failures.ofReading(path, e);
+        }
+    }
+
+    private void createZeroed(int rank, String name, int size) {
+        Path path = rankFolder(rank).resolve(name);
+        try {
+            Path unfinished = Files.createDirectories(rankFolder(rank)).resolve(name + UNFINISHED);
+            try (FileChannel channel = UninterruptibleFiles.open(unfinished, CREATE, TRUNCATE_EXISTING, WRITE)) {
+                UninterruptibleFiles.allocate(channel, 0, size);
+            }
+            Files.move(unfinished, path, StandardCopyOption.ATOMIC_MOVE);
+        } catch (IOException e) {
+            throw Failures.ofWriting(path, e);
+        }
+    }
+
+    private static MappedByteBuffer mapping(
+            Map<Path, MappedByteBuffer> mapped, Path path, FileChannel.MapMode mode, OpenOption... options) {
+        MappedByteBuffer mapping = mapped.get(path);
+        if (mapping == null) {
+            try (FileChannel channel = UninterruptibleFiles.open(path, options)) {
+                mapping = channel.map(mode, 0, Math.min(channel.size(), Integer.MAX_VALUE));
+            } catch (IOException e) {
+                throw Failures.ofReading(path, e);
+            }
+            mapped.put(path, mapping);
+        }
+        return mapping;
+    }
+}
