@@ -85,6 +85,11 @@
                   <pattern>picocli</pattern>
                   <shadedPattern>vmpi.shaded.picocli</shadedPattern>
                 </relocation>
+                <!-- HotSpot obeys only its own annotation, which javac does not let us name. -->
+                <relocation>
+                  <pattern>vmpi.jit.DontInline</pattern>
+                  <shadedPattern>jdk.internal.vm.annotation.DontInline</shadedPattern>
+                </relocation>
               </relocations>
               <transformers>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
@@ -104,6 +109,7 @@
                     <exclude>META-INF/versions/**</exclude>
                     <exclude>META-INF/maven/**</exclude>
                     <exclude>module-info.class</exclude>
+                    <exclude>vmpi/jit/**</exclude>
                     <exclude>**/*.so</exclude>
                     <exclude>**/*.dylib</exclude>
                   </excludes>

@@ -139,6 +139,27 @@ class MpirunIT {
         assertThat(job.err()).contains("recv", "send").doesNotContain("protection is on");
     }
 
+    /** The JVM would ignore the hints in silence if the build did not rename them, or the jar left the boot class path. */
+    @Test
+    void theJitObeysTheHintsOnTheMessagePath() {
+        Job job = jobs.bin(
+                "mpirun",
+                "-np",
+                "1",
+                "java",
+                "-Xbatch",
+                "-XX:+UnlockDiagnosticVMOptions",
+                "-XX:+PrintInlining",
+                "-cp",
+                PROGRAMS,
+                "Heat",
+                "8",
+                "2000",
+                "1000");
+        assertThat(job.succeeds().lines())
+                .anyMatch(line -> line.contains(" vmpi.") && line.contains("don't inline by annotation"));
+    }
+
     @Test
     void twoJobsRunAtOnce() throws IOException {
         jobs.close(Hold.MIDDLE);

@@ -4,6 +4,7 @@ import org.jspecify.annotations.Nullable;
 import vmpi.datatype.Access;
 import vmpi.datatype.TypeMap;
 import vmpi.handle.Arguments;
+import vmpi.jit.DontInline;
 import vmpi.memory.Element;
 import vmpi.memory.Region;
 
@@ -39,6 +40,7 @@ final class Blocks {
     }
 
     /** {@code count} items for each rank, one block after another. */
+    @DontInline
     Blocks uniform(Access access, @Nullable Object buffer, int count, TypeMap type, int ranks) {
         size = 0;
         for (int i = 0; i < ranks; i++) {

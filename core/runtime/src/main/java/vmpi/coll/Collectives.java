@@ -10,6 +10,7 @@ import vmpi.datatype.TypeMap;
 import vmpi.error.ErrorClass;
 import vmpi.group.PeerGroup;
 import vmpi.handle.Arguments;
+import vmpi.jit.DontInline;
 import vmpi.memory.Region;
 import vmpi.op.Operator;
 
@@ -34,12 +35,14 @@ public final class Collectives {
         this.patterns = new BetweenGroups(local, remote);
     }
 
+    @DontInline
     public Schedule barrier() {
         Schedule s = channel.schedule();
         patterns.barrier(s);
         return s;
     }
 
+    @DontInline
     public Schedule bcast(@Nullable Object buffer, int count, TypeMap type, int root) {
         Schedule s = channel.schedule();
         Patterns.Role role = patterns.role(root);
@@ -49,6 +52,7 @@ public final class Collectives {
         return s;
     }
 
+    @DontInline
     public Schedule gather(
             @Nullable Object send,
             int sendCount,
@@ -68,6 +72,7 @@ public final class Collectives {
         return s;
     }
 
+    @DontInline
     public Schedule gather(@Nullable Object buffer, int count, TypeMap type, int root) {
         if (patterns.role(root) != Patterns.Role.ROOT_AND_MEMBER) {
             return gather(buffer, count, type, buffer, count, type, root);
@@ -78,6 +83,7 @@ public final class Collectives {
         return s;
     }
 
+    @DontInline
     public Schedule gatherv(
             @Nullable Object send,
             int sendCount,
@@ -96,6 +102,7 @@ public final class Collectives {
     }
 
     /** For the root, in place. Any other rank sends its count of items from the start of the buffer. */
+    @DontInline
     public Schedule gatherv(@Nullable Object buffer, int[] counts, int[] displacements, TypeMap type, int root) {
         if (patterns.role(root) != Patterns.Role.ROOT_AND_MEMBER) {
             return gatherv(buffer, ownCount(counts, root), type, buffer, counts, displacements, type, root);
@@ -107,10 +114,12 @@ public final class Collectives {
     }
 
     /** For the ranks other than the root. */
+    @DontInline
     public Schedule gatherv(@Nullable Object send, int count, TypeMap type, int root) {
         return gatherv(send, count, type, null, new int[0], new int[0], type, notThisRank(root));
     }
 
+    @DontInline
     public Schedule scatter(
             @Nullable Object send,
             int sendCount,
@@ -132,6 +141,7 @@ public final class Collectives {
         return s;
     }
 
+    @DontInline
     public Schedule scatter(@Nullable Object buffer, int count, TypeMap type, int root) {
         if (patterns.role(root) != Patterns.Role.ROOT_AND_MEMBER) {
             return scatter(buffer, count, type, buffer, count, type, root);
@@ -142,6 +152,7 @@ public final class Collectives {
         return s;
     }
 
+    @DontInline
     public Schedule scatterv(
             @Nullable Object send,
             int[] counts,
@@ -161,6 +172,7 @@ public final class Collectives {
     }
 
     /** For the root, in place. Any other rank receives its count of items at the start of the buffer. */
+    @DontInline
     public Schedule scatterv(@Nullable Object buffer, int[] counts, int[] displacements, TypeMap type, int root) {
         if (patterns.role(root) != Patterns.Role.ROOT_AND_MEMBER) {
             return scatterv(buffer, counts, displacements, type, buffer, ownCount(counts, root), type, root);
@@ -172,10 +184,12 @@ public final class Collectives {
     }
 
     /** For the ranks other than the root. */
+    @DontInline
     public Schedule scatterv(@Nullable Object receive, int count, TypeMap type, int root) {
         return scatterv(null, new int[0], new int[0], type, receive, count, type, notThisRank(root));
     }
 
+    @DontInline
     public Schedule allGather(
             @Nullable Object send,
             int sendCount,
@@ -189,12 +203,14 @@ public final class Collectives {
         return s;
     }
 
+    @DontInline
     public Schedule allGather(@Nullable Object buffer, int count, TypeMap type) {
         Schedule s = withinGroup("work in place");
         Exchanges.allGather(s, team, s.incoming.uniform(WRITE, buffer, count, type, team.size()));
         return s;
     }
 
+    @DontInline
     public Schedule allGatherv(
             @Nullable Object send,
             int sendCount,
@@ -209,12 +225,14 @@ public final class Collectives {
         return s;
     }
 
+    @DontInline
     public Schedule allGatherv(@Nullable Object buffer, int[] counts, int[] displacements, TypeMap type) {
         Schedule s = withinGroup("work in place");
         Exchanges.allGather(s, team, s.incoming.varying(WRITE, buffer, counts, displacements, type, team.size()));
         return s;
     }
 
+    @DontInline
     public Schedule allToAll(
             @Nullable Object send,
             int sendCount,
@@ -228,6 +246,7 @@ public final class Collectives {
         return allToAll(s, send == receive);
     }
 
+    @DontInline
     public Schedule allToAllv(
             @Nullable Object send,
             int[] sendCounts,
@@ -243,6 +262,7 @@ public final class Collectives {
         return allToAll(s, send == receive);
     }
 
+    @DontInline
     public Schedule allToAllw(
             @Nullable Object send,
             int[] sendCounts,
@@ -258,6 +278,7 @@ public final class Collectives {
         return allToAll(s, send == receive);
     }
 
+    @DontInline
     public Schedule reduce(
             @Nullable Object send, @Nullable Object receive, int count, TypeMap type, Operator operator, int root) {
         Schedule s = channel.schedule().reducing(operator, type);
@@ -266,10 +287,12 @@ public final class Collectives {
         return s;
     }
 
+    @DontInline
     public Schedule reduce(@Nullable Object buffer, int count, TypeMap type, Operator operator, int root) {
         return reduce(buffer, buffer, count, type, operator, root);
     }
 
+    @DontInline
     public Schedule allReduce(
             @Nullable Object send, @Nullable Object receive, int count, TypeMap type, Operator operator) {
         Schedule s = channel.schedule().reducing(operator, type);
@@ -278,10 +301,12 @@ public final class Collectives {
         return s;
     }
 
+    @DontInline
     public Schedule allReduce(@Nullable Object buffer, int count, TypeMap type, Operator operator) {
         return allReduce(buffer, buffer, count, type, operator);
     }
 
+    @DontInline
     public Schedule reduceScatter(
             @Nullable Object send, @Nullable Object receive, int[] counts, TypeMap type, Operator operator) {
         Schedule s = channel.schedule().reducing(operator, type);
@@ -296,10 +321,12 @@ public final class Collectives {
         return s;
     }
 
+    @DontInline
     public Schedule reduceScatter(@Nullable Object buffer, int[] counts, TypeMap type, Operator operator) {
         return reduceScatter(buffer, buffer, counts, type, operator);
     }
 
+    @DontInline
     public Schedule reduceScatterBlock(
             @Nullable Object send, @Nullable Object receive, int count, TypeMap type, Operator operator) {
         Schedule s = channel.schedule().reducing(operator, type);
@@ -309,20 +336,24 @@ public final class Collectives {
         return s;
     }
 
+    @DontInline
     public Schedule reduceScatterBlock(@Nullable Object buffer, int count, TypeMap type, Operator operator) {
         return reduceScatterBlock(buffer, buffer, count, type, operator);
     }
 
+    @DontInline
     public Schedule scan(@Nullable Object send, @Nullable Object receive, int count, TypeMap type, Operator operator) {
         Schedule s = withinGroup("scan").reducing(operator, type);
         Reductions.scan(s, team, s.view(READ, send, count, type), s.view(WRITE, receive, count, type), true);
         return s;
     }
 
+    @DontInline
     public Schedule scan(@Nullable Object buffer, int count, TypeMap type, Operator operator) {
         return scan(buffer, buffer, count, type, operator);
     }
 
+    @DontInline
     public Schedule exScan(
             @Nullable Object send, @Nullable Object receive, int count, TypeMap type, Operator operator) {
         Schedule s = withinGroup("scan").reducing(operator, type);
@@ -331,10 +362,12 @@ public final class Collectives {
         return s;
     }
 
+    @DontInline
     public Schedule exScan(@Nullable Object buffer, int count, TypeMap type, Operator operator) {
         return exScan(buffer, buffer, count, type, operator);
     }
 
+    @DontInline
     private Schedule allToAll(Schedule s, boolean oneBuffer) {
         if (oneBuffer) {
             s.outgoing.detach();
@@ -343,6 +376,7 @@ public final class Collectives {
         return s;
     }
 
+    @DontInline
     private Region ownBlock(Schedule s, Access access, @Nullable Object buffer, int count, TypeMap type, int root) {
         return patterns.role(root).isMember() ? s.view(access, buffer, count, type) : s.nothing();
     }

@@ -7,6 +7,7 @@ import vmpi.datatype.Access;
 import vmpi.datatype.TypeMap;
 import vmpi.error.ErrorClass;
 import vmpi.error.MpiError;
+import vmpi.jit.DontInline;
 import vmpi.memory.Element;
 import vmpi.memory.Region;
 import vmpi.op.Builtin;
@@ -234,6 +235,7 @@ public final class Schedule implements Task {
         add(Kind.REDUCE, left, right, 0);
     }
 
+    @DontInline
     private Step add(Kind kind, Region from, Region to, int peer) {
         if (length == steps.length) {
             steps = ArrayGrowth.of(steps, Step::new);
@@ -243,6 +245,7 @@ public final class Schedule implements Task {
         return step;
     }
 
+    @DontInline
     private void runTagged(int chosenTag) {
         tag = chosenTag;
         await();
@@ -341,6 +344,7 @@ public final class Schedule implements Task {
         }
     }
 
+    @DontInline
     private @Nullable MpiError end() {
         MpiError error = failure;
         failure = null;

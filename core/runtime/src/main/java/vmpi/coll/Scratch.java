@@ -1,6 +1,7 @@
 package vmpi.coll;
 
 import vmpi.datatype.Packing;
+import vmpi.jit.DontInline;
 import vmpi.memory.Element;
 import vmpi.memory.Region;
 
@@ -48,6 +49,7 @@ final class Scratch {
     }
 
     /** Memory with any contents. It is an array of {@code element}, for the sake of the reduction loops. */
+    @DontInline
     Region allocate(long bytes, Element element) {
         Element stored = element.bytes() < Integer.BYTES ? Element.LONG : element;
         shelvesInUse |= 1 << stored.code();

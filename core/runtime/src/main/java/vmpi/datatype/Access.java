@@ -2,6 +2,7 @@ package vmpi.datatype;
 
 import org.jspecify.annotations.Nullable;
 import vmpi.error.ErrorClass;
+import vmpi.jit.DontInline;
 import vmpi.memory.Region;
 
 /**
@@ -16,11 +17,13 @@ public enum Access {
     RECEIVE;
 
     /** Points {@code view} at the first {@code count} items of {@code buffer}, and returns it. */
+    @DontInline
     public Region view(Region view, @Nullable Object buffer, long count, TypeMap type) {
         return view(view, buffer, 0, count, type);
     }
 
     /** Points {@code view} at {@code count} items whose origin is {@code origin} bytes into {@code buffer}. */
+    @DontInline
     public Region view(Region view, @Nullable Object buffer, long origin, long count, TypeMap type) {
         long bytes = type.bytes(count);
         if (bytes == 0) {

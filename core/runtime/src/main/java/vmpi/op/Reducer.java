@@ -9,6 +9,7 @@ import vmpi.datatype.Access;
 import vmpi.datatype.Basic;
 import vmpi.datatype.Packing;
 import vmpi.datatype.TypeMap;
+import vmpi.jit.DontInline;
 import vmpi.memory.Element;
 import vmpi.memory.Region;
 
@@ -54,6 +55,7 @@ public final class Reducer {
     }
 
     /** Stores {@code in op inOut} in {@code inOut}. Both are contiguous, and hold the same number of packed items. */
+    @DontInline
     public void apply(Operator operator, TypeMap type, Region in, Region inOut) {
         if (in.length() != inOut.length() || !in.isContiguous() || !inOut.isContiguous()) {
             throw new IllegalArgumentException("operands of " + in.length() + " and " + inOut.length() + " bytes");

@@ -2,6 +2,7 @@ package vmpi.rank;
 
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import vmpi.jit.DontInline;
 import vmpi.pml.Gate;
 import vmpi.pml.Idler;
 
@@ -64,6 +65,7 @@ final class Backoff implements Idler {
         return true;
     }
 
+    @DontInline
     private void rest(int rounds) {
         if (rounds < roundsBeforeNaps) {
             gate.stepAside(YIELD);

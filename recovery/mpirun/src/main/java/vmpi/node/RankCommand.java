@@ -28,6 +28,10 @@ final class RankCommand {
     /** The archive of a rank's classes that the commands in {@code bin} have made for this JVM, if any. */
     private static final @Nullable String CLASS_DATA = System.getProperty("vmpi.rank.classes");
 
+    /** Inlined whole, an append takes the compiler 0.3 s and 20 MiB. A program's own Chronicle has another name. */
+    private static final List<String> DONT_INLINE_CHRONICLE =
+            List.of("-XX:CompileCommand=quiet", "-XX:CompileCommand=dontinline,vmpi.shaded.net.openhft.*::*");
+
     private final Order.Launch launch;
     private final List<String> command;
     private final Path workingFolder;
@@ -103,7 +107,7 @@ final class RankCommand {
                 // A killed JVM would leave its counters behind, in shared memory.
                 "-XX:+PerfDisableSharedMem",
                 "-Dsun.misc.unsafe.memory.access=allow"));
-        options.addAll(CompilerHints.options());
+        options.addAll(DONT_INLINE_CHRONICLE);
         if (launch.isProtected()) {
             options.addAll(List.of(JavaLine.VM_OUTPUT_TO_ERROR, "-Xlog:all=off", "-Xlog:all=warning:stderr"));
             // The agent gives Object.hashCode a body, which compiled code would bypass. The property tells it that none

@@ -5,6 +5,7 @@ import org.agrona.UnsafeApi;
 import org.agrona.collections.IntArrayList;
 import org.agrona.collections.IntArrayQueue;
 import vmpi.btl.Fragment;
+import vmpi.jit.DontInline;
 import vmpi.memory.Region;
 
 /** The sending end of a ring. A frame that a kill leaves half written has no flag, and so does not exist. */
@@ -90,6 +91,7 @@ final class RingWriter {
         publish(length, next);
     }
 
+    @DontInline
     private boolean link(boolean pipelined) {
         reclaim();
         int next = pipelined && unread.size() >= WINDOW_CHUNKS ? NO_CHUNK : takeChunk();

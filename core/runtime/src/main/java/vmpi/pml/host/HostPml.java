@@ -8,6 +8,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import vmpi.btl.Btl;
 import vmpi.btl.FragmentPool;
+import vmpi.jit.DontInline;
 import vmpi.memory.Region;
 import vmpi.pml.Envelope;
 import vmpi.pml.Header;
@@ -102,6 +103,7 @@ public final class HostPml implements Host {
     }
 
     @Override
+    @DontInline
     public void send(Region data, int peer, int tag, long context, SendMode mode) {
         Peer to = creditedPeer(peer, data.length());
         sending.peer = peer;
@@ -120,6 +122,7 @@ public final class HostPml implements Host {
     }
 
     @Override
+    @DontInline
     public PmlRequest isend(Region data, int peer, int tag, long context, SendMode mode) {
         Request send = isendInit(data, peer, tag, context, mode);
         start(send);
@@ -135,6 +138,7 @@ public final class HostPml implements Host {
     }
 
     @Override
+    @DontInline
     public void recv(Region into, int peer, int tag, long context, Envelope outcome) {
         if (!shortcut.receive(into, peer, tag, context, outcome)) {
             Request receive = irecv(into, peer, tag, context);
@@ -145,6 +149,7 @@ public final class HostPml implements Host {
     }
 
     @Override
+    @DontInline
     public Request irecv(Region into, int peer, int tag, long context) {
         Request receive = irecvInit(into, peer, tag, context);
         incoming.post(receive);
@@ -173,6 +178,7 @@ public final class HostPml implements Host {
     }
 
     @Override
+    @DontInline
     public void probe(int peer, int tag, long context, Envelope outcome) {
         Request probe = requests.take(Request.Kind.PROBE, NO_DATA, peer, tag, context);
         probes.add(probe);
@@ -184,6 +190,7 @@ public final class HostPml implements Host {
     }
 
     @Override
+    @DontInline
     public boolean iprobe(int peer, int tag, long context, Envelope outcome) {
         progress.poll();
         for (int round = 0; !peek(peer, tag, context, outcome); round++) {
@@ -204,17 +211,20 @@ public final class HostPml implements Host {
     }
 
     @Override
+    @DontInline
     public PmlMessage mprobe(int peer, int tag, long context, Envelope outcome) {
         probe(peer, tag, context, outcome);
         return takeProbed(context, outcome);
     }
 
     @Override
+    @DontInline
     public @Nullable PmlMessage improbe(int peer, int tag, long context, Envelope outcome) {
         return iprobe(peer, tag, context, outcome) ? takeProbed(context, outcome) : null;
     }
 
     @Override
+    @DontInline
     public PmlRequest imrecv(Region into, PmlMessage probed) {
         Message message = (Message) probed;
         Request receive = irecvInit(into, message.peer, message.tag, message.context);
@@ -233,16 +243,19 @@ public final class HostPml implements Host {
     }
 
     @Override
+    @DontInline
     public void waitFor(PmlRequest request) {
         progress.waitFor((Request) request);
     }
 
     @Override
+    @DontInline
     public boolean test(PmlRequest request) {
         return progress.test((Request) request);
     }
 
     @Override
+    @DontInline
     public void waitAll(@Nullable PmlRequest[] all, int count) {
         for (int i = 0; i < count; i++) {
             if (all[i] instanceof Request request) {
@@ -252,6 +265,7 @@ public final class HostPml implements Host {
     }
 
     @Override
+    @DontInline
     public boolean testAll(@Nullable PmlRequest[] all, int count) {
         for (int i = 0; i < count; i++) {
             if (all[i] instanceof Request request && !progress.test(request)) {
@@ -262,22 +276,26 @@ public final class HostPml implements Host {
     }
 
     @Override
+    @DontInline
     public int waitAny(@Nullable PmlRequest[] among, int count) {
         return progress.waitAny(among, count);
     }
 
     @Override
+    @DontInline
     public int testAny(@Nullable PmlRequest[] among, int count) {
         return progress.testAny(among, count);
     }
 
     @Override
+    @DontInline
     public int waitSome(@Nullable PmlRequest[] among, int count, int[] indices) {
         progress.waitAny(among, count);
         return progress.listComplete(among, count, indices);
     }
 
     @Override
+    @DontInline
     public int testSome(@Nullable PmlRequest[] among, int count, int[] indices) {
         return progress.testAny(among, count) == NONE ? 0 : progress.listComplete(among, count, indices);
     }

@@ -5,6 +5,7 @@ import org.jspecify.annotations.Nullable;
 import vmpi.btl.Btl;
 import vmpi.btl.Fragment;
 import vmpi.btl.FragmentPool;
+import vmpi.jit.DontInline;
 import vmpi.memory.Spares;
 import vmpi.pml.Header;
 import vmpi.pml.HostObserver;
@@ -52,6 +53,7 @@ final class Incoming implements Btl.Receiver {
     }
 
     @Override
+    @DontInline
     public void onFragment(int source, Fragment fragment) {
         Peer peer = peers.get(source);
         switch (Wire.type(fragment)) {
@@ -178,6 +180,7 @@ final class Incoming implements Btl.Receiver {
         }
     }
 
+    @DontInline
     private void keep(Peer peer, Message message, @Nullable Fragment payload) {
         Message kept = spare.take();
         if (kept == null) {
@@ -192,6 +195,7 @@ final class Incoming implements Btl.Receiver {
         }
     }
 
+    @DontInline
     private void matchWaiting(Request receive, Message message) {
         Peer peer = peers.get(message.peer);
         if (message.synchronous) {
@@ -228,6 +232,7 @@ final class Incoming implements Btl.Receiver {
         requests.complete(receive);
     }
 
+    @DontInline
     private void grant(Peer peer, Request receive, Header offer, long wanted) {
         receive.offer.set(offer);
         receive.wanted = wanted;
@@ -235,6 +240,7 @@ final class Incoming implements Btl.Receiver {
         outgoing.control(peer, Wire.GRANT, offer.number, wanted);
     }
 
+    @DontInline
     private void onData(Peer peer, Fragment piece) {
         Request receive = peer.granted.get(Wire.number(piece));
         if (receive == null) {

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import vmpi.btl.Fragment;
 import vmpi.btl.FragmentPool;
+import vmpi.jit.DontInline;
 import vmpi.memory.Region;
 import vmpi.pml.Header;
 import vmpi.pml.HostObserver;
@@ -62,6 +63,7 @@ final class Outgoing {
         peer.unanswered.put(send.number(), send);
     }
 
+    @DontInline
     void control(Peer peer, int type, long number, long amount) {
         transmit(peer, Wire.control(fragment.pointAtNothing(), type, number, amount));
     }
@@ -120,6 +122,7 @@ final class Outgoing {
     }
 
     /** Sends what the transports have room for, and returns how many fragments that was. */
+    @DontInline
     int flush() {
         int fragments = 0;
         for (int i = busy.size() - 1; i >= 0; i--) {
@@ -149,6 +152,7 @@ final class Outgoing {
         }
     }
 
+    @DontInline
     private void transmit(Peer peer, Fragment outgoing) {
         if (!peer.backlog.isEmpty() || !peer.btl.send(peer.id, outgoing)) {
             peer.backlog.add(pool.copyOf(outgoing));

@@ -3,6 +3,7 @@ package vmpi.pml.host;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import vmpi.btl.Btl;
+import vmpi.jit.DontInline;
 import vmpi.pml.HostObserver;
 import vmpi.pml.Idler;
 import vmpi.pml.Pml;
@@ -39,6 +40,7 @@ final class Progress {
     }
 
     /** One pass over the transports. Returns whether anything moved. */
+    @DontInline
     boolean poll() {
         if (incoming.isHeld()) {
             return false;

@@ -2,6 +2,7 @@ package vmpi.pml.host;
 
 import org.jspecify.annotations.Nullable;
 import vmpi.btl.Lane;
+import vmpi.jit.DontInline;
 import vmpi.memory.Region;
 import vmpi.pml.Envelope;
 import vmpi.pml.Header;
@@ -48,6 +49,7 @@ final class Shortcut {
     }
 
     /** Returns whether it has received the message. */
+    @DontInline
     boolean receive(Region into, int source, int tag, long context, Envelope outcome) {
         if (!requests.isQuiet()
                 || !outgoing.isDone()

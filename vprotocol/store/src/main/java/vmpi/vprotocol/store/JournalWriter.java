@@ -4,6 +4,7 @@ import java.lang.invoke.VarHandle;
 import org.agrona.DirectBuffer;
 import org.agrona.concurrent.AtomicBuffer;
 import org.agrona.concurrent.UnsafeBuffer;
+import vmpi.jit.DontInline;
 import vmpi.memory.Region;
 
 /**
@@ -62,6 +63,7 @@ public final class JournalWriter {
      *
      * @throws DiskFullException if there is no room; the entry then does not exist
      */
+    @DontInline
     public long append(DirectBuffer head, Region body) {
         long position = end;
         long from = 0;
@@ -113,6 +115,7 @@ public final class JournalWriter {
     }
 
     /** Moves the tail into the archive. A kill part way leaves a block that the next process's segment overrides. */
+    @DontInline
     public void drain() {
         int length = (int) (end - archived);
         if (length == 0) {

@@ -1,0 +1,5 @@
+/** Hints to the JIT compiler. Depends on nothing. */
+@NullMarked
+package vmpi.jit;
+
+import org.jspecify.annotations.NullMarked;
