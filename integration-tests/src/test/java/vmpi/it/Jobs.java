@@ -11,10 +11,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.agrona.IoUtil;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
+import vmpi.vprotocol.undo.Folders;
 
 /** Starts the commands in {@code bin/} for one test, in a folder of its own, and leaves nothing of them behind. */
 public final class Jobs implements BeforeEachCallback, AfterEachCallback {
@@ -39,10 +39,10 @@ public final class Jobs implements BeforeEachCallback, AfterEachCallback {
     }
 
     @Override
-    public void afterEach(ExtensionContext context) {
+    public void afterEach(ExtensionContext context) throws IOException {
         started.forEach(Job::close);
         started.clear();
-        IoUtil.delete(folder.toFile(), false);
+        Folders.delete(folder);
     }
 
     /** The commands' working directory, and their temporary one. */

@@ -68,7 +68,7 @@ final class LogsAndFiles implements Logs {
         unprotected.forEach(restarts::mistrustIfUnlogged);
         unprotected.clear();
         Map<String, Entry.Bytes> before = job.volume.tree();
-        boolean fromCheckpoints = restarts.rewind(tryCheckpoints, job.dice.nextInt(4) == 0, () -> {});
+        boolean fromCheckpoints = restarts.rewind(tryCheckpoints, job.dice.nextInt(4) == 0, toTheStart -> {});
         if (!job.volume.tree().equals(before)) {
             job.tally.count(Tally.UNDOS);
             job.tally.count(Tally.UNDOS + (fromCheckpoints ? ", to checkpoints" : ", to the top"));

@@ -31,6 +31,7 @@ import vmpi.vprotocol.capture.files.OpenFile;
 import vmpi.vprotocol.capture.files.Opening;
 import vmpi.vprotocol.capture.files.ProgramFiles;
 import vmpi.vprotocol.log.RankLog;
+import vmpi.vprotocol.undo.UnloggedPeriod;
 
 /** Stands in for the JDK's file classes and their hooks: it makes one process's calls through the production code. */
 final class SimFiles implements Buffers {
@@ -75,7 +76,8 @@ final class SimFiles implements Buffers {
                         directory,
                         () -> new SimDisk(job.cluster.besides(process), job.scheduler, process.fiber::step),
                         () -> job.volume.nowNs() / 1000,
-                        job.volume.powerCuts() + job.cluster.moves(process.rank)));
+                        job.volume.powerCuts() + job.cluster.moves(process.rank),
+                        UnloggedPeriod.NONE));
     }
 
     ProgramFiles engine() {

@@ -10,10 +10,10 @@ import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.LongSummaryStatistics;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 import vmpi.mca.ConfigurationException;
 import vmpi.mca.Setting;
@@ -21,6 +21,7 @@ import vmpi.mca.Settings;
 import vmpi.name.Directory;
 import vmpi.vprotocol.job.JobLogs;
 import vmpi.vprotocol.undo.Folders;
+import vmpi.vprotocol.undo.UnloggedPeriod;
 
 /** A protected job's folder, locked by the one {@code mpirun} that runs the job. */
 public final class JobFolder implements AutoCloseable {
@@ -84,7 +85,10 @@ public final class JobFolder implements AutoCloseable {
         try {
             JobFolder folder = new JobFolder(path.toAbsolutePath().normalize(), true);
             if (JobRecord.hasFirstFormat(path)) {
-                Files.writeString(path.resolve(FROM_FORMAT_ONE), "");
+                LongSummaryStatistics times = new LongSummaryStatistics();
+                Milestone.read(path, milestone -> times.accept(milestone.epochMs()));
+                UnloggedPeriod period = new UnloggedPeriod(times.getMin(), System.currentTimeMillis());
+                Files.writeString(path.resolve(FROM_FORMAT_ONE), period.toString());
             }
             return folder;
         } catch (IOException e) {
@@ -101,12 +105,10 @@ public final class JobFolder implements AutoCloseable {
         }
     }
 
-    /** Comes before a restart of the whole job. */
-    public static void warnOfFormatOne(Path path, Consumer<String> tell) {
-        if (Files.exists(path.resolve(FROM_FORMAT_ONE))) {
-            tell.accept("warning: this job was started by an older vmpi, which kept no undo log. What the program has "
-                    + "done to its files before it was first resumed is not undone, and may be done twice.");
-        }
+    /** When the job ran with format 1, if it was started with that. */
+    public Optional<UnloggedPeriod> unloggedPeriod() throws IOException {
+        Path file = path.resolve(FROM_FORMAT_ONE);
+        return Files.exists(file) ? Optional.of(UnloggedPeriod.parse(Files.readString(file))) : Optional.empty();
     }
 
     /** The file with all that {@code mpirun} has said about the job, each message after its time. */

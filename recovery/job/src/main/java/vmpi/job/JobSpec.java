@@ -2,6 +2,7 @@ package vmpi.job;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
@@ -75,6 +76,12 @@ public record JobSpec(List<Program> programs, Map<String, String> properties, Se
 
     public JobSpec with(List<Program> newPrograms) {
         return new JobSpec(newPrograms, properties, settings, tagOutput);
+    }
+
+    public JobSpec withProperty(String name, String value) {
+        Map<String, String> all = new HashMap<>(properties);
+        all.put(name, value);
+        return new JobSpec(programs, all, settings, tagOutput);
     }
 
     void store(Properties into) {

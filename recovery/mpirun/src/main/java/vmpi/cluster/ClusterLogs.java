@@ -45,6 +45,7 @@ public final class ClusterLogs implements Logs {
     private final HostAssignment seating;
     private final Path folder;
     private final Runnable onMoved;
+    private final Runnable onBackToStart;
     private final Consumer<String> tell;
     private final Settings settings;
     private final Map<Integer, LoggedProgress> standings = new HashMap<>();
@@ -62,15 +63,20 @@ public final class ClusterLogs implements Logs {
     /** How many peers an earlier run may have left logs of. */
     private int everPeers;
 
-    /** {@code onMoved} is run whenever {@link #places} has changed, before anything is deleted from an old place. */
+    /**
+     * @param onMoved is run whenever {@link #places} has changed, before anything is deleted from an old place
+     * @param onBackToStart is run before a restart that goes back to where the undo logs begin
+     */
     public ClusterLogs(
             Hosts hosts,
             HostAssignment seating,
             Path folder,
             Settings settings,
             Runnable onMoved,
+            Runnable onBackToStart,
             Consumer<String> tell) {
         this.tell = tell;
+        this.onBackToStart = onBackToStart;
         this.hosts = hosts;
         this.transfers = new LogTransfers(hosts, settings, this::logsIn);
         this.seating = seating;
@@ -188,13 +194,15 @@ public final class ClusterLogs implements Logs {
             Restarts restarts = restarts();
             unprotected.forEach(restarts::mistrustIfUnlogged);
             unprotected.clear();
-            JobFolder.warnOfFormatOne(folder, tell);
-            boolean fromCheckpoints =
-                    restarts.rewind(tryCheckpoints && saved, worthKeeping && whole, () -> setCollected(true));
+            boolean fromCheckpoints = restarts.rewind(tryCheckpoints && saved, worthKeeping && whole, toTheStart -> {
+                if (toTheStart) {
+                    onBackToStart.run();
+                }
+                setCollected(true);
+            });
             distribute();
             return fromCheckpoints;
         } catch (CannotUndoException e) {
-
             dropFetched();
             throw e;
         }

@@ -254,7 +254,8 @@ final class Launcher implements Effects, AutoCloseable {
 
     private void startProcess(int peer) {
         ClusterHost host = seating.of(peer).host();
-        Order.Launch launch = population.launch(peer, spec, protection != null);
+        Order.Launch launch =
+                population.launch(peer, protection == null ? spec : protection.spec(), protection != null);
         running.put(peer, host);
         host.node().order(launch);
         if (JavaLine.isJava(List.of(launch.command()))) {

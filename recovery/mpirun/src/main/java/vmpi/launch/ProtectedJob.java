@@ -17,6 +17,7 @@ import vmpi.cluster.ClusterLogs;
 import vmpi.cluster.HostAssignment;
 import vmpi.cluster.Hosts;
 import vmpi.error.Shell;
+import vmpi.error.Surroundings;
 import vmpi.job.JobFolder;
 import vmpi.job.JobRecord;
 import vmpi.job.JobSpec;
@@ -30,6 +31,7 @@ import vmpi.vprotocol.log.LogLimits;
 import vmpi.vprotocol.store.DiskFullException;
 import vmpi.vprotocol.undo.ChangedFlag;
 import vmpi.vprotocol.undo.FailureText;
+import vmpi.vprotocol.undo.UnloggedPeriod;
 
 /** {@code mpirun}'s hold on a protected job's folder. */
 final class ProtectedJob {
@@ -51,7 +53,8 @@ final class ProtectedJob {
         this.hosts = hosts;
         this.seating = seating;
         this.console = console;
-        this.logs = new ClusterLogs(hosts, seating, folder.path(), spec.settings(), this::record, this::tell);
+        this.logs = new ClusterLogs(
+                hosts, seating, folder.path(), spec.settings(), this::record, this::guardUnloggedFiles, this::tell);
         this.earlierRun = new EarlierRun(logs, folder.path(), this::tell);
     }
 
@@ -77,6 +80,11 @@ final class ProtectedJob {
             earlierRun.onEnd(true);
             earlierRun.requireNotHalfPutBack();
         }
+        return spec;
+    }
+
+    /** The job as its ranks are to be started now. */
+    JobSpec spec() {
         return spec;
     }
 
@@ -177,6 +185,17 @@ final class ProtectedJob {
             logs.logsIn(kept.path()).settle();
         }
         CloseHelper.closeAll(folder, gathered);
+    }
+
+    private void guardUnloggedFiles() {
+        try {
+            folder.unloggedPeriod().ifPresent(period -> {
+                spec = spec.withProperty(UnloggedPeriod.PROPERTY, period.toString());
+                record();
+            });
+        } catch (IOException e) {
+            throw Surroundings.fault("cannot read " + folder.path(), e);
+        }
     }
 
     private void watchPower() {

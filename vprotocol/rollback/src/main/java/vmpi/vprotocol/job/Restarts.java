@@ -3,6 +3,7 @@ package vmpi.vprotocol.job;
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -83,9 +84,10 @@ public final class Restarts {
      * As {@link Logs#rewind}.
      *
      * @param keepOld whether the logs are worth setting aside
-     * @param beforeChange is run once the restart is known to be possible, before anything is changed
+     * @param beforeChange is run once the restart is known to be possible, before anything is changed. It is told
+     *     whether any rank goes back to before its undo log began
      */
-    public boolean rewind(boolean tryCheckpoints, boolean keepOld, Runnable beforeChange) {
+    public boolean rewind(boolean tryCheckpoints, boolean keepOld, Consumer<Boolean> beforeChange) {
         try (Disk disk = logs.openDisk()) {
             JobChanges changes = new JobChanges(disk, folder, logs.ranks(), sites);
             Optional<RestartBackup> unfinished = unfinished();
@@ -103,7 +105,7 @@ public final class Restarts {
                             .toList();
             List<Plan> plans = plan(changes, point);
             check(plans, HostFiles.NO_UNDO);
-            beforeChange.run();
+            beforeChange.accept(!Collections.disjoint(point, changes.top()));
             return finish(begin(cut, point, plans, keepOld), changes, plans);
         } catch (IOException | DiskFullException | DamagedLogException | InvalidPathException e) {
             throw cannotRestart(FailureText.of(e));

@@ -116,7 +116,7 @@ class RestartsTest {
     }
 
     private void restart(TestJob job) {
-        assertThat(restarts(job).rewind(false, true, () -> {})).isFalse();
+        assertThat(restarts(job).rewind(false, true, toTheStart -> {})).isFalse();
     }
 
     private boolean isKilledAfter(int calls, BeforeImages.Step step) throws IOException {

@@ -6,6 +6,7 @@ import java.util.function.Supplier;
 import vmpi.control.Supervisor;
 import vmpi.name.Directory;
 import vmpi.vprotocol.store.Disk;
+import vmpi.vprotocol.undo.UnloggedPeriod;
 
 /**
  * What lies around one rank's files.
@@ -13,6 +14,7 @@ import vmpi.vprotocol.store.Disk;
  * @param scratchFolder where files with no name may be made
  * @param disks opens this host's logs, to read those of other ranks
  * @param boot differs after each start of the operating system
+ * @param unlogged files that were last changed in this period may hold what a restart has failed to undo
  */
 public record FileEnvironment(
         Path workingFolder,
@@ -22,4 +24,5 @@ public record FileEnvironment(
         Directory directory,
         Supplier<Disk> disks,
         LongSupplier epochUs,
-        long boot) {}
+        long boot,
+        UnloggedPeriod unlogged) {}

@@ -9,6 +9,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 import vmpi.vprotocol.log.FileRecord;
 import vmpi.vprotocol.log.FileRecord.Kind;
+import vmpi.vprotocol.undo.UnloggedPeriod;
 
 /** Opens the program's files, for real or from the log. */
 final class Opener {
@@ -70,6 +71,7 @@ final class Opener {
     private @Nullable OpenFile openLive(FileRecord record, FileName name, Opening opening, boolean logged)
             throws Opening.Failure {
         Opening.Mode mode = opening.mode();
+        requireUndone(name, mode);
         int slot = FileLog.NO_SLOT;
         if (mode.writes()) {
             slot = prepareToWrite(record, name, mode, logged);
@@ -127,6 +129,21 @@ final class Opener {
                     "its log has format 1, which does not say what it has written to " + name,
                     "Move that file aside and resume: it then gets what the rank writes from its "
                             + (recorder.rankLog.ledger().takesCheckpoints() ? "checkpoint" : "start") + " on.");
+        }
+    }
+
+    /** What is left in a file from before a restart of the whole job matters, unless the file is started anew. */
+    private void requireUndone(FileName name, Opening.Mode mode) {
+        UnloggedPeriod unlogged = recorder.around.unlogged();
+        FileFacts facts = mode.truncates() || unlogged.equals(UnloggedPeriod.NONE) ? null : FileFacts.of(name.path());
+        if (facts != null
+                && facts.type() == FileFacts.Type.FILE
+                && facts.size() > 0
+                && unlogged.contains(facts.modifiedMs())) {
+            throw recorder.verdicts.stop(
+                    name
+                            + " was changed while the job ran with format 1, which has no undo log, and the whole job has gone back since",
+                    "Remove that file, or make it as it was where the job restarts (touch it if it is so already). Then resume.");
         }
     }
 

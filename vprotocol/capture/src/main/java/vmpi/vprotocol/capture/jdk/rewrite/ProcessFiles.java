@@ -24,6 +24,7 @@ import vmpi.vprotocol.capture.jdk.HookSites;
 import vmpi.vprotocol.capture.jdk.Scope;
 import vmpi.vprotocol.file.FileDisk;
 import vmpi.vprotocol.log.RankLog;
+import vmpi.vprotocol.undo.UnloggedPeriod;
 
 /** Sets up the capture of this process's files, before {@code main}. */
 public final class ProcessFiles {
@@ -90,7 +91,8 @@ public final class ProcessFiles {
                 session.directory(),
                 () -> new FileDisk(folder),
                 ProcessFiles::epochUs,
-                boot());
+                boot(),
+                UnloggedPeriod.parse(System.getProperty(UnloggedPeriod.PROPERTY, UnloggedPeriod.NONE.toString())));
     }
 
     private static long epochUs() {
