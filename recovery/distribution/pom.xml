@@ -31,7 +31,6 @@
     <dependency>
       <groupId>vmpi</groupId>
       <artifactId>vmpi-mpi</artifactId>
-      <scope>runtime</scope>
     </dependency>
     <!-- Only so that it is built along: its classes must stay out of this jar. -->
     <dependency>
@@ -162,6 +161,50 @@
               <tarLongFileMode>posix</tarLongFileMode>
             </configuration>
           </execution>
+          <execution>
+            <id>sources</id>
+            <phase>verify</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+            <configuration>
+              <descriptors>
+                <descriptor>src/assembly/sources.xml</descriptor>
+              </descriptors>
+              <finalName>vmpi</finalName>
+              <attach>false</attach>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- Only what is public. -->
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <version>3.12.0</version>
+        <executions>
+          <execution>
+            <phase>verify</phase>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+            <configuration>
+              <sourcepath>../../core/mpi/src/main/java;../../core/runtime/src/main/java;../../vprotocol/api/src/main/java;../testing/src/main/java</sourcepath>
+              <sourceFileIncludes>
+                <include>mpi/*.java</include>
+                <include>vmpi/*.java</include>
+                <include>vmpi/pml/*.java</include>
+                <include>vmpi/testing/*.java</include>
+                <include>vmpi/vprotocol/ProtocolComponent.java</include>
+              </sourceFileIncludes>
+              <doctitle>vmpi ${project.version}</doctitle>
+              <windowtitle>vmpi</windowtitle>
+              <doclint>reference</doclint>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <quiet>true</quiet>
+              <finalName>vmpi</finalName>
+              <attach>false</attach>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
       <!-- Users depend on vmpi:vmpi, which is that one jar and has no dependencies. -->
@@ -176,6 +219,8 @@
             </goals>
             <configuration>
               <file>${distribution}/lib/vmpi.jar</file>
+              <sources>${project.build.directory}/vmpi-sources.jar</sources>
+              <javadoc>${project.build.directory}/vmpi-javadoc.jar</javadoc>
               <groupId>vmpi</groupId>
               <artifactId>vmpi</artifactId>
               <version>${project.version}</version>

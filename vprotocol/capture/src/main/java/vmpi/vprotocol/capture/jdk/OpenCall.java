@@ -4,7 +4,6 @@ import java.io.FileOutputStream;
 import java.io.RandomAccessFile;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
-import vmpi.comm.Mode;
 import vmpi.vprotocol.capture.files.OpenFile;
 import vmpi.vprotocol.capture.files.Opening;
 import vmpi.vprotocol.capture.files.ProgramFiles;
