@@ -24,12 +24,14 @@ public interface Btl {
     /** Hands over at most one fragment from each peer, and returns how many that was. */
     int poll(Receiver receiver);
 
-    /** It serves until the peer is {@linkplain #reset reset}. */
+    /** The fast path to one peer. It is valid until the peer is {@linkplain #reset reset}. */
     default Lane lane(int peer) {
         return Lane.CLOSED;
     }
 
-    /** Drops the connections to and from {@code peer}, with what they hold, and turns to this incarnation of it. */
+    /**
+     * Drops the connections to and from {@code peer}, with their contents. New connections go to the given incarnation.
+     */
     void reset(int peer, int incarnation);
 
     /** Releases everything. What has been sent still arrives. */

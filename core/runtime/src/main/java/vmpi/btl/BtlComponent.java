@@ -31,7 +31,7 @@ public interface BtlComponent extends Component {
         return Framework.load(BtlComponent.class, SELECTOR);
     }
 
-    /** Other MPIs' names for this transport, which select it too. */
+    /** Whether this is another MPI's name for this transport. */
     default boolean isAlso(String name) {
         return false;
     }

@@ -10,7 +10,10 @@ import java.util.function.Consumer;
 public final class BtlSelection {
     private BtlSelection() {}
 
-    /** The components that {@code list} allows and the job has a use for, and with a note one that it cannot do without. */
+    /**
+     * The components that {@code list} allows and the job can use. One that the job needs is added, with a note, even
+     * if the list leaves it out.
+     */
     public static List<BtlComponent> apply(
             String list, List<BtlComponent> components, boolean spansHosts, Consumer<String> note) {
         List<BtlComponent> chosen = new ArrayList<>();

@@ -15,7 +15,10 @@ public final class FragmentPool {
 
     private final FragmentSizes sizes;
 
-    /** By the logarithm of their capacity; no eager fragment is as small as {@link #MAX_LIST} would mean. */
+    /**
+     * Spare fragments, indexed by the logarithm of their capacity. Index {@link #MAX_LIST} is too small for an eager
+     * fragment, and holds the max fragments.
+     */
     private final @Nullable Fragment[] free = new Fragment[Integer.SIZE];
 
     private long spareBytes;

@@ -3,8 +3,9 @@ package vmpi.btl;
 import vmpi.memory.Region;
 
 /**
- * A transport's connections with one peer, used without a {@link Fragment} in between. It carries the same fragments in
- * the same order as {@link Btl#send} and {@link Btl#poll}, which remain for whatever it declines. The defaults decline all.
+ * A transport's fast path to one peer, which needs no {@link Fragment} object. It carries the same fragments in the
+ * same order as {@link Btl#send} and {@link Btl#poll}, and the caller falls back to those if it declines. By default it
+ * declines everything.
  */
 public interface Lane {
     Lane CLOSED = new Lane() {};

@@ -7,8 +7,8 @@ import vmpi.pml.Checkpointer;
 import vmpi.pml.Gate;
 
 /**
- * One rank's checkpoint calls. Whatever the program could notice happens in every call, so that a save that is skipped,
- * because it is not due or is being replayed, leaves the rank on the same path as one that is not.
+ * One rank's checkpoint calls. Every effect that the program could notice happens in every call, even if the save is
+ * skipped because it is not due or is being replayed. So whether a save is made never changes the rank's execution.
  */
 public final class Checkpoints {
     private final World world;

@@ -6,7 +6,7 @@ import vmpi.handle.Arguments;
 import vmpi.handle.Constants;
 import vmpi.memory.Region;
 
-/** The collectives of an intercommunicator. Rank 0 of a group speaks for it wherever one message will do. */
+/** The collectives of an intercommunicator. Where one message is enough, rank 0 of a group sends it for the group. */
 record BetweenGroups(PeerGroup local, PeerGroup remote) implements Patterns {
     @Override
     public Role role(int root) {

@@ -72,7 +72,10 @@ final class Exchanges {
         }
     }
 
-    /** Long blocks go by pairwise exchange. A rank that sends in one burst sends the same messages, so each may choose. */
+    /**
+     * Long blocks go by pairwise exchange, short ones in one burst. Both send the same messages, so the ranks need not
+     * choose alike.
+     */
     static void allToAll(Schedule s, PeerGroup team, Blocks out, Blocks in) {
         int rank = team.rank();
         s.copy(out.get(rank), in.get(rank));
@@ -89,7 +92,7 @@ final class Exchanges {
         }
     }
 
-    /** Exchanges with every other member of {@code team} in one round. This process need not be a member. */
+    /** Exchanges with every other member of a group in one round. This process need not be a member. */
     static void burst(Schedule s, PeerGroup team, Blocks out, Blocks in) {
         for (int rank = 0; rank < team.size(); rank++) {
             if (rank != team.rank()) {

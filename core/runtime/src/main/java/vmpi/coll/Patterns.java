@@ -21,7 +21,7 @@ interface Patterns {
         }
     }
 
-    /** Stands for the common length of blocks that have none. */
+    /** Passed as the common length of blocks whose lengths differ. */
     long UNEVEN = Long.MAX_VALUE;
 
     /** Checks {@code root}. */

@@ -11,7 +11,7 @@ final class Reductions {
     /** From this size on, each rank reduces one piece, which balances both the traffic and the arithmetic. */
     static final long RING_BYTES = 64 << 10;
 
-    /** Up to this size, a few ranks leave an all-reduce to the first of them. */
+    /** Up to this size, a few ranks do an all-reduce through rank 0. */
     static final long STAR_BYTES = 256;
 
     private Reductions() {}
@@ -70,7 +70,10 @@ final class Reductions {
         }
     }
 
-    /** It takes the fewest messages, and a rank that shares its core needs that only once. */
+    /**
+     * Rank 0 collects, reduces and sends back. That takes the fewest messages, and a rank that shares its core must be
+     * scheduled only once.
+     */
     private static void allReduceByStar(Schedule s, PeerGroup team, Region own, Region result) {
         if (team.rank() != 0) {
             s.sendNow(own, team.peer(0));

@@ -49,7 +49,7 @@ public final class Schedule implements Task {
         @Nullable
         PmlRequest request;
 
-        /** A collective that is repeated finds its steps as it left them, and so pays for no store of a reference. */
+        /** Stores only what has changed, so a repeated collective pays for no garbage collector barrier. */
         @SuppressWarnings("ReferenceEquality")
         void set(Kind newKind, Region newFrom, Region newTo, int newPeer) {
             if (kind != newKind || from != newFrom || to != newTo) {

@@ -15,8 +15,9 @@ import vmpi.pml.SendMode;
 import vmpi.request.Engine;
 
 /**
- * Sends from copies. The attached array only sets how much may be under way. Asking which sends are complete would be
- * a choice, so when the room is spent a send waits for the oldest, whose room MPI's model would reuse next.
+ * Buffered sends, which are made from copies. The attached array only limits how much may be under way. Testing which
+ * sends are complete would depend on timing and have to be logged. So when the room is used up, a send waits for the
+ * oldest one, as MPI's model implementation would.
  */
 public final class BufferedSends {
     /** The PML buffers messages up to this size itself, so they need no room here. */
@@ -94,7 +95,9 @@ public final class BufferedSends {
         engine.finish(oldest.request, ignored);
     }
 
-    /** Lets the sends under way go on unwatched, so that this rank and one that is restored from here agree. */
+    /**
+     * Stops tracking the sends under way, so that this rank has the same state as one that is restored from this point.
+     */
     void forget() {
         while (!underWay.isEmpty()) {
             engine.pml().free(underWay.remove().request);

@@ -69,7 +69,7 @@ public final class Communicator implements Resource {
         return remote != null;
     }
 
-    /** The team that this communicator's ranks refer to: the remote one if there is one. */
+    /** The group that this communicator's ranks refer to: the remote one if there is one. */
     public PeerGroup partners() {
         return remote == null ? local : remote;
     }

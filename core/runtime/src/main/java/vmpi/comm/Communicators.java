@@ -65,7 +65,9 @@ public final class Communicators {
         return split(parent, type == TYPE_SHARED ? host : Constants.UNDEFINED, key, null);
     }
 
-    /** All members of {@code parent} call this. Within one group, they may name different teams that do not overlap. */
+    /**
+     * All members of {@code parent} call this. Within one group, they may name different subgroups that do not overlap.
+     */
     public static @Nullable Communicator create(Communicator parent, PeerGroup team) {
         requireSubset(team, parent);
         boolean member = team.rank() != Constants.UNDEFINED;

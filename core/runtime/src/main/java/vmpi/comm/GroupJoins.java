@@ -10,7 +10,10 @@ import vmpi.error.ErrorClass;
 import vmpi.error.MpiError;
 import vmpi.handle.Arguments;
 
-/** The collective part of a call that joins a group to one that only its root gets to know. */
+/**
+ * The collective part of a call that connects two groups, such as a spawn or an accept. Only the root learns of the
+ * other group, and tells the rest.
+ */
 final class GroupJoins {
     private static final int NO_ERROR = 0;
 

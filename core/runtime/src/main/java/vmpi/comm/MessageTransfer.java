@@ -8,7 +8,7 @@ import vmpi.request.Transfer;
 
 /** A request for one message: a receive with room for so many bytes, or a send. */
 class MessageTransfer extends Transfer {
-    /** Stands for the room of a send, which has no message to describe. */
+    /** The capacity given for a send, which receives nothing. */
     static final long SENDING = -1;
 
     final PointToPoint messages;

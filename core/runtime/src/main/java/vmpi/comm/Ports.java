@@ -19,7 +19,7 @@ import vmpi.pml.SendMode;
  * the name service only knows whether it is open. The two roots meet by ordinary messages, which a protocol replays.
  */
 public final class Ports {
-    /** The collectives of {@code COMM_SELF} send nothing, so their context is free, and every process has it. */
+    /** The context of {@code COMM_SELF}'s collectives. They send nothing, and every process has it. */
     private static final long CONTEXT = World.SELF_CONTEXT + 1;
 
     private static final String OPEN = "open";
@@ -86,7 +86,10 @@ public final class Ports {
         }
     }
 
-    /** Looking and removing are two actions, so that a repeated one does not miss the name. */
+    /**
+     * The check and the removal are logged separately. Otherwise a removal that is repeated after a kill would report a
+     * missing name.
+     */
     public void unpublish(@Nullable String service, @Nullable String port) {
         String published = exchange(ErrorClass.SERVICE, service, NONE, NONE);
         if (published.isEmpty() || !published.equals(port)) {

@@ -13,7 +13,7 @@ public interface Resource {
     /** The set-up ends with this object alive. */
     default void endSetUp() {}
 
-    /** Leaves no request of its own in the PML, until the rank next waits. */
+    /** Withdraws this object's own requests from the PML, until the rank next waits. */
     default void pause() {}
 
     /** What keeps this object's state from being saved now. */
@@ -26,7 +26,7 @@ public interface Resource {
     /** Gives an object that the set-up has rebuilt the state that {@link #save} wrote. */
     void restore(DataInput in) throws IOException;
 
-    /** Ends this rank's part without a word to the others, and unregisters the object. */
+    /** Frees this rank's part without telling the other ranks, and unregisters the object. */
     void discard();
 
     static void writeWords(DataOutput out, long[] words) throws IOException {

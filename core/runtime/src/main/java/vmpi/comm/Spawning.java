@@ -18,8 +18,8 @@ import vmpi.handle.Hints;
 import vmpi.name.Directory;
 
 /**
- * Starts a new job. Its context names it, so if the root dies before the answer is logged and asks again, it gets the
- * same processes.
+ * Starts a new job. The request is identified by its context, so a root that dies before the answer is logged gets the
+ * same processes when it asks again.
  */
 public final class Spawning {
     /** So many processes of one command. Of the hints, {@code wdir} is heeded. */

@@ -5,7 +5,10 @@ import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 
-/** Two APIs share the package {@code mpi}. This tells a program that has died of being run with the wrong one. */
+/**
+ * Two APIs share the package {@code mpi}. This recognises a program that has failed because it was run with the wrong
+ * one.
+ */
 public final class Dialects {
     /** The system property in which {@code mpjrun} names the jar of the older API. */
     public static final String OLDER_JAR = "vmpi.mpj.jar";

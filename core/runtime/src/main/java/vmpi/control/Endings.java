@@ -2,7 +2,7 @@ package vmpi.control;
 
 import org.jspecify.annotations.Nullable;
 
-/** Tells a protocol that its process is about to end on purpose. A crash tells nobody. */
+/** Tells a protocol that its process is about to end on purpose. Nothing is called at a crash. */
 public final class Endings {
     /** Runs on the thread that ends the process, before {@code mpirun} learns of it. */
     public interface Observer {

@@ -95,7 +95,10 @@ final class LaunchedNetwork implements Network {
         });
     }
 
-    /** The link's own thread must stay free for the notice that ends a wait for a lost host. */
+    /**
+     * Runs on another thread, since the link's own must stay free to receive the notice that ends a wait for a lost
+     * host.
+     */
     private Executor background() {
         if (background == null) {
             background = Executors.newSingleThreadExecutor(work -> {

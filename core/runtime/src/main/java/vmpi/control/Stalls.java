@@ -9,7 +9,10 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import vmpi.error.CallSite;
 
-/** Decides when a waiting rank may be called stuck: no thread of its program could still come to its aid. */
+/**
+ * Decides when a waiting rank counts as stalled: when no other thread of its program could still make the call that it
+ * waits for.
+ */
 final class Stalls {
     private static final long RETRY_NS = TimeUnit.MILLISECONDS.toNanos(250);
 

@@ -6,7 +6,10 @@ import java.nio.file.NoSuchFileException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Reports the faults that lie outside the job: no file descriptor, no shared memory, no permission, no network. */
+/**
+ * Reports faults of the environment and not of the job: no file descriptor, no shared memory, no permission, no
+ * network.
+ */
 public final class Surroundings {
     private static volatile Consumer<String> onFault = what -> {};
 

@@ -111,7 +111,10 @@ public final class ParallelFile implements Resource {
         comm.handler().setPolicy(ErrorHandler.Policy.RETURN);
     }
 
-    /** Collective. Looking and creating are two actions, so that a repeated one does not find its own file. */
+    /**
+     * Collective. The check and the creation are logged separately. Otherwise a creation that is repeated after a kill
+     * would report that the file exists.
+     */
     public static ParallelFile open(Communicator parent, String name, AccessMode mode, Hints hints) {
         Storage storage = new Storage(pathOf(name), mode);
         FileActions effects = new FileActions(parent.intra());
@@ -122,7 +125,10 @@ public final class ParallelFile implements Resource {
         return new ParallelFile(Communicators.duplicate(parent, hints), mode, storage, size);
     }
 
-    /** Looking and deleting are two actions, so that a repeated one does not miss the file. */
+    /**
+     * The check and the deletion are logged separately. Otherwise a deletion that is repeated after a kill would report
+     * a missing file.
+     */
     public static void delete(World world, String name) {
         Path path = pathOf(name);
         FileActions effects = new FileActions(world.self());

@@ -67,7 +67,7 @@ public final class PeerGroup {
         return Arguments.below(member, peers.length, ErrorClass.RANK, what);
     }
 
-    /** The team of other peers, seen from the same process. */
+    /** A group of other peers, seen from the same process. */
     public PeerGroup of(int[] others) {
         return new PeerGroup(others, self);
     }

@@ -1,8 +1,8 @@
 package vmpi.memory;
 
 /**
- * Marks the stretches in which a thread works for vmpi and not for the program. The files that it touches and the random
- * numbers that it draws there differ between a run and its replay, so they are not captured.
+ * Marks when a thread works for vmpi and not for the program. The files that it touches and the random numbers that it
+ * draws then differ between a run and its replay, so they are not captured.
  */
 public final class OwnWork {
     /** On whose behalf a thread acts. */
@@ -28,7 +28,7 @@ public final class OwnWork {
         return work;
     }
 
-    /** Begins a stretch of vmpi's own, and returns what {@link #end} must be given in a {@code finally} block. */
+    /** Marks the start of vmpi's own work. Pass the result to {@link #end} in a {@code finally} block. */
     public static Mode begin() {
         return ofThisThread().become(Mode.VMPI);
     }

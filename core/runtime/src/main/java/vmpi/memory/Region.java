@@ -18,7 +18,8 @@ public final class Region {
 
     /**
      * The array, or the direct buffer whose memory must not be freed while this points into it. Storing a reference
-     * costs a barrier of the collector, at worst a fence, so a view has few, and stores them only when they change.
+     * costs a garbage collector barrier, at worst a fence, so a view has few references and stores them only when they
+     * change.
      */
     private @Nullable Object holder;
 

@@ -3,7 +3,10 @@ package vmpi.memory;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** A stack of objects that wait to be used again. One that is taken and given back in turn costs no store of a reference. */
+/**
+ * A stack of objects for reuse. Taking one object and giving it back stores no reference, and so costs no garbage
+ * collector barrier.
+ */
 public final class Spares<T> {
     private final int limit;
     private Object[] stack = {};

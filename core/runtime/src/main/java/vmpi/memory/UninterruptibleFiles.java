@@ -68,7 +68,7 @@ public final class UninterruptibleFiles {
         }
     }
 
-    /** Backs a stretch with storage. Touching a mapped page that the system cannot supply is a SIGBUS. */
+    /** Allocates storage for a range of a file. Touching a mapped page that the system cannot supply is a SIGBUS. */
     public static void allocate(FileChannel channel, long position, long length) throws IOException {
         for (long done = 0; done < length; done += ZEROS.length) {
             write(channel, ByteBuffer.wrap(ZEROS, 0, (int) Math.min(ZEROS.length, length - done)), position + done);

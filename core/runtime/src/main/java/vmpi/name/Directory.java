@@ -17,7 +17,7 @@ public interface Directory {
     /** How often {@code peer} has been restarted. */
     int incarnation(int peer);
 
-    /** Grows after any incarnation has. */
+    /** A counter that grows after each restart of any peer. */
     int epoch();
 
     /** Whether some rank has died and not yet caught up. */
@@ -28,7 +28,7 @@ public interface Directory {
         return true;
     }
 
-    /** How often the connection between this process and the peer's current one has broken. The epoch grows after it. */
+    /** How often the connection to the peer's current incarnation has broken. The epoch grows after each break. */
     default int breaks(int peer) {
         return 0;
     }

@@ -18,8 +18,8 @@ import org.agrona.CloseHelper;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Listens on a port of the system's choice. Until a caller has proved the secret it costs one socket and no thread, and
- * nothing that it sends is parsed. The oldest such strangers are dropped when there are too many.
+ * Listens on a port of the system's choice. Until a caller has proved that it knows the secret, it costs one socket and
+ * no thread, and nothing that it sends is parsed. If there are too many such callers, the oldest are dropped.
  */
 public final class PortListener implements AutoCloseable {
     /** Serves a connection, on a thread of its own. The connection is closed if it throws. */
@@ -131,7 +131,8 @@ public final class PortListener implements AutoCloseable {
     }
 
     private static void start(Runnable work) {
-        // It must take no place among the program's threads, whose clocks and seeds follow from their descent.
+        // It must not count as one of the program's threads, whose ids depend on the order in which threads are
+        // created.
         Thread thread = new Thread(null, work, "vmpi-listener", 0, false);
         thread.setDaemon(true);
         thread.start();

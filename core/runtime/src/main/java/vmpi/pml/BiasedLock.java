@@ -6,8 +6,9 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 
 /**
- * A reentrant lock that costs its maker no atomic instruction until a second thread wants it. Such an instruction
- * waits for the last message's stores to reach the other core, which would set the rate of small messages.
+ * A reentrant lock that costs the thread which created it no atomic instruction, until a second thread wants it. An
+ * atomic instruction waits for the last message's stores to reach the other core, which would limit the rate of small
+ * messages.
  *
  * <p>The maker announces itself in {@link #depth} and then reads {@link #shared}; a second thread does the opposite.
  * Each needs a fence in between, and the second thread supplies both: asking for the maker's stack brings that to a

@@ -8,7 +8,7 @@ import vmpi.memory.Region;
 
 /** Stores what the layers above the PML give it, beside the state of those below. The caller holds the gate. */
 public interface Checkpointer {
-    /** That of a rank that is never restarted. */
+    /** For a rank that is never restarted. */
     Checkpointer IDLE = new Checkpointer() {
         @Override
         public boolean restore(Consumer<Source> reader) {

@@ -5,7 +5,7 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lets one thread at a time into a rank's runtime. The API enters once per MPI call; a blocking call steps aside
+ * Lets one thread at a time into a rank's runtime. The API enters once per MPI call; a blocking call releases the gate
  * while it idles. With one thread the cost is a few plain loads and stores.
  */
 public final class Gate implements TurnOrder {
@@ -18,7 +18,7 @@ public final class Gate implements TurnOrder {
     private Runnable onOverlap = () -> {};
     private @Nullable TurnOrder order;
 
-    /** Sleeps. An interrupt is the program's business: it must neither end a wait nor turn it into a spin. */
+    /** Sleeps. An interrupt is left for the program: it must neither end a wait nor turn it into a spin. */
     public static void nap(long napNs) {
         boolean interrupted = Thread.interrupted();
         LockSupport.parkNanos(napNs);
@@ -71,7 +71,9 @@ public final class Gate implements TurnOrder {
         lock.unlock();
     }
 
-    /** Runs {@code action} while no call is active. It is no call itself, and races with none. */
+    /**
+     * Runs {@code action} while no call is active. It is not counted as a call, or as a thread that overlaps with one.
+     */
     public void visit(Runnable action) {
         lock.lock();
         try {
@@ -92,7 +94,7 @@ public final class Gate implements TurnOrder {
         return lock.isWanted();
     }
 
-    /** Lets other threads in while the caller, who is inside, runs {@code pause}. */
+    /** Releases the gate, which the caller holds, while it runs {@code pause}. */
     public void stepAside(Runnable pause) {
         int depth = lock.holdCount();
         threadsAside++;

@@ -14,7 +14,10 @@ public class Header {
     public long length;
     public boolean synchronous;
 
-    /** Chosen by the sender's {@link HostObserver}, and carried to the receiver's. */
+    /**
+     * Where the message lies in its sender's log. The sender's {@link HostObserver} sets it, and the receiver's gets
+     * it.
+     */
     public long locator;
 
     public final Header set(Header other) {

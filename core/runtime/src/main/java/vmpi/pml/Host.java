@@ -1,8 +1,8 @@
 package vmpi.pml;
 
 /**
- * The PML that does the work, with what a wrapping layer needs beyond the calls: numbering, matching and acknowledging
- * happen below them.
+ * The host PML, as in Open MPI: the one that really moves messages. This adds to {@link Pml} what a wrapping protocol
+ * needs, since numbering, matching and acknowledging happen below the calls.
  */
 public interface Host extends Pml {
     void observe(HostObserver observer);
@@ -25,15 +25,19 @@ public interface Host extends Pml {
     /** Whether {@code peer} has shown, since it was last reset, that it takes this rank's messages off the connection. */
     boolean isHeard(int peer);
 
-    /** Enters the next message of a channel, which was found elsewhere. Its payload is fetched when it matches. */
+    /**
+     * Passes the next message of a channel into matching, though it came from a log and not from a transport. Its
+     * payload is fetched when it matches.
+     */
     void deliver(Header message);
 
-    /** Completes a send that is known from elsewhere to need nothing more. One that is complete is left alone. */
+    /** Completes a send whose receiver's log shows that it needs nothing more. A complete send is left alone. */
     void acknowledge(int peer, long number);
 
     /**
-     * The peer has found the messages below {@code number} elsewhere, and may never look at the transport's copies.
-     * Their standard sends complete, and {@link #delProcs} does not wait for them. Returns whether that is news.
+     * The peer has read the messages below {@code number} from the log, and may never look at the transport's copies.
+     * Their standard sends complete, and {@link #delProcs} does not wait for them. Returns whether that changed
+     * anything.
      */
     boolean foundElsewhere(int peer, long number);
 
@@ -41,8 +45,8 @@ public interface Host extends Pml {
     long oldestUnmatched(int peer);
 
     /**
-     * Turns to a new incarnation of {@code peer}. Credits start afresh, standard sends to it complete, and payloads
-     * that were to come from it are fetched.
+     * Switches to a new incarnation of {@code peer}. Credits start afresh, standard sends to it complete, and payloads
+     * that were to come from it are fetched from its log.
      */
     void resetPeer(int peer, int incarnation);
 

@@ -30,7 +30,7 @@ public interface Interposer {
             Settings settings,
             Optional<Path> folder) {}
 
-    /** What it gives in the host's and the timer's stead. */
+    /** The PML and the timer that the layers above use in place of the host's. */
     record Above(Pml pml, Timer timer, ThreadLevel threadLevel) {}
 
     Above wrap(Below below);

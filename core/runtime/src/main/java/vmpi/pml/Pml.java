@@ -99,9 +99,9 @@ public interface Pml {
 
     /**
      * Does something outside MPI that a restarted rank must not do again, or that may answer differently, and returns
-     * its result. A protocol that replays this call returns the first result and leaves {@code action} alone. If the
-     * rank dies during the action it runs again, so it must bear that. It makes no call on this interface, and reports
-     * a failure in its result.
+     * its result. A protocol that replays this call returns the first result and does not run {@code action}. If the
+     * rank dies during the action it runs again, so it must be safe to repeat. It makes no call on this interface, and
+     * reports a failure in its result.
      */
     byte[] once(Supplier<byte[]> action);
 

@@ -4,7 +4,7 @@ import java.util.function.BooleanSupplier;
 
 /**
  * The order in which a replay lets threads make their PML calls. A PML call waits for its turn by itself. Code above
- * the PML asks here first if it is about to read what other threads' calls change. The caller holds the gate.
+ * the PML must wait here first if it reads state that other threads' calls change. The caller holds the gate.
  */
 public interface TurnOrder {
     /** For a caller that will make a PML call whatever happens. */

@@ -7,8 +7,8 @@ import vmpi.pml.Gate;
 import vmpi.pml.Idler;
 
 /**
- * Spins, then yields, then sleeps. Nothing wakes a sleeper, so naps grow with the wait, and add only a small share to
- * it. With more ranks than cores it never spins: the peer that it waits for may need this core.
+ * Spins, then yields, then sleeps. Nothing wakes a sleeping thread, so each sleep is a small share of the time waited
+ * so far. With more ranks than cores it never spins: the peer that it waits for may need this core.
  */
 final class Backoff implements Idler {
     private static final int SPINS = 2_000;

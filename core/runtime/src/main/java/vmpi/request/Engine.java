@@ -227,8 +227,8 @@ public final class Engine {
     }
 
     /**
-     * As {@link #poll}, for a test whose answer is already {@code known}. That leaves other threads' tasks alone: it makes
-     * no call of its own, so nothing would tell a replay when it had looked at them.
+     * As {@link #poll}, for a test whose answer is already {@code known}. Such a test skips other threads' tasks: it
+     * makes no PML call of its own, so the log could not say when it had advanced them.
      */
     void poll(boolean known) {
         if (known && isOutOfTurn()) {

@@ -10,8 +10,8 @@ import vmpi.pml.Envelope;
 import vmpi.pml.PmlRequest;
 
 /**
- * A request as the program holds it. While it is active it either waits for a request of the PML, or for a background
- * task to {@linkplain #finish finish} it. As it stands it is of the second kind.
+ * A request as the program holds it. While it is active it waits either for a request of the PML, or for a background
+ * task to {@linkplain #finish finish} it. This base class is of the second kind.
  */
 public class Transfer {
     private final Transfers all;
@@ -87,7 +87,7 @@ public class Transfer {
         }
     }
 
-    /** The caller, who alone holds this null request, lets go of it for good. */
+    /** Returns this null request for reuse. The caller must hold the only reference to it. */
     public void recycle() {}
 
     /** Makes a null request usable again. */

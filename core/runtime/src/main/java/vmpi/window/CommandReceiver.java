@@ -15,8 +15,8 @@ import vmpi.pml.PmlRequest;
 import vmpi.request.Task;
 
 /**
- * The background task that takes in a window's commands. Its receive is posted only when a call is about to wait, so a
- * paused listener stays out of the PML until then.
+ * The background task that receives a window's commands. Its receive is posted only when a call is about to wait, so
+ * after a pause it has no request in the PML until then.
  */
 final class CommandReceiver implements Task {
     private final WindowMessages wires;

@@ -16,7 +16,7 @@ final class Target {
     private final Reducer reducer;
     private final LockQueue lock;
 
-    /** The origins that have missed the window's memory since their last flush. */
+    /** The origins that have addressed memory outside the window since their last flush. */
     private final boolean[] missed;
 
     private int completions;
@@ -91,7 +91,7 @@ final class Target {
         }
     }
 
-    /** The reply is empty, or one byte if the origin has missed. */
+    /** The reply is empty, or one byte if the origin has addressed memory outside the window. */
     private void acknowledge(int origin) {
         wires.post(missed[origin] ? Region.of(new byte[] {1}) : new Region(), origin, Command.REPLY_TAG);
         missed[origin] = false;

@@ -6,7 +6,10 @@ import java.io.IOException;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** {@code mpirun}'s own standard output and error. They may be one file, so only one of them has a batch waiting. */
+/**
+ * {@code mpirun}'s own standard output and error. Both may lead to one file, so at most one of them has unwritten bytes
+ * at any time.
+ */
 public final class Console {
     /** The two streams, by the names that {@code --tag-output} gives them. */
     public enum Channel {
@@ -54,7 +57,7 @@ public final class Console {
         flush();
     }
 
-    /** It may be used until the other one is asked for. */
+    /** The printer for a channel. It may be used until the other channel's is asked for. */
     Printer printer(Channel channel) {
         (channel == Channel.STDOUT ? err : out).flush();
         return channel == Channel.STDOUT ? out : err;

@@ -5,8 +5,8 @@ import java.util.Arrays;
 import java.util.function.Consumer;
 
 /**
- * The job's current shelf. A full disk must not end the job, so what cannot be written is forgotten, and what cannot be
- * read is zeros, which every layout takes for "not known".
+ * The {@link OutputStore} that the job uses now. A full disk must not end the job, so a failed write is ignored and a
+ * failed read gives zeros, which every layout takes to mean "not known".
  */
 final class CurrentOutputStore {
     private static final long MEMORY_BYTES = 1 << 20;
@@ -30,7 +30,7 @@ final class CurrentOutputStore {
         memory.copyTo(this);
     }
 
-    /** For those who must know of a failure. */
+    /** The store itself, for callers that must see its failures. */
     OutputStore shelf() {
         return shelf;
     }

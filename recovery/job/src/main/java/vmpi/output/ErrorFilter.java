@@ -1,14 +1,14 @@
 package vmpi.output;
 
 /**
- * A rank's standard error. It holds what differs from one process to the next, such as the JVM's own messages. So a line
- * is left out only if it is among the next ones that were shown, and every other is new.
+ * A rank's standard error. It often differs between processes, as the JVM's own messages do. So a line is suppressed
+ * only if it is among the next few that were already shown; any other line is shown as new.
  */
 final class ErrorFilter extends StreamFilter {
-    /** How many lines that are not repeated may be passed over, as a thread dump must be. */
+    /** How many shown lines may be skipped in looking for a match, as when a thread dump is not repeated. */
     private static final int LOOK_AHEAD = 2048;
 
-    /** After so many new lines in a row, each is taken to stand in the place of a shown one. */
+    /** After this many new lines in a row, each further one is assumed to replace a shown line. */
     private static final int MOST_MISSES = 256;
 
     private static final int SHORT_LOOK_AHEAD = 8;
@@ -36,7 +36,7 @@ final class ErrorFilter extends StreamFilter {
         return beyond ? new Mark.Stream(shown.end(), mark.progress(), mark.unread()) : mark;
     }
 
-    /** The process has ended, and what it has printed last may say why. */
+    /** The process has ended. Its last lines may say why, so they are shown. */
     void finish() {
         pass(true);
         show(unread.length(), 0);
@@ -60,7 +60,10 @@ final class ErrorFilter extends StreamFilter {
         return length > 0;
     }
 
-    /** The frames of a new stack trace may well be those of an earlier one. */
+    /**
+     * Whether the line continues a new stack trace. Its frames may equal those of an earlier trace, and must still be
+     * shown.
+     */
     private boolean continuesNewLine() {
         return misses > 0 && unread.bytes()[unread.offset()] == '\t';
     }

@@ -10,13 +10,13 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import org.agrona.CloseHelper;
 
-/** The shelf in a protected job's folder. */
+/** The {@link OutputStore} in a protected job's folder. */
 public final class FolderOutputStore implements OutputStore, AutoCloseable {
     private static final int MOST_OPEN = 256;
 
     private final Path folder;
 
-    /** From the least recently used on. */
+    /** The open files, least recently used first. */
     private final Map<String, FileChannel> open = new LinkedHashMap<>(MOST_OPEN, 0.75f, true);
 
     public FolderOutputStore(Path folder) {

@@ -5,8 +5,8 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import java.nio.ByteBuffer;
 
 /**
- * What a run in format 1 had shown of one stream, and a process's way through it. Each line counts as a piece, and so does
- * an unfinished one at the end. The file is only read. Little-endian.
+ * What a run in format 1 had shown of one stream, and how far a process has repeated that. Each line counts as a piece,
+ * and so does an unfinished one at the end. The file is only read. Little-endian.
  *
  * <pre>
  *  0-7   format version
@@ -18,7 +18,10 @@ import java.nio.ByteBuffer;
  * </pre>
  */
 final class FormatOneLines {
-    /** How far a process has got: the bytes of its line that are behind it, their hash, and the sum of its lines' hashes. */
+    /**
+     * How far a process has got: how many bytes of its current line it has printed, their hash, and the sum of its
+     * lines' hashes.
+     */
     record Progress(long column, int lineHash, long sum) {
         static final Progress START = new Progress(0, 0, 0);
     }

@@ -43,7 +43,7 @@ final class LastWrites {
             Piece last = pieces == 0 ? Piece.UNKNOWN : stream.get(pieces - 1);
             intact |= last.target() == target && reader.holds(stream, last);
         }
-        // The file is the same, and has lost its end in a power cut. A file that has been emptied is its user's matter.
+        // It is the same file, and has lost its end in a power cut. A file that the user has emptied is left as it is.
         for (ShownLines stream : intact ? streams : List.<ShownLines>of()) {
             Position kept = withinFile(stream);
             if (kept.isBefore(stream.end())) {
@@ -55,7 +55,7 @@ final class LastWrites {
         return intact;
     }
 
-    /** The lines that it was about are still old, so it is said again. */
+    /** Removes a half-written notice of withdrawal. Its lines are still old, so the notice will be printed again. */
     private void removeTornWithdrawal() throws IOException {
         byte[] bytes = new byte[LONGEST_WITHDRAWAL];
         long from = Math.max(0, file.size() - bytes.length);

@@ -7,8 +7,8 @@ import java.util.List;
 import java.util.PriorityQueue;
 
 /**
- * Takes the ranks' last lines out of a file. Only bytes that are found to be those lines go. All else behind the first of
- * them moves up: lines that stand, standard error, and whatever was written between two runs.
+ * Removes the ranks' last lines from a file, after checking that the bytes really are those lines. Everything else
+ * after the first removed line moves up: lines that stay, standard error, and whatever was written between two runs.
  */
 final class LineRemoval {
     private final CurrentOutputStore records;
@@ -74,7 +74,9 @@ final class LineRemoval {
         return cut;
     }
 
-    /** Notes where the pieces that stay will be. Should the cut then not happen, they can only be withdrawn in words. */
+    /**
+     * Records the new offsets of the pieces that stay. If the cut then fails, they can only be withdrawn by a notice.
+     */
     void moveKeptPieces(long size) throws IOException {
         forEachPiece(size, (cursor, removed) -> {
             if (!cursor.goes()) {

@@ -6,7 +6,7 @@ import java.util.Arrays;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** The shelf of a job that has no folder, or none yet. What does not fit is forgotten. */
+/** The {@link OutputStore} of a job that has no folder, or none yet. What does not fit is forgotten. */
 public class MemoryOutputStore implements OutputStore {
     private static final byte[] NOTHING = {};
 

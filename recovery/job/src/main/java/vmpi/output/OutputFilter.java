@@ -4,8 +4,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A rank's standard output. A process that differs from a binding line has diverged, and nothing more of it is shown. One
- * that differs from an old line has that withdrawn.
+ * A rank's standard output. A process that differs from a binding line has diverged, and nothing more of it is shown.
+ * If it differs from an old line, that line is withdrawn. {@link ShownLines} defines both terms.
  */
 final class OutputFilter extends StreamFilter {
     private static final long MIX = 0x9E3779B97F4A7C15L;
@@ -20,7 +20,7 @@ final class OutputFilter extends StreamFilter {
     private long ownExtra = -1;
     private boolean ahead;
 
-    /** Of the parts of the current line that are behind the process. */
+    /** A digest of what the process has printed of its current line. */
     private long lineDigest;
 
     private long setUp = Mark.UNKNOWN;
@@ -67,7 +67,10 @@ final class OutputFilter extends StreamFilter {
         setUp = Mark.UNKNOWN;
     }
 
-    /** Whole lines are compared one by one, so their number and the unfinished one are all that is left to sum up. */
+    /**
+     * Returns a hash of the set-up's output. Whole lines are compared one by one, so it covers only their number and
+     * the unfinished line.
+     */
     void endSetUp() {
         setUp = digest(unread.length()) * MIX + at.lines();
     }

@@ -28,7 +28,7 @@ record PendingCut(
     static final int CHUNK_BYTES = 1 << 16;
 
     private static final String FILE = CurrentOutputStore.name("cut");
-    /** No stretch has this checksum. */
+    /** A value that no CRC-32C can have. */
     private static final long BEGUN = -1;
 
     private static final int FORMAT = 2;
@@ -102,13 +102,13 @@ record PendingCut(
     }
 
     /**
-     * Somebody has appended to the file since it was truncated. Notes that the rest now belongs at its end, so that it is
-     * not appended again after another kill. Returns where in the chunk the rest begins.
+     * Handles text that somebody appended after the file was truncated. Records that the rest now belongs at the file's
+     * end, so that it is not appended twice after another kill. Returns where in the chunk the rest begins.
      */
     private int goOnBehindForeignText(
             OutputFile file, CurrentOutputStore records, byte[] chunk, long chunkAt, int difference)
             throws IOException {
-        // The other text may begin as the line does that belongs there.
+        // The appended text may begin with the same bytes as the line that belongs there.
         int line = difference;
         while (line > 0 && chunk[line - 1] != '\n') {
             line--;

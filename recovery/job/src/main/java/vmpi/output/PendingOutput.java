@@ -4,7 +4,7 @@ import java.util.Arrays;
 
 /** What a process has printed, and what has been neither shown nor found to be a repetition yet. */
 final class PendingOutput {
-    /** Answers in place of a length. */
+    /** Returned in place of a length. */
     static final int INCOMPLETE = -1;
 
     static final int DIFFERS = -2;

@@ -4,7 +4,7 @@ import java.util.zip.CRC32;
 import java.util.zip.CRC32C;
 
 /**
- * What is known of a line that has been shown, or of a part of one: a prompt, or a stretch of a very long line.
+ * What is recorded of a line that has been shown, or of a part of one: a prompt, or a section of a very long line.
  *
  * <pre>
  * fingerprint  bits 0-15 length, 16-31 the low half of the CRC-32, 32-63 the CRC-32C
@@ -20,7 +20,7 @@ record Piece(long fingerprint, long where) {
     static final int ENDS_LINE = 1;
     static final int TAGGED = 2;
 
-    /** Only a process that has jumped to a checkpoint printed it, so no other has to. */
+    /** Only a process that jumped to a checkpoint printed it, so other processes need not repeat it. */
     static final int EXTRA = 4;
 
     /** Its record has been trimmed or lost. It equals no text, and lies in no target. */
@@ -68,7 +68,9 @@ record Piece(long fingerprint, long where) {
         return (where & flag) != 0;
     }
 
-    /** The user may have been told that it is withdrawn, so it cannot stand even if it is printed again. */
+    /**
+     * Whether the user may have been told that it is withdrawn. If it is printed again, it must then be shown again.
+     */
     boolean isDoomed() {
         return where < 0;
     }

@@ -17,7 +17,7 @@ abstract class StreamFilter {
     final ShownLines shown;
     final PendingOutput unread = new PendingOutput();
 
-    /** How far the current process has got. */
+    /** The current process's position in the stream. */
     Position at = Position.START;
 
     FormatOneLines.Progress progress = FormatOneLines.Progress.START;
@@ -40,7 +40,9 @@ abstract class StreamFilter {
         this.channel = channel;
     }
 
-    /** Deals with the start of what is unread, and returns false if that needs more. {@code force} shows half a line. */
+    /**
+     * Handles the first pending bytes, and returns false if more are needed. {@code force} shows an unfinished line.
+     */
     abstract boolean step(boolean force);
 
     /** A new process begins, which may print the line {@code unwanted}. */

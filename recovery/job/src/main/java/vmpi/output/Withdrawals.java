@@ -5,7 +5,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Takes old lines back from standard output: out of a file if it can, and else in words.
+ * Takes old lines back from standard output: by removing them from a file if it can, and otherwise by printing a
+ * notice.
  *
  * <p>A line that differs takes all old lines behind it along, whichever rank printed them: they may have followed from it,
  * and would come before it if they stayed. For the same reason a file is cut where the lines come in another order. A
@@ -57,7 +58,10 @@ final class Withdrawals {
         streams.stream().filter(ShownLines::hasOld).forEach(ordered::add);
     }
 
-    /** Lines that count as old may yet turn out to lie before a checkpoint, so no rank may take another's along. */
+    /**
+     * Until all ranks have jumped to their checkpoints, lines that look old may still be valid. So withdrawing one
+     * rank's lines must not withdraw another's.
+     */
     void treatRanksApart() {
         rankByRank = true;
         ordered.clear();

@@ -9,8 +9,9 @@ import vmpi.error.Surroundings;
 import vmpi.memory.UninterruptibleFiles;
 
 /**
- * The folder in which rings to one rank wait to be picked up. A ring's name gives its sender and the incarnations at
- * both ends. It appears under that name once it is whole, and is unlinked once it is mapped, or can never be.
+ * The folder in which new rings to one rank wait to be picked up. A ring's name gives its sender and the incarnations
+ * at both ends. It gets that name once it is initialised, and is unlinked once the receiver has mapped it or has been
+ * replaced.
  */
 final class Inbox {
     record RingName(int sender, int senderIncarnation, int receiverIncarnation) {

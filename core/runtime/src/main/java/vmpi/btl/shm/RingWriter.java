@@ -32,8 +32,8 @@ final class RingWriter {
     private int stamp = RingLayout.FIRST_STAMP;
 
     /**
-     * A chunk is written again only after {@code restingBytes} of others. By then it has left the reader's own cache,
-     * from which each line would have to be won back; that takes three times as long as the copy.
+     * A chunk is reused only after {@code restingBytes} of other chunks. By then it has left the reader's cache. Taking
+     * its cache lines back from the reader would take three times as long as the copy.
      */
     RingWriter(Path path, int chunkBytes, long backlogBytes, int restingBytes) {
         this.restingChunks = restingBytes / chunkBytes;
@@ -105,7 +105,7 @@ final class RingWriter {
         return true;
     }
 
-    /** The reader looks at {@code next} after this frame, and must not take old payload there for a flag. */
+    /** The reader looks at {@code next} after this frame, so old payload there must not look like a frame's flag. */
     private void prepare(int next) {
         if (RingLayout.stamp(UnsafeApi.getLong(base + next)) == stamp + 1) {
             UnsafeApi.putLong(base + next, RingLayout.flag(stamp, 0));

@@ -11,7 +11,10 @@ import vmpi.btl.shm.Inbox.RingName;
 
 /** Makes rings to the peers that this rank sends to, and picks up the rings that peers have made to it. */
 final class ShmBtl implements Btl {
-    /** What one ring, and all of a rank's together, may spend on letting chunks rest. See {@link RingWriter}. */
+    /**
+     * The most memory that one ring, and all of a rank's rings, may use to delay the reuse of chunks. See
+     * {@link RingWriter}.
+     */
     private static final int RESTING_BYTES = 2 << 20;
 
     private static final int ALL_RESTING_BYTES = 8 << 20;
@@ -97,7 +100,7 @@ final class ShmBtl implements Btl {
         return Math.min(RESTING_BYTES, ALL_RESTING_BYTES / Math.max(1, peers));
     }
 
-    /** A ring from an incarnation that this rank has yet to hear of stays in the inbox until it has. */
+    /** A ring from an incarnation that {@code mpirun} has not announced yet stays in the inbox until then. */
     private void pickUpRings() {
         for (RingName name : inbox.waiting()) {
             RingPair pair = pair(name.sender());

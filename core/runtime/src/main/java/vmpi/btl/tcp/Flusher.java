@@ -6,7 +6,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 
-/** Sends on what a full socket has left over, when the rank has gone back to its own work and does not. */
+/** A thread that sends the bytes which a full socket did not take, while the rank is outside MPI. */
 final class Flusher implements AutoCloseable {
     private static final long PAUSE_NS = TimeUnit.MILLISECONDS.toNanos(2);
 

@@ -109,7 +109,7 @@ final class FrameStream {
         flush();
     }
 
-    /** Whether the peer's farewell is next. */
+    /** Whether the next frame says that the peer is closing. */
     boolean hasLeft() {
         return in.end - in.start >= WORDS && in.buffer.getLong(in.start) == FAREWELL;
     }

@@ -16,8 +16,9 @@ import vmpi.net.Network;
 import vmpi.net.PortListener;
 
 /**
- * Makes and accepts connections, one for each {@link Route}. When both ends call at once, the lower peer's call wins.
- * A caller sends five 32-bit numbers: its peer and incarnation, the listener's, and the breaks. One byte answers.
+ * Makes and accepts connections, one for each {@link Route}. When both ends connect at once, the lower peer's
+ * connection is kept. The connecting end sends five 32-bit numbers: its peer and incarnation, the listener's, and the
+ * number of reconnections. The answer is one byte.
  */
 final class Switchboard implements AutoCloseable {
     private static final int HELLO_BYTES = 5 * Integer.BYTES;
@@ -56,7 +57,10 @@ final class Switchboard implements AutoCloseable {
         return accepted;
     }
 
-    /** Returns the connection; null if the peer's own call is about to bring it. */
+    /**
+     * Connects to a peer. Returns null if the peer is connecting at the same time, and its connection is the one to
+     * keep.
+     */
     @Nullable
     SocketChannel call(Route route, String address, BooleanSupplier pointless) throws IOException {
         if (callers.putIfAbsent(route, Caller.WE) != null) {

@@ -24,8 +24,8 @@ import vmpi.net.Connection;
 import vmpi.net.Network;
 
 /**
- * Keeps the connections to this rank's peers. It mends none: a failure is reported, and the route then stays closed
- * until the name service has both ends reset it.
+ * Keeps the connections to this rank's peers. It does not reconnect by itself: a failure is reported, and the route
+ * stays closed until the name service tells both ends to reset it.
  */
 final class TcpBtl implements Btl {
     /** With no more connections than this, reading each costs less than asking which are ready. */
@@ -193,7 +193,7 @@ final class TcpBtl implements Btl {
         return adopt(line, channel);
     }
 
-    /** A connection on a route that this rank has yet to turn to waits until it has. */
+    /** A connection from an incarnation or reconnection that has not been announced yet waits until it has. */
     private void pickUp() {
         switchboard.accepted().entrySet().removeIf(entry -> {
             Route route = entry.getKey();

@@ -157,7 +157,7 @@ final class Incoming implements Btl.Receiver {
         }
     }
 
-    /** The message was delivered from elsewhere first, and its sender may be waiting for an answer. */
+    /** Drops a message that has already been delivered from the log. Its sender may still be waiting for an answer. */
     private void dropCopy(Peer peer, Header copy, boolean eager) {
         if (eager) {
             returnCredit(peer, copy.length);

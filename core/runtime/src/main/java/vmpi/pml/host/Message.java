@@ -7,7 +7,7 @@ import vmpi.pml.PmlMessage;
 
 /** A message that has entered matching. */
 final class Message extends Header implements PmlMessage {
-    /** The connection of one that came by none. */
+    /** The connection number of a message that was read from a log. */
     static final int ELSEWHERE = -1;
 
     /** Its neighbours in the {@link UnexpectedQueue}: for each pattern the next, then the previous. */

@@ -71,7 +71,8 @@ final class Outgoing {
     void onGrant(Peer peer, long number, long wanted) {
         Request send = peer.unanswered.remove(number);
         if (send == null && number < peer.foundElsewhere) {
-            // The last words of a process whose replacement has found the message, and has yet to be announced.
+            // An answer from a dead process, whose replacement has read the message from the log and has not been
+            // announced yet.
             return;
         }
         if (send == null) {

@@ -9,14 +9,14 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The receives of one context that wait for a message. Most are matched in the order of their posting, and so stay in a
- * plain queue. Those that a message has passed by move to an index, where all with the same source and tag form a
- * circle, oldest first. A message thus finds its receive in at most four look-ups, however many wait.
+ * plain queue. Those that a message has skipped move to an index, where all with the same source and tag form a
+ * circular list, oldest first. A message thus finds its receive in at most four look-ups, however many wait.
  */
 final class PostedQueue {
     private final Long2ObjectHashMap<Request> circles = new Long2ObjectHashMap<>();
     private final int[] counts = new int[Pattern.COUNT];
 
-    /** Each is younger than all in the circles. */
+    /** The receives that no message has skipped. Each is newer than all in the index. */
     private final ArrayDeque<Request> fresh = new ArrayDeque<>();
 
     boolean isEmpty() {

@@ -16,7 +16,7 @@ import vmpi.pml.Pml;
  * declines and has changed nothing. Other peers' messages stay in their transports meanwhile, and need not be kept.
  */
 final class Shortcut {
-    /** One wildcard receive in so many goes the long way, which also looks at the peers that have no lane. */
+    /** One wildcard receive in this many takes the slow path, which also looks at the peers that have no lane. */
     private static final int WILDCARD_TURNS = 32;
 
     private final Peers peers;

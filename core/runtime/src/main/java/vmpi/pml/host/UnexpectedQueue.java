@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
 import vmpi.pml.Pml;
 
 /**
- * The messages of one context that wait for a receive. A message is in one circle per pattern, in order of arrival, so
- * a receive finds its message in one look-up. A pattern's circles are kept only once a receive has needed them.
+ * The messages of one context that wait for a receive. A message is in one circular list per pattern, in order of
+ * arrival, so a receive finds its message in one look-up. A pattern's lists are built only once a receive needs them.
  */
 final class UnexpectedQueue {
     private final Long2ObjectHashMap<Message> circles = new Long2ObjectHashMap<>();

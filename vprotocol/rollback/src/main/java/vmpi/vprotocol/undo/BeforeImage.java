@@ -5,8 +5,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What was at a path before one rank's first change to it in one stretch. Of a file's contents it has only the parts
- * that the rank has destroyed since. The others are still at the path, unless another rank has them.
+ * What was at a path before one rank first changed it in one interval. Of a file's contents it holds only the parts
+ * that the rank has destroyed since. The other parts are still in the file, or in another rank's before-image.
  */
 final class BeforeImage {
     /**
@@ -43,7 +43,7 @@ final class BeforeImage {
         this.timeNs = timeNs;
         this.path = path;
         this.state = state;
-        // Until its first tally is stored, it still vouches for what an earlier process had under way.
+        // Until its first tally is stored, it must still cover a change that an earlier process had under way.
         tally.lastNs = timeNs;
     }
 
@@ -73,7 +73,7 @@ final class BeforeImage {
         return saved != null && saved.overlaps(from, to);
     }
 
-    /** Takes over what is still of use from the image of a later stretch. */
+    /** Merges in what is still needed from the before-image of a later interval. */
     BeforeImage then(BeforeImage later) {
         for (Piece piece : later.pieces) {
             if (!unsaved(piece.offset(), piece.end()).isEmpty()) {

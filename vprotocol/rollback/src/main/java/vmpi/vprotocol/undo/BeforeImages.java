@@ -22,8 +22,9 @@ import vmpi.vprotocol.store.DamagedLogException;
 import vmpi.vprotocol.store.DiskFullException;
 
 /**
- * Takes one rank's images, stretch by stretch, and keeps them within bounds. Past those, or on a failure, it gives up
- * whole stretches, the oldest first, and stores why. Paths are real. One thread at a time calls it.
+ * Takes one rank's before-images, interval by interval, and keeps them within their limits. Past a limit, or on a
+ * failure, it gives up whole intervals, oldest first, and stores the reason. Paths have no symbolic links in them. One
+ * thread at a time calls it.
  */
 final class BeforeImages {
     /** Something that may fail to save what is needed. */
@@ -36,7 +37,7 @@ final class BeforeImages {
     private static final int MOST_PIECES = 1_000_000;
     private static final int LONGEST_PIECE = 1 << 20;
 
-    /** So many images of scratch files stay, in case another rank has one of the same file. */
+    /** This many before-images of scratch files are kept, in case another rank has one of the same file. */
     private static final int RECENT_SCRATCH_FILES = 1024;
 
     private final RankLog log;
@@ -64,7 +65,7 @@ final class BeforeImages {
         this.stretch = stamp();
     }
 
-    /** The time, and later than every one before it. */
+    /** The current time, raised if need be so that no two calls return the same. */
     long stamp() {
         lastStampNs = Math.max(lastStampNs + 1, epochNs.getAsLong());
         return lastStampNs;
@@ -84,7 +85,7 @@ final class BeforeImages {
         return keptFiles;
     }
 
-    /** Runs a step that prepares a change to a path, unless that is of no use any more. */
+    /** Runs a step that prepares a change to a path, unless the interval has been given up. A failure gives it up. */
     void attempt(Path path, Step step) {
         try {
             if (!lost) {
@@ -162,7 +163,7 @@ final class BeforeImages {
         return image;
     }
 
-    /** Comes last before the change. */
+    /** Stores the before-image's tally. This is the last step before the change itself. */
     void update(BeforeImage image) {
         writer().update(image);
         writeAhead.beforeChange();
@@ -217,7 +218,7 @@ final class BeforeImages {
             }
             removeUnneededLinks();
         } catch (IOException | DiskFullException | DamagedLogException | SurroundingsException e) {
-            // The next release makes up for it.
+            // The next checkpoint's release catches up.
             writer = null;
         }
         version++;
@@ -296,7 +297,7 @@ final class BeforeImages {
         return "rank-" + log.rank() + "-";
     }
 
-    /** A rank that changes no file has no journal. */
+    /** The journal is made on first use, so that a rank which changes no file has none. */
     private HistoryWriter writer() {
         if (writer == null) {
             RankHistory history = HistoryReader.read(log.disk(), log.rank(), slots);

@@ -6,7 +6,10 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import vmpi.vprotocol.store.DiskFullException;
 
-/** An empty file that says that a rank has changed files. It lies outside the rank's folder, so that a loss of that shows. */
+/**
+ * An empty file that says that a rank has changed files. It lies outside the rank's folder, so that it survives the
+ * loss of that folder.
+ */
 public final class ChangedFlag {
     private static final String PREFIX = "changed-";
 

@@ -11,8 +11,9 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * Decides whether checkpoints agree on the files. They do not if one rank changed a file after its checkpoint, and
- * another then changed it or looked at it before its own: the second remembers a state that a restart would undo.
+ * Decides whether a set of checkpoints agrees on the files. It does not if one rank changed a file after its
+ * checkpoint, and another rank read or changed that file later, but before its own checkpoint. The second rank would
+ * then depend on a change that the restart undoes.
  */
 final class FileAgreement {
     /** A change that a restart would undo. */
@@ -21,7 +22,7 @@ final class FileAgreement {
             return by.common(image.id);
         }
 
-        /** Whether the path may have come or gone. */
+        /** Whether the change may have created or removed the path. */
         boolean changesNames() {
             return !image.state.exists() || image.tally.resetNs != 0;
         }
@@ -40,7 +41,10 @@ final class FileAgreement {
         }
     }
 
-    /** A rank whose checkpoint is of no use, or is too late for the others. */
+    /**
+     * A rank that must go back to an earlier checkpoint, because its own cannot be undone to or depends on an undone
+     * change.
+     */
     OptionalInt mustStepBack() {
         return ranks.stream()
                 .filter(rank -> !rank.reaches(marks.get(rank.rank()).stretch()) || isTooLate(rank))

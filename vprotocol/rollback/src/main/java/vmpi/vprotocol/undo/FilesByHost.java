@@ -6,7 +6,7 @@ import java.util.function.IntFunction;
 import java.util.function.LongSupplier;
 
 /**
- * The hosts of a job.
+ * Access to the files on each host of a job.
  *
  * @param all those that answer
  * @param byRank one of them for each rank: where it has run, or else its new one

@@ -27,7 +27,7 @@ final class FilesInUse {
         }
     }
 
-    /** The name is compared first, since a look at a file on a dead server would never return. */
+    /** Compares the name first, since examining a file on a dead server would never return. */
     private static boolean leadsTo(Path descriptor, Path path, Path sameFile) {
         try {
             return Files.readSymbolicLink(descriptor).toString().startsWith(path.toString())

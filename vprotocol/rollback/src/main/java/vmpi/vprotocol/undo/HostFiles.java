@@ -7,8 +7,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * The files as one host sees them, while no rank runs. Targets are sorted by path. An undo is known by a number, under
- * which the host keeps what it takes to redo it.
+ * The files as one host sees them, while no rank runs. Targets are sorted by path. Each undo has a number, under which
+ * the host keeps what it needs to reverse that undo.
  */
 public interface HostFiles {
     /** Writes the bytes of some targets' patches, in order. */

@@ -88,7 +88,7 @@ final class Inspection {
         return null;
     }
 
-    /** A time in the future has been set on purpose, and says nothing. */
+    /** A modification time in the future was set on purpose, and does not show a later change. */
     private boolean isNewer(Path path, PathState now, long limitNs) throws IOException {
         if (now.modifiedNs() - LOCAL_SLACK_NS <= limitNs) {
             return false;

@@ -20,8 +20,8 @@ import vmpi.vprotocol.store.DamagedLogException;
 import vmpi.vprotocol.store.Disk;
 
 /**
- * What all ranks have done to the program's files, according to their undo logs on one disk. No rank may be running.
- * A restart point is given as one stretch for each rank, from which on its changes are undone.
+ * What all ranks have done to the program's files, according to their undo logs on one disk. No rank may be running. A
+ * <em>restart point</em> names one interval for each rank: the changes in that interval and all later ones are undone.
  */
 public final class JobChanges {
     private final Disk disk;
@@ -56,7 +56,7 @@ public final class JobChanges {
                     disk.force(rank);
                 }
             } catch (DamagedLogException e) {
-                // A restart finds that too.
+                // The restart reports this damage itself.
             }
         }
     }
@@ -92,7 +92,7 @@ public final class JobChanges {
                 .toList();
     }
 
-    /** A rank whose checkpoint cannot go with the others, given each one's mark. */
+    /** Given each rank's checkpoint mark, a rank that must go back to an earlier checkpoint. */
     public OptionalInt mustStepBack(List<byte[]> marks) {
         return new FileAgreement(ranks, marks.stream().map(UndoMark::decode).toList()).mustStepBack();
     }

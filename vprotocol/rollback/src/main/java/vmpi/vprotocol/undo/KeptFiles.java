@@ -77,7 +77,7 @@ final class KeptFiles {
         return links;
     }
 
-    /** Comes before a file's bytes are destroyed in place. */
+    /** Called before a file's bytes are destroyed in place. */
     void unshare(Path file, PathState state) throws IOException {
         if (linksTo(file, state).isEmpty()) {
             return;
@@ -95,8 +95,8 @@ final class KeptFiles {
     }
 
     /**
-     * Empties a file by keeping it here and putting an empty one in its place, unless anybody could tell the difference.
-     * Several ranks may try at once.
+     * Empties a file by keeping the old one here and putting a new, empty one at its path. It does not if that would be
+     * noticed, because the file is open or has other links. Several ranks may try at once.
      *
      * @param record is given the link before the file is replaced
      */

@@ -6,7 +6,7 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
-/** When a rank last looked at each of the paths that it has looked at most recently. */
+/** When a rank last read or examined each path, for the most recently used paths. */
 final class LastReads {
     private static final int MOST = 1024;
 
@@ -22,12 +22,12 @@ final class LastReads {
         }
     }
 
-    /** The time of the last look that has been forgotten. */
+    /** The time of the latest read that has been dropped from the table. */
     long forgottenNs() {
         return forgottenNs;
     }
 
-    /** A look through a symbolic link counts for the link and for what it leads to. */
+    /** A read through a symbolic link counts for the link and for its target. */
     Map<String, Long> byRealPath(RealPaths realPaths) {
         Map<String, Long> real = new HashMap<>();
         timesNs.forEach((path, timeNs) -> {

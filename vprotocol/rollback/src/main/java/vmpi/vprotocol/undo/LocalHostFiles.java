@@ -43,7 +43,9 @@ public final class LocalHostFiles implements HostFiles {
         return 0;
     }
 
-    /** No two hosts' own disks have the same inode changed in the same nanosecond. */
+    /**
+     * Identifies a file by its inode and change time in nanoseconds, which never coincide on two hosts' separate disks.
+     */
     @Override
     public List<String> identify(List<String> paths) throws IOException {
         List<String> identities = new ArrayList<>();
@@ -138,7 +140,7 @@ public final class LocalHostFiles implements HostFiles {
                 FileChannel.open(path).close();
             }
         } catch (IOException unreadable) {
-            // What is known of it must do.
+            // The cached attributes will have to do.
         }
     }
 

@@ -39,7 +39,7 @@ final class PathChanges {
         keeper.update(image);
     }
 
-    /** Comes before what is at a path, in this state, leaves it. */
+    /** Called before what is at a path, in this state, leaves it. */
     void remove(Path path, PathState state) throws IOException {
         BeforeImage image = saveWhole(path, state);
         boolean onlyOwn = isOnlyOwnWork(image.path, state);
@@ -62,7 +62,7 @@ final class PathChanges {
         }
     }
 
-    /** Comes before an open empties a regular file, which is in this state. */
+    /** Called before an open empties a regular file, which is in this state. */
     void empty(Path path, PathState state) throws IOException {
         BeforeImage image = keeper.image(path);
         if (unsavedBytes(image, state) >= SMALLEST_REPLACED) {
@@ -76,13 +76,16 @@ final class PathChanges {
         keeper.update(image);
     }
 
-    /** Comes before a file's bytes are first destroyed in place through one open of it. */
+    /** Called before a file's bytes are first destroyed in place through one open of it. */
     void prepareToDestroy(BeforeImage image, Path path, PathState state) throws IOException {
         refuseNewNameOfOtherFile(image, path, state);
         keeper.keptFiles().unshare(path, state);
     }
 
-    /** A change through a new hard link also changes a path of which there is no image. */
+    /**
+     * A write through a new hard link also changes another path, of which there is no before-image, so it cannot be
+     * undone.
+     */
     void refuseNewNameOfOtherFile(BeforeImage image, Path path, PathState state) throws IOException {
         if (!image.state.isFile() && state.isFile() && state.links() > 1) {
             if (state.links() > 1 + keeper.keptFiles().linksTo(path, state).size()) {

@@ -46,8 +46,8 @@ final class PathHistory {
     }
 
     /**
-     * The first change by any rank was that rank's first too, so the earliest image and the earliest copy of each byte
-     * are from before all changes.
+     * Works out the old state. The first change by any rank was also that rank's first, so the earliest before-image,
+     * and the earliest copy of each byte, predate all changes.
      *
      * @param clockOffsetNs that of the host that will put it back
      * @param sent whether the bytes of a kept file must be sent to that host
@@ -103,8 +103,9 @@ final class PathHistory {
     }
 
     /**
-     * A power cut may have taken the end of the log, so what changed before the power came back is taken for the job's
-     * work. But of a file that was being overwritten, old bytes may then be missing.
+     * The newest time and the largest size that the job can explain. A power cut may have lost the end of the log, so
+     * changes before the power came back count as the job's. That does not hold for a file that was being overwritten,
+     * whose old bytes may be missing.
      */
     private UndoTarget.Limits limits(long clockOffsetNs, boolean partlyOverwritten) {
         long powerBackNs =
@@ -126,7 +127,10 @@ final class PathHistory {
         return latestNs + clockOffsetNs;
     }
 
-    /** Appends add up, and writes at offsets do not. Nothing is known once one rank has reset what another counts from. */
+    /**
+     * Appends by several ranks add up; writes at offsets do not. There is no bound once one rank has truncated a file
+     * that another was growing.
+     */
     private long largestSize() {
         List<Part> counting = changing()
                 .filter(part -> part.sinceCheckpoint.base != PathTally.UNKNOWN)

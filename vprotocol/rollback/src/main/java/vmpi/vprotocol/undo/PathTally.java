@@ -3,8 +3,8 @@ package vmpi.vprotocol.undo;
 import org.agrona.concurrent.AtomicBuffer;
 
 /**
- * What one rank has done to one path in one stretch. It is enough to tell the job's changes from someone else's, and
- * to tell whether two ranks' changes can be undone separately.
+ * A summary of what one rank has done to one path in one interval. It is enough to tell the job's changes from someone
+ * else's, and to tell whether two ranks' changes can be undone separately.
  */
 final class PathTally {
     static final int WORDS = 9;
@@ -12,7 +12,7 @@ final class PathTally {
 
     /** Bytes have been written at an offset, so that this rank's growth cannot be added to another's. */
     static final long AT_OFFSETS = 1;
-    /** A change has been announced, and nobody has said that it is over. */
+    /** A change has been announced and has not been reported as finished. */
     static final long UNDER_WAY = 2;
     /** The file can change with no announcement. */
     static final long MAPPED = 4;

@@ -12,8 +12,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One rank's images, by stretch and path. A stretch is known by the time at which it began: at a checkpoint, or with a
- * new process. The oldest stretch reaches back to the top.
+ * One rank's before-images, by interval and path. An <em>interval</em> begins at a checkpoint or with a new process,
+ * and is identified by that time. The oldest interval reaches back to the start of the job.
  */
 final class RankHistory {
     /** What a restart from the top goes back to. */
@@ -21,7 +21,7 @@ final class RankHistory {
 
     final NavigableMap<Long, Map<String, BeforeImage>> stretches = new TreeMap<>();
 
-    /** No checkpoint before this one can be gone back to. */
+    /** No restart can go back to a checkpoint before this one. */
     long released;
 
     private long images;

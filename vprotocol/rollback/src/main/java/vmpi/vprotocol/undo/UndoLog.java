@@ -17,9 +17,10 @@ import org.jspecify.annotations.Nullable;
 import vmpi.vprotocol.log.RankLog;
 
 /**
- * Keeps what is needed to undo one rank's changes to the program's files. It is told before each change that is really
- * made, and never of one that is replayed. A change may then fail, or the process may die before it. Paths are absolute.
- * Any thread may call it. What it cannot save it remembers as such, and never throws for.
+ * Keeps what is needed to undo one rank's changes to the program's files. It is called before each change that is
+ * really made, and never for one that is replayed. The change may then still fail, or the process may die first. Paths
+ * are absolute. Any thread may call it. If it cannot save something it does not throw, but records that the interval
+ * cannot be undone.
  */
 public final class UndoLog {
     private final LongSupplier epochNs;
@@ -74,7 +75,7 @@ public final class UndoLog {
         });
     }
 
-    /** Comes before a file, a link or an empty folder is deleted. */
+    /** Called before a file, a link or an empty folder is deleted. */
     public synchronized void beforeDelete(Path path) {
         keeper.attempt(path, () -> {
             Path entry = realPaths.ofEntry(path);
@@ -85,7 +86,7 @@ public final class UndoLog {
         });
     }
 
-    /** Comes before a file or folder is renamed, perhaps over another. */
+    /** Called before a file or folder is renamed, perhaps over another. */
     public synchronized void beforeRename(Path from, Path to) {
         keeper.attempt(from, () -> {
             Path source = realPaths.ofEntry(from);
@@ -97,7 +98,7 @@ public final class UndoLog {
         });
     }
 
-    /** Comes before permissions, the owner or times are set. */
+    /** Called before permissions, the owner or times are set. */
     public synchronized void beforeAttributes(Path path) {
         keeper.attempt(path, () -> {
             Path real = realPaths.ofContents(path);
@@ -108,7 +109,7 @@ public final class UndoLog {
         });
     }
 
-    /** Comes before an open that empties the file, if it exists. */
+    /** Called before an open that empties the file, if it exists. */
     public synchronized void beforeTruncatingOpen(Path path) {
         keeper.attempt(path, () -> {
             Path real = realPaths.ofContents(path);
@@ -212,7 +213,7 @@ public final class UndoLog {
                     Folders.force(path);
                 }
             } catch (IOException goneOrUnreadable) {
-                // A restart checks the file's length.
+                // If this fails, a restart still checks the file's length.
             }
         }
     }
@@ -241,21 +242,21 @@ public final class UndoLog {
             }
         }
 
-        /** Comes before bytes are written at an offset, within the file or past its end. */
+        /** Called before bytes are written at an offset, within the file or past its end. */
         public void beforeWrite(long offset, long length) {
             synchronized (UndoLog.this) {
                 file.beforeWrite(offset, length, false);
             }
         }
 
-        /** Comes before bytes are appended to the file, which has just been seen to have {@code size} bytes. */
+        /** Called before bytes are appended to the file, which has just been seen to have {@code size} bytes. */
         public void beforeAppend(long size, long length) {
             synchronized (UndoLog.this) {
                 file.beforeWrite(size, length, true);
             }
         }
 
-        /** Comes before a new, empty file is filled in one go, as by a copy, with as many bytes as may turn up. */
+        /** Called before a new, empty file is filled in one go, as by a copy, with as many bytes as may turn up. */
         public void beforeFill() {
             synchronized (UndoLog.this) {
                 file.beforeFill();
@@ -268,7 +269,7 @@ public final class UndoLog {
             }
         }
 
-        /** Comes before a stretch is mapped for writing. It may then change at any time, with no further call. */
+        /** Called before a stretch is mapped for writing. It may then change at any time, with no further call. */
         public void beforeMap(long offset, long length) {
             synchronized (UndoLog.this) {
                 file.beforeMap(offset, length);

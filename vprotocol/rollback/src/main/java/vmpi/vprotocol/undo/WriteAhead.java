@@ -6,9 +6,9 @@ import vmpi.error.SurroundingsException;
 import vmpi.vprotocol.store.DiskFullException;
 
 /**
- * Forces the undo log to disk before a path is first changed, and before its old bytes are first destroyed, so that a power
- * cut cannot leave a change of which the log knows nothing. That takes milliseconds, so a rank that changes many paths
- * quickly says on disk that it has stopped doing so until its next checkpoint.
+ * Forces the undo log to disk before a path is first changed, and before its old bytes are first destroyed, so that a
+ * power cut cannot leave a change that the log lacks. Forcing takes milliseconds. So a rank that changes many paths
+ * quickly stops forcing until its next checkpoint, and records on disk that it has stopped.
  */
 final class WriteAhead {
     private static final long NS_PER_FORCE = TimeUnit.SECONDS.toNanos(1);

@@ -181,7 +181,7 @@ final class WrittenFile {
         return image;
     }
 
-    /** Then it is still the same file. */
+    /** Whether the file is as long as this rank's last write left it, which shows that it is still the same file. */
     private boolean followsOwnWrite(long size) {
         BeforeImage known = keeper.isRecording() ? keeper.find(path) : null;
         return known != null && known.tally.least == size;
@@ -224,7 +224,7 @@ final class WrittenFile {
             changes.prepareToDestroy(current, path, PathState.of(path));
         }
         if (!current.unsaved(from, to).isEmpty()) {
-            // Blocks grow with their number, which keeps that down.
+            // The more pieces there are, the larger the blocks, which bounds their number.
             long block = Math.min(
                     LARGEST_BLOCK,
                     (long) SMALLEST_BLOCK

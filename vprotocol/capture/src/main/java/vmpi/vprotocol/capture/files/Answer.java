@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 
-/** What an operation returned or threw, in whatever form its caller likes. No bytes stand for plain success. */
+/** What a file operation returned or threw, encoded by its caller. An empty array means success with no value. */
 @SuppressWarnings("ArrayRecordComponent")
 public record Answer(boolean failed, byte[] bytes) {
     public static final Answer DONE = new Answer(false, new byte[0]);

@@ -4,18 +4,21 @@ import java.util.Optional;
 
 /** The streams, readers and writers that the program has put around its open files, and what they hold. */
 public interface Buffers {
-    /** Those of a program that has none. */
+    /** For a program whose streams are not tracked. */
     Buffers NONE = new Buffers() {};
 
-    /** Flushes those around standard output. Other lines may come in between, so a replay must do it at the same places. */
+    /**
+     * Flushes the streams around standard output. That decides how lines interleave, so a replay must flush at the same
+     * places.
+     */
     default void flushOutput() {}
 
-    /** Flushes those that write, as the program could have. Returns why a checkpoint could not restore one, if so. */
+    /** Flushes the streams that write to files. Returns the reason if a checkpoint could not restore one of them. */
     default Optional<String> flush() {
         return Optional.empty();
     }
 
-    /** Sums up how far the readers around a file have got. */
+    /** A hash of the positions of the readers around a file. It changes when one of them reads. */
     default long readingState(OpenFile file) {
         return 0;
     }

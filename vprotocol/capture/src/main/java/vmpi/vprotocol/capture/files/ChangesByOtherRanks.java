@@ -12,7 +12,7 @@ import vmpi.vprotocol.store.JournalReader;
 
 /** What the ranks on this host have done to files, as far as their logs still tell. */
 final class ChangesByOtherRanks {
-    /** The position of a run whose last write may or may not have been made. */
+    /** Used as the position of a run of writes whose last write is still under way. */
     static final long UNDER_WAY = -1;
 
     private final int self;
@@ -23,7 +23,7 @@ final class ChangesByOtherRanks {
         this.around = around;
     }
 
-    /** Whether another rank has done, or is doing, something that fits. */
+    /** Whether another rank has made, or is making, an operation that matches. */
     boolean anyOther(Predicate<FileRecord> wanted) {
         return any(false, wanted);
     }
@@ -43,7 +43,10 @@ final class ChangesByOtherRanks {
         return record.hasChanged() && (record.path == path || (record.kind == Kind.RENAME && record.place == path));
     }
 
-    /** The slots come first, since what leaves them goes into the journal. */
+    /**
+     * Reads the slots before the journal, since an operation moves from a slot into the journal and could be missed
+     * between them.
+     */
     private boolean any(boolean withSelf, Predicate<FileRecord> wanted) {
         try (Disk disk = around.disks().get()) {
             for (int rank = 0; rank < around.directory().size(); rank++) {
@@ -62,7 +65,7 @@ final class ChangesByOtherRanks {
             FileSlots.Write write = slots.writeUnderWay(slot);
             FileRecord record = slot == exceptSlot ? null : slots.read(slot);
             if (record != null && record.kind != Kind.WRITE) {
-                // It is not over, however long ago it began.
+                // An unfinished operation counts as happening now, however long ago it began.
                 record.stamp = Long.MAX_VALUE;
             } else if (record != null && write != null) {
                 record.extra =

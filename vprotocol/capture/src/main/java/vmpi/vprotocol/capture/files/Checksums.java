@@ -5,7 +5,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.util.zip.CRC32C;
 
-/** Checksums of stretches of files. */
+/** Checksums of byte ranges of files. */
 final class Checksums {
     static final long TOO_SHORT = -1;
 

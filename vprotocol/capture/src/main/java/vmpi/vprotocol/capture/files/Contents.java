@@ -29,8 +29,8 @@ import vmpi.vprotocol.log.FileRecord.Kind;
 import vmpi.vprotocol.undo.UndoLog;
 
 /**
- * The real file behind an {@link OpenFile}. If the open was replayed, the file is opened only when something must really
- * be done to it: where it is by then, and never truncated.
+ * The real file behind an {@link OpenFile}. After a replayed open, the file is really opened only when it is first
+ * needed: at the path that it has by then, and without truncating it.
  */
 final class Contents {
     final FileName name;
@@ -174,7 +174,10 @@ final class Contents {
         }
     }
 
-    /** Nobody else can reach a deleted file, so any other will do, unless the program reads what was in it. */
+    /**
+     * No other process can reach a deleted file, so a new temporary file can replace it, unless the program reads the
+     * old contents.
+     */
     private FileChannel openNameless() throws IOException {
         if (facts.type() == FileFacts.Type.INPUT || (mode.reads() && Math.max(facts.size(), knownEnd) > 0)) {
             throw recorder.verdicts.cannotGoOn("it still reads " + presentName + ", which it has deleted");
@@ -198,7 +201,10 @@ final class Contents {
         return presentName.path();
     }
 
-    /** Another file is at the path, or none. It may be a copy, as after the job has been moved or undone. */
+    /**
+     * The path now names another file, or none. Follows a rename by another rank, or accepts a copy, which moving or
+     * undoing a job leaves.
+     */
     private FileFacts followOrAccept(@Nullable FileFacts found) {
         Optional<Path> moved = inode == 0 ? Optional.empty() : findBeside();
         boolean byTheJob =

@@ -15,7 +15,7 @@ import vmpi.vprotocol.log.FileRecord;
 import vmpi.vprotocol.log.FileRecord.Kind;
 import vmpi.vprotocol.store.JournalReader;
 
-/** Ways to read a file log from end to end, for the rare questions that need that. */
+/** Scans a whole file log, for the rare questions that need that. */
 final class Entries {
     private Entries() {}
 

@@ -106,7 +106,7 @@ final class FileCheckpoints implements FileState {
 
     @Override
     public boolean allowsRestart() {
-        // What is mapped may change at any time, so no undo could tell how it was now.
+        // A mapped file may change at any time, so an undo could not restore it to this moment.
         return !open.hasMappedForWriting();
     }
 
@@ -190,7 +190,10 @@ final class FileCheckpoints implements FileState {
         }
     }
 
-    /** Another thread may lag behind the one that calls MPI. One that gets no further has taken another path. */
+    /**
+     * Another thread may lag behind the one that calls MPI, so this waits for it. If it makes no progress, it has
+     * diverged.
+     */
     private boolean hasRepeatedAll() {
         FileHistory history = recorder.history();
         long left = history == null ? 0 : history.changesLeft();
@@ -234,13 +237,19 @@ final class FileCheckpoints implements FileState {
         return Optional.empty();
     }
 
-    /** A program that sets the position does not depend on where a restore leaves it. */
+    /**
+     * Whether the program has read further since the set-up. If it sets the position first, a restore need not know the
+     * position.
+     */
     private boolean isReadOn(Early then) {
         boolean moved = then.file().position() != then.position();
         return !then.file().wasSought() && (moved || buffers.readingState(then.file()) != then.readingState());
     }
 
-    /** A logger that has rolled its file has opened it anew too, but a restored rank has the set-up's in its place. */
+    /**
+     * Whether a restored rank would truncate the file. A log that has been rolled does not count: a restored rank uses
+     * the file that its set-up opened.
+     */
     private boolean startsAnewAfterRestore(OpenFile file) {
         return (file.mode().truncates() || file.mode().exclusive())
                 && requireNonNull(openAtFirstCall).contains(file)
@@ -249,7 +258,10 @@ final class FileCheckpoints implements FileState {
                                 other -> other.file().name().id() == file.name().id());
     }
 
-    /** A pool's workers are idle at a save, or the program has not protected all that it depends on. */
+    /**
+     * Whether a background thread writes the file. Pool workers do not count: a program must leave them idle when it
+     * saves.
+     */
     private static boolean isInBackground(Thread thread) {
         return thread.isDaemon()
                 && thread.isAlive()
@@ -282,7 +294,10 @@ final class FileCheckpoints implements FileState {
         return new Snapshot.Files(setUpEnd, new Snapshot.Side(end, end, state.toByteArray()), recorder.undo.mark());
     }
 
-    /** A file from the set-up that has since been closed and opened again stands for the one that was open. */
+    /**
+     * If a file from the set-up was closed and opened again before the save, the set-up's descriptor continues the
+     * later one.
+     */
     private void restoreOpenFiles(DataInput in) throws IOException {
         List<OpenFile> unmatched = new ArrayList<>(early.stream()
                 .map(Early::file)
@@ -311,7 +326,10 @@ final class FileCheckpoints implements FileState {
         open.expect(later);
     }
 
-    /** Those that are open for writing come first, since the JDK and libraries open others when they see fit. */
+    /**
+     * Files that are open for writing are numbered first, since the JDK and libraries open others for reading at
+     * unpredictable times.
+     */
     private int setUpIndexOf(OpenFile file) {
         return IntStream.range(0, early.size())
                 .filter(index -> early.get(index).file().equals(file))

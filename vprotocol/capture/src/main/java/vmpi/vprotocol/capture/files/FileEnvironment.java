@@ -9,7 +9,7 @@ import vmpi.vprotocol.store.Disk;
 import vmpi.vprotocol.undo.UnloggedPeriod;
 
 /**
- * What lies around one rank's files.
+ * What one rank's file log needs from its process and its job.
  *
  * @param scratchFolder where files with no name may be made
  * @param disks opens this host's logs, to read those of other ranks

@@ -13,8 +13,9 @@ import vmpi.vprotocol.log.FileRecord.Kind;
 import vmpi.vprotocol.store.JournalReader;
 
 /**
- * The entries that earlier processes left, each to be taken once. They are found by kind, path and place, and in order
- * among equals, since threads reach their files in another order in each run. Any thread may call it.
+ * The file log of earlier processes, from which a replay takes each entry once. Threads reach their files in a
+ * different order in each run, so an entry is found by its kind, path and offset; entries that are equal in those are
+ * taken in order. Any thread may call it.
  */
 final class FileHistory {
     private static final int MOST_BUCKETS = 1 << 21;
@@ -23,7 +24,10 @@ final class FileHistory {
     private final long end;
     private final Queue<FileRecord> afterTheJournal;
 
-    /** How many entries are left, by a hash of their key. Asking for one that does not exist then seldom reads on. */
+    /**
+     * How many entries are left, by a hash of their key. This usually avoids scanning the log for an entry that does
+     * not exist.
+     */
     private final int[] left;
 
     private final Long2ObjectHashMap<ArrayDeque<FileRecord>> passed = new Long2ObjectHashMap<>();
@@ -74,7 +78,7 @@ final class FileHistory {
         changesLeft -= isRequired(change) ? 1 : 0;
     }
 
-    /** The id of a path on which a change has yet to be repeated; 0 if it is one that has been begun. */
+    /** The id of a path with a change that has not been repeated yet; 0 if the only such change is partly repeated. */
     synchronized long pathLeft() {
         for (FileRecord record; (record = next()) != null; ) {
             pass(record);

@@ -23,13 +23,13 @@ import vmpi.vprotocol.store.JournalWriter;
 final class FileLog {
     static final int NO_SLOT = -1;
 
-    /** A replay compares a run at its end, so this bounds how late a difference is found. */
+    /** A replay compares a run of writes only at its end, so this bounds how late a difference is found. */
     private static final long LONGEST_RUN = 1 << 20;
 
     private static final int REMEMBERED_NAMES = 1024;
     private static final Region NO_BODY = new Region();
 
-    /** One open file's writes that follow each other in the file, which become one entry. */
+    /** Consecutive writes through one open file, which are logged as one entry. */
     static final class Run {
         private final CRC32C checksum = new CRC32C();
         private int slot = NO_SLOT;
@@ -197,7 +197,9 @@ final class FileLog {
         }
     }
 
-    /** Nothing after this point depends on an entry or a slot from before it. Returns its position. */
+    /**
+     * Ends all runs and forgets the logged names, so that a replay can start here. Returns the position in the journal.
+     */
     synchronized long cut() {
         finishRuns();
         Arrays.fill(names, 0);
@@ -232,7 +234,10 @@ final class FileLog {
         }
     }
 
-    /** A replay takes runs with the same path and offset in the order of their entries, so an earlier one ends here. */
+    /**
+     * A replay takes runs with the same path and offset in the order of their entries, so an unfinished one with this
+     * key is logged first.
+     */
     private void begin(Run run, OpenFile file, long offset) {
         finish(run);
         FileRecord record = new FileRecord(Kind.WRITE, file.name().id(), offset);
@@ -256,7 +261,10 @@ final class FileLog {
         }
     }
 
-    /** If all are in use, a run gives way; if all those are being written, their threads are soon done. */
+    /**
+     * If all slots are in use, logs a run to free its slot. If every run is in the middle of a write, waits for one to
+     * finish.
+     */
     private int takeSlot() {
         boolean interrupted = false;
         for (int tries = 1; Long.numberOfTrailingZeros(~taken) >= FileSlots.COUNT; tries++) {

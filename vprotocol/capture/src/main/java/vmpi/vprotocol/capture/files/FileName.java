@@ -4,8 +4,8 @@ import java.nio.file.Path;
 import vmpi.vprotocol.log.FileRecord;
 
 /**
- * An absolute path, and the number that stands for it in the log. That is a hash of the path from the working directory
- * on, so that a rank can be replayed in another.
+ * An absolute path, and its id in the log. The id is a hash of the path relative to the working directory, so that a
+ * rank can be replayed in another directory.
  */
 public record FileName(Path path, long id) {
     static FileName of(Path path, String workingFolder) {
@@ -19,7 +19,7 @@ public record FileName(Path path, long id) {
         return new FileName(path, mix(hash, 0));
     }
 
-    /** Sums two numbers up in one that fits a stored word. */
+    /** Hashes two numbers into one that fits a stored word. */
     public static long mix(long one, long other) {
         long z = (one * 0x9E3779B97F4A7C15L + other) * 0xBF58476D1CE4E5B9L;
         return (((z ^ (z >>> 29)) * 0x94D049BB133111EBL) >>> 16) & FileRecord.ID_MASK;

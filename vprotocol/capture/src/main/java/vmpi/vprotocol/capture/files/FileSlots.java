@@ -10,9 +10,9 @@ import vmpi.vprotocol.store.Disk;
 import vmpi.vprotocol.store.Words;
 
 /**
- * The changes that are under way, and the runs of writes that are still growing. A write then costs a few stores and no
- * entry, and a kill leaves word of what was in doubt. A slot is 16 {@link Words}, after a header of that size with the
- * format and a hash of the system's boot.
+ * The changes that are under way, and the runs of writes that are still growing, in mapped memory. A write then costs a
+ * few stores and no journal entry, and the next process can see what a kill interrupted. A slot is 16 {@link Words},
+ * after a header of that size with the format and a hash of the system's boot id.
  *
  * <pre>
  *   0  0 if the slot is free; else one more than the code of the kind, plus 256 if a replay may leave it out
@@ -46,7 +46,7 @@ final class FileSlots {
     private static final int OPTIONAL = 256;
 
     /**
-     * A write that a kill has left in doubt.
+     * A write that a kill has interrupted: it may or may not have been made.
      *
      * @param runChecksum of its whole run, if it was made
      * @param appendedAt the file's size before it; -1 unless it is an append

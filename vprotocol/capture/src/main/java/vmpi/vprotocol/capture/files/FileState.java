@@ -6,19 +6,21 @@ import vmpi.vprotocol.checkpoint.Snapshot;
 
 /** The program's files, as a protocol and its checkpoints see them. One thread at a time calls it, inside MPI. */
 public interface FileState {
-    /** That of a rank whose files are not captured. */
+    /** For a rank whose files are not captured. */
     FileState NONE = new FileState() {};
 
     /** The calling thread has called {@code Init}. */
     default void onInit() {}
 
-    /** Other threads have MPI calls to replay, so the one that called {@code Init} may get ahead of where it was. */
+    /**
+     * Other threads also have MPI calls to replay, so the thread that called {@code Init} may run ahead of its own log.
+     */
     default void onOtherThreads() {}
 
     /** The rank has replayed all its MPI calls. */
     default void onCaughtUp() {}
 
-    /** Comes before the ledger says that the rank takes checkpoints. */
+    /** Called before the ledger says that the rank takes checkpoints. */
     default void endSetUp() {}
 
     /** The program has made a call that may save. It comes in a replay too, and whether or not a save is due. */
@@ -35,8 +37,8 @@ public interface FileState {
     }
 
     /**
-     * Returns the state once the files and their log are on disk. It is empty if the rank must not save now: then
-     * {@code refusals} is told why, unless that will pass by itself.
+     * Forces the files and their log to disk, and returns the state for the checkpoint. Returns nothing if the rank
+     * must not save now; {@code refusals} is then told why, unless the reason is temporary.
      */
     default Optional<Snapshot.Files> save(Consumer<String> refusals) {
         return Optional.of(Snapshot.Files.NONE);

@@ -7,9 +7,9 @@ import vmpi.vprotocol.log.FileRecord;
 import vmpi.vprotocol.log.FileRecord.Kind;
 
 /**
- * The reads of a big input. Their bytes are not logged, but a checksum of each stretch is, and a replay checks a stretch
- * before the program gets any of it. The last stretch before a kill goes unchecked; if that has changed, either nothing
- * shows it, or the replay diverges. Any thread may call it.
+ * The reads of a big input. The log holds a checksum of each range in place of its bytes, and a replay checks a range
+ * before the program gets any of it. The last range before a kill has no checksum: if it has changed, the replay either
+ * does the same as before or diverges. Any thread may call it.
  */
 final class InputReads {
     private static final long STRETCH_BYTES = 1 << 20;
@@ -20,7 +20,7 @@ final class InputReads {
     private long start;
     private long end;
 
-    /** A stretch that the log holds reaches this far. */
+    /** The end of the logged range that has been checked. */
     private long checkedTo;
 
     InputReads(Recorder recorder, Contents contents) {
@@ -39,7 +39,7 @@ final class InputReads {
         return count;
     }
 
-    /** Ends the current stretch. */
+    /** Ends the current range. */
     synchronized void finish() {
         if (end > Math.max(start, checkedTo)) {
             FileRecord record = new FileRecord(Kind.INPUT, contents.name.id(), start);

@@ -20,8 +20,8 @@ import vmpi.vprotocol.log.RankLog;
 import vmpi.vprotocol.store.DamagedLogException;
 
 /**
- * Settles what a kill has left in the {@link FileSlots}, by looking at the files. Afterwards the journal holds exactly
- * the changes that were made. It runs before the program does, and may itself be killed.
+ * Decides whether each change that a kill has interrupted was made, by looking at the files. Afterwards the journal
+ * holds exactly the changes that were made. It runs before the program does, and may itself be killed.
  */
 final class InterruptedChanges {
     private final RankLog rankLog;
@@ -61,7 +61,7 @@ final class InterruptedChanges {
         }
     }
 
-    /** The writes that are certain, for a process that may change nothing. */
+    /** The writes that were certainly made. An offline replay uses this, since it may not change the logs. */
     List<FileRecord> runs() {
         List<FileRecord> runs = new ArrayList<>();
         for (int slot = 0; slot < FileSlots.COUNT; slot++) {
@@ -133,7 +133,10 @@ final class InterruptedChanges {
                 + "between their appends, nothing tells whether its own was made");
     }
 
-    /** Of this rank's own writes, those count that went through another descriptor, since the file was last emptied. */
+    /**
+     * Whether someone else has written there: another rank, or this rank through another descriptor since the file was
+     * last emptied.
+     */
     private boolean anyOtherWriter(int slot, long id, Predicate<FileRecord> wanted) {
         boolean[] found = {false};
         Entries.forEach(rankLog.reader(Journal.FILES), 0, own -> {
@@ -144,8 +147,8 @@ final class InterruptedChanges {
     }
 
     /**
-     * Another rank's run may be older than the file, or than its last truncation. If not, it lies where that rank
-     * thinks, or at the end if an append came in between.
+     * Whether another rank's run can be in this file. It cannot if it is older than the file or its last truncation.
+     * Otherwise it lies at its logged offset, or at the end of the file if an append came in between.
      */
     private static boolean mayBeIn(FileChannel file, FileRecord run) {
         try {
@@ -167,7 +170,10 @@ final class InterruptedChanges {
         return size % 4096 == 0;
     }
 
-    /** A creation is announced only where nothing is, and the others only where something is, with its inode. */
+    /**
+     * A creation is announced only if the path is free, and any other change only if it exists, with its inode. So the
+     * path shows whether the change was made.
+     */
     private boolean wasMade(FileRecord change) {
         Path path = pathOf(change.path);
         boolean contested = neighbours.anyOther(other -> other.kind != Kind.WRITE

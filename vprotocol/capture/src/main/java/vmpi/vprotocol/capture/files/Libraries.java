@@ -13,13 +13,13 @@ import org.jspecify.annotations.Nullable;
 import vmpi.memory.UninterruptibleFiles;
 
 /**
- * Native libraries that the program unpacks, loads and deletes, as JNA does. The system's loader reads them past every
- * hook, so a replay must really write one that is no longer there, and delete it again. Any thread may call it.
+ * Native libraries that the program unpacks, loads and deletes, as JNA does. The system's loader bypasses the hooks, so
+ * a replay must really write such a library again, and delete it again. Any thread may call it.
  */
 final class Libraries {
     private static final int ELF_MAGIC = 0x7F454C46;
 
-    /** What has been made again, each folder before what is in it. */
+    /** The files and folders that the replay has recreated, each folder before its contents. */
     private final List<Path> revived = new ArrayList<>();
 
     /** Returns a channel for all the file's writes, if {@code start} begins a library that is missing; otherwise null. */

@@ -13,8 +13,8 @@ import vmpi.vprotocol.log.FileRecord.Kind;
 import vmpi.vprotocol.store.JournalReader;
 
 /**
- * Looks for writes that the log holds and the files do not. A power cut, or the loss of a host that had not yet sent them
- * to a file server, takes what the system had only promised to write.
+ * Looks for writes that are in the log but not in the files. Writes that were still in the page cache are lost in a
+ * power cut, or with a host that had not yet sent them to its file server.
  */
 final class LostWrites {
     private LostWrites() {}
@@ -52,7 +52,7 @@ final class LostWrites {
         return !keeps && ChangesByOtherRanks.touches(other, path);
     }
 
-    /** A file whose folder is gone has been moved with that. */
+    /** If a file's folder is gone, the folder has been moved, and the file does not count as lost. */
     private static boolean isShort(Path path, long end) {
         FileFacts facts = FileFacts.of(path);
         return facts == null

@@ -13,11 +13,11 @@ import vmpi.vprotocol.log.FileRecord.Kind;
 import vmpi.vprotocol.undo.UndoLog;
 
 /**
- * A file or folder that the program has open. Its position is kept here and not by the system, so it is the same whether
- * the file is really open or not. Any thread may call it.
+ * A file or folder that the program has open. Its position is kept here and not by the system, so it is right even
+ * while a replay has not really opened the file. Any thread may call it.
  */
 public final class OpenFile {
-    /** In place of an offset: at the file's position, which then moves on. */
+    /** Given as an offset, it means: use the file's position, and advance that. */
     public static final long AT_POSITION = -1;
 
     private static final long SIZE = -1;
@@ -26,7 +26,7 @@ public final class OpenFile {
     private static final long COPY = -2;
     private static final long NO_SIZE = -1;
 
-    /** Of a mapping for reading, this much is checked in a replay. */
+    /** A replay checks this much of a read-only mapping. */
     private static final long CHECKED_MAPPING_BYTES = 64 << 20;
 
     final Contents contents;
@@ -164,7 +164,10 @@ public final class OpenFile {
         return change(COPY - caller, NO_SIZE, action);
     }
 
-    /** What an earlier process wrote is forced too, but a file that is not needed again is not opened for this. */
+    /**
+     * Forces the file to disk if it is really open, which includes what an earlier process wrote. It is not opened just
+     * for this.
+     */
     public void force(boolean withAttributes) throws IOException {
         if (contents.isReallyOpen() && !recorder.alone) {
             channel().force(withAttributes);
@@ -172,8 +175,8 @@ public final class OpenFile {
     }
 
     /**
-     * Comes before a stretch is mapped. What is read through a mapping is not logged, so it must be the same in a replay.
-     * What is written through one can be neither compared nor held back.
+     * Called before a range is mapped. Reads through a mapping are not logged, so the contents must be the same in a
+     * replay. Writes through one can be neither compared nor suppressed.
      *
      * @return whether the mapping may change the file; if not, a writable one must be made private
      */
@@ -224,7 +227,10 @@ public final class OpenFile {
         return answer;
     }
 
-    /** It is logged first, so that a lock which another rank may have had since is never taken for held. */
+    /**
+     * Logs the unlock before making it. Otherwise a replay could believe that it holds a lock which another rank has
+     * had since.
+     */
     public Answer unlock(long range, Answer.Action action) {
         if (logged && recorder.take(Kind.UNLOCK, name().id(), range) == null) {
             recorder.log.append(new FileRecord(Kind.UNLOCK, name().id(), range), null, FileLog.NO_SLOT);
@@ -251,7 +257,9 @@ public final class OpenFile {
         }
     }
 
-    /** A file that is deleted while it is empty is the program's scratch space, which a replay fills again. */
+    /**
+     * A file that is deleted while still empty is scratch space. It is not logged, and a replay really writes it again.
+     */
     synchronized void deleted() {
         contents.deleted();
         if (mode().writes() && contents.facts.size() == 0 && !written) {
@@ -280,7 +288,10 @@ public final class OpenFile {
         position = withPosition ? saved.position() : 0;
     }
 
-    /** The rank had closed it before its checkpoint, so whatever is still flushed into it has been written. */
+    /**
+     * The rank had closed this file before its checkpoint, so its contents are on disk already. Further writes are
+     * dropped.
+     */
     synchronized void discard() {
         writes.forget();
         discarded = true;

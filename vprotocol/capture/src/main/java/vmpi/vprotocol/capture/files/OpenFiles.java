@@ -12,7 +12,7 @@ import vmpi.memory.UninterruptibleFiles;
 
 /** The files that the program has open, in the order of their opening. Any thread may call it. */
 final class OpenFiles {
-    /** Of more files than this, the earliest is forced to disk at once, and not at the next save. */
+    /** If more files than this await the next save, the oldest is forced to disk at once. */
     private static final int MOST_UNFORCED = 1024;
 
     private final Set<OpenFile> all = new LinkedHashSet<>();

@@ -16,7 +16,7 @@ final class Opener {
     /** A longer file that is older than the job is not logged, but read again. */
     private static final long SMALL_INPUT_BYTES = 1 << 20;
 
-    /** So are the small ones, once a process has opened this much of them. */
+    /** Once a process has opened this many bytes of small inputs, further ones are read again too. */
     private static final long ALL_SMALL_INPUTS_BYTES = 64 << 20;
 
     private static final FileFacts EMPTY = new FileFacts(FileFacts.Type.FILE, 0, 0, 0);
@@ -118,7 +118,7 @@ final class Opener {
         return slot;
     }
 
-    /** With no log of files, a replay writes them again. That is right only where it writes all of one. */
+    /** With no file log, a replay writes files again. That is correct only for a file that it writes from the start. */
     private void requireRepeatable(FileName name, Opening.Mode mode) {
         FileFacts facts = FileFacts.of(name.path());
         boolean jumps = !recorder.isRestored() && recorder.rankLog.ledger().takesCheckpoints();

@@ -44,7 +44,7 @@ public interface Opening {
 
     Mode mode();
 
-    /** Tells the calls apart whose failures have different forms. */
+    /** Identifies the JDK method, since each reports a failure in its own form. */
     int caller();
 
     Real open() throws Failure;

@@ -13,8 +13,8 @@ import vmpi.vprotocol.log.RankLog;
 import vmpi.vprotocol.store.DamagedLogException;
 
 /**
- * One rank's operations on paths. Each is answered from the log if an earlier process has made it, and is otherwise made
- * and logged. Any thread may call it, between {@link #enter} and {@link #exit}.
+ * One rank's operations on paths. Each is answered from the log if an earlier process has made it, and is otherwise
+ * made and logged. Any thread may call it, between {@link #enter} and {@link #exit}.
  *
  * <p>An operation that is not {@code logged} belongs to an MPI call, which is replayed as a whole. It is only made so that
  * it can be undone.
@@ -34,7 +34,7 @@ public final class ProgramFiles implements Endings.Observer {
         this.workingFolder = around.workingFolder().toString();
     }
 
-    /** Begins an operation, which no save then cuts in two. Returns what {@link #exit} must be given. */
+    /** Begins an operation; a save waits until it has ended. Returns the value for {@link #exit}. */
     public long enter() {
         return operations.readLock();
     }
@@ -43,7 +43,7 @@ public final class ProgramFiles implements Endings.Observer {
         operations.unlockRead(entered);
     }
 
-    /** What the protocol needs of all this. Call it once. */
+    /** Returns the interface through which the protocol's checkpoints reach the files. Call it once. */
     public FileState state(Buffers buffers) {
         return new FileCheckpoints(recorder, open, operations, buffers);
     }
@@ -53,7 +53,7 @@ public final class ProgramFiles implements Endings.Observer {
                 path.isAbsolute() ? path : recorder.around.workingFolder().resolve(path), workingFolder);
     }
 
-    /** Asks something that changes nothing. {@code question} sums up what is asked. */
+    /** Makes a query that changes nothing, such as a {@code stat}. {@code question} is a hash of the query. */
     public Answer look(FileName name, long question, Answer.Action action) {
         return ask(name, question, false, action);
     }
@@ -169,7 +169,7 @@ public final class ProgramFiles implements Endings.Observer {
             record.optional = recorder.admit(verb(record.kind), name, target != null || record.kind == Kind.DELETE);
         }
         if (record.kind == Kind.RENAME || record.kind == Kind.DELETE) {
-            // A run says where its file is, so its entry must come before this one.
+            // A run's entry names its file's current path, so it must be logged before the path changes.
             recorder.log.finishRuns();
         }
         prepareUndo(record.kind, name, target);

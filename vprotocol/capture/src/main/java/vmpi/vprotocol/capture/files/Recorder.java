@@ -17,8 +17,8 @@ import vmpi.vprotocol.log.RankLog;
 import vmpi.vprotocol.undo.UndoLog;
 
 /**
- * What every operation on the program's files shares: the history that it is looked up in first, the logs that it goes
- * into otherwise, and the rule for one that the history lacks.
+ * What all operations on the program's files share: the log of earlier processes, in which an operation is looked up
+ * first; the logs to which a new operation goes; and the rule for an operation that a replay does not find.
  */
 final class Recorder {
     final RankLog rankLog;
@@ -29,7 +29,7 @@ final class Recorder {
     final ChangesByOtherRanks neighbours;
     final Libraries libraries = new Libraries();
 
-    /** Whether the rank is replayed with no job around it. It then changes no file, and is told that it has. */
+    /** Whether this is an offline replay. It changes no file, and each change reports success. */
     final boolean alone;
 
     private volatile @Nullable FileHistory history;
@@ -37,7 +37,7 @@ final class Recorder {
     private volatile boolean behind;
     private volatile boolean restored;
 
-    /** Settles what the last process left in doubt. */
+    /** Resolves the changes that a kill of the last process has interrupted. */
     Recorder(RankLog rankLog, FileEnvironment around) {
         this.rankLog = rankLog;
         this.around = around;
@@ -87,8 +87,9 @@ final class Recorder {
     }
 
     /**
-     * A change is not in the history. That is as it should be once the rank has caught up, or on a thread that had not
-     * got this far. After a jump to a checkpoint the program may also do what only a restored run does.
+     * Checks a change that is not in the log. That is allowed once the rank has caught up, and on a thread that had not
+     * got this far. After a jump to a checkpoint the program may also make changes that only a restored run makes, if
+     * they destroy nothing. Anything else is a divergence.
      *
      * @return whether a later replay may leave the change out
      */
@@ -108,8 +109,8 @@ final class Recorder {
     }
 
     /**
-     * Names a change's paths, and returns the slot that says it is under way. It needs none if it does no harm twice, or
-     * is bound to fail.
+     * Logs a change's paths, and returns the slot that marks it as under way. A change needs no slot if repeating it is
+     * harmless, or if it is bound to fail.
      */
     int announce(FileRecord change, FileName name, @Nullable FileName target) {
         log.name(name);
@@ -135,14 +136,20 @@ final class Recorder {
         log.append(change, ByteBuffer.wrap(answer.bytes()), slot);
     }
 
-    /** An MPI call changes a file. No replay needs the entry, but it tells that change from one by somebody else. */
+    /**
+     * Notes that an MPI call changes a file. No replay needs the entry, but it distinguishes that change from one made
+     * outside the job.
+     */
     void noteUnlogged(FileName name) {
         FileRecord record = new FileRecord(Kind.CHANGE, name.id(), 0);
         record.optional = true;
         conclude(record, Answer.DONE, FileLog.NO_SLOT);
     }
 
-    /** Comes between announcing a change and making it, so that losing this host cannot hide it. */
+    /**
+     * Waits until the announcement of a change is on the host that keeps this rank's copy. Call it before making the
+     * change.
+     */
     void stabilize() {
         rankLog.copies().stabilizeFromOutside();
     }

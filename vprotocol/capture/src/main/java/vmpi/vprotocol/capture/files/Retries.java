@@ -7,9 +7,9 @@ import vmpi.vprotocol.log.FileRecord;
 import vmpi.vprotocol.log.FileRecord.Kind;
 
 /**
- * What led up to the failures of a rank's processes. A job that ended over a missing input or a full disk is resumed once
- * that has been mended, and must then not be given the same answers again. So between a failure and the last MPI call
- * before it, whatever failed is tried anew, and so is whatever was looked at after the last change.
+ * Decides which logged file operations a resumed job makes again. A job that failed over a missing input or a full disk
+ * is resumed after the user has fixed that, and must not be given the logged failure again. So between the last MPI
+ * call and the failure, every failed operation is made again, and so is every query after the last change to its path.
  */
 final class Retries {
     private record Stretch(long afterLastCall, long afterLastChange, long end) {
@@ -20,12 +20,12 @@ final class Retries {
 
     private final List<Stretch> stretches = new ArrayList<>();
 
-    /** By path, the position of its last change, among the entries of all stretches. */
+    /** By path, the position of its last change that precedes a failure. */
     private final Long2LongHashMap lastChange = new Long2LongHashMap(-1);
 
     private long afterLastChange;
 
-    /** Takes the entries in order, and if there are {@link #any} failures, takes them again. */
+    /** Is given all entries in order. If there are {@link #any} failures, it must be given them a second time. */
     void see(FileRecord record, boolean again) {
         if (!again && record.kind == Kind.FAILURE) {
             stretches.add(new Stretch(record.place, afterLastChange, record.position));
@@ -40,7 +40,7 @@ final class Retries {
         return !stretches.isEmpty();
     }
 
-    /** A failure that the program went on to mend itself, as by making a missing folder, stays as it was. */
+    /** A failure that the program itself went on to fix, as by making a missing folder, is replayed as logged. */
     boolean isRetried(FileRecord record) {
         for (Stretch stretch : stretches) {
             if (stretch.holds(record)) {

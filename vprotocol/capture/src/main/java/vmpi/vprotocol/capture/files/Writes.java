@@ -53,12 +53,12 @@ final class Writes {
         make(data, offset, false);
     }
 
-    /** The next write starts an entry of its own: it may come before this one in a replay. */
+    /** Ends the current run. The next write gets its own entry, since a replay may make the two in another order. */
     void endRun() {
         recorder.log.finish(run);
     }
 
-    /** Whatever has been repeated so far lies before a checkpoint. */
+    /** Drops the comparison that is under way: the process jumps to a checkpoint beyond it. */
     void forget() {
         expected = null;
     }
@@ -127,7 +127,7 @@ final class Writes {
         recorder.repeated(logged);
     }
 
-    /** A rank that is replayed alone may have been given other print statements. */
+    /** An offline replay only warns, since the user may have added output for debugging. */
     private void differs(String difference) {
         if (!recorder.alone) {
             throw recorder.verdicts.diverged(difference);
@@ -146,7 +146,7 @@ final class Writes {
             undo.beforeWrite(offset, length);
         }
         if (logged) {
-            // Nobody can look for an append to a deleted file, and nobody would see it twice.
+            // An append to a deleted file cannot be checked after a kill, but repeating it is harmless.
             recorder.log.announceWrite(run, file, offset, data, contents.isDeleted() ? -1 : appendedAt);
         }
         recorder.stabilize();

@@ -22,8 +22,8 @@ import org.jspecify.annotations.Nullable;
 import vmpi.vprotocol.capture.files.FileName;
 
 /**
- * The numbers that writers keep about their file, such as how long it is and so when to roll it. They are stored as a
- * count, and for each the way to its field and its value, as {@link DataOutput} writes them.
+ * The counters that writers keep about their file, such as the length that decides when a logger rolls it. They are
+ * stored as a count, and for each its field's path and its value, as {@link DataOutput} writes them.
  */
 final class Counters {
     private static final int DEEPEST = 5;
@@ -127,7 +127,10 @@ final class Counters {
         return (type.contains(".rolling.") && !type.endsWith("Appender")) || type.endsWith("InvocationGate");
     }
 
-    /** Of {@code java.io}'s own fields, all others describe a buffer, which is empty and may have another size. */
+    /**
+     * In {@code java.io}'s own classes, all other fields describe a buffer, which is empty after a flush and may differ
+     * in size.
+     */
     private static boolean isCounter(Object owner, Fields.Scalar field) {
         return !field.ofTheJdk()
                 || field.name().equals("written")

@@ -29,7 +29,7 @@ final class DataCalls {
 
     private DataCalls() {}
 
-    /** A call that is bound to fail, or to do nothing, is passed on: the stand-in descriptor answers it alike. */
+    /** A call that must fail or do nothing is passed to the JDK: the stand-in descriptor gives the same answer. */
     static @Nullable Object call(HookSite site, OpenFile file, @Nullable Object[] values) throws Exception {
         Opening.Mode mode = file.mode();
         return switch (site.operation) {

@@ -7,8 +7,9 @@ import org.jspecify.annotations.Nullable;
 import vmpi.vprotocol.capture.files.OpenFile;
 
 /**
- * Which of this process's file descriptors stand for the program's files. That of a replayed open is really {@code
- * /dev/null}. Looking one up takes no lock and allocates nothing, since sockets and vmpi's own files come this way too.
+ * Maps this process's file descriptors to the program's files. After a replayed open the descriptor is a
+ * <em>stand-in</em>, which really names {@code /dev/null}. A lookup takes no lock and allocates nothing, since sockets
+ * and vmpi's own files pass through it too.
  */
 final class Descriptors {
     private volatile @Nullable OpenFile[] files = new OpenFile[256];
@@ -38,7 +39,7 @@ final class Descriptors {
         put(number, file);
     }
 
-    /** Comes before the descriptor is closed, and its number can be used again. */
+    /** Called before the descriptor is closed, and its number can be used again. */
     void close(int number) {
         OpenFile last = remove(number);
         if (last != null) {

@@ -164,8 +164,9 @@ final class Dispatcher {
     }
 
     /**
-     * The JDK keeps its table of locks by device and inode, and all stand-ins have the same. It fills either its key,
-     * which then comes before the descriptor, or an array after it.
+     * The JDK keys its table of locks by device and inode, which are the same for all stand-ins, so this gives each
+     * file a key of its own. Depending on the version, the JDK fills a key object (before the descriptor) or an array
+     * (after it).
      */
     private @Nullable Object identify(@Nullable Object[] values) {
         OpenFile file = requireNonNull(descriptors.of(values[values[0] instanceof FileDescriptor ? 0 : 1]));

@@ -78,7 +78,7 @@ public final class FileHooks {
         }
     }
 
-    /** Comes at the end of the constructors that every stream, reader and writer runs. */
+    /** Called at the end of the constructors that every stream, reader and writer runs. */
     public static void constructed(Object stream) {
         WRAPPERS.add(stream);
     }

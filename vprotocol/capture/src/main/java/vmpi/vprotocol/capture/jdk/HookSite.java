@@ -20,7 +20,7 @@ public final class HookSite {
     final FileOperation operation;
     final String arguments;
 
-    /** The same on each JDK for a method that takes and returns the same. */
+    /** A hash of the method's name and return type, which is the same on every JDK. */
     final int caller;
 
     private final int index;

@@ -76,7 +76,7 @@ public final class HookSites {
         return all;
     }
 
-    /** What is missing from this JDK, or unknown in it. */
+    /** The methods and classes that this JDK lacks, or that vmpi does not know. */
     public List<String> misfits() {
         return misfits;
     }

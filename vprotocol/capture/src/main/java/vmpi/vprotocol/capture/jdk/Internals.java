@@ -42,7 +42,7 @@ final class Internals {
     static final int O_TRUNC = constant("O_TRUNC");
     static final int O_SYNC = constant("O_SYNC") | constant("O_DSYNC");
 
-    /** The JDK's words for a path are in this encoding. */
+    /** The encoding of paths in system calls. */
     private static final Charset PATH_ENCODING = Charset.forName(System.getProperty("sun.jnu.encoding"));
 
     private static final Class<?> CHANNEL = type("sun.nio.ch.FileChannelImpl");

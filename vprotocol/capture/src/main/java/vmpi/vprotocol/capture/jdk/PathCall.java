@@ -103,7 +103,7 @@ final class PathCall implements Answer.Action, Results.Call {
         }
     }
 
-    /** What fills an object is not asked of a log that another JDK wrote, whose objects may have other fields. */
+    /** Includes the filled object's fields in the query, so that a log from a JDK with other fields does not match. */
     private void ask(char role, int index) {
         switch (role) {
             case 'k' -> question = FileName.mix(question, DataCalls.number(values, index));

@@ -62,7 +62,7 @@ final class Results {
         return new Answer(failed, bytes.toByteArray());
     }
 
-    /** Whatever is no failure of the file system is thrown on. */
+    /** Encodes a failure of the file system. Any other exception is rethrown. */
     static Answer failure(Exception thrown) {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (DataOutputStream out = new DataOutputStream(bytes)) {

@@ -9,8 +9,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Does the work of the JDK's public natives, through those of its channels. Any class may call a public one, so it is
- * not its calls that are hooked: it is itself replaced, and then gone.
+ * Implements the JDK's public file natives through those of its channels. Any class may call a public native, so its
+ * callers cannot all be hooked. The native itself is replaced, and can then no longer be called.
  */
 final class Substitutes {
     private final HookSite size;

@@ -29,8 +29,8 @@ import vmpi.vprotocol.capture.files.FileName;
 import vmpi.vprotocol.capture.files.OpenFile;
 
 /**
- * The streams, readers and writers around the program's files and its standard output. Nothing leads from a file to them,
- * so each is noted, weakly, as it is constructed, and its fields are followed when a checkpoint needs to know.
+ * The streams, readers and writers around the program's files and its standard output. A file has no reference to them,
+ * so each is recorded weakly as it is constructed. A checkpoint follows their fields to find which file each leads to.
  */
 final class Wrappers implements Buffers {
     private static final int LONGEST_CHAIN = 12;
@@ -96,7 +96,7 @@ final class Wrappers implements Buffers {
         }
     }
 
-    /** The newest come first, since they lie on the outside. */
+    /** Flushes the newest first, since outer streams are constructed after the inner ones. */
     @Override
     public Optional<String> flush() {
         flushOutput();
@@ -257,7 +257,9 @@ final class Wrappers implements Buffers {
                 || value instanceof Enum<?>;
     }
 
-    /** One of several compressed members of a file is done with, though it may not have been collected yet. */
+    /**
+     * A finished gzip member, of several in one file, holds no more state, though it may not have been collected yet.
+     */
     private static boolean isFinished(Object wrapper) {
         return wrapper instanceof DeflaterOutputStream
                 && !(wrapper instanceof ZipOutputStream)
@@ -274,7 +276,7 @@ final class Wrappers implements Buffers {
                 Loggers.flush(wrapper);
             }
         } catch (IOException closedOrFull) {
-            // What it holds stays there.
+            // The bytes stay in its buffer.
         }
     }
 }

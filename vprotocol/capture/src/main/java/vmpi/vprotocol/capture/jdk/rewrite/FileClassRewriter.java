@@ -221,7 +221,7 @@ final class FileClassRewriter implements ClassFileTransformer {
         }
     }
 
-    /** It cannot ask for the class that is being loaded. */
+    /** Computes frames without loading the class that is being rewritten. */
     private static final class Writer extends ClassWriter {
         private final ClassReader reader;
 
