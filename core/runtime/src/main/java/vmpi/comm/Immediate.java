@@ -1,6 +1,6 @@
 package vmpi.comm;
 
-/** A non-blocking send or receive, which serves again once the program has let go of it. */
+/** A non-blocking send or receive. The object is reused once the program has released it. */
 final class Immediate extends MessageTransfer {
     private Immediate(PointToPoint messages) {
         super(messages, SENDING);
