@@ -5,7 +5,10 @@ import vmpi.mca.ConfigurationException;
 import vmpi.mca.Setting;
 import vmpi.mca.Settings;
 
-/** The longest payloads of eager fragments and of pipelined pieces. Every rank of a job has the same. */
+/**
+ * The longest payloads of eager fragments and of pipelined pieces. Every rank of a job has the same. In shared memory,
+ * pieces of 64 to 256 KiB are no faster than the default.
+ */
 public record FragmentSizes(int eagerLimit, int maxSendSize) {
     public static final Setting<Long> EAGER_LIMIT = Setting.bytes(
             "mpi.btl.eager.limit",

@@ -138,6 +138,8 @@ final class Writes {
     private void make(ByteBuffer data, long offset, boolean logged) throws IOException {
         FileChannel channel = contents.channel();
         int length = data.remaining();
+        // Asking for the size is most of what a short append costs. Without it, a kill could not be resolved in a file
+        // that others append to. Reading the last byte instead is only a fifth faster, and needs a second descriptor.
         long appendedAt = contents.mode.appends() ? channel.size() : -1;
         UndoLog.Writer undo = contents.undo();
         if (undo != null && appendedAt >= 0) {
