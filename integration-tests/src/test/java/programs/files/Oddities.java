@@ -13,8 +13,11 @@ import java.nio.ByteBuffer;
 import java.nio.MappedByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardWatchEventKinds;
+import java.nio.file.WatchService;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.zip.CRC32;
 import mpi.MPI;
@@ -30,6 +33,7 @@ public final class Oddities {
         MPI.Init(args);
         switch (args[0]) {
             case "mapping" -> shareAMapping();
+            case "watch" -> watchAFolder();
             case "chance" -> writeChance();
             case "input" -> readAnInput();
             case "crowd" -> shareWithNoOrder(Integer.parseInt(args[1]));
@@ -37,6 +41,18 @@ public final class Oddities {
             default -> drawAroundAnMpiFile();
         }
         MPI.Finalize();
+    }
+
+    private static void watchAFolder() throws Exception {
+        try (WatchService watcher = FileSystems.getDefault().newWatchService()) {
+            Path inbox = Files.createDirectories(Path.of("inbox-" + MPI.COMM_WORLD.getRank()));
+            inbox.register(watcher, StandardWatchEventKinds.ENTRY_CREATE);
+            Files.createFile(inbox.resolve("letter"));
+            System.out.println("found " + watcher.take().pollEvents().get(0).context());
+            for (int step = 0; step < STEPS; step++) {
+                MPI.COMM_WORLD.barrier();
+            }
+        }
     }
 
     private static void shareAMapping() throws Exception {

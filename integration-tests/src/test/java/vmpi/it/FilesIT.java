@@ -111,6 +111,14 @@ class FilesIT {
     }
 
     @Test
+    void aRankThatWatchesAFolderRestartsTheJobRatherThanWaitForOldEvents() {
+        Job job = jobs.run(2, PESSIMIST + " --chaos rank=1,call=20", Oddities.class, "watch")
+                .succeeds();
+        assertThat(job.err()).contains("inbox-1 with a WatchService", "restarting the whole job");
+        assertThat(job.lines()).containsExactly("found letter", "found letter");
+    }
+
+    @Test
     void aFileThatWouldMixTwoExecutionsRestartsTheJob() throws IOException {
         Job job = jobs.run(2, PESSIMIST + " --chaos rank=1,call=20", Oddities.class, "chance")
                 .succeeds();

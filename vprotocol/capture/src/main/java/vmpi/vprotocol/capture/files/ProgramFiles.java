@@ -114,6 +114,15 @@ public final class ProgramFiles implements Endings.Observer {
         return opener.open(name, opening, logged);
     }
 
+    /** The program watches a folder. The system reports no change from while a rank was dead, so a replacement would hang. */
+    public void onWatch(FileName folder) {
+        if (!recorder.alone) {
+            recorder.rankLog.cannotReplay(
+                    "rank " + recorder.rankLog.rank() + " watches " + folder + " with a WatchService",
+                    "List the folder from time to time instead.");
+        }
+    }
+
     /** The JDK cannot be hooked, so neither a replay nor a restart would get the files right. */
     public void giveUp(String reason) {
         recorder.undo.giveUp(reason);

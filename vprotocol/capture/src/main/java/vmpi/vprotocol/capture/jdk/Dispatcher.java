@@ -4,10 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.FileDescriptor;
 import java.nio.channels.FileChannel;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Random;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
+import vmpi.memory.OwnWork;
 import vmpi.vprotocol.capture.files.OpenFile;
 import vmpi.vprotocol.capture.files.Opening;
 import vmpi.vprotocol.capture.files.ProgramFiles;
@@ -46,6 +48,15 @@ final class Dispatcher {
             throw files.damaged(e);
         } finally {
             files.exit(entered);
+        }
+    }
+
+    void onWatch(Path folder) {
+        OwnWork.Mode before = OwnWork.begin();
+        try {
+            files.onWatch(files.name(folder));
+        } finally {
+            OwnWork.end(before);
         }
     }
 

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
+import java.nio.file.Path;
+import java.nio.file.WatchKey;
 import java.util.Arrays;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -78,9 +80,14 @@ public final class FileHooks {
         }
     }
 
-    /** Called at the end of the constructors that every stream, reader and writer runs. */
-    public static void constructed(Object stream) {
-        WRAPPERS.add(stream);
+    /** Called at the end of the constructors that every stream, reader, writer and {@link WatchKey} runs. */
+    public static void constructed(Object made) {
+        Dispatcher connected = dispatcher;
+        if (!(made instanceof WatchKey key)) {
+            WRAPPERS.add(made);
+        } else if (connected != null && key.watchable() instanceof Path folder) {
+            connected.onWatch(folder);
+        }
     }
 
     /** A program may print the trace, which must be the same in a replay, and without protection. */

@@ -24,13 +24,14 @@ final class FileClassRewriter implements ClassFileTransformer {
     private static final String HOOKS = Type.getInternalName(FileHooks.class);
     private static final int METHOD_REFERENCE = 10;
 
-    /** Every stream, reader and writer runs a constructor of one of these. */
+    /** Every stream, reader and writer runs a constructor of one of these, and so does the key of a watched folder. */
     private static final Set<String> STREAMS = Set.of(
             "java/io/OutputStream",
             "java/io/Writer",
             "java/io/FilterInputStream",
             "java/io/Reader",
-            "java/util/Scanner");
+            "java/util/Scanner",
+            "sun/nio/fs/AbstractWatchKey");
 
     private static final Set<String> NAME_MAKERS = Set.of("java/io/File$TempDirectory", "java/nio/file/TempFileHelper");
     private static final Set<String> CALLERS = Set.of(
