@@ -1,5 +1,6 @@
 package vmpi;
 
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
@@ -8,6 +9,8 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import java.nio.file.Files;
+import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Dependencies point one way. */
@@ -35,6 +38,8 @@ class LayersTest {
                 .consideringOnlyDependenciesInLayers()
                 .layer("api")
                 .definedBy("mpi..", "vmpi")
+                .layer("process")
+                .definedBy("vmpi.process..")
                 .layer("communicators")
                 .definedBy(ABOVE_THE_PML)
                 .layer("wiring")
@@ -62,13 +67,59 @@ class LayersTest {
                 .whereLayer("outside")
                 .mayNotBeAccessedByAnyLayer()
                 .whereLayer("communicators")
-                .mayOnlyBeAccessedByLayers("api")
+                .mayOnlyBeAccessedByLayers("api", "process")
+                .whereLayer("process")
+                .mayOnlyBeAccessedByLayers("api", "v", "outside")
                 .whereLayer("v")
                 .mayOnlyBeAccessedByLayers("outside")
                 .whereLayer("host")
                 .mayOnlyBeAccessedByLayers("wiring")
                 .whereLayer("btl")
                 .mayOnlyBeAccessedByLayers("host", "wiring")
+                .check(CLASSES);
+    }
+
+    /** Each module of the V layer may use only those that come before it here. */
+    @Test
+    void theProtocolModulesKeepTheirOrder() {
+        List<String[]> modules = List.of(
+                packages("", ".example.."),
+                packages(".store..", ".file..", ".log..", ".checkpoint.."),
+                packages(".copy..", ".remote..", ".undo..", ".job..", ".capture..", ".classes.."),
+                packages(".replay..", ".protection.."),
+                new String[] {"vmpi.senderbased.."},
+                new String[] {"vmpi.pessimist.."});
+        for (int lower = 0; lower < modules.size(); lower++) {
+            for (String[] higher : modules.subList(lower + 1, modules.size())) {
+                noClasses()
+                        .that()
+                        .resideInAnyPackage(modules.get(lower))
+                        .should()
+                        .dependOnClassesThat()
+                        .resideInAnyPackage(higher)
+                        .check(CLASSES);
+            }
+        }
+    }
+
+    /** State in a static could be neither simulated nor saved in an image. */
+    @Test
+    void theProcessRuntimeHoldsAllStateOfTheEngine() {
+        fields().that()
+                .areStatic()
+                .and()
+                .areDeclaredInClassesThat()
+                .resideInAnyPackage(
+                        "vmpi",
+                        "vmpi.process",
+                        "vmpi.rank",
+                        "vmpi.comm",
+                        "vmpi.vprotocol.replay",
+                        "vmpi.vprotocol.protection",
+                        "vmpi.senderbased",
+                        "vmpi.pessimist")
+                .should()
+                .beFinal()
                 .check(CLASSES);
     }
 
@@ -107,6 +158,7 @@ class LayersTest {
                 .resideInAnyPackage(
                         "vmpi.pml.host",
                         "vmpi.senderbased",
+                        "vmpi.pessimist",
                         "vmpi.vprotocol.replay",
                         "vmpi.coordinator",
                         "vmpi.vprotocol.store",
@@ -123,5 +175,9 @@ class LayersTest {
                 .orShould()
                 .callMethod(System.class, "currentTimeMillis")
                 .check(CLASSES);
+    }
+
+    private static String[] packages(String... inVprotocol) {
+        return Stream.of(inVprotocol).map("vmpi.vprotocol"::concat).toArray(String[]::new);
     }
 }

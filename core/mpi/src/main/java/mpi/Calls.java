@@ -3,11 +3,11 @@ package mpi;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import vmpi.comm.ProcessWorld;
 import vmpi.comm.World;
 import vmpi.error.ErrorClass;
 import vmpi.error.MpiError;
 import vmpi.handle.ErrorHandler;
+import vmpi.process.ProcessRuntime;
 
 /** What every API call does around its work: find the world, hold its gate, and hand an error to a handler. */
 final class Calls {
@@ -15,7 +15,7 @@ final class Calls {
 
     static World world() throws MPIException {
         try {
-            return ProcessWorld.current();
+            return ProcessRuntime.current().world();
         } catch (MpiError e) {
             throw new MPIException(e);
         }

@@ -2,9 +2,9 @@ package mpi;
 
 import org.jspecify.annotations.Nullable;
 import vmpi.comm.Environment;
-import vmpi.comm.ProcessWorld;
 import vmpi.error.ErrorClass;
 import vmpi.handle.Hints;
+import vmpi.process.ProcessRuntime;
 
 /** Keys with values, both strings, in the order in which the keys were first set. vmpi keeps hints, and acts on none. */
 public final class Info implements Freeable, Cloneable {
@@ -80,7 +80,7 @@ public final class Info implements Freeable, Cloneable {
     /** Few programs read {@code INFO_ENV}, so it is filled on first use. */
     private Hints live() {
         if (hints == null && equals(MPI.INFO_ENV)) {
-            hints = Environment.hints(ProcessWorld.current());
+            hints = Environment.hints(ProcessRuntime.current().world());
         }
         if (hints == null) {
             throw ErrorClass.INFO.error("the info is null or has been freed");

@@ -10,7 +10,6 @@ import java.nio.LongBuffer;
 import java.nio.ShortBuffer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import vmpi.comm.ProcessWorld;
 import vmpi.comm.World;
 import vmpi.datatype.Basic;
 import vmpi.datatype.TypeMap;
@@ -22,6 +21,7 @@ import vmpi.handle.ErrorHandler;
 import vmpi.mca.ThreadLevel;
 import vmpi.net.ThisHost;
 import vmpi.op.Builtin;
+import vmpi.process.ProcessRuntime;
 
 /** Starts and ends MPI, and holds its constants and predefined objects. */
 public final class MPI {
@@ -528,8 +528,9 @@ public final class MPI {
     /** As {@link #Init}, and returns how much of the required thread level is provided. */
     public static int InitThread(String[] args, int required) throws MPIException {
         try {
-            World world = ProcessWorld.start(THREAD_LEVELS.get(
-                    Arguments.below(required, THREAD_LEVELS.size(), ErrorClass.ARG, "the thread level")));
+            World world = ProcessRuntime.current()
+                    .init(THREAD_LEVELS.get(
+                            Arguments.below(required, THREAD_LEVELS.size(), ErrorClass.ARG, "the thread level")));
             COMM_WORLD.bind(world.everyone());
             COMM_SELF.bind(world.self());
         } catch (MpiError e) {
@@ -542,7 +543,7 @@ public final class MPI {
     public static void Finalize() throws MPIException {
         World world = Calls.world();
         try {
-            ProcessWorld.finish();
+            ProcessRuntime.current().finish();
         } catch (MpiError e) {
             throw Calls.failure(world.handler(), e);
         }
@@ -550,12 +551,12 @@ public final class MPI {
 
     /** Whether {@link #Init} has been called. */
     public static boolean isInitialized() throws MPIException {
-        return ProcessWorld.isStarted();
+        return ProcessRuntime.current().isInitialized();
     }
 
     /** Whether {@link #Finalize} has returned. */
     public static boolean isFinalized() throws MPIException {
-        return ProcessWorld.isFinished();
+        return ProcessRuntime.current().isFinished();
     }
 
     /** The thread level that is provided. */
@@ -566,7 +567,7 @@ public final class MPI {
     /** Whether this thread is the one that called {@link #Init}. */
     public static boolean isThreadMain() throws MPIException {
         Calls.world();
-        return ProcessWorld.isMainThread();
+        return ProcessRuntime.current().isMainThread();
     }
 
     /** Seconds since {@link #Init}. */

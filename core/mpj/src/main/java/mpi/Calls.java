@@ -4,9 +4,9 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import vmpi.comm.ProcessWorld;
 import vmpi.comm.World;
 import vmpi.error.MpiError;
+import vmpi.process.ProcessRuntime;
 
 /** Takes a call through the rank's gate, and turns the runtime's errors into this API's. */
 final class Calls {
@@ -16,7 +16,7 @@ final class Calls {
 
     static World enter() {
         try {
-            World world = ProcessWorld.current();
+            World world = ProcessRuntime.current().world();
             world.rank().gate().enter();
             return world;
         } catch (MpiError e) {

@@ -3,7 +3,6 @@ package mpi;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.function.DoubleSupplier;
-import vmpi.comm.ProcessWorld;
 import vmpi.error.MpiError;
 import vmpi.group.PeerGroup;
 import vmpi.handle.Arguments;
@@ -15,6 +14,7 @@ import vmpi.mpj.Kind;
 import vmpi.mpj.Starter;
 import vmpi.net.ThisHost;
 import vmpi.op.Builtin;
+import vmpi.process.ProcessRuntime;
 import vmpi.request.Outcome;
 
 /** The start and end of MPI, and its predefined objects and values. */
@@ -163,7 +163,7 @@ public class MPI {
 
     /** Starts MPI, for any number of threads. Returns {@code main}'s arguments without the runtime's three. */
     public static String[] Init(String[] args) throws MPIException {
-        Calls.local(() -> ProcessWorld.start(ThreadLevel.MULTIPLE));
+        Calls.local(() -> ProcessRuntime.current().init(ThreadLevel.MULTIPLE));
         Calls.run(world -> {
             world.everyone().handler().setPolicy(ErrorHandler.Policy.RETURN);
             world.self().handler().setPolicy(ErrorHandler.Policy.RETURN);
@@ -182,7 +182,7 @@ public class MPI {
     /** Ends MPI. {@code Rank}, {@code Size} and {@code Wtime} go on working. */
     public static void Finalize() throws MPIException {
         try {
-            ProcessWorld.finish();
+            ProcessRuntime.current().finish();
         } catch (MpiError e) {
             throw Calls.exception(e);
         }
@@ -190,12 +190,12 @@ public class MPI {
 
     /** Whether {@link #Init} has been called. */
     public static boolean Initialized() throws MPIException {
-        return ProcessWorld.isStarted();
+        return ProcessRuntime.current().isInitialized();
     }
 
     /** Whether this thread called {@link #Init}. */
     public static boolean isMainThread() {
-        return ProcessWorld.isMainThread();
+        return ProcessRuntime.current().isMainThread();
     }
 
     /** The {@code THREAD_} level that is provided. */

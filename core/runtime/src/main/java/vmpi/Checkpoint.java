@@ -2,12 +2,7 @@ package vmpi;
 
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
-import vmpi.checkpoint.Checkpoints;
-import vmpi.checkpoint.ProtectedData;
-import vmpi.comm.ProcessWorld;
-import vmpi.comm.World;
-import vmpi.control.Sessions;
+import vmpi.process.ProcessRuntime;
 
 /**
  * Lets a restarted rank skip to its newest checkpoint, and lets logs be trimmed.
@@ -30,9 +25,8 @@ import vmpi.control.Sessions;
  * <p>With no logging protocol these methods do nothing.
  */
 public final class Checkpoint {
-    private static final boolean LOGGED = Sessions.current().logFolder().isPresent();
-    private static final ProtectedData DATA = new ProtectedData();
-    private static @Nullable Checkpoints checkpoints;
+    private static final ProcessRuntime PROCESS = ProcessRuntime.current();
+    private static final boolean LOGGED = PROCESS.session().logFolder().isPresent();
 
     private Checkpoint() {}
 
@@ -46,7 +40,7 @@ public final class Checkpoint {
      */
     public static void protect(String name, Object data) {
         if (LOGGED) {
-            DATA.protect(name, data);
+            PROCESS.protectedData().protect(name, data);
         }
     }
 
@@ -59,7 +53,7 @@ public final class Checkpoint {
      */
     public static <T> void protect(String name, Supplier<? extends T> supplier, Consumer<? super T> consumer) {
         if (LOGGED) {
-            DATA.<T>protect(name, supplier, consumer);
+            PROCESS.protectedData().<T>protect(name, supplier, consumer);
         }
     }
 
@@ -71,7 +65,7 @@ public final class Checkpoint {
      * @throws IllegalStateException if a request is active
      */
     public static boolean restore() {
-        return LOGGED && checkpoints().restore();
+        return LOGGED && PROCESS.checkpoints().restore();
     }
 
     /**
@@ -82,7 +76,7 @@ public final class Checkpoint {
      */
     public static void save() {
         if (LOGGED) {
-            checkpoints().save(true);
+            PROCESS.checkpoints().save(true);
         }
     }
 
@@ -92,15 +86,7 @@ public final class Checkpoint {
      */
     public static void saveIfDue() {
         if (LOGGED) {
-            checkpoints().save(false);
+            PROCESS.checkpoints().save(false);
         }
-    }
-
-    private static synchronized Checkpoints checkpoints() {
-        World world = ProcessWorld.current();
-        if (checkpoints == null) {
-            checkpoints = new Checkpoints(world, DATA);
-        }
-        return checkpoints;
     }
 }

@@ -4,36 +4,38 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
-import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import vmpi.btl.Btl;
 import vmpi.btl.FragmentPool;
 import vmpi.btl.self.SelfBtl;
 import vmpi.comm.World;
-import vmpi.control.Report;
+import vmpi.control.Session;
 import vmpi.handle.ErrorHandler;
 import vmpi.mca.Settings;
 import vmpi.mca.ThreadLevel;
 import vmpi.name.Directory;
-import vmpi.pessimist.PessimistPml;
+import vmpi.pessimist.PessimistProtocol;
 import vmpi.pml.Gate;
 import vmpi.pml.Interposer;
 import vmpi.pml.Pml;
 import vmpi.pml.host.FlowControl;
 import vmpi.pml.host.HostPml;
+import vmpi.process.ProcessRuntime;
 import vmpi.rank.Rank;
-import vmpi.senderbased.SenderBasedPml;
+import vmpi.rank.Ranks;
+import vmpi.senderbased.SenderBasedProtocol;
 import vmpi.timer.Timer;
+import vmpi.vprotocol.capture.files.FileState;
 import vmpi.vprotocol.capture.strand.Capture;
 import vmpi.vprotocol.capture.strand.ClockKind;
 import vmpi.vprotocol.capture.strand.Strand;
 import vmpi.vprotocol.copy.JobDisk;
 import vmpi.vprotocol.copy.Mirror;
 import vmpi.vprotocol.log.RankLog;
-import vmpi.vprotocol.replay.LoggedPml;
-import vmpi.vprotocol.store.DamagedLogException;
+import vmpi.vprotocol.protection.LoggingProtocol;
+import vmpi.vprotocol.protection.Protection;
+import vmpi.vprotocol.replay.DamageBoundary;
+import vmpi.vprotocol.replay.ProtectedState;
 import vmpi.vprotocol.store.Disk;
-import vmpi.vprotocol.store.DiskFullException;
 
 /** What a simulated program is given: the production runtime of one process, wired to the simulated machine. */
 final class Node {
@@ -42,16 +44,17 @@ final class Node {
 
     private final SimProcess process;
     private final Job job;
+    private final ProcessRuntime runtime;
     private final Directory directory;
     private final Timer timer;
-    private final RankLog log;
-    private final Capture capture;
+    private final Protection protection;
+    private RankLog log;
+    private Capture capture;
 
     /** Null unless the program uses files. */
-    private final SimFiles files;
+    private SimFiles files;
 
     private HostPml host;
-    private World world;
 
     /** Like the agent, it opens the log before the program starts. */
     Node(SimProcess process) {
@@ -59,16 +62,24 @@ final class Node {
         this.job = process.job;
         this.directory = process.link.greet();
         this.timer = job.scheduler::nowNs;
+        Session session = new SimSession(process, directory, SETTINGS);
+        this.runtime = new ProcessRuntime(() -> session, this::openRank);
+        this.protection = runtime.part(Protection.class, () -> new Protection(rank(), process.link, this::openLogs));
+    }
+
+    private ProtectedState openLogs() {
         Disk local = new SimDisk(process.link.places(), job.scheduler, process.fiber::step);
         Disk disk = job.plan.hosts() == 1
                 ? local
                 : new JobDisk(local, directory, job.cluster.askerFor(process), () -> process.waits, 1);
-        this.log = opening(() -> new RankLog(disk, process.rank, job.plan.limits(), process.link));
+        log = new RankLog(disk, process.rank, job.plan.limits(), process.link);
         if (job.plan.hosts() > 1) {
             log.keepCopies(new Mirror(log, directory, job.cluster.lineFor(process)));
         }
-        this.capture = new Capture(log, new Capture.Sources(timer, () -> EPOCH_NS + timer.nowNs(), this::entropy));
-        this.files = job.plan.files() ? opening(() -> new SimFiles(process, log, directory)) : null;
+        capture = new Capture(log, new Capture.Sources(timer, () -> EPOCH_NS + timer.nowNs(), this::entropy));
+        files = job.plan.files() ? new SimFiles(process, log, directory) : null;
+        return new ProtectedState(
+                log, capture, files == null ? FileState.NONE : files.engine().state(files));
     }
 
     int rank() {
@@ -77,46 +88,30 @@ final class Node {
 
     /** {@code Init}. */
     World init() {
+        World world = runtime.init(ThreadLevel.SINGLE);
+        world.handler().setPolicy(ErrorHandler.Policy.RETURN);
+        return world;
+    }
+
+    private Rank openRank(Session session) {
         FragmentPool pool = new FragmentPool(job.plan.fragments());
         List<Btl> btls = List.of(new SelfBtl(rank(), pool), process.port);
         host = new HostPml(btls, pool, new FlowControl(job.plan.creditBytes()), process);
         Gate gate = new Gate();
         Interposer.Below below =
                 new Interposer.Below(host, timer, gate, process, directory, process.link, SETTINGS, Optional.empty());
-        LoggedPml protocol = opening(
-                () -> job.plan.pessimist() ? new PessimistPml(below, log, capture) : new SenderBasedPml(below, log));
-        if (files != null) {
-            protocol.with(files.engine().state(files));
-        }
-        Pml pml = new Witness(Saboteur.around(protocol, process), process.history);
-        int[] everyPeer = IntStream.range(0, directory.size()).toArray();
-        pml.addProcs(everyPeer);
-        pml.enable(true);
-        process.link.ask(new Report.Initialized());
-        process.phase = SimProcess.Phase.LIVE;
-        Runnable closer = () -> {
-            pml.delProcs(everyPeer);
-            pml.enable(false);
-            process.link.tell(new Report.Finalized());
-        };
-        world = new World(new Rank(
-                pml,
-                new Bookmarks(protocol, process),
-                gate,
-                job.plan.pessimist() ? () -> capture.read(ClockKind.WTIME) : timer,
-                directory,
-                process.link,
-                SETTINGS,
-                ThreadLevel.SINGLE,
-                closer));
-        world.handler().setPolicy(ErrorHandler.Policy.RETURN);
-        return world;
+        LoggingProtocol protocol = job.plan.pessimist() ? new PessimistProtocol() : new SenderBasedProtocol();
+        // Only a replacement can find its disk full, and then the job takes the fallback.
+        DamageBoundary logged = protocol.open(below, protection).orElseThrow();
+        Pml pml = new Witness(Saboteur.around(logged, process), process.history);
+        Interposer.Above above = new Interposer.Above(pml, protocol.timer(below, protection), ThreadLevel.SINGLE);
+        return Ranks.start(session, below, above, new Bookmarks(logged, process));
     }
 
     /** {@code Finalize}. */
     void finish() {
         process.phase = SimProcess.Phase.FINALIZING;
-        world.finish();
+        runtime.finish();
     }
 
     SimFiles files() {
@@ -189,16 +184,5 @@ final class Node {
 
     String describe() {
         return host == null ? "before Init" : host.pending();
-    }
-
-    private <T> T opening(Supplier<T> opener) {
-        try {
-            return opener.get();
-        } catch (DamagedLogException e) {
-            throw process.link.replayFailed("rank " + rank() + "'s log is damaged: " + e.getMessage() + ".");
-        } catch (DiskFullException e) {
-            // Only a replacement can find its disk full, and no replay can do without its log.
-            throw process.link.replayFailed("rank " + rank() + "'s log is full.");
-        }
     }
 }

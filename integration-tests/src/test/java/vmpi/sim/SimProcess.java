@@ -2,7 +2,6 @@ package vmpi.sim;
 
 import vmpi.control.Report;
 import vmpi.pml.Idler;
-import vmpi.vprotocol.store.DamagedLogException;
 
 /** One incarnation of a rank, from its launch to its exit status. */
 final class SimProcess implements Idler {
@@ -140,8 +139,6 @@ final class SimProcess implements Idler {
             node = new Node(this);
             job.program.accept(node);
             node.end();
-        } catch (DamagedLogException e) {
-            throw link.replayFailed("rank " + rank + "'s log is damaged: " + e.getMessage() + ".");
         } catch (RuntimeException e) {
             if (!history.isAstray()) {
                 throw e;

@@ -1,17 +1,21 @@
 package vmpi.pessimist;
 
 import vmpi.pml.Interposer;
+import vmpi.senderbased.SenderLogs;
 import vmpi.timer.Timer;
 import vmpi.vprotocol.capture.hooks.Coverage;
-import vmpi.vprotocol.capture.hooks.ProcessCapture;
 import vmpi.vprotocol.capture.strand.Capture;
 import vmpi.vprotocol.capture.strand.ClockKind;
 import vmpi.vprotocol.log.RankLog;
-import vmpi.vprotocol.replay.CapturingProtocol;
+import vmpi.vprotocol.protection.LoggingProtocol;
+import vmpi.vprotocol.replay.Divergence;
+import vmpi.vprotocol.replay.EngineParts;
+import vmpi.vprotocol.replay.Execution;
 import vmpi.vprotocol.replay.LoggedPml;
+import vmpi.vprotocol.replay.ThreadOrder;
 
-/** Replays a rank alone whenever its behaviour follows from its messages, choices, clocks and seeds. */
-public final class PessimistProtocol extends CapturingProtocol {
+/** Logs payloads and choices, so a rank recovers by itself if all that it does follows from them, its clocks and its seeds. */
+public final class PessimistProtocol extends LoggingProtocol {
     public PessimistProtocol() {
         super(Coverage.EVERY_CLASS);
     }
@@ -22,17 +26,32 @@ public final class PessimistProtocol extends CapturingProtocol {
     }
 
     @Override
-    protected LoggedPml open(Interposer.Below below, RankLog log) {
-        return new PessimistPml(below, log, ProcessCapture.open(log, below.timer()));
+    public String likelyCausesOfDivergence() {
+        return "a changed program or input, or a clock or generator that is called by reflection";
     }
 
     @Override
-    public Timer timer(Interposer.Below below) {
-        return withLog(below, log -> loggedTimer(ProcessCapture.open(log, below.timer())))
-                .orElse(below.timer());
+    public boolean logsWildcards() {
+        return true;
     }
 
-    private static Timer loggedTimer(Capture capture) {
+    @Override
+    public MessageLogs openMessages(Interposer.Below below, RankLog log, Divergence divergence) {
+        return SenderLogs.open(below, log, divergence);
+    }
+
+    @Override
+    public ThreadOrder openThreadOrder(EngineParts parts) {
+        return new LoggedThreadOrder(parts);
+    }
+
+    @Override
+    public LoggedPml newPml(Execution execution) {
+        return new PessimistPml(execution);
+    }
+
+    @Override
+    protected Timer timer(Timer live, Capture capture) {
         return new Timer() {
             @Override
             public long nowNs() {

@@ -2,35 +2,27 @@ package vmpi.senderbased;
 
 import org.jspecify.annotations.Nullable;
 import vmpi.pml.Envelope;
-import vmpi.pml.Interposer;
 import vmpi.pml.Operation;
 import vmpi.pml.PmlRequest;
 import vmpi.vprotocol.log.Call;
-import vmpi.vprotocol.log.RankLog;
 import vmpi.vprotocol.replay.Execution;
 import vmpi.vprotocol.replay.LoggedPml;
-import vmpi.vprotocol.replay.Replay;
-import vmpi.vprotocol.replay.SideLog;
 
-/** Logs payloads alone. A rank that makes a choice goes on serving others, but can no longer be replayed itself. */
-public final class SenderBasedPml extends LoggedPml {
-    private static final Execution.Policy POLICY = new Execution.Policy(
-            false, "a changed program or input, or a value that only -Dmpi.vprotocol=pessimist replays");
+/** Logs no choices. A rank that makes one goes on logging its sends for others, but can no longer be replayed itself. */
+final class SenderBasedPml extends LoggedPml {
+    private static final String ADVICE = "Use -Dmpi.vprotocol=pessimist, which logs such choices.";
 
-    /** For a rank with no capture. */
-    public SenderBasedPml(Interposer.Below below, RankLog log) {
-        this(below, log, SideLog.NONE);
-    }
-
-    SenderBasedPml(Interposer.Below below, RankLog log, SideLog side) {
-        super(below, log, POLICY, side);
+    SenderBasedPml(Execution execution) {
+        super(execution);
+        execution.onWildcard(() -> execution.cannotReplay("receives from any source", ADVICE));
+        execution.below().gate().onOverlap(() -> execution.cannotReplay("has threads that race inside MPI", ADVICE));
     }
 
     @Override
-    protected void probeAnySource(@Nullable Replay replay, int tag, long context, Envelope outcome) {
-        execution.cannotReplay("probes any source", Execution.ADVICE);
+    protected void probeAnySource(int tag, long context, Envelope outcome) {
+        execution.cannotReplay("probes any source", ADVICE);
         host.probe(ANY_SOURCE, tag, context, outcome);
-        execution.probed(outcome);
+        execution.recording().probed(outcome);
     }
 
     @Override
@@ -38,7 +30,7 @@ public final class SenderBasedPml extends LoggedPml {
         choose(Call.IPROBE);
         boolean found = host.iprobe(peer, tag, context, outcome);
         if (found) {
-            execution.probed(outcome);
+            execution.recording().probed(outcome);
         }
         return found;
     }
@@ -90,7 +82,7 @@ public final class SenderBasedPml extends LoggedPml {
     /** From here on the rank is never replayed, so it does not matter that the call ends before it is made. */
     private void choose(Call call) {
         execution.begin(call, 0);
-        execution.cannotReplay("makes a call whose outcome depends on timing", Execution.ADVICE);
+        execution.cannotReplay("makes a call whose outcome depends on timing", ADVICE);
         execution.end();
     }
 }

@@ -2,14 +2,14 @@ package vmpi.senderbased;
 
 import vmpi.pml.Interposer;
 import vmpi.vprotocol.capture.hooks.Coverage;
-import vmpi.vprotocol.capture.hooks.ProcessCapture;
 import vmpi.vprotocol.log.RankLog;
-import vmpi.vprotocol.replay.CaptureLog;
-import vmpi.vprotocol.replay.CapturingProtocol;
+import vmpi.vprotocol.protection.LoggingProtocol;
+import vmpi.vprotocol.replay.Divergence;
+import vmpi.vprotocol.replay.Execution;
 import vmpi.vprotocol.replay.LoggedPml;
 
-/** Replays a rank alone for as long as it has made no choice. */
-public final class SenderBasedProtocol extends CapturingProtocol {
+/** Logs payloads but no choices, so a rank recovers by itself for as long as it has made none. */
+public final class SenderBasedProtocol extends LoggingProtocol {
     public SenderBasedProtocol() {
         super(Coverage.KNOWN_LIBRARIES);
     }
@@ -20,7 +20,22 @@ public final class SenderBasedProtocol extends CapturingProtocol {
     }
 
     @Override
-    protected LoggedPml open(Interposer.Below below, RankLog log) {
-        return new SenderBasedPml(below, log, new CaptureLog(ProcessCapture.open(log, below.timer())));
+    public String likelyCausesOfDivergence() {
+        return "a changed program or input, or a value that only -Dmpi.vprotocol=pessimist replays";
+    }
+
+    @Override
+    public boolean logsWildcards() {
+        return false;
+    }
+
+    @Override
+    public MessageLogs openMessages(Interposer.Below below, RankLog log, Divergence divergence) {
+        return SenderLogs.open(below, log, divergence);
+    }
+
+    @Override
+    public LoggedPml newPml(Execution execution) {
+        return new SenderBasedPml(execution);
     }
 }

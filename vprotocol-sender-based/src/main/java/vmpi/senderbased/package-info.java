@@ -1,6 +1,6 @@
 /**
- * The payload log and its replay: all that recovery needs for calls whose outcome does not depend on timing. It owns no
- * thread, clock or file. Depends on {@code vprotocol}.
+ * The payload log, its trimming, the reading of peers' logs, and the protocol that logs no choices. It owns no thread,
+ * clock or file. Depends on the engine.
  */
 @NullMarked
 package vmpi.senderbased;

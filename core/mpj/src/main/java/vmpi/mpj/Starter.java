@@ -10,8 +10,8 @@ import java.util.jar.JarFile;
 import java.util.jar.Manifest;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import vmpi.control.Sessions;
 import vmpi.name.Directory;
+import vmpi.process.ProcessRuntime;
 
 /**
  * The main class of a rank that {@code mpjrun} has started: {@code Starter DEVICE CLASS-OR-JAR [ARGUMENT]...}. It puts
@@ -26,7 +26,7 @@ public final class Starter {
 
     public static void main(String[] args) throws Throwable {
         used = true;
-        Directory directory = Sessions.current().directory();
+        Directory directory = ProcessRuntime.current().session().directory();
         String[] all = Stream.concat(
                         Stream.of(String.valueOf(directory.self()), String.valueOf(directory.size()), args[0]),
                         Stream.of(args).skip(2))
@@ -55,7 +55,8 @@ public final class Starter {
             main.setAccessible(true);
             return MethodHandles.lookup().unreflect(main);
         } catch (ReflectiveOperationException | IOException e) {
-            throw Sessions.current()
+            throw ProcessRuntime.current()
+                    .session()
                     .supervisor()
                     .abort(1, "cannot run " + program + " (" + e + "). Check its name, and the class path in -cp.");
         }

@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import vmpi.mca.Settings;
 import vmpi.name.Directory;
 import vmpi.name.Roster;
@@ -17,6 +18,7 @@ final class LaunchedSession implements Session, Supervisor {
     private final Stalls stalls = new Stalls();
     private final LaunchedNetwork network;
     private volatile int probe;
+    private volatile @Nullable Ending ending;
 
     LaunchedSession(Uplink uplink, Notice.Welcome welcome) {
         this.uplink = uplink;
@@ -25,6 +27,19 @@ final class LaunchedSession implements Session, Supervisor {
         this.network = new LaunchedNetwork(uplink, welcome, settings());
         roster.placed(welcome.layout().hosts());
         uplink.listen(this::onNews, welcome.heartbeatMs());
+    }
+
+    /** From now on a deliberate end of this process is reported. Call it on the main thread. */
+    void recordEnding() {
+        ending = new Ending(uplink, this);
+    }
+
+    @Override
+    public void exitRequested(int status) {
+        Ending recording = ending;
+        if (recording != null) {
+            recording.exitRequested(status);
+        }
     }
 
     @Override
@@ -165,7 +180,7 @@ final class LaunchedSession implements Session, Supervisor {
     }
 
     @Override
-    public boolean replaysAlone() {
+    public boolean isOfflineReplay() {
         return System.getenv(Sessions.ALONE_VARIABLE) != null;
     }
 

@@ -45,6 +45,9 @@ public interface Session {
      */
     void stalled(long activity, Supplier<String> pending);
 
+    /** The program is about to exit with this status, which a wrapping script may hide. */
+    default void exitRequested(int status) {}
+
     /** How many processors this host has, whether or not this rank is bound to some. */
     default int localProcessors() {
         return Runtime.getRuntime().availableProcessors();

@@ -4,10 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.nio.file.Path;
-import org.jspecify.annotations.Nullable;
 import vmpi.mca.Settings;
 
-/** This process's one session. It begins at the first call, which {@code mpirun}'s agent makes before {@code main}. */
+/** Joins the job that the environment variables name. */
 public final class Sessions {
     /** The variables in which {@code mpirun} gives a rank its folder, name and incarnation. */
     public static final String FOLDER_VARIABLE = "VMPI_SESSION";
@@ -18,27 +17,15 @@ public final class Sessions {
     /** Set under {@code mpirun --replay}. */
     public static final String ALONE_VARIABLE = "VMPI_ALONE";
 
-    private static @Nullable Session session;
-    private static @Nullable Ending ending;
-
     private Sessions() {}
 
-    public static synchronized Session current() {
-        if (session == null) {
-            String folder = System.getenv(FOLDER_VARIABLE);
-            try {
-                session = folder == null ? new SoloSession() : join(Path.of(folder));
-            } catch (IOException e) {
-                throw new SoloSession().abort(1, "the mpirun that started this process is gone (" + e + ").");
-            }
-        }
-        return session;
-    }
-
-    /** The program is about to exit with this status, which a wrapping script may hide. */
-    public static synchronized void exitRequested(int status) {
-        if (ending != null) {
-            ending.exitRequested(status);
+    /** Call it once in a process, on the main thread. Without {@code mpirun} the process is a job by itself. */
+    public static Session open() {
+        String folder = System.getenv(FOLDER_VARIABLE);
+        try {
+            return folder == null ? new SoloSession() : join(Path.of(folder));
+        } catch (IOException e) {
+            throw new SoloSession().abort(1, "the mpirun that started this process is gone (" + e + ").");
         }
     }
 
@@ -51,7 +38,7 @@ public final class Sessions {
                 Settings.of(System.getProperties()).asMap()));
         if (answer instanceof Notice.Welcome welcome) {
             LaunchedSession joined = new LaunchedSession(uplink, welcome);
-            ending = new Ending(uplink, joined);
+            joined.recordEnding();
             return joined;
         }
         if (((Notice.Refused) answer).replaced()) {

@@ -20,8 +20,8 @@ public interface Supervisor {
      */
     void unprotected(String warning, int appliedEpoch);
 
-    /** Whether this process replays its rank with no job around it. It then writes no log, and never goes live. */
-    default boolean replaysAlone() {
+    /** Whether this is {@code mpirun --replay}, with no job around it. The process then writes no log, and never goes live. */
+    default boolean isOfflineReplay() {
         return false;
     }
 

@@ -54,6 +54,25 @@ public final class Ranks {
         return new Ranks(session).wire();
     }
 
+    /** Starts a rank whose layers have been made: those {@code below} the protocol, and the protocol itself. */
+    public static Rank start(
+            Session session, Interposer.Below below, Interposer.Above above, Checkpointer checkpointer) {
+        Pml pml = above.pml();
+        below.gate().atCall(session.chaosCall(), session::chaosPoint);
+        pml.addProcs(everyPeer(session));
+        pml.enable(true);
+        return new Rank(
+                pml,
+                checkpointer,
+                below.gate(),
+                above.timer(),
+                below.directory(),
+                below.supervisor(),
+                below.settings(),
+                above.threadLevel(),
+                () -> close(session, pml, below.settings()));
+    }
+
     /** Whether a rank with these settings may use TCP though its job is on one host. */
     public static boolean mayUseNetwork(Settings settings) {
         return settings.has(BtlComponent.SELECTOR);
@@ -65,25 +84,15 @@ public final class Ranks {
         Timer timer = timerComponent.open();
         Backoff backoff = new Backoff(gate, session.localSize() > session.localProcessors());
         HostPml host = openHost(backoff);
-        Interposer.Above above = interpose(new Interposer.Below(
-                host, timer, gate, backoff, directory, session.supervisor(), settings, session.logFolder()));
+        Interposer.Below below = new Interposer.Below(
+                host, timer, gate, backoff, directory, session.supervisor(), settings, session.logFolder());
+        Interposer.Above above = interpose(below);
         limitThreads(above.threadLevel());
 
         Pml pml = above.pml();
-        backoff.onLongWait(new StallWatch(session, host, gate, timer, () -> host.pending() + dump(pml)));
-        gate.atCall(session.chaosCall(), session::chaosPoint);
-        pml.addProcs(everyPeer());
-        pml.enable(true);
-        return new Rank(
-                pml,
-                pml instanceof Checkpointer saver ? saver : Checkpointer.IDLE,
-                gate,
-                above.timer(),
-                directory,
-                session.supervisor(),
-                settings,
-                threadLevel,
-                () -> close(pml));
+        backoff.onLongWait(new StallWatch(session, host, gate, timer, () -> host.pending() + dump(pml, settings)));
+        Checkpointer checkpointer = pml instanceof Checkpointer saver ? saver : Checkpointer.IDLE;
+        return start(session, below, new Interposer.Above(pml, above.timer(), threadLevel), checkpointer);
     }
 
     private HostPml openHost(Backoff backoff) {
@@ -125,16 +134,16 @@ public final class Ranks {
                 .wrap(below);
     }
 
-    private void close(Pml pml) {
+    private static void close(Session session, Pml pml, Settings settings) {
         if (settings.get(DUMP)) {
-            session.supervisor().warn("rank " + directory.self() + " at Finalize:" + dump(pml));
+            session.supervisor().warn("rank " + session.directory().self() + " at Finalize:" + dump(pml, settings));
         }
-        pml.delProcs(everyPeer());
+        pml.delProcs(everyPeer(session));
         pml.enable(false);
         session.finalized();
     }
 
-    private String dump(Pml pml) {
+    private static String dump(Pml pml, Settings settings) {
         StringBuilder out = new StringBuilder();
         if (settings.get(DUMP)) {
             pml.dump(WORLD_CONTEXT, out.append('\n'));
@@ -142,8 +151,8 @@ public final class Ranks {
         return out.toString().stripTrailing();
     }
 
-    private int[] everyPeer() {
-        return IntStream.range(0, directory.size()).toArray();
+    private static int[] everyPeer(Session session) {
+        return IntStream.range(0, session.directory().size()).toArray();
     }
 
     private void limitThreads(ThreadLevel supported) {

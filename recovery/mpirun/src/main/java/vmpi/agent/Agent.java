@@ -3,7 +3,7 @@ package vmpi.agent;
 import java.lang.instrument.Instrumentation;
 import org.jspecify.annotations.Nullable;
 import vmpi.control.Session;
-import vmpi.control.Sessions;
+import vmpi.process.ProcessRuntime;
 import vmpi.vprotocol.VLayer;
 
 /** Joins the job before {@code main}, so that a rank's end is understood whenever it comes. */
@@ -12,7 +12,7 @@ public final class Agent {
 
     public static void premain(@Nullable String arguments, Instrumentation instrumentation) {
         JvmLog.leaveStandardOutput(instrumentation);
-        Session session = Sessions.current();
+        Session session = ProcessRuntime.current().session();
         if (session.logFolder().isPresent()) {
             VLayer.select(session.settings()).ifPresent(protocol -> protocol.beforeMain(session, instrumentation));
         }

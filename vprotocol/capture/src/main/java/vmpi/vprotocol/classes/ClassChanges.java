@@ -46,7 +46,7 @@ final class ClassChanges {
     void check(ClassFile file) {
         try {
             OptionalLong found = file.checksum();
-            if (found.isPresent() && !admit(file, found.getAsLong()) && !supervisor.replaysAlone()) {
+            if (found.isPresent() && !admit(file, found.getAsLong()) && !supervisor.isOfflineReplay()) {
                 onChanged(List.of(file));
             }
         } catch (IOException e) {
@@ -75,7 +75,7 @@ final class ClassChanges {
         String finding = "the class file of " + files.get(0) + " " + fault
                 + (files.size() > 1 ? ", like " + (files.size() - 1) + " more" : "") + ", and rank " + rank
                 + " has run the old one.";
-        if (supervisor.replaysAlone()) {
+        if (supervisor.isOfflineReplay()) {
             supervisor.warn("warning: " + finding + " Its replay goes on, and may take another path.");
         } else {
             throw supervisor.refuse(

@@ -4,10 +4,10 @@ import vmpi.vprotocol.log.Call;
 import vmpi.vprotocol.log.Ledger;
 
 /**
- * The rank's sequence of calls: its position, and a digest of the calls with their arguments. Calls that find nothing
- * come by the million and leave no other trace.
+ * The rank's sequence of calls: its position, and a digest of the calls with their arguments. Tests and probes that
+ * find nothing can number millions, so they are counted here and logged nowhere else.
  */
-final class CallSequence {
+public final class CallSequence {
     private static final long MIX = 0x9E3779B97F4A7C15L;
 
     private final Ledger ledger;
@@ -24,20 +24,21 @@ final class CallSequence {
         this.reachedDigest = ledger.callDigest();
     }
 
-    void begin(Call call, long arguments) {
+    /** Gives this call the next position. */
+    public void begin(Call call, long arguments) {
         this.call = call;
         position++;
         digest = digestWith(call, arguments);
         inCall = true;
     }
 
-    /** The digest once this call has begun. */
-    int digestWith(Call next, long arguments) {
+    /** What the digest would be if this call began now. */
+    public int digestWith(Call next, long arguments) {
         return (int) ((((digest + arguments) * MIX + next.code()) * MIX) >>> 32);
     }
 
     /** Whether the call at this position has not ended. */
-    boolean isInCall() {
+    public boolean isInCall() {
         return inCall;
     }
 
@@ -54,7 +55,7 @@ final class CallSequence {
         this.digest = digest;
     }
 
-    long position() {
+    public long position() {
         return position;
     }
 
@@ -62,7 +63,7 @@ final class CallSequence {
         return digest;
     }
 
-    Call call() {
+    public Call call() {
         return call;
     }
 
@@ -71,6 +72,7 @@ final class CallSequence {
         return reached;
     }
 
+    /** Whether this is the call {@link #reached}, and the calls so far differ from the earlier process's. */
     boolean differsAtReached() {
         return position == reached && digest != reachedDigest;
     }

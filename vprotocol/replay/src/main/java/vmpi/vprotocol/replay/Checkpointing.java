@@ -2,14 +2,12 @@ package vmpi.vprotocol.replay;
 
 import static java.util.Objects.requireNonNull;
 
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import vmpi.control.Supervisor;
-import vmpi.mca.Setting;
 import vmpi.name.Directory;
 import vmpi.pml.Checkpointer;
 import vmpi.pml.Gate;
@@ -18,6 +16,8 @@ import vmpi.pml.Host;
 import vmpi.pml.HostState;
 import vmpi.pml.Interposer;
 import vmpi.timer.Timer;
+import vmpi.vprotocol.capture.files.FileState;
+import vmpi.vprotocol.capture.strand.CaptureState;
 import vmpi.vprotocol.checkpoint.CheckpointStore;
 import vmpi.vprotocol.checkpoint.Snapshot;
 import vmpi.vprotocol.log.Journal;
@@ -25,19 +25,19 @@ import vmpi.vprotocol.log.Ledger;
 import vmpi.vprotocol.log.RankLog;
 import vmpi.vprotocol.store.DamagedLogException;
 import vmpi.vprotocol.store.DiskFullException;
-import vmpi.vprotocol.store.JournalWriter;
 
 /**
- * Saves and restores one rank. It retains two checkpoints, or one and the top, so that a damaged one has a fallback.
- * What the older one does not need is released, and may be trimmed.
+ * Saves and restores one rank. It retains two checkpoints, so that a damaged one has a fallback; until the second save,
+ * the top of the program counts as the older one. What the older one does not need is <em>released</em>: its owner may
+ * trim it.
  *
  * <p>A save takes no place in the sequence of calls and leaves no event, so it may happen at any time, or not at all.
  */
 final class Checkpointing implements Checkpointer {
-    static final Setting<Duration> INTERVAL =
-            Setting.duration("mpi.checkpoint.interval", "60s", "How often Checkpoint.saveIfDue() saves.");
-
-    private final Execution execution;
+    private final EngineParts parts;
+    private final ReplayProgress progress;
+    private final ThreadOrder threads;
+    private final FileState files;
     private final Host host;
     private final RankLog log;
     private final Ledger ledger;
@@ -46,103 +46,98 @@ final class Checkpointing implements Checkpointer {
     private final Timer timer;
     private final Gate gate;
     private final long intervalNs;
-    private final SideLog side;
+    private final CaptureState capture;
     private final CheckpointStore store;
-    private final OtherThreads bystanders = new OtherThreads(this::refuse);
+    private final Consumer<String> refusals = this::refuse;
     private @Nullable Snapshot newest;
     private @Nullable SetUp setUp;
     private long savedNs;
     private long ownLogsAtSave;
     private boolean lastSaveFailed;
 
-    /** How this process found its rank when the set-up ended. */
-    private record SetUp(Snapshot.Point point, long side, boolean replayable, HostState host) {}
+    /** The state of the rank at the end of its set-up, which is all that comes before {@code Checkpoint.restore}. */
+    private record SetUp(Snapshot.Point point, long clockLog, boolean replayable, HostState host) {}
 
-    Checkpointing(Execution execution, Interposer.Below below, RankLog log, SideLog side) {
-        this.execution = execution;
+    Checkpointing(EngineParts parts, ReplayProgress progress, ThreadOrder threads) {
+        Interposer.Below below = parts.below();
+        this.parts = parts;
+        this.progress = progress;
+        this.threads = threads;
+        this.files = parts.state().files();
         this.host = below.host();
-        this.log = log;
+        this.log = parts.log();
         this.ledger = log.ledger();
         this.supervisor = below.supervisor();
         this.directory = below.directory();
         this.timer = below.timer();
         this.gate = below.gate();
-        this.intervalNs = below.settings().get(INTERVAL).toNanos();
-        this.side = side;
+        this.intervalNs = below.settings().get(Execution.CHECKPOINT_INTERVAL).toNanos();
+        this.capture = new CaptureState(parts.state().capture());
         this.store = new CheckpointStore(log.disk(), log.rank(), log.limits());
         this.newest = startingPoint();
         if (newest != null) {
-            execution.expectJumpAfter(newest.setUp().calls());
-            execution.peerLogs.readFrom(log.reader(Journal.SETUP));
+            progress.expectJumpAfter(newest.setUp().calls());
+            parts.received().useSetUpCopy(true);
         }
     }
 
     @Override
     public boolean restore(Consumer<Source> reader) {
-        try {
-            return endSetUp(reader);
-        } catch (DamagedLogException e) {
-            throw log.damaged(e);
-        }
-    }
-
-    private boolean endSetUp(Consumer<Source> reader) {
-        execution.endSetUp();
-        gate.stepAside(execution.files::endSetUp);
+        threads.onRestoreCall();
+        progress.awaitJump();
+        gate.stepAside(files::endSetUp);
         ledger.setTakesCheckpoints();
         savedNs = timer.nowNs();
         Snapshot saved = newest;
         if (saved == null) {
-            bystanders.onEndOfSetUp(execution.blocked());
+            threads.onSetUpEnded();
             supervisor.endSetUpOutput();
-            setUp = new SetUp(execution.point(), side.endSetUp(), log.isReplayable(), seenByTheProgram());
+            setUp = new SetUp(parts.point(), capture.endSetUp(), log.isReplayable(), seenByTheProgram());
             return false;
         }
         setUp = new SetUp(saved.setUp(), saved.setUpSide(), saved.setUpReplayable(), saved.host());
-        execution.files.restore(saved.files());
+        files.restore(saved.files());
         store.restore(saved.sequence(), reader);
         ownLogsAtSave =
                 saved.now().events() + saved.side().end() + saved.files().log().end();
         host.restore(saved.host());
-        side.restore(saved.side());
-        execution.peerLogs.readFrom(null);
+        capture.restore(saved.side());
+        parts.received().useSetUpCopy(false);
         supervisor.resumeOutput(saved.output());
-        execution.jump(saved.setUp(), saved.now());
+        progress.jump(saved.setUp(), saved.now());
+        threads.onJump();
+        progress.goLiveIfCaughtUp();
         return true;
     }
 
-    /** Room is made by the second save after the messages were received, so one that is asked for is made twice. */
+    /** Logs are trimmed to the older of two checkpoints, so freeing space takes two saves. */
     @Override
     public void save(boolean always, Consumer<Sink> writer) {
-        execution.files.onSaveCall();
+        files.onSaveCall();
         boolean due = always || timer.nowNs() - savedNs >= intervalNs;
-        if (execution.isReplaying() || !isAtRest(due)) {
+        if (progress.isReplaying() || !isAtRest(due)) {
             return;
         }
-        try {
-            boolean roomWanted = isRoomWanted();
-            if (due || roomWanted) {
-                savedNs = timer.nowNs();
-                boolean saved = saveNow(writer);
-                if (saved && !always && roomWanted) {
-                    saveNow(writer);
-                }
+        boolean roomWanted = isRoomWanted();
+        if (due || roomWanted) {
+            savedNs = timer.nowNs();
+            boolean saved = saveNow(writer);
+            if (saved && !always && roomWanted) {
+                saveNow(writer);
             }
-        } catch (DamagedLogException e) {
-            throw log.damaged(e);
         }
     }
 
     /** A receive whose request was freed may still be under way, and no checkpoint describes that. */
     private boolean isAtRest(boolean due) {
-        return bystanders.allowSave(execution.blocked(), due) && !host.isReceiving();
+        return threads.allowsSave(due, refusals) && !host.isReceiving();
     }
 
-    /** The newest whole checkpoint; null for the top. A rank that is alone starts as early as it can, to show the most. */
+    /** The newest intact checkpoint; null for the top. An offline replay starts as early as it can, to show the most. */
     private @Nullable Snapshot startingPoint() {
         long oldest = ledger.oldestCheckpoint();
         List<Long> candidates = new ArrayList<>(store.sequences());
-        if (supervisor.replaysAlone()) {
+        if (supervisor.isOfflineReplay()) {
             if (oldest == 0) {
                 return null;
             }
@@ -163,15 +158,14 @@ final class Checkpointing implements Checkpointer {
         return null;
     }
 
-    /** Whether a log is filling with what this rank could release by saving. */
+    /** Whether a log, its own or a sender's, is filling with what this rank could release by saving. */
     private boolean isRoomWanted() {
         if (log.isStopped()) {
             return false;
         }
         long[] consumed = null;
         for (int peer = 0; peer < directory.size(); peer++) {
-            long wanted =
-                    host.arrived(peer) == 0 ? 0 : execution.peerLogs.of(peer).count(Ledger.Count.RELEASE_WANTED);
+            long wanted = host.arrived(peer) == 0 ? 0 : parts.received().releaseWanted(peer);
             if (wanted > ledger.get(Ledger.Count.RELEASED, peer) && wanted <= host.arrived(peer)) {
                 consumed = consumed == null ? seenByTheProgram().consumed() : consumed;
                 if (wanted <= consumed[peer]) {
@@ -179,7 +173,7 @@ final class Checkpointing implements Checkpointer {
                 }
             }
         }
-        long ownLogs = execution.events.position() + side.end() + execution.files.end();
+        long ownLogs = parts.events().position() + capture.end() + files.end();
         return ownLogs - ownLogsAtSave > log.quota().limitBytes() / 8;
     }
 
@@ -187,27 +181,27 @@ final class Checkpointing implements Checkpointer {
         SetUp start = requireNonNull(setUp);
         Snapshot snapshot;
         try {
-            long position = execution.timeline.position();
-            Snapshot.Files files = saveFiles();
-            if (files == null || !isAtRest(true) || execution.timeline.position() != position) {
+            long position = parts.calls().position();
+            Snapshot.Files savedFiles = saveFiles();
+            if (savedFiles == null || !isAtRest(true) || parts.calls().position() != position) {
                 return false;
             }
-            execution.onSave();
+            threads.onSave();
             if (newest == null) {
-                copyWhatTheSetUpReceived(start.host());
+                parts.received().copySetUp(start.host());
             } else {
                 raiseToConsumed(Ledger.Count.CONSUMED, newest);
             }
             snapshot = new Snapshot(
                     store.newest() + 1,
                     start.point(),
-                    start.side(),
-                    start.replayable() && execution.files.allowsRestart() && supervisor.marksOutputExactly(),
-                    execution.point(),
+                    start.clockLog(),
+                    start.replayable() && files.allowsRestart() && supervisor.marksOutputExactly(),
+                    parts.point(),
                     seenByTheProgram(),
-                    side.save(),
+                    capture.save(),
                     supervisor.markOutput(),
-                    files);
+                    savedFiles);
             log.writer(Journal.PAYLOADS).makeDurable();
             log.writer(Journal.EVENTS).makeDurable();
             log.disk().force(log.rank());
@@ -225,21 +219,21 @@ final class Checkpointing implements Checkpointer {
         log.copies().stabilizeCheckpoints();
         Snapshot older = newest;
         newest = snapshot;
-        ownLogsAtSave = snapshot.now().events() + side.end() + execution.files.end();
+        ownLogsAtSave = snapshot.now().events() + capture.end() + files.end();
         long olderSequence = older == null ? 0 : older.sequence();
         ledger.setOldestCheckpoint(olderSequence);
         store.deleteIf(sequence -> sequence != olderSequence && sequence != snapshot.sequence());
         if (older != null) {
             release(older);
         }
-        execution.room.trim();
+        parts.sent().trim();
         return true;
     }
 
-    /** Another thread that writes a file may be waiting to get in, with a lock that a flush needs. Null if refused. */
+    /** Null if refused. It lets other threads through the gate, since one may hold a lock that flushing a file needs. */
     private Snapshot.@Nullable Files saveFiles() {
         List<Snapshot.Files> saved = new ArrayList<>();
-        gate.stepAside(() -> execution.files.save(this::refuse).ifPresent(saved::add));
+        gate.stepAside(() -> files.save(refusals).ifPresent(saved::add));
         return saved.isEmpty() ? null : saved.get(0);
     }
 
@@ -257,22 +251,13 @@ final class Checkpointing implements Checkpointer {
 
     private void release(Snapshot oldest) {
         raiseToConsumed(Ledger.Count.RELEASED, oldest);
-        execution.events.trim(oldest.setUp().events(), oldest.now().events());
-        side.trim(oldest.setUpSide(), oldest.side().neededFrom());
-        execution.files.release(oldest.files());
+        parts.events().trim(oldest.setUp().events(), oldest.now().events());
+        capture.trim(oldest.setUpSide(), oldest.side().neededFrom());
+        files.release(oldest.files());
     }
 
-    /** The senders trim these, and every restart needs them. */
-    private void copyWhatTheSetUpReceived(HostState received) {
-        JournalWriter copy = log.writer(Journal.SETUP);
-        copy.rewind(0);
-        for (int peer = 0; peer < received.channels().size(); peer++) {
-            execution.peerLogs.copy(peer, received.channels().get(peer).arrived(), copy);
-        }
-        copy.makeDurable();
-    }
-
-    /** Messages that have merely arrived are left out. They would tie this checkpoint to their senders' future. */
+    /** The host's state, without the messages that have arrived but that the program has not seen. With them this checkpoint
+     * would agree only with later checkpoints of their senders. */
     private HostState seenByTheProgram() {
         HostState all = host.snapshot();
         List<HostState.Channel> channels = new ArrayList<>();

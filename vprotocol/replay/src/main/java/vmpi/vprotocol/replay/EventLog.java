@@ -10,20 +10,22 @@ import vmpi.vprotocol.log.EventRecord;
 import vmpi.vprotocol.log.Journal;
 import vmpi.vprotocol.log.Ledger;
 import vmpi.vprotocol.log.RankLog;
-import vmpi.vprotocol.store.DamagedLogException;
 import vmpi.vprotocol.store.DiskFullException;
 import vmpi.vprotocol.store.JournalReader;
 import vmpi.vprotocol.store.JournalWriter;
 
 /**
- * This rank's events: those that earlier processes left, to be taken in order, and then its own. An event is committed
+ * This rank's log of matches and outcomes. A process first takes, in order, the events that earlier ones left, and then
+ * appends its own.
+ *
+ * <p>An event is committed
  * before the method that logs it returns, and so before anything that depends on it can be seen.
  */
-final class EventLog {
+public final class EventLog {
     static final Region NO_BODY = new Region();
 
     private final RankLog log;
-    private final CallSequence timeline;
+    private final CallSequence calls;
     private final JournalWriter writer;
     private final JournalReader reader;
     private final UnsafeBuffer head = new UnsafeBuffer(new byte[EventRecord.BYTES]);
@@ -31,20 +33,20 @@ final class EventLog {
     private long position;
     private boolean loaded;
 
-    EventLog(RankLog log, CallSequence timeline) {
+    EventLog(RankLog log, CallSequence calls) {
         this.log = log;
-        this.timeline = timeline;
+        this.calls = calls;
         this.writer = log.writer(Journal.EVENTS);
         this.reader = log.reader(Journal.EVENTS);
     }
 
+    /** Whether the log holds an event that this process has not taken yet. */
     boolean isAhead() {
         return position < writer.end();
     }
 
     /** The next event that an earlier process left, valid until the one after it is asked for. */
-    @Nullable
-    EventRecord peek() {
+    public @Nullable EventRecord peek() {
         if (!loaded && isAhead() && reader.seek(position)) {
             event.decode(reader.head());
             loaded = true;
@@ -81,7 +83,8 @@ final class EventLog {
         append(peerOrIndex, number, body);
     }
 
-    void logTurn(long strand, boolean suspends, boolean resumes) {
+    /** Logs that another strand makes the current call than made the one before. */
+    public void logTurn(long strand, boolean suspends, boolean resumes) {
         clear();
         event.turn = true;
         event.suspends = suspends;
@@ -124,9 +127,9 @@ final class EventLog {
         if (log.isStopped()) {
             return;
         }
-        event.position = timeline.position();
-        event.digest = timeline.digest();
-        event.call = timeline.call();
+        event.position = calls.position();
+        event.digest = calls.digest();
+        event.call = calls.call();
         event.peerOrIndex = peerOrIndex;
         event.number = number;
         event.encode(head);
@@ -139,8 +142,6 @@ final class EventLog {
             publishSynchronousMatch();
         } catch (DiskFullException e) {
             log.stop(e);
-        } catch (DamagedLogException e) {
-            throw log.damaged(e);
         }
     }
 

@@ -1,6 +1,7 @@
 /**
- * The engine that both logging protocols share: recording, replaying, divergence, checkpoints and trimming. It owns no
- * thread, clock or file. Depends on the store, on replication and on capture.
+ * The engine that the logging protocols share: recording, replaying, divergence and checkpoints. Start with {@link
+ * vmpi.vprotocol.replay.Execution}. A protocol plugs in through {@link vmpi.vprotocol.replay.LoggingPolicy}. The engine
+ * owns no thread, clock or file. Depends on the store and on capture.
  */
 @NullMarked
 package vmpi.vprotocol.replay;

@@ -38,7 +38,7 @@ public final class RankLog {
         this.supervisor = supervisor;
         this.quota = new Quota(limits.quotaBytes());
         this.ledger = Ledger.open(disk, rank, limits.peers());
-        this.stopped = supervisor.replaysAlone();
+        this.stopped = supervisor.isOfflineReplay();
     }
 
     public Disk disk() {

@@ -45,7 +45,7 @@ final class Recorder {
         this.undo = new UndoLog(rankLog, () -> around.epochUs().getAsLong() * 1000, around.jobFolder());
         this.verdicts = new ReplayFailures(rankLog.rank(), around.supervisor());
         this.neighbours = new ChangesByOtherRanks(rankLog.rank(), around);
-        this.alone = around.supervisor().replaysAlone();
+        this.alone = around.supervisor().isOfflineReplay();
         this.behind = rankLog.ledger().calls() > 0;
         if (!behind) {
             noteStart();

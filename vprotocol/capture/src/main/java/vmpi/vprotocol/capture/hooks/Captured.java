@@ -19,8 +19,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.random.RandomGenerator;
 import java.util.random.RandomGeneratorFactory;
 import org.jspecify.annotations.Nullable;
-import vmpi.control.Sessions;
 import vmpi.memory.OwnWork;
+import vmpi.process.ProcessRuntime;
 import vmpi.vprotocol.capture.strand.Capture;
 import vmpi.vprotocol.capture.strand.ClockKind;
 
@@ -110,7 +110,7 @@ public final class Captured {
 
     /** Comes just before {@code System.exit}. */
     public static void exiting(int status) {
-        Sessions.exitRequested(status);
+        ProcessRuntime.current().session().exitRequested(status);
     }
 
     private static final class CapturedClock extends Clock implements Serializable {

@@ -6,6 +6,7 @@ import java.security.SecureRandom;
 import java.time.Instant;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
+import vmpi.process.ProcessRuntime;
 import vmpi.timer.Timer;
 import vmpi.vprotocol.capture.strand.Capture;
 import vmpi.vprotocol.capture.strand.FirstProcess;
@@ -13,8 +14,8 @@ import vmpi.vprotocol.capture.strand.Strands;
 import vmpi.vprotocol.log.RankLog;
 
 /**
- * This process's one {@link Capture}, which rewritten classes can reach only through a static. The thread that first
- * uses this class runs the first strand.
+ * The part of the {@link ProcessRuntime} that the hooks use. Rewritten classes can reach it only through statics, which
+ * are constants so that the JIT can fold them. The thread that first uses this class runs the first strand.
  */
 public final class ProcessCapture {
     /**
@@ -24,10 +25,13 @@ public final class ProcessCapture {
      */
     record Installed(Capture capture, FirstProcess first, Coverage coverage, Runnable threadLocalRandom) {}
 
-    static final Strands STRANDS = new Strands();
+    private static final ProcessCapture CURRENT =
+            ProcessRuntime.current().part(ProcessCapture.class, ProcessCapture::new);
 
-    private static @Nullable Capture capture;
-    private static volatile @Nullable Installed installed;
+    static final Strands STRANDS = CURRENT.strands;
+
+    private final Strands strands = new Strands();
+    private volatile @Nullable Installed installed;
 
     private ProcessCapture() {}
 
@@ -36,20 +40,16 @@ public final class ProcessCapture {
         return STRANDS.current().id();
     }
 
-    /** Makes it on the first call. */
-    public static synchronized Capture open(RankLog log, Timer timer) {
-        if (capture == null) {
-            Capture.Sources sources =
-                    new Capture.Sources(timer, ProcessCapture::epochNs, () -> Entropy.SOURCE.nextLong());
-            capture = new Capture(log, sources, STRANDS);
-        }
-        return capture;
+    /** Makes the capture for this process's strands. */
+    public static Capture open(RankLog log, Timer timer) {
+        Capture.Sources sources = new Capture.Sources(timer, ProcessCapture::epochNs, () -> Entropy.SOURCE.nextLong());
+        return new Capture(log, sources, STRANDS);
     }
 
     /** From now on the hooks log what they return. */
-    public static void install(RankLog log, Coverage coverage, Runnable threadLocalRandom) {
+    public static void install(RankLog log, Capture capture, Coverage coverage, Runnable threadLocalRandom) {
         FirstProcess first = new FirstProcess(log, System.currentTimeMillis());
-        installed = new Installed(open(log, System::nanoTime), first, coverage, threadLocalRandom);
+        CURRENT.installed = new Installed(capture, first, coverage, threadLocalRandom);
     }
 
     /** Loads or draws the rank's seed now, and not at its first use. */
@@ -59,12 +59,12 @@ public final class ProcessCapture {
 
     /** For the hooks in the program's classes, which are rewritten only once it is there. */
     static Installed get() {
-        return requireNonNull(installed);
+        return requireNonNull(CURRENT.installed);
     }
 
     /** For the hooks in the JDK's classes, which may run before the log is open, or with no room for one. */
     static @Nullable Installed find() {
-        return installed;
+        return CURRENT.installed;
     }
 
     static long epochNs() {

@@ -10,6 +10,7 @@ import vmpi.memory.OwnWork;
 import vmpi.vprotocol.capture.hooks.Coverage;
 import vmpi.vprotocol.capture.hooks.Identities;
 import vmpi.vprotocol.capture.hooks.ProcessCapture;
+import vmpi.vprotocol.capture.strand.Capture;
 import vmpi.vprotocol.log.RankLog;
 
 /** Installs the capture of hashes, strands, clocks and random numbers in this process, before {@code main}. */
@@ -58,10 +59,9 @@ public final class Rewriting {
     }
 
     /** Rewrites each of the program's classes that is loaded from now on. */
-    public void rewriteProgram(RankLog log) {
-        ProcessCapture.open(log, System::nanoTime);
+    public void rewriteProgram(RankLog log, Capture capture) {
         if (session.settings().get(AGENT)) {
-            ProcessCapture.install(log, coverage, this::ensureThreadLocalRandom);
+            ProcessCapture.install(log, capture, coverage, this::ensureThreadLocalRandom);
             instrumentation.addTransformer(new ProgramTransformer(session.supervisor(), coverage));
         }
     }

@@ -1,4 +1,4 @@
-package vmpi.vprotocol.replay;
+package vmpi.senderbased;
 
 import org.jspecify.annotations.Nullable;
 import vmpi.vprotocol.log.Journal;
@@ -21,7 +21,7 @@ final class PeerLog {
 
     long eventsRead;
 
-    /** The first match that was passed over, because the connection of that time was to answer it. */
+    /** The position of the first match that was skipped, since its acknowledgement was to come over the connection. */
     long firstMatchSkipped = Long.MAX_VALUE;
 
     PeerLog(Disk disk, int self, int peer) {

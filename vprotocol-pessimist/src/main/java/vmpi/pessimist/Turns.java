@@ -1,4 +1,4 @@
-package vmpi.vprotocol.replay;
+package vmpi.pessimist;
 
 import static java.util.Objects.requireNonNull;
 
@@ -10,6 +10,8 @@ import vmpi.vprotocol.capture.strand.Strands;
 import vmpi.vprotocol.capture.strand.ThreadHandle;
 import vmpi.vprotocol.log.Call;
 import vmpi.vprotocol.log.EventRecord;
+import vmpi.vprotocol.replay.CallSequence;
+import vmpi.vprotocol.replay.EventLog;
 
 /**
  * Knows which strand made the latest call, the <em>holder</em>, and logs a <em>turn</em> when another makes the next.
@@ -20,9 +22,6 @@ import vmpi.vprotocol.log.EventRecord;
  */
 @SuppressWarnings("ReferenceEquality")
 final class Turns {
-    /** The arguments of a call that resumes. */
-    static final long RESUMED = -1;
-
     /** A thread or task that was found inside a call. */
     record Blocked(ThreadHandle thread, Runner runner, Strand strand) {
         boolean isRunning() {
@@ -36,7 +35,7 @@ final class Turns {
     }
 
     private final Strands strands;
-    private final CallSequence timeline;
+    private final CallSequence calls;
     private final EventLog events;
     private final IdentityHashMap<ThreadHandle, Call> suspended = new IdentityHashMap<>();
     private final IdentityHashMap<ThreadHandle, Runner> runners = new IdentityHashMap<>();
@@ -48,9 +47,9 @@ final class Turns {
     private Strand strand;
 
     /** The calling thread is the first holder. */
-    Turns(Strands strands, CallSequence timeline, EventLog events) {
+    Turns(Strands strands, CallSequence calls, EventLog events) {
         this.strands = strands;
-        this.timeline = timeline;
+        this.calls = calls;
         this.events = events;
         this.runner = strands.ofThisThread();
         this.thread = runner.thread();
@@ -85,7 +84,7 @@ final class Turns {
     /** Begins a live call of a thread that is not the holder. */
     void log(Call call, long arguments, boolean resumes) {
         boolean suspends = take();
-        timeline.begin(call, arguments);
+        calls.begin(call, arguments);
         events.logTurn(strand.id(), suspends, resumes);
     }
 
@@ -93,7 +92,7 @@ final class Turns {
     boolean take() {
         boolean suspends = isHolderBlocked();
         if (suspends) {
-            suspended.put(thread, timeline.call());
+            suspended.put(thread, calls.call());
             runners.put(thread, runner);
         }
         runner = strands.ofThisThread();
@@ -126,6 +125,6 @@ final class Turns {
     }
 
     private boolean isHolderBlocked() {
-        return timeline.isInCall() && thread != null && !thread.isCurrent();
+        return calls.isInCall() && thread != null && !thread.isCurrent();
     }
 }

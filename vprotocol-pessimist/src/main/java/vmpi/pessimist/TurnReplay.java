@@ -1,4 +1,4 @@
-package vmpi.vprotocol.replay;
+package vmpi.pessimist;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -7,11 +7,16 @@ import java.util.Map;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import vmpi.pml.Gate;
-import vmpi.pml.TurnOrder;
+import vmpi.vprotocol.capture.files.FileState;
 import vmpi.vprotocol.capture.strand.StuckReplay;
 import vmpi.vprotocol.capture.strand.ThreadHandle;
 import vmpi.vprotocol.log.Call;
 import vmpi.vprotocol.log.EventRecord;
+import vmpi.vprotocol.replay.CallSequence;
+import vmpi.vprotocol.replay.Divergence;
+import vmpi.vprotocol.replay.EngineParts;
+import vmpi.vprotocol.replay.EventLog;
+import vmpi.vprotocol.replay.ThreadReplay;
 
 /**
  * Holds threads back, so that a replay makes its calls in the logged order of {@link Turns}.
@@ -20,28 +25,15 @@ import vmpi.vprotocol.log.EventRecord;
  * thread anew after a restore. Once no thread can move, one that waits with the very call that is due <em>stands in</em>
  * for it. If there is none, the replay has diverged.
  */
-final class TurnReplay implements TurnOrder {
-    /** What it needs to know of the replay as a whole. */
-    interface Course {
-        /** Whether nothing is left to replay. */
-        boolean isOver();
-
-        /** Whether the set-up's calls have all been made, and the jump to a checkpoint comes next. */
-        boolean isAtJump();
-
-        /** Another strand than the holder is to make a call. */
-        void onOtherThreads();
-
-        /** A thread is let in that the log does not name. */
-        void onStandIn();
-    }
-
+final class TurnReplay implements ThreadReplay {
     private final Turns turns;
-    private final CallSequence timeline;
-    private final Replay replay;
+    private final CallSequence calls;
+    private final EventLog events;
+    private final Divergence divergence;
+    private final FileState files;
     private final Gate gate;
-    private final Course course;
-    private final StuckReplay standstill;
+    private final ReplayStatus status;
+    private final StuckReplay stuck;
     private final long firstId;
     private final List<Waiter> waiters = new ArrayList<>();
 
@@ -53,7 +45,7 @@ final class TurnReplay implements TurnOrder {
 
     private boolean hasStoodIn;
 
-    /** Threads that a restored run starts anew may be given the ids that their younger siblings had. */
+    /** After a jump, a thread that the program starts again may get the id that another thread has in the log. */
     private boolean jumped;
 
     private final class Waiter {
@@ -80,20 +72,23 @@ final class TurnReplay implements TurnOrder {
         }
     }
 
-    TurnReplay(Turns turns, CallSequence timeline, Replay replay, Gate gate, Course course, long jobStartedMs) {
+    TurnReplay(Turns turns, EngineParts parts, ReplayStatus status) {
+        long jobStartedMs = parts.log().ledger().startedMs();
         this.turns = turns;
-        this.timeline = timeline;
-        this.replay = replay;
-        this.gate = gate;
-        this.course = course;
-        this.standstill = new StuckReplay(jobStartedMs);
+        this.calls = parts.calls();
+        this.events = parts.events();
+        this.divergence = parts.divergence();
+        this.files = parts.state().files();
+        this.gate = parts.below().gate();
+        this.status = status;
+        this.stuck = new StuckReplay(jobStartedMs);
         this.firstId = turns.holderId();
         this.lacksTurns = jobStartedMs == 0;
     }
 
     @Override
     public boolean isOutOfTurn() {
-        return !goesOn() && !isDue(new Waiter(turns.callerId(), null, 0, false));
+        return !holderContinues() && !isDue(new Waiter(turns.callerId(), null, 0, false));
     }
 
     @Override
@@ -101,37 +96,44 @@ final class TurnReplay implements TurnOrder {
         await(new Waiter(turns.callerId(), null, 0, false), needless);
     }
 
-    /** Returns once this call is the next in the log, or the replay is over. */
-    void awaitCall(Call call, long arguments) {
-        if (!goesOn()) {
+    @Override
+    public void takeTurn() {
+        if (!turns.isHolder()) {
+            turns.take();
+        }
+    }
+
+    @Override
+    public void awaitCall(Call call, long arguments) {
+        if (!holderContinues()) {
             await(new Waiter(turns.callerId(), call, arguments, false), NEVER);
         }
     }
 
-    /** Whether another thread began a call while the current one was blocked. */
-    boolean suspendsCall() {
+    @Override
+    public boolean suspendsCall() {
         EventRecord turn = nextTurn();
         return turn != null && turn.suspends;
     }
 
-    /** Returns once the current call is to resume, or the replay is over. */
-    void awaitResumption() {
+    @Override
+    public void awaitResumption() {
         wakeNext();
-        await(new Waiter(turns.callerId(), timeline.call(), Turns.RESUMED, true), NEVER);
+        await(new Waiter(turns.callerId(), calls.call(), RESUMED, true), NEVER);
     }
 
-    /** Returns once other threads have made the calls that they had made when the set-up ended. */
-    void awaitJump() {
+    @Override
+    public void awaitJump() {
         jumped = true;
-        if (!course.isAtJump() && isOutOfTurn()) {
-            awaitTurn(course::isAtJump);
+        if (!status.isAtJump() && isOutOfTurn()) {
+            awaitTurn(status::isAtJump);
         }
     }
 
-    /** The position has moved, or the replay is over. */
-    void wakeNext() {
+    @Override
+    public void wakeNext() {
         if (nextTurn() != null) {
-            course.onOtherThreads();
+            files.onOtherThreads();
         }
         boolean anyDue = false;
         for (int i = 0; i < waiters.size(); i++) {
@@ -147,20 +149,21 @@ final class TurnReplay implements TurnOrder {
         }
     }
 
-    private boolean goesOn() {
-        return turns.isHolder() && nextTurn() == null && (!course.isAtJump() || turns.holderId() == firstId);
+    /** Whether the calling strand made the latest call, and may make the next. */
+    private boolean holderContinues() {
+        return turns.isHolder() && nextTurn() == null && (!status.isAtJump() || turns.holderId() == firstId);
     }
 
     private @Nullable EventRecord nextTurn() {
-        EventRecord event = replay.next();
-        return event != null && event.turn && event.position == timeline.position() + 1 ? event : null;
+        EventRecord event = events.peek();
+        return event != null && event.turn && event.position == calls.position() + 1 ? event : null;
     }
 
     private boolean isDue(Waiter waiter) {
-        if (course.isOver()) {
+        if (status.isOver()) {
             return true;
         }
-        if (course.isAtJump()) {
+        if (status.isAtJump()) {
             return waiter.id == firstId && nextTurn() == null;
         }
         EventRecord turn = nextTurn();
@@ -179,41 +182,41 @@ final class TurnReplay implements TurnOrder {
     }
 
     private boolean fits(Waiter waiter, EventRecord turn) {
-        return waiter.call == null || turn.digest == timeline.digestWith(waiter.call, waiter.arguments);
+        return waiter.call == null || turn.digest == calls.digestWith(waiter.call, waiter.arguments);
     }
 
     private void await(Waiter waiter, BooleanSupplier needless) {
         waiter.mayLeave = !needless.equals(NEVER);
         waiters.add(waiter);
-        standstill.reset();
-        while (waiter.admittedAt != timeline.position() && !isDue(waiter) && !needless.getAsBoolean()) {
+        stuck.reset();
+        while (waiter.admittedAt != calls.position() && !isDue(waiter) && !needless.getAsBoolean()) {
             long napNs = StuckReplay.napNs(hasStoodIn);
             gate.stepAside(() -> Gate.nap(napNs));
             if (waiters.get(0) == waiter && !isDue(waiter)) {
-                watch();
+                checkIfStuck();
             }
         }
         waiters.remove(waiter);
-        standstill.reset();
+        stuck.reset();
     }
 
-    private void watch() {
-        if (waiters.stream().anyMatch(waiter -> waiter.admittedAt == timeline.position() || isDue(waiter))) {
+    private void checkIfStuck() {
+        if (waiters.stream().anyMatch(waiter -> waiter.admittedAt == calls.position() || isDue(waiter))) {
             return;
         }
         List<ThreadHandle> waiting =
                 waiters.stream().map(waiter -> waiter.thread).toList();
-        standstill.look(timeline.position(), waiting);
-        if (standstill.isLikely() && !admitUndecided() && !admitStandIn() && standstill.isCertain()) {
-            throw replay.diverged("its threads do not come in the order in which they had called MPI. "
+        stuck.look(calls.position(), waiting);
+        if (stuck.isLikely() && !admitUndecided() && !admitStandIn() && stuck.isCertain()) {
+            throw divergence.found("its threads do not come in the order in which they had called MPI. "
                     + waiting
-                    + " wait for another thread's call, and " + standstill.describe()
+                    + " wait for another thread's call, and " + stuck.describe()
                     + ". A replay does not repeat the order in which threads take a Java lock: hold none across an"
                     + " MPI call");
         }
     }
 
-    /** Those that wait above the PML go on, to show their calls. They may have none to make. */
+    /** Lets the threads that wait above the PML go on, to find out which calls they make, if any. */
     private boolean admitUndecided() {
         List<Waiter> undecided =
                 waiters.stream().filter(waiter -> waiter.call == null).toList();
@@ -224,12 +227,14 @@ final class TurnReplay implements TurnOrder {
     private boolean admitStandIn() {
         EventRecord turn = nextTurn();
         for (Waiter waiter : waiters) {
-            if (!waiter.resumes && (turn == null || course.isAtJump() || (!turn.resumes && fits(waiter, turn)))) {
+            if (!waiter.resumes && (turn == null || status.isAtJump() || (!turn.resumes && fits(waiter, turn)))) {
                 if (turn != null) {
                     standIns.put(waiter.id, turn.number);
                 }
                 hasStoodIn = true;
-                course.onStandIn();
+                divergence.suspect(
+                        "its threads came in another order, as they may if they hold a Java lock across an MPI"
+                                + " call, or take their work from a shared queue");
                 admit(waiter);
                 return true;
             }
@@ -238,7 +243,7 @@ final class TurnReplay implements TurnOrder {
     }
 
     private void admit(Waiter waiter) {
-        waiter.admittedAt = timeline.position();
+        waiter.admittedAt = calls.position();
         waiter.thread.wake();
     }
 }

@@ -1,4 +1,4 @@
-package vmpi.vprotocol.replay;
+package vmpi.senderbased;
 
 import java.util.concurrent.TimeUnit;
 import vmpi.pml.Header;
@@ -7,7 +7,6 @@ import vmpi.vprotocol.log.Journal;
 import vmpi.vprotocol.log.Ledger;
 import vmpi.vprotocol.log.MessageRecord;
 import vmpi.vprotocol.log.RankLog;
-import vmpi.vprotocol.store.DamagedLogException;
 import vmpi.vprotocol.store.Geometry;
 import vmpi.vprotocol.store.JournalReader;
 import vmpi.vprotocol.store.JournalWriter;
@@ -17,8 +16,8 @@ import vmpi.vprotocol.store.Quota;
  * Keeps the payload log within its quota. It trims what the receivers have released, asks them to save when it is half
  * full, and at the quota waits a while for one that takes checkpoints.
  */
-final class LogRoom {
-    private static final long PATIENCE_NS = TimeUnit.SECONDS.toNanos(10);
+final class PayloadTrimmer {
+    private static final long LONGEST_WAIT_NS = TimeUnit.SECONDS.toNanos(10);
     private static final int NOBODY = -1;
 
     private final Interposer.Below below;
@@ -30,12 +29,20 @@ final class LogRoom {
     private final long stepBytes;
     private final long reserveBytes;
     private final Header message = new Header();
-    private long nextLook;
-    private long askedUpTo;
-    private int holder = NOBODY;
-    private boolean patient = true;
 
-    LogRoom(Interposer.Below below, RankLog log, PeerLogs peerLogs) {
+    /** The log is trimmed again when it reaches this position. */
+    private long nextTrimAt;
+
+    /** Receivers have been asked to release the messages before this position. */
+    private long askedUpTo;
+
+    /** The receiver of the oldest message that cannot be trimmed. */
+    private int slowestReceiver = NOBODY;
+
+    /** False after a wait has timed out, until something has been trimmed. */
+    private boolean mayWait = true;
+
+    PayloadTrimmer(Interposer.Below below, RankLog log, PeerLogs peerLogs) {
         this.below = below;
         this.log = log;
         this.peerLogs = peerLogs;
@@ -48,46 +55,42 @@ final class LogRoom {
     }
 
     /** Comes before a live send of this length. */
-    void makeFor(long length) {
-        if (writer.end() + length >= nextLook && !log.isStopped()) {
-            nextLook = writer.end() + stepBytes;
-            try {
-                trimAndAsk(length);
-                awaitRelease(length);
-            } catch (DamagedLogException e) {
-                throw log.damaged(e);
-            }
+    void makeRoomFor(long length) {
+        if (writer.end() + length >= nextTrimAt && !log.isStopped()) {
+            nextTrimAt = writer.end() + stepBytes;
+            trimAndAsk(length);
+            awaitRelease(length);
         }
     }
 
-    /** The newest message always stays: its digest vouches for those that a replay can no longer compare. */
+    /** The newest message always stays: a replay checks the trimmed ones against the digest in it. */
     void trim() {
         long position = writer.gapEnd();
-        holder = NOBODY;
+        slowestReceiver = NOBODY;
         for (; reader.seek(position) && reader.next() < writer.end(); position = reader.next()) {
             MessageRecord.decode(reader, message);
             if (message.number >= peerLogs.of(message.peer).count(Ledger.Count.RELEASED)) {
-                holder = message.peer;
+                slowestReceiver = message.peer;
                 break;
             }
         }
-        patient |= position > writer.gapEnd();
+        mayWait |= position > writer.gapEnd();
         writer.trim(0, position);
     }
 
     private void trimAndAsk(long length) {
         trim();
-        if (holder != NOBODY && quota.usedBytes() + length > quota.limitBytes() / 2) {
-            boolean released = peerLogs.of(holder).hasCheckpoint();
-            log.explainFullness(
-                    "; rank " + holder + (released ? " has not checkpointed lately" : " has never checkpointed"));
+        if (slowestReceiver != NOBODY && quota.usedBytes() + length > quota.limitBytes() / 2) {
+            boolean released = peerLogs.of(slowestReceiver).hasCheckpoint();
+            log.explainFullness("; rank " + slowestReceiver
+                    + (released ? " has not checkpointed lately" : " has never checkpointed"));
             if (askedUpTo <= writer.gapEnd()) {
-                ask();
+                askForRelease();
             }
         }
     }
 
-    private void ask() {
+    private void askForRelease() {
         long limit = writer.gapEnd() + quota.limitBytes() / 4;
         for (askedUpTo = writer.gapEnd();
                 askedUpTo < limit && reader.seek(askedUpTo) && reader.next() < writer.end();
@@ -97,14 +100,14 @@ final class LogRoom {
         }
     }
 
-    /** The receiver may need this very message before it can save, so the wait has an end. */
+    /** The receiver may need this very message before it can save, so the wait times out. */
     private void awaitRelease(long length) {
         long sinceNs = below.timer().nowNs();
-        while (patient
+        while (mayWait
                 && quota.usedBytes() + length + reserveBytes > quota.limitBytes()
-                && holder != NOBODY
-                && holder != log.rank()
-                && peerLogs.of(holder).takesCheckpoints()) {
+                && slowestReceiver != NOBODY
+                && slowestReceiver != log.rank()
+                && peerLogs.of(slowestReceiver).takesCheckpoints()) {
             below.host().progress();
             below.idler().pause();
             long trimmed = writer.gapEnd();
@@ -113,7 +116,7 @@ final class LogRoom {
             if (writer.gapEnd() > trimmed || below.directory().anyRecovering()) {
                 sinceNs = nowNs;
             }
-            patient = nowNs - sinceNs < PATIENCE_NS;
+            mayWait = nowNs - sinceNs < LONGEST_WAIT_NS;
         }
     }
 }

@@ -1,20 +1,34 @@
-package vmpi.vprotocol.replay;
+package vmpi.senderbased;
 
 import org.agrona.collections.IntArrayList;
 import org.agrona.collections.Long2LongHashMap;
+import vmpi.memory.Region;
 import vmpi.name.Directory;
+import vmpi.pml.Header;
 import vmpi.pml.Host;
+import vmpi.pml.HostState;
+import vmpi.vprotocol.log.Journal;
 import vmpi.vprotocol.log.Ledger;
 import vmpi.vprotocol.log.RankLog;
+import vmpi.vprotocol.replay.ReceivedMessages;
 import vmpi.vprotocol.store.DamagedLogException;
+import vmpi.vprotocol.store.JournalWriter;
 
 /**
- * Keeps channels going across restarts. After a restart at either end, whatever was on its way may be lost, and nobody
- * is asked for it: this rank watches the peer's logs until the new connection has brought a message, after which a loss
- * would show as a gap, and until every synchronous send from before has been matched. The peer does
- * the same, and may end without ever seeing an offer, so until it is heard this rank also watches how far it has read.
+ * Keeps the channels to this rank going across restarts, by reading its peers' logs. A <em>channel</em> is the numbered
+ * sequence of messages from one rank to another.
+ *
+ * <p>After a restart at either end, whatever was on its way may be lost, and nobody is asked to send it again. Instead
+ * this rank <em>watches</em> the peer's logs, until three things hold:
+ *
+ * <ul>
+ *   <li>The new connection has brought a message. From then on a loss would show as a gap in the numbers.
+ *   <li>Every synchronous send from before the restart has been matched.
+ *   <li>The peer has taken a message off the new connection. Until then it may be reading this rank's log instead, and
+ *       may end without ever answering an offer of a long message.
+ * </ul>
  */
-final class Channels {
+final class LoggedChannels implements ReceivedMessages {
     private final Host host;
     private final Directory directory;
     private final RankLog log;
@@ -26,9 +40,11 @@ final class Channels {
     private final Long2LongHashMap firstSafeSend = new Long2LongHashMap(-1);
 
     private int epoch = -1;
+
+    /** After this rank's own restart, each peer below this number has been watched. Before one, it is out of reach. */
     private int watchedBelow = Integer.MAX_VALUE;
 
-    Channels(Host host, Directory directory, RankLog log, PeerLogs peerLogs) {
+    LoggedChannels(Host host, Directory directory, RankLog log, PeerLogs peerLogs) {
         this.host = host;
         this.directory = directory;
         this.log = log;
@@ -38,8 +54,43 @@ final class Channels {
         }
     }
 
-    /** Turns to the peers that have been restarted, or cut off, since the last call. Returns whether there may have been any. */
-    boolean applyRestarts() {
+    @Override
+    public boolean canReplayNext(int peer) {
+        return host.arrived(peer) < log.ledger().get(Ledger.Count.SEEN, peer) && !peerLogs.isSetUpExhausted(peer);
+    }
+
+    @Override
+    public void deliverNext(int peer) {
+        peerLogs.deliverNext(peer);
+    }
+
+    @Override
+    public void fetch(Header message, Region into) {
+        peerLogs.fetch(message, into);
+    }
+
+    @Override
+    public long releaseWanted(int peer) {
+        return peerLogs.of(peer).count(Ledger.Count.RELEASE_WANTED);
+    }
+
+    @Override
+    public void copySetUp(HostState afterSetUp) {
+        JournalWriter copy = log.writer(Journal.SETUP);
+        copy.rewind(0);
+        for (int peer = 0; peer < afterSetUp.channels().size(); peer++) {
+            peerLogs.copy(peer, afterSetUp.channels().get(peer).arrived(), copy);
+        }
+        copy.makeDurable();
+    }
+
+    @Override
+    public void useSetUpCopy(boolean use) {
+        peerLogs.readFrom(use ? log.reader(Journal.SETUP) : null);
+    }
+
+    @Override
+    public boolean applyRestarts() {
         int current = directory.epoch();
         if (current == epoch) {
             return false;
@@ -58,15 +109,15 @@ final class Channels {
         return true;
     }
 
-    /** This rank is the one that was restarted, and has replayed all its sends. */
-    void watchAll() {
+    @Override
+    public void onRecovered() {
         requireAllSent();
         watchedBelow = 0;
         watchNewPeers();
     }
 
-    /** Looks at the watched logs. Returns whether they held anything new. */
-    boolean poll() {
+    @Override
+    public boolean poll() {
         watchNewPeers();
         boolean news = false;
         for (int i = watched.size() - 1; i >= 0; i--) {
@@ -90,24 +141,21 @@ final class Channels {
         return news;
     }
 
-    int watchedCount() {
+    @Override
+    public int watchedPeers() {
         return watched.size();
     }
 
     /**
-     * A power cut can keep a ledger's counts of messages, and take its count of calls and the end of the log. Only a replay
-     * can tell those messages from trimmed ones. Their receiver may have them, so they must not be sent anew.
+     * After a power cut the ledger may count messages that are missing from the end of the log. Only a replay can tell
+     * those from trimmed ones. Their receiver may already have them, so they must not be sent again.
      */
     private void requireAllSent() {
-        try {
-            for (int peer = 0; peer < directory.size(); peer++) {
-                if (log.ledger().get(Ledger.Count.SENT, peer) > host.sent(peer)) {
-                    throw new DamagedLogException(
-                            "rank " + log.rank() + "'s log lacks its message " + host.sent(peer) + " to rank " + peer);
-                }
+        for (int peer = 0; peer < directory.size(); peer++) {
+            if (log.ledger().get(Ledger.Count.SENT, peer) > host.sent(peer)) {
+                throw new DamagedLogException(
+                        "rank " + log.rank() + "'s log lacks its message " + host.sent(peer) + " to rank " + peer);
             }
-        } catch (DamagedLogException e) {
-            throw log.damaged(e);
         }
     }
 

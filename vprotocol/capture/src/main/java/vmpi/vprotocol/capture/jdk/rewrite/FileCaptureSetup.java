@@ -27,19 +27,13 @@ import vmpi.vprotocol.log.RankLog;
 import vmpi.vprotocol.undo.UnloggedPeriod;
 
 /** Sets up the capture of this process's files, before {@code main}. */
-public final class ProcessFiles {
+public final class FileCaptureSetup {
     private static final Path BOOT = Path.of("/proc/sys/kernel/random/boot_id");
 
-    private static FileState installed = FileState.NONE;
+    private FileCaptureSetup() {}
 
-    private ProcessFiles() {}
-
-    public static synchronized FileState current() {
-        return installed;
-    }
-
-    /** {@code strand} identifies the calling thread or task, alike in every process */
-    public static synchronized void install(
+    /** Hooks the JDK's file calls. {@code strand} identifies the calling thread or task, alike in every process. */
+    public static FileState install(
             RankLog log, Session session, Instrumentation instrumentation, LongSupplier strand) {
         Path folder = session.logFolder().orElseThrow();
         ProgramFiles files = new ProgramFiles(log, environment(session, folder));
@@ -59,8 +53,8 @@ public final class ProcessFiles {
         } catch (LinkageError | UnmodifiableClassException | UnsupportedOperationException e) {
             misfit.accept(e.toString());
         }
-        installed = files.state(buffers);
         Endings.observe(files);
+        return files.state(buffers);
     }
 
     private static void rewrite(FileClassRewriter rewriter, Instrumentation instrumentation)
@@ -90,7 +84,7 @@ public final class ProcessFiles {
                 session.supervisor(),
                 session.directory(),
                 () -> new FileDisk(folder),
-                ProcessFiles::epochUs,
+                FileCaptureSetup::epochUs,
                 boot(),
                 UnloggedPeriod.parse(System.getProperty(UnloggedPeriod.PROPERTY, UnloggedPeriod.NONE.toString())));
     }

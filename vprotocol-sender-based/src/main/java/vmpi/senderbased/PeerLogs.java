@@ -1,4 +1,4 @@
-package vmpi.vprotocol.replay;
+package vmpi.senderbased;
 
 import java.util.Arrays;
 import org.agrona.collections.ArrayUtil;
@@ -114,7 +114,7 @@ final class PeerLogs {
         }
     }
 
-    /** The connection to {@code peer} is gone, with the answers that it was to bring. */
+    /** The connection to {@code peer} is gone, so the matches that were skipped must be read after all. */
     void reconsiderMatches(int peer) {
         PeerLog log = of(peer);
         log.eventsRead = Math.min(log.eventsRead, log.firstMatchSkipped);

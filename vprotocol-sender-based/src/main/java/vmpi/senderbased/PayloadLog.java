@@ -1,4 +1,4 @@
-package vmpi.vprotocol.replay;
+package vmpi.senderbased;
 
 import org.agrona.concurrent.UnsafeBuffer;
 import vmpi.memory.Region;
@@ -7,6 +7,8 @@ import vmpi.vprotocol.log.Journal;
 import vmpi.vprotocol.log.Ledger;
 import vmpi.vprotocol.log.MessageRecord;
 import vmpi.vprotocol.log.RankLog;
+import vmpi.vprotocol.replay.Divergence;
+import vmpi.vprotocol.replay.SentMessages;
 import vmpi.vprotocol.store.DiskFullException;
 import vmpi.vprotocol.store.JournalReader;
 import vmpi.vprotocol.store.JournalWriter;
@@ -15,28 +17,41 @@ import vmpi.vprotocol.store.JournalWriter;
  * The messages that this rank sends. Each is logged whole before any of it leaves, so a receiver can always get it
  * from here. A send that the log already holds is compared with it instead.
  */
-final class PayloadLog {
+final class PayloadLog implements SentMessages {
     private final RankLog log;
     private final Divergence divergence;
+    private final PayloadTrimmer trimmer;
     private final JournalWriter writer;
     private final JournalReader reader;
     private final UnsafeBuffer head = new UnsafeBuffer(new byte[MessageRecord.BYTES]);
     private long position;
     private int digest;
 
-    PayloadLog(RankLog log, Divergence divergence) {
+    PayloadLog(RankLog log, Divergence divergence, PayloadTrimmer trimmer) {
         this.log = log;
         this.divergence = divergence;
+        this.trimmer = trimmer;
         this.writer = log.writer(Journal.PAYLOADS);
         this.reader = log.reader(Journal.PAYLOADS);
     }
 
-    /** Whether the log holds a message that this process has not sent yet. */
-    boolean isAhead() {
+    @Override
+    public void makeRoomFor(long length) {
+        trimmer.makeRoomFor(length);
+    }
+
+    @Override
+    public void trim() {
+        trimmer.trim();
+    }
+
+    @Override
+    public boolean isAhead() {
         return position < writer.end();
     }
 
-    void append(Header message, Region payload) {
+    @Override
+    public void append(Header message, Region payload) {
         message.locator = position;
         if (log.isStopped()) {
             return;
@@ -51,8 +66,8 @@ final class PayloadLog {
         }
     }
 
-    /** Does, while the rank waits anyway, what a send would soon have to. Returns whether there was any. */
-    boolean useIdleTime() {
+    @Override
+    public boolean useIdleTime() {
         if (!writer.isNearlyFull() || log.isStopped()) {
             return false;
         }
@@ -65,7 +80,8 @@ final class PayloadLog {
     }
 
     /** A message that has been trimmed away is checked later, by the digest in the first one that has not. */
-    void check(Header message, Region payload) {
+    @Override
+    public void check(Header message, Region payload) {
         if (!isAhead()) {
             throw divergence.found("it sends " + describe(message) + ", where it had sent no more");
         }
@@ -82,21 +98,24 @@ final class PayloadLog {
         advance(message, next, reader.checksum());
     }
 
-    /** Names the next message that the log holds. */
-    String describeNext() {
+    @Override
+    public String describeNext() {
         reader.seek(position);
         return describe(MessageRecord.decode(reader, new Header()));
     }
 
-    long position() {
+    @Override
+    public long position() {
         return position;
     }
 
-    int digest() {
+    @Override
+    public int digest() {
         return digest;
     }
 
-    void jumpTo(long position, int digest) {
+    @Override
+    public void jumpTo(long position, int digest) {
         this.position = position;
         this.digest = digest;
     }
@@ -118,7 +137,7 @@ final class PayloadLog {
                         : "it sends " + sent + ", where it had sent " + logged);
     }
 
-    /** The count follows the commit, and a kill between the two is made good when the message is checked. */
+    /** The ledger's count is raised after the append. If a kill comes in between, the replay raises it as it checks. */
     private void advance(Header message, long next, int checksum) {
         position = next;
         digest = digest * 31 + checksum;

@@ -9,30 +9,25 @@ import vmpi.pml.Operation;
 import vmpi.pml.Pml;
 import vmpi.pml.PmlRequest;
 import vmpi.vprotocol.log.EventRecord;
-import vmpi.vprotocol.log.Ledger;
-import vmpi.vprotocol.log.RankLog;
-import vmpi.vprotocol.store.DamagedLogException;
 
 /**
- * Gives a call the outcome that it had before, from logs alone and without ever waiting. Arrivals are held meanwhile,
+ * Gives a call the outcome that it had before, using only the logs and never waiting. Arrivals are held meanwhile,
  * and a message enters matching only when a logged match names it or a later one on its channel, or when a call that
  * completed needs it. So no message enters earlier than it first did, and matching takes the same course.
  */
-public final class Replay {
+public final class EventReplay {
     private final Host host;
-    private final RankLog log;
-    private final CallSequence timeline;
+    private final CallSequence calls;
     private final EventLog events;
-    private final PeerLogs peerLogs;
+    private final ReceivedMessages received;
     private final Divergence divergence;
 
-    Replay(Host host, RankLog log, CallSequence timeline, EventLog events, PeerLogs peerLogs, Divergence divergence) {
-        this.host = host;
-        this.log = log;
-        this.timeline = timeline;
-        this.events = events;
-        this.peerLogs = peerLogs;
-        this.divergence = divergence;
+    EventReplay(EngineParts parts) {
+        this.host = parts.below().host();
+        this.calls = parts.calls();
+        this.events = parts.events();
+        this.received = parts.received();
+        this.divergence = parts.divergence();
     }
 
     /** Takes the logged outcome of the current call; null if the call found nothing. */
@@ -48,7 +43,7 @@ public final class Replay {
     public EventRecord requiredOutcome() {
         EventRecord event = outcome();
         if (event == null) {
-            throw diverged("it calls " + timeline.call() + ", where it had made another call");
+            throw diverged("it calls " + calls.call() + ", where it had made another call");
         }
         return event;
     }
@@ -59,11 +54,7 @@ public final class Replay {
     }
 
     public void readBody(Region into) {
-        try {
-            events.readBody(into);
-        } catch (DamagedLogException e) {
-            throw log.damaged(e);
-        }
+        events.readBody(into);
     }
 
     /** Completes a request that the current call is known to have found complete. */
@@ -136,50 +127,35 @@ public final class Replay {
         events.take();
     }
 
-    /** Moves past the turn with which the current call began, if it began with one. */
-    void takeTurn() {
+    /** If the current call began with a change of thread, moves past the event that says so. */
+    void skipTurn() {
         EventRecord event = due();
         if (event != null && event.turn) {
             events.take();
         }
     }
 
-    /** The next event, whichever call it belongs to. */
-    @Nullable
-    EventRecord next() {
-        try {
-            return events.peek();
-        } catch (DamagedLogException e) {
-            throw log.damaged(e);
-        }
-    }
-
     /** The next event, if it belongs to the current call. */
     @Nullable
     EventRecord due() {
-        EventRecord event = next();
-        if (event == null || event.position > timeline.position()) {
+        EventRecord event = events.peek();
+        if (event == null || event.position > calls.position()) {
             return null;
         }
-        if (event.call != timeline.call()) {
-            throw diverged("it calls " + timeline.call() + ", where it had called " + event.call);
+        if (event.call != calls.call()) {
+            throw diverged("it calls " + calls.call() + ", where it had called " + event.call);
         }
-        if (event.digest != timeline.digest()) {
+        if (event.digest != calls.digest()) {
             throw diverged("this " + event.call + ", or a call before it, has another peer, tag or communicator");
         }
         return event;
     }
 
-    private void feed(int peer, Object wanting) {
-        try {
-            if (peer == Pml.ANY_SOURCE
-                    || host.arrived(peer) >= log.ledger().get(Ledger.Count.SEEN, peer)
-                    || peerLogs.isSetUpExhausted(peer)) {
-                throw diverged("a " + wanting + " asks for a message that it had not been given");
-            }
-            peerLogs.deliverNext(peer);
-        } catch (DamagedLogException e) {
-            throw log.damaged(e);
+    /** Enters the next message from {@code peer} into matching, for the receive, probe or match that is waiting. */
+    private void feed(int peer, Object waiting) {
+        if (peer == Pml.ANY_SOURCE || !received.canReplayNext(peer)) {
+            throw diverged("a " + waiting + " asks for a message that it had not been given");
         }
+        received.deliverNext(peer);
     }
 }

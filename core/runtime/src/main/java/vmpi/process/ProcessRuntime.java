@@ -1,0 +1,156 @@
+package vmpi.process;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import vmpi.checkpoint.Checkpoints;
+import vmpi.checkpoint.ProtectedData;
+import vmpi.comm.World;
+import vmpi.control.Session;
+import vmpi.control.Sessions;
+import vmpi.error.ErrorClass;
+import vmpi.mca.ConfigurationException;
+import vmpi.mca.ThreadLevel;
+import vmpi.rank.Rank;
+import vmpi.rank.Ranks;
+
+/**
+ * All that vmpi keeps in one rank's process: its session, its {@link World}, its protected data, and the parts that a
+ * protocol adds. The static facades and the hooks reach it through {@link #current}; the simulator makes one for each
+ * simulated process. Any thread may call it, without the gate.
+ */
+public final class ProcessRuntime {
+    private static final ProcessRuntime CURRENT = new ProcessRuntime(Sessions::open, Ranks::open);
+
+    private final Supplier<Session> sessionOpener;
+    private final Function<Session, Rank> rankOpener;
+
+    /** Guards what is made on first use. It is not held during {@code Init}, which may block. */
+    private final Object lock = new Object();
+
+    private final List<Object> parts = new ArrayList<>();
+    private @Nullable Session session;
+    private @Nullable ProtectedData protectedData;
+    private @Nullable Checkpoints checkpoints;
+    private volatile @Nullable World running;
+    private volatile @Nullable Thread mainThread;
+
+    /**
+     * @param sessionOpener is called when the session is first needed
+     * @param rankOpener is called at {@code Init}, and may throw {@link ConfigurationException}
+     */
+    public ProcessRuntime(Supplier<Session> sessionOpener, Function<Session, Rank> rankOpener) {
+        this.sessionOpener = sessionOpener;
+        this.rankOpener = rankOpener;
+    }
+
+    /** That of this JVM. */
+    public static ProcessRuntime current() {
+        return CURRENT;
+    }
+
+    /** The first call joins the job. Under {@code mpirun} the agent makes it, before {@code main}. */
+    public Session session() {
+        synchronized (lock) {
+            if (session == null) {
+                session = sessionOpener.get();
+            }
+            return session;
+        }
+    }
+
+    /** The one object of this type, which {@code maker} makes on the first call. It is for modules above this one. */
+    public <T> T part(Class<T> type, Supplier<T> maker) {
+        synchronized (lock) {
+            for (Object part : parts) {
+                if (type.isInstance(part)) {
+                    return type.cast(part);
+                }
+            }
+            T made = maker.get();
+            parts.add(made);
+            return made;
+        }
+    }
+
+    /** {@code Init}. A wrong setting ends the job. */
+    public synchronized World init(ThreadLevel wanted) {
+        if (isInitialized()) {
+            throw ErrorClass.OTHER.error("MPI.Init has been called before, and a process may call it only once");
+        }
+        Rank rank;
+        try {
+            rank = rankOpener.apply(session());
+        } catch (ConfigurationException e) {
+            throw session().supervisor().abort(1, String.valueOf(e.getMessage()));
+        }
+        session().initialized(wanted == ThreadLevel.MULTIPLE);
+        rank.gate().enter();
+        try {
+            World world = new World(rank);
+            world.requestThreadLevel(wanted);
+            running = world;
+            mainThread = Thread.currentThread();
+            return world;
+        } finally {
+            rank.gate().exit();
+        }
+    }
+
+    /** {@code Finalize}. */
+    public void finish() {
+        World world = world();
+        world.rank().gate().enter();
+        try {
+            world.finish();
+            running = null;
+        } finally {
+            world.rank().gate().exit();
+        }
+    }
+
+    /** The world, between {@code Init} and {@code Finalize}. */
+    public World world() {
+        World world = running;
+        if (world == null) {
+            throw ErrorClass.OTHER.error(
+                    isInitialized() ? "MPI is used after MPI.Finalize" : "MPI is used before MPI.Init");
+        }
+        return world;
+    }
+
+    /** What the program has asked to have in its checkpoints. It may do so before {@code Init}. */
+    public ProtectedData protectedData() {
+        synchronized (lock) {
+            if (protectedData == null) {
+                protectedData = new ProtectedData();
+            }
+            return protectedData;
+        }
+    }
+
+    /** The rank's checkpoint calls, between {@code Init} and {@code Finalize}. */
+    public Checkpoints checkpoints() {
+        World world = world();
+        synchronized (lock) {
+            if (checkpoints == null) {
+                checkpoints = new Checkpoints(world, protectedData());
+            }
+            return checkpoints;
+        }
+    }
+
+    public boolean isInitialized() {
+        return mainThread != null;
+    }
+
+    public boolean isFinished() {
+        return isInitialized() && running == null;
+    }
+
+    public boolean isMainThread() {
+        return Thread.currentThread().equals(mainThread);
+    }
+}

@@ -1,0 +1,37 @@
+package vmpi.vprotocol.replay;
+
+import vmpi.memory.Region;
+import vmpi.pml.Header;
+
+/** The log of the messages that this rank sends. A protocol provides it. The caller holds the gate. */
+public interface SentMessages {
+    /** Comes before a live send of this length. It may wait for receivers to release older messages. */
+    void makeRoomFor(long length);
+
+    /** Logs a message before any of it leaves, and sets its locator. */
+    void append(Header message, Region payload);
+
+    /** Checks a replayed send against the next logged one, and moves past that. A difference is a divergence. */
+    void check(Header message, Region payload);
+
+    /** Whether the log holds a message that this process has not sent yet. */
+    boolean isAhead();
+
+    /** Names the next message that the log holds. */
+    String describeNext();
+
+    /** The position in the log after the last message that this process has sent. */
+    long position();
+
+    /** A digest of all messages up to {@link #position}. */
+    int digest();
+
+    /** Continues from a checkpoint that holds this position and digest. */
+    void jumpTo(long position, int digest);
+
+    /** Removes the messages that their receivers' checkpoints cover. */
+    void trim();
+
+    /** Does, while the rank waits anyway, what a send would soon have to. Returns whether there was such work. */
+    boolean useIdleTime();
+}
