@@ -69,7 +69,7 @@ final class HostFaults {
             undetected = false;
             if (era.equals(job.cluster.era())) {
                 job.tally.count(destroyed ? "hosts destroyed" : "hosts cut off");
-                launcher.perform(() -> launcher.onHostLost(ranks));
+                launcher.perform(() -> launcher.onHostLost(host));
             }
         });
     }

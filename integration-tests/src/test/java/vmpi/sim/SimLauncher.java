@@ -1,81 +1,97 @@
 package vmpi.sim;
 
 import java.nio.charset.StandardCharsets;
-import java.time.Duration;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.concurrent.TimeUnit;
+import java.util.function.IntPredicate;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import vmpi.control.Notice;
 import vmpi.control.Report;
-import vmpi.coordinator.Connections;
-import vmpi.coordinator.Coordinator;
-import vmpi.coordinator.Effects;
+import vmpi.coordinator.Chaos;
+import vmpi.coordinator.Controller;
+import vmpi.coordinator.Event;
+import vmpi.coordinator.JobHosts;
+import vmpi.coordinator.Order;
+import vmpi.coordinator.Protection;
 import vmpi.coordinator.RecoveryPolicy;
+import vmpi.job.JobSpec;
+import vmpi.mca.Settings;
 import vmpi.name.NameService;
 import vmpi.output.Console;
 import vmpi.output.JobOutput;
+import vmpi.output.OutputStore;
 import vmpi.vprotocol.job.JobLogs;
+import vmpi.vprotocol.job.LoggedProgress;
+import vmpi.vprotocol.job.Logs;
 
-/** Stands in for {@code mpirun}'s launcher, around the production coordinator and output. */
-final class SimLauncher implements Effects {
-    private static final RecoveryPolicy POLICY = new RecoveryPolicy(200, true, Duration.ZERO);
+/** One run of {@code mpirun}: the production {@link Controller}, with simulated hosts, processes and storage. */
+final class SimLauncher {
+    /** The time from one event to the next, to the controller. An unfinished line is shown at once, as a prompt. */
+    private static final long EVENT_NS = TimeUnit.MILLISECONDS.toNanos(350);
 
     private final Job job;
     private final Scheduler scheduler;
+    private final JobSpec spec;
+    private final Console console;
+    private final Controller controller;
     private final NameService names = new NameService();
-    private final Coordinator coordinator;
-    private final Connections connections;
+    private final int[] hosts;
     private final SimProcess[] processes;
     private final boolean[] connected;
     private final boolean[] replacing;
-    private final Console console;
-    private final JobOutput output;
+    private long nowNs;
     private String reason = "";
+    private boolean cycleIsDue;
+    private boolean restarting;
     private boolean dead;
+    private Controller.Outcome outcome;
 
     SimLauncher(Job job, int[] incarnations) {
+        int ranks = incarnations.length;
         this.job = job;
         this.scheduler = job.scheduler;
-        int ranks = incarnations.length;
+        this.hosts = job.cluster.hosts();
         this.processes = new SimProcess[ranks];
         this.connected = new boolean[ranks];
         this.replacing = new boolean[ranks];
-        names.reserve(names.createJob(names.createCell()), ranks);
+        this.spec = new JobSpec(
+                List.of(new JobSpec.Program(List.of("java"), ranks, Path.of(""), Map.of(), "")),
+                Map.of(),
+                Settings.DEFAULTS.with(RecoveryPolicy.MAX_RESTARTS, 200),
+                true);
+        this.console = job.output.open();
+        this.controller =
+                new Controller(spec, names, new SimHosts(), this::show, console, Chaos.none(), scheduler::nowNs);
         for (int rank = 0; rank < ranks; rank++) {
             if (incarnations[rank] > 0) {
                 names.raise(rank, incarnations[rank]);
             }
         }
-        this.console = job.output.open();
-        this.output = new JobOutput(console, true, this::notify);
-        this.coordinator = new Coordinator(names, this, scheduler::nowNs);
-        this.connections = new Connections(names, coordinator, this);
-        JobLogs logs =
-                new JobLogs(() -> new SimDisk(job.storage, scheduler, this::onDiskStep), ranks, job.plan.limits());
-        coordinator.protect(job.plan.files() ? new LogsAndFiles(job, logs, this::onDiskStep) : logs, POLICY);
     }
 
     void start() {
-        output.keepIn(job.output.shelf(), processes.length);
+        controller.protect(new SimProtection());
         job.output.setCalm(false);
-        coordinator.start();
+        controller.start();
+        scheduleCycle();
     }
 
     void resume() {
         Arrays.fill(replacing, true);
         perform(() -> {
-            output.keepIn(job.output.shelf(), processes.length);
-            coordinator.resume();
+            controller.protect(new SimProtection());
+            controller.resume(OptionalInt.empty());
         });
     }
 
     OptionalInt outcome() {
-        return dead ? OptionalInt.empty() : coordinator.outcome();
+        return dead || outcome == null ? OptionalInt.empty() : OptionalInt.of(outcome.status());
     }
 
     /** The processes that are running. */
@@ -100,14 +116,18 @@ final class SimLauncher implements Effects {
         return alive().stream().map(process -> "\n  " + process.describe()).collect(Collectors.joining());
     }
 
-    /** Runs an event of {@code mpirun}'s, unless that is dead. */
+    /** Runs an event of {@code mpirun}'s, unless that is dead or its job is over. */
     void perform(Runnable event) {
         try {
-            if (!dead) {
+            if (!dead && outcome == null) {
                 event.run();
+                restarting = false;
                 afterEvent();
             }
         } catch (SimOutput.Kill inMidWrite) {
+            if (restarting) {
+                job.oracle.planted(Trouble.INTERRUPTED_RESTART);
+            }
             job.killAllAndResume(() -> {});
         } catch (Killed inMidRestart) {
             job.oracle.planted(Trouble.INTERRUPTED_RESTART);
@@ -116,169 +136,83 @@ final class SimLauncher implements Effects {
         }
     }
 
+    void onStarted(int rank) {
+        controller.onEvent(new Event.Started(rank, new byte[0], ""), nowNs);
+    }
+
     void onOutput(int rank, String text) {
         boolean strays = text.endsWith("\n")
                 && processes[rank].replacement
                 && job.plan.has(Trouble.DIVERGENCE)
-                && output.progress(rank) == JobOutput.Progress.BEHIND
+                && controller.outputProgress(rank) == JobOutput.Progress.BEHIND
                 && job.dice.nextInt(20) == 0;
         if (strays) {
             job.note("rank " + rank + " prints other lines");
             job.oracle.planted(Trouble.DIVERGENCE);
         }
         byte[] bytes = (strays ? "other\nlines\n" : text).getBytes(StandardCharsets.UTF_8);
-        output.onPrinted(rank, false, bytes, 0);
-        checkOutput(rank);
+        controller.onEvent(new Event.Output(rank, false, bytes), nowNs);
     }
 
     void onReport(int rank, Report report) {
-        if (output.onReport(rank, report)) {
-            checkOutput(rank);
-        } else if (report instanceof Report.Hello) {
-            greet(rank);
-        } else if (connections.onReport(rank, report, scheduler.nowNs())) {
-            later(() -> connections.advance(Long.MAX_VALUE));
-        } else {
-            coordinator.onReport(rank, report);
+        connected[rank] |= report instanceof Report.Hello;
+        controller.onEvent(new Event.Reported(rank, report), nowNs);
+        if (report instanceof Report.Broken) {
+            // The controller acts on it after a while, even if no other event comes.
+            later(() -> {});
         }
     }
 
-    /** The ranks' processes may still run, and are ended only much later. */
-    void onHostLost(List<Integer> ranks) {
-        if (coordinator.outcome().isPresent()) {
-            return;
-        }
-        List<SimProcess> victims =
-                ranks.stream().map(this::process).filter(Objects::nonNull).toList();
-        for (int rank : ranks) {
-            job.cluster.adopt(rank, names.incarnation(rank) + (processes[rank] == null ? 0 : 1));
-            job.oracle.history(rank).forgive();
-        }
-        for (SimProcess victim : victims) {
-            victim.link.cut();
-            victim.history.goAstray();
-            scheduler.at(scheduler.ticks() + job.dice.nextInt(20_000), victim.fiber::abandon);
-        }
-        IntStream.range(0, processes.length).forEach(rank -> notify(rank, layout()));
-        victims.forEach(victim -> coordinator.kill(victim.rank, "was lost with its host"));
-        victims.forEach(victim -> onEnded(victim.rank, 137));
+    void onHostLost(int host) {
+        controller.onHostLost(String.valueOf(host), "it does not answer");
     }
 
     void onEnded(int rank, int status) {
         if (connected[rank]) {
-            coordinator.onDisconnected(rank);
+            controller.onEvent(new Event.Disconnected(rank), nowNs);
         }
+        forget(rank);
+        controller.onEvent(Event.Ended.of(rank, status, LoggedProgress.NONE), nowNs);
+    }
+
+    private void forget(int rank) {
         processes[rank] = null;
         connected[rank] = false;
         replacing[rank] = true;
-        coordinator.onEnded(rank, status);
     }
 
-    @Override
-    public void launch(int rank) {
-        later(() -> {
-            if (coordinator.isAlive(rank)) {
-                output.onStarted(rank, new byte[0]);
-                processes[rank] = new SimProcess(job, this, rank, names.incarnation(rank), replacing[rank]);
-            } else {
-                coordinator.onEnded(rank, 1);
-            }
-        });
-    }
-
-    @Override
-    public void kill(int rank) {
-        SimProcess process = processes[rank];
-        if (process != null && !process.link.isCut()) {
-            later(process::kill);
-        }
-    }
-
-    @Override
-    public void terminate(int rank) {
-        kill(rank);
-    }
-
-    @Override
-    public void notify(int rank, Notice notice) {
-        if (connected[rank]) {
-            processes[rank].link.deliver(notice);
-        }
-    }
-
-    @Override
-    public void tell(String text) {
+    private void show(String text) {
         job.note(text);
         job.output.setCalm(true);
         console.tell("message " + job.trace().size());
         job.output.setCalm(false);
-        reason = coordinator.isRunning() ? text : reason;
+        reason = controller.isRunning() ? text : reason;
     }
 
-    @Override
-    public void onJobRestarted(boolean fromCheckpoints) {
-        job.oracle.onJobRestarted(reason, fromCheckpoints);
-        job.cluster.forgetCopies();
-        Arrays.fill(replacing, false);
-        try {
-            output.onJobRestarted(fromCheckpoints);
-        } catch (SimOutput.Kill beforeLinesAreOld) {
-            job.oracle.planted(Trouble.INTERRUPTED_RESTART);
-            throw beforeLinesAreOld;
-        }
-    }
-
-    @Override
-    public JobOutput.Progress outputProgress(int rank) {
-        return output.progress(rank);
-    }
-
-    @Override
-    public Optional<String> finishOutput(int rank) {
-        return output.onFinished(rank);
-    }
-
-    private void checkOutput(int rank) {
-        output.takeDifference(rank).ifPresent(how -> coordinator.onOutputDiffers(rank, how));
-    }
-
-    /** Every unfinished line has waited long enough. A job that ends on a full disk is resumed once there is room. */
+    /** A job that ends on a full disk is resumed once there is room. */
     private void afterEvent() {
-        output.flush(Long.MAX_VALUE);
-        coordinator.advance();
-        if (coordinator.outcome().isPresent()) {
-            output.finish(coordinator.outcome().getAsInt() == 0, coordinator.isSuspended());
+        nowNs += EVENT_NS;
+        controller.endCycle(nowNs);
+        if (!controller.isOver()) {
+            scheduleCycle();
+            return;
         }
-        if (console.failure().isPresent() && coordinator.outcome().isPresent()) {
+        outcome = controller.finish(false);
+        if (console.failure().isPresent()) {
             job.tally.count("resumes after the output's disk was full");
             job.killAllAndResume(() -> {});
-        } else if (console.failure().isPresent()) {
-            coordinator.suspend("standard output cannot be written any more.");
         }
     }
 
-    private void greet(int rank) {
-        connected[rank] = true;
-        coordinator.onGreeted(rank, true);
-        notify(
-                rank,
-                new Notice.Welcome(
-                        rank,
-                        names.incarnations(),
-                        names.epoch(),
-                        coordinator.anyRecovering(),
-                        Map.of(),
-                        "",
-                        "",
-                        0,
-                        0,
-                        "",
-                        1,
-                        layout()));
-    }
-
-    private Notice.Layout layout() {
-        return new Notice.Layout(job.cluster.hosts(), new String[0], "");
+    /** Other events may come first, as they do in the rest of a real cycle. */
+    private void scheduleCycle() {
+        if (controller.hasWork() && !cycleIsDue) {
+            cycleIsDue = true;
+            later(() -> {
+                cycleIsDue = false;
+                controller.beginCycle(nowNs);
+            });
+        }
     }
 
     private void later(Runnable event) {
@@ -296,6 +230,128 @@ final class SimLauncher implements Effects {
         if (dead || (writes && job.plan.has(Trouble.INTERRUPTED_RESTART) && isKilled())) {
             job.tally.count("kills of mpirun at " + step);
             throw new Killed();
+        }
+    }
+
+    /** A host that is lost is replaced by a new one of the same name. */
+    private final class SimHosts implements JobHosts {
+        @Override
+        public void order(int rank, Order order) {
+            if (order instanceof Order.Launch launch) {
+                processes[rank] = new SimProcess(job, SimLauncher.this, rank, launch.incarnation(), replacing[rank]);
+                processes[rank].link.open();
+            } else if (order instanceof Order.Notify notify) {
+                processes[rank].link.deliver(notify.notice());
+            } else if (!processes[rank].link.isCut()) {
+                later(processes[rank]::kill);
+            }
+        }
+
+        @Override
+        public Place placeOf(int rank) {
+            return new Place(String.valueOf(hosts[rank]), rank, "", "", 1);
+        }
+
+        @Override
+        public String secretFor(Settings ofRank) {
+            return "";
+        }
+
+        @Override
+        public Notice.Layout layoutFor(int rank) {
+            return new Notice.Layout(hosts, new String[0], "");
+        }
+    }
+
+    /** The job's storage. It lets the oracle know when the whole job is restarted. */
+    private final class SimProtection implements Protection, Logs {
+        private final Logs logs;
+
+        SimProtection() {
+            JobLogs plain = new JobLogs(
+                    () -> new SimDisk(job.storage, scheduler, SimLauncher.this::onDiskStep),
+                    spec.ranks(),
+                    job.plan.limits());
+            this.logs = job.plan.files() ? new LogsAndFiles(job, plain, SimLauncher.this::onDiskStep) : plain;
+        }
+
+        @Override
+        public JobSpec spec() {
+            return spec;
+        }
+
+        @Override
+        public String describePlaces() {
+            return "memory";
+        }
+
+        @Override
+        public Logs logs() {
+            return this;
+        }
+
+        @Override
+        public OutputStore outputStore() {
+            return job.output.shelf();
+        }
+
+        /** The ranks' processes may still run, and are ended only much later. */
+        @Override
+        public void evacuate(String host, IntUnaryOperator nextIncarnation) {
+            for (int rank = 0; rank < hosts.length; rank++) {
+                if (hosts[rank] == Integer.parseInt(host)) {
+                    job.cluster.adopt(rank, nextIncarnation.applyAsInt(rank));
+                    job.oracle.history(rank).forgive();
+                    Optional.ofNullable(processes[rank]).ifPresent(this::cutOff);
+                }
+            }
+        }
+
+        @Override
+        public void grow(int peers) {
+            logs.grow(peers);
+        }
+
+        @Override
+        public long calls(int rank) {
+            return logs.calls(rank);
+        }
+
+        @Override
+        public long checkpoints(int rank) {
+            return logs.checkpoints(rank);
+        }
+
+        @Override
+        public Optional<String> obstacle(IntPredicate crashed, IntPredicate initialized) {
+            return logs.obstacle(crashed, initialized);
+        }
+
+        @Override
+        public Optional<String> obstacleToResume() {
+            return logs.obstacleToResume();
+        }
+
+        @Override
+        public void onUnprotected(int rank) {
+            logs.onUnprotected(rank);
+        }
+
+        @Override
+        public boolean rewind(boolean tryCheckpoints) {
+            boolean fromCheckpoints = logs.rewind(tryCheckpoints);
+            job.oracle.onJobRestarted(reason, fromCheckpoints);
+            job.cluster.forgetCopies();
+            Arrays.fill(replacing, false);
+            restarting = true;
+            return fromCheckpoints;
+        }
+
+        private void cutOff(SimProcess victim) {
+            victim.link.cut();
+            victim.history.goAstray();
+            scheduler.at(scheduler.ticks() + job.dice.nextInt(20_000), victim.fiber::abandon);
+            forget(victim.rank);
         }
     }
 }

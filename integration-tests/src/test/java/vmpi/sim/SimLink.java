@@ -27,6 +27,12 @@ final class SimLink implements Supervisor {
         this.process = process;
     }
 
+    /** The process has been launched. It may take a while to start. */
+    void open() {
+        send(() -> launcher.onStarted(process.rank));
+        process.fiber.stallUntil(upTick);
+    }
+
     Directory greet() {
         ask(new Report.Hello("", process.incarnation, 0, Map.of()));
         return roster;

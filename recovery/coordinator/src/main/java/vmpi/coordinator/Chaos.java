@@ -40,6 +40,10 @@ public final class Chaos {
         }
     }
 
+    public static Chaos none() {
+        return new Chaos(List.of(), 0, () -> 0);
+    }
+
     /** Whether a word that follows {@code --chaos} is its value, and not the program or another option. */
     public static boolean isSpecification(String word) {
         return !word.startsWith("-") && word.contains("=");
@@ -50,19 +54,19 @@ public final class Chaos {
         return String.join(" ", arguments);
     }
 
-    /** The call at which the peer's next process is to ask for its death; 0 for none. */
-    public long nextCall(int peer) {
+    /** The call at which the peer's next process asks to be killed; 0 for none. */
+    long nextCall(int peer) {
         TreeSet<Long> due = calls.get(peer);
         return due == null || due.isEmpty() ? 0 : due.first();
     }
 
-    public void onChaosPoint(int peer, long call, Coordinator coordinator) {
+    void onChaosPoint(int peer, long call, JobLifecycle lifecycle) {
         requireNonNull(calls.get(peer)).remove(call);
-        coordinator.kill(peer, CAUSE + " at its call " + call);
+        lifecycle.kill(peer, CAUSE + " at its call " + call);
     }
 
     /** Once the job has ended: a sentence for each schedule that has not had its kills. */
-    public List<String> missed() {
+    List<String> missed() {
         List<String> missed = new ArrayList<>();
         calls.forEach((rank, due) -> due.forEach(call -> missed.add("--chaos rank=" + rank + ",call=" + call
                 + " has killed nothing, since the job ended before rank " + rank + " made that call.")));
@@ -71,10 +75,10 @@ public final class Chaos {
     }
 
     /** Time passes only while no rank is dying or recovering, so that the job gets on however slow it is. */
-    public void advance(long elapsedNs, Coordinator coordinator) {
+    void advance(long elapsedNs, JobLifecycle lifecycle) {
         for (Timed schedule : timed) {
-            if (coordinator.isUndisturbed()) {
-                schedule.advance(elapsedNs, coordinator);
+            if (lifecycle.isUndisturbed()) {
+                schedule.advance(elapsedNs, lifecycle);
             }
         }
     }
@@ -129,27 +133,27 @@ public final class Chaos {
 
     /** Kills at intervals of half to one and a half times the mean. */
     private final class Timed {
-        private final SplittableRandom dice;
+        private final SplittableRandom random;
         private final long meanNs;
         private final int rank;
         private final long wanted;
         private long kills;
         private long waitNs;
 
-        Timed(SplittableRandom dice, long meanNs, long kills, int rank) {
-            this.dice = dice;
+        Timed(SplittableRandom random, long meanNs, long kills, int rank) {
+            this.random = random;
             this.meanNs = meanNs;
             this.wanted = kills;
             this.rank = rank;
             this.waitNs = interval();
         }
 
-        void advance(long elapsedNs, Coordinator coordinator) {
+        void advance(long elapsedNs, JobLifecycle lifecycle) {
             waitNs -= elapsedNs;
             if (waitNs <= 0 && kills < wanted) {
-                int victim = rank < 0 ? dice.nextInt(ranks) : rank;
-                kills += coordinator.isAlive(victim) ? 1 : 0;
-                coordinator.kill(victim, CAUSE);
+                int victim = rank < 0 ? random.nextInt(ranks) : rank;
+                kills += lifecycle.isAlive(victim) ? 1 : 0;
+                lifecycle.kill(victim, CAUSE);
                 waitNs = interval();
             }
         }
@@ -165,7 +169,7 @@ public final class Chaos {
         }
 
         private long interval() {
-            return meanNs / 2 + dice.nextLong(meanNs);
+            return meanNs / 2 + random.nextLong(meanNs);
         }
     }
 }

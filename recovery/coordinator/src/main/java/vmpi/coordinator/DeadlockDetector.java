@@ -14,16 +14,16 @@ import vmpi.control.Report;
  * is probed; if each then looks for work and reports the same activity as before, none can have acted in between.
  */
 final class DeadlockDetector {
-    private final List<Member> members;
-    private final Effects effects;
+    private final List<RankState> ranks;
+    private final Processes processes;
     private final Map<Integer, Report.Stalled> stalls = new HashMap<>();
     private final Set<Integer> confirmed = new HashSet<>();
     private int round;
     private boolean probing;
 
-    DeadlockDetector(List<Member> members, Effects effects) {
-        this.members = members;
-        this.effects = effects;
+    DeadlockDetector(List<RankState> ranks, Processes processes) {
+        this.ranks = ranks;
+        this.processes = processes;
     }
 
     /** Returns the report for the user, if this completes a deadlock. */
@@ -33,7 +33,7 @@ final class DeadlockDetector {
             probeIfAllWait();
         } else if (probing && stall.round() == round) {
             confirmed.add(peer);
-            if (members.stream().allMatch(member -> member.finalized || confirmed.contains(member.peer))) {
+            if (ranks.stream().allMatch(rank -> rank.finalized || confirmed.contains(rank.peer))) {
                 return Optional.of(describe());
             }
         }
@@ -48,19 +48,19 @@ final class DeadlockDetector {
 
     private void probeIfAllWait() {
         confirmed.clear();
-        probing = members.stream().allMatch(member -> member.finalized || stalls.containsKey(member.peer));
+        probing = ranks.stream().allMatch(rank -> rank.finalized || stalls.containsKey(rank.peer));
         if (probing) {
             Notice probe = new Notice.Probe(++round);
-            stalls.keySet().forEach(peer -> effects.notify(peer, probe));
+            stalls.keySet().forEach(peer -> processes.notify(peer, probe));
         }
     }
 
     private String describe() {
         StringBuilder report = new StringBuilder("deadlock: every rank waits, and nothing is in flight.");
-        for (Member member : members) {
-            Report.Stalled stall = stalls.get(member.peer);
+        for (RankState rank : ranks) {
+            Report.Stalled stall = stalls.get(rank.peer);
             report.append("\n  ")
-                    .append(member)
+                    .append(rank)
                     .append(stall == null ? " has called Finalize" : " in " + stall.description());
         }
         return report + "\nCheck the order of these calls, and their peers and tags.";

@@ -4,6 +4,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import vmpi.control.Report;
 import vmpi.output.JobOutput;
 
@@ -15,42 +16,44 @@ final class RecoveryReports {
     /** A rank that recovers this soon after the end of its log needs only one message. */
     private static final long QUIET_NS = TimeUnit.SECONDS.toNanos(1);
 
-    private static final class Comeback {
-        final Member member;
+    private static final class Replacement {
+        final RankState rank;
         final String replay;
         final long replayedNs;
         boolean past;
         boolean told;
 
-        Comeback(Member member, String replay, long replayedNs) {
-            this.member = member;
+        Replacement(RankState rank, String replay, long replayedNs) {
+            this.rank = rank;
             this.replay = replay;
             this.replayedNs = replayedNs;
         }
     }
 
-    private final Effects effects;
-    private final Map<Integer, Comeback> pending = new TreeMap<>();
+    private final JobOutput output;
+    private final Consumer<String> user;
+    private final Map<Integer, Replacement> pending = new TreeMap<>();
 
-    RecoveryReports(Effects effects) {
-        this.effects = effects;
+    RecoveryReports(JobOutput output, Consumer<String> user) {
+        this.output = output;
+        this.user = user;
     }
 
-    void onCaughtUp(Member member, Report.CaughtUp report, long nowNs) {
+    void onCaughtUp(RankState rank, Report.CaughtUp report, long nowNs) {
         String replay = String.format(
                 Locale.ROOT,
                 "its replay of %d calls and %d messages took %.2f s",
                 report.calls(),
                 report.messages(),
-                (nowNs - member.launchedNs) / 1e9);
-        pending.put(member.peer, new Comeback(member, replay, nowNs));
+                (nowNs - rank.launchedNs) / 1e9);
+        pending.put(rank.peer, new Replacement(rank, replay, nowNs));
     }
 
     /** The process has begun a call that no earlier one had finished, or has run to its end. */
     void onPast(int peer, long nowNs) {
-        Comeback comeback = pending.get(peer);
-        if (comeback != null) {
-            comeback.past = true;
+        Replacement replacement = pending.get(peer);
+        if (replacement != null) {
+            replacement.past = true;
             advance(nowNs);
         }
     }
@@ -60,24 +63,25 @@ final class RecoveryReports {
     }
 
     void advance(long nowNs) {
-        pending.values().removeIf(comeback -> advance(comeback, nowNs));
+        pending.values().removeIf(replacement -> advance(replacement, nowNs));
     }
 
-    private boolean advance(Comeback comeback, long nowNs) {
-        Member member = comeback.member;
-        JobOutput.Progress output = effects.outputProgress(member.peer);
-        boolean recovered = output == JobOutput.Progress.AHEAD || (comeback.past && output == JobOutput.Progress.LEVEL);
+    private boolean advance(Replacement replacement, long nowNs) {
+        RankState rank = replacement.rank;
+        JobOutput.Progress printed = output.progress(rank.peer);
+        boolean recovered =
+                printed == JobOutput.Progress.AHEAD || (replacement.past && printed == JobOutput.Progress.LEVEL);
         if (recovered) {
-            effects.tell(String.format(
+            user.accept(String.format(
                     Locale.ROOT,
                     "%s has recovered: %s (%.2f s since it died).",
-                    member,
-                    comeback.replay,
-                    (nowNs - member.diedNs) / 1e9));
-        } else if (!comeback.told && nowNs - comeback.replayedNs > QUIET_NS) {
-            comeback.told = true;
-            effects.tell(
-                    member + " has replayed its log, and goes on from its last MPI call: " + comeback.replay + ".");
+                    rank,
+                    replacement.replay,
+                    (nowNs - rank.diedNs) / 1e9));
+        } else if (!replacement.told && nowNs - replacement.replayedNs > QUIET_NS) {
+            replacement.told = true;
+            user.accept(
+                    rank + " has replayed its log, and goes on from its last MPI call: " + replacement.replay + ".");
         }
         return recovered;
     }

@@ -3,8 +3,8 @@ package vmpi.cluster;
 import java.util.HashSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import vmpi.coordinator.Event;
 import vmpi.net.ThisHost;
-import vmpi.node.Event;
 import vmpi.node.Node;
 
 /** What {@code mpirun} knows about one host. */
@@ -52,6 +52,10 @@ public final class ClusterHost {
         this.name = name;
         this.node = node;
         this.ready = ready;
+    }
+
+    public String name() {
+        return name;
     }
 
     public Node node() {

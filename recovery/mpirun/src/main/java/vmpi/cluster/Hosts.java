@@ -20,6 +20,8 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import vmpi.coordinator.Event;
+import vmpi.coordinator.Order;
 import vmpi.error.Surroundings;
 import vmpi.error.SurroundingsException;
 import vmpi.mca.Settings;
@@ -28,10 +30,8 @@ import vmpi.net.Interfaces;
 import vmpi.net.Network;
 import vmpi.net.Secret;
 import vmpi.net.ThisHost;
-import vmpi.node.Event;
 import vmpi.node.HostServer;
 import vmpi.node.LocalNode;
-import vmpi.node.Order;
 import vmpi.vprotocol.log.LogLimits;
 import vmpi.vprotocol.remote.LogClient;
 
@@ -201,7 +201,7 @@ public final class Hosts implements AutoCloseable {
         return all;
     }
 
-    Optional<ClusterHost> find(String name) {
+    public Optional<ClusterHost> find(String name) {
         return all.stream().filter(host -> host.name.equals(name)).findFirst();
     }
 

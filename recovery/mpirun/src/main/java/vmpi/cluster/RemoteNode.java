@@ -15,11 +15,11 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import vmpi.control.ControlLink;
+import vmpi.coordinator.Event;
+import vmpi.coordinator.Order;
 import vmpi.net.Connection;
 import vmpi.net.Secret;
-import vmpi.node.Event;
 import vmpi.node.Node;
-import vmpi.node.Order;
 import vmpi.vprotocol.remote.Service;
 
 /** Another host, through its daemon. */

@@ -43,9 +43,9 @@ public final class Mpirun {
     }
 
     private static int run(MpirunOptions options, Console console) throws IOException {
-        Optional<LoneReplay.Request> replay = options.replay();
+        Optional<OfflineReplay.Request> replay = options.replay();
         if (replay.isPresent()) {
-            return new LoneReplay(replay.get(), console).run();
+            return new OfflineReplay(replay.get(), console).run();
         }
         Path resumed = options.resumedFolder();
         JobFolder folder = resumed == null ? null : JobFolder.reopen(resumed);

@@ -168,7 +168,7 @@ final class MpirunOptions {
         return gather == null ? null : gather.toAbsolutePath().normalize();
     }
 
-    Optional<LoneReplay.Request> replay() {
+    Optional<OfflineReplay.Request> replay() {
         return replay.request(command);
     }
 

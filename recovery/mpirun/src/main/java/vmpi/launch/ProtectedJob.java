@@ -1,5 +1,7 @@
 package vmpi.launch;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -8,16 +10,20 @@ import java.util.OptionalInt;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Collectors;
+import java.util.function.Consumer;
+import java.util.function.IntUnaryOperator;
 import org.agrona.CloseHelper;
 import org.agrona.IoUtil;
 import org.jspecify.annotations.Nullable;
-import vmpi.cluster.ClusterHost;
 import vmpi.cluster.ClusterLogs;
 import vmpi.cluster.HostAssignment;
 import vmpi.cluster.Hosts;
+import vmpi.control.Notice;
+import vmpi.coordinator.Controller;
+import vmpi.coordinator.Protection;
 import vmpi.error.Shell;
 import vmpi.error.Surroundings;
+import vmpi.job.ClassLists;
 import vmpi.job.JobFolder;
 import vmpi.job.JobRecord;
 import vmpi.job.JobSpec;
@@ -25,24 +31,28 @@ import vmpi.job.Milestone;
 import vmpi.mca.Settings;
 import vmpi.name.NameService;
 import vmpi.output.Console;
+import vmpi.output.FolderOutputStore;
+import vmpi.output.OutputStore;
 import vmpi.vprotocol.ProtocolComponent;
 import vmpi.vprotocol.VLayer;
+import vmpi.vprotocol.job.LoggedProgress;
 import vmpi.vprotocol.log.LogLimits;
 import vmpi.vprotocol.store.DiskFullException;
 import vmpi.vprotocol.undo.ChangedFlag;
 import vmpi.vprotocol.undo.FailureText;
 import vmpi.vprotocol.undo.UnloggedPeriod;
 
-/** {@code mpirun}'s hold on a protected job's folder. */
-final class ProtectedJob {
+/** A protected job's folder and logs, from when {@code mpirun} opens them until it keeps or removes them. */
+final class ProtectedJob implements Protection {
     private final JobFolder folder;
     private final NameService names;
     private final Hosts hosts;
-    private final HostAssignment seating;
     private final Console console;
     private final ClusterLogs logs;
     private final EarlierRun earlierRun;
+    private final ClassLists classes;
     private JobSpec spec;
+    private @Nullable FolderOutputStore outputStore;
     private @Nullable JobFolder gathered;
 
     ProtectedJob(
@@ -51,10 +61,10 @@ final class ProtectedJob {
         this.spec = spec;
         this.names = names;
         this.hosts = hosts;
-        this.seating = seating;
         this.console = console;
         this.logs = new ClusterLogs(
                 hosts, seating, folder.path(), spec.settings(), this::record, this::guardUnloggedFiles, this::tell);
+        this.classes = new ClassLists(folder.path());
         this.earlierRun = new EarlierRun(logs, folder.path(), this::tell);
     }
 
@@ -63,8 +73,8 @@ final class ProtectedJob {
         return VLayer.select(settings).filter(ProtocolComponent::logs).isPresent();
     }
 
-    /** Opens the folders of all hosts, and returns the job with its quota. */
-    JobSpec open(JobRecord.@Nullable Places earlier, @Nullable Path gatherIn) {
+    /** Opens the folders of all hosts, and gives the job its quota. */
+    void open(JobRecord.@Nullable Places earlier, @Nullable Path gatherIn) throws IOException {
         if (gatherIn != null) {
             gathered = gatherIn.equals(folder.path())
                     ? folder
@@ -80,15 +90,16 @@ final class ProtectedJob {
             earlierRun.onEnd(true);
             earlierRun.requireNotHalfPutBack();
         }
+        outputStore = new FolderOutputStore(folder.path());
+    }
+
+    @Override
+    public JobSpec spec() {
         return spec;
     }
 
-    /** The job as its ranks are to be started now. */
-    JobSpec spec() {
-        return spec;
-    }
-
-    String describePlaces() {
+    @Override
+    public String describePlaces() {
         Set<String> others = new TreeSet<>(logs.places().folders().values());
         return folder.path()
                 + (others.isEmpty()
@@ -97,33 +108,48 @@ final class ProtectedJob {
                                 + others.iterator().next());
     }
 
-    /** Whether the logs are again those from before a restart of the whole job, which has shown other output meanwhile. */
-    boolean wasPutBack() {
+    @Override
+    public boolean wasPutBack() {
         return earlierRun.wasPutBack();
     }
 
-    ClusterLogs logs() {
+    @Override
+    public ClusterLogs logs() {
         return logs;
     }
 
-    /** Moves a lost host's ranks, and returns a sentence, after a space, that says where to. */
-    String evacuate(ClusterHost lost, List<Integer> running) {
-        List<Integer> peers = seating.peersOn(lost);
-        // A rank that is about to be started has its next incarnation already.
-        logs.evacuate(lost, peer -> names.incarnation(peer) + (running.contains(peer) ? 1 : 0));
-        return peers.isEmpty()
-                ? ""
-                : peers.stream()
-                        .map(peer -> "rank " + peer + " to " + seating.of(peer).host())
-                        .collect(Collectors.joining(", ", " Moving ", "."));
+    @Override
+    public OutputStore outputStore() {
+        return requireNonNull(outputStore);
     }
 
-    /** A full disk must not end the job, so this and {@link #note} only try. Neither is needed to replay a rank. */
-    void record() {
-        record(folder, logs.places(), OptionalInt.empty());
+    @Override
+    public void evacuate(String host, IntUnaryOperator nextIncarnation) {
+        logs.evacuate(hosts.find(host).orElseThrow(), nextIncarnation);
     }
 
-    void onChangesFiles(int peer) {
+    @Override
+    public void saveIncarnations() {
+        record();
+    }
+
+    @Override
+    public void onEnded(int peer, LoggedProgress progress) {
+        logs.onEnded(peer, progress);
+    }
+
+    @Override
+    public Notice.Classes classes(int peer) {
+        return classes.answer(peer);
+    }
+
+    @Override
+    public void addClasses(int peer, String[] lines, Consumer<String> warnings) {
+        classes.append(peer, lines, warnings);
+    }
+
+    @Override
+    public void onChangesFiles(int peer) {
         try {
             ChangedFlag.raise(folder.path(), peer);
         } catch (DiskFullException e) {
@@ -131,11 +157,13 @@ final class ProtectedJob {
         }
     }
 
-    void markDynamic(int peers) throws IOException {
+    @Override
+    public void markDynamic(int peers) throws IOException {
         folder.markDynamic(peers);
     }
 
-    void note(String text) {
+    @Override
+    public void note(String text) {
         try {
             folder.note(text);
         } catch (IOException e) {
@@ -143,7 +171,8 @@ final class ProtectedJob {
         }
     }
 
-    void note(int peer, Milestone.Kind kind, long value) {
+    @Override
+    public void note(int peer, Milestone.Kind kind, long value) {
         if (kind == Milestone.Kind.CHECKPOINT) {
             earlierRun.onProgress(peer);
         }
@@ -155,12 +184,15 @@ final class ProtectedJob {
     }
 
     /** Removes the folders or leaves them ready for reading, once every rank has ended. */
-    void close(int status, boolean cutShort, int culprit) throws IOException {
+    void close(Controller.Outcome ending) throws IOException {
+        int status = ending.status();
+        boolean resumable = ending.resumable();
+        CloseHelper.quietClose(outputStore);
         if (status == 0) {
             earlierRun.onSuccess();
         }
-        boolean putBack = status != 0 && earlierRun.onEnd(cutShort);
-        OptionalInt outcome = cutShort ? OptionalInt.empty() : OptionalInt.of(status);
+        boolean putBack = status != 0 && earlierRun.onEnd(resumable);
+        OptionalInt outcome = resumable ? OptionalInt.empty() : OptionalInt.of(status);
         record(folder, logs.places(), outcome);
         JobFolder kept = gathered != null && gather(gathered, outcome) ? gathered : folder;
         boolean named = !spec.settings().get(JobFolder.DIR).isEmpty() || folder.isReopened();
@@ -169,22 +201,29 @@ final class ProtectedJob {
         String path = Shell.quote(kept.path().toString());
         if (status != 0) {
             console.tell("the logs are kept. "
-                    + (cutShort ? "Continue with: mpirun --resume " : "Read them with: vdump ") + path);
-            if (!cutShort && putBack) {
+                    + (resumable ? "Continue with: mpirun --resume " : "Read them with: vdump ") + path);
+            if (!resumable && putBack) {
                 console.tell("once the cause is removed, continue with: mpirun --resume " + path);
             }
-            if (!cutShort && (gathered != null || logs.places().hosts().stream().allMatch(String::isEmpty))) {
+            if (!resumable
+                    && (gathered != null || logs.places().hosts().stream().allMatch(String::isEmpty))) {
                 console.tell("replay a rank alone with: "
-                        + ReplayOptions.commandLine(kept.path(), culprit < spec.ranks() ? culprit : 0));
+                        + ReplayOptions.commandLine(
+                                kept.path(), ending.failedRank() < spec.ranks() ? ending.failedRank() : 0));
             }
         }
         if (!keepOwn) {
             IoUtil.delete(folder.path().toFile(), true);
         }
-        if (!cutShort && (keepOwn || kept != folder)) {
+        if (!resumable && (keepOwn || kept != folder)) {
             logs.logsIn(kept.path()).settle();
         }
         CloseHelper.closeAll(folder, gathered);
+    }
+
+    /** A full disk must not end the job, so this and {@link #note} only try. Neither is needed to replay a rank. */
+    private void record() {
+        record(folder, logs.places(), OptionalInt.empty());
     }
 
     private void guardUnloggedFiles() {

@@ -37,7 +37,7 @@ final class ReplayOptions {
     }
 
     /** Empty if no replay is asked for. */
-    Optional<LoneReplay.Request> request(List<String> command) {
+    Optional<OfflineReplay.Request> request(List<String> command) {
         if (folder == null && rank == null && port == null) {
             return Optional.empty();
         }
@@ -48,7 +48,7 @@ final class ReplayOptions {
         if (port != null && (port < 0 || port > MAX_PORT)) {
             throw new ConfigurationException("--debug takes a port, from 0 to " + MAX_PORT + ".");
         }
-        return Optional.of(new LoneReplay.Request(
+        return Optional.of(new OfflineReplay.Request(
                 folder.toAbsolutePath().normalize(),
                 rank,
                 port == null ? OptionalInt.empty() : OptionalInt.of(port),

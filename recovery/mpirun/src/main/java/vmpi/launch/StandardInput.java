@@ -9,7 +9,9 @@ import java.nio.ByteBuffer;
 import java.nio.channels.ClosedByInterruptException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
-import java.util.function.Consumer;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jspecify.annotations.Nullable;
 import vmpi.error.Surroundings;
 
@@ -40,33 +42,35 @@ final class StandardInput implements AutoCloseable {
     /** Asked once: while the reader waits for input, the channel answers nothing else. */
     private final boolean isFile = hasSize();
 
-    private final Consumer<String> onLoss;
+    /** What the threads here have to say, until {@code mpirun}'s own thread takes it. */
+    private final Queue<String> notes = new ConcurrentLinkedQueue<>();
+
+    private final Queue<String> failures = new ConcurrentLinkedQueue<>();
     private final Thread reader = daemon(this::readAll);
     private final byte[] ring = new byte[RING_BYTES];
-    private Consumer<String> notes = text -> {};
     private @Nullable InputSpool spool;
     private long readAheadBytes = RING_BYTES / 2;
     private long length;
     private long fed;
     private boolean ended;
 
-    /** {@code onLoss} is told, on any thread, if rank 0 cannot be given its input, and must stop the job. */
-    StandardInput(Consumer<String> onLoss) {
-        this.onLoss = onLoss;
+    /** The next thing to tell the user, such as where the kept input ends. */
+    Optional<String> takeNote() {
+        return Optional.ofNullable(notes.poll());
     }
 
-    /**
-     * Spools into the job's folder from now on, after what an earlier run has left there.
-     *
-     * @param user is told, on any thread, where the kept input ends if that is not its end
-     */
-    synchronized void keepIn(Path folder, long quotaBytes, Consumer<String> user) throws IOException {
+    /** Why rank 0 cannot be given its input, which must stop the job. */
+    Optional<String> takeFailure() {
+        return Optional.ofNullable(failures.poll());
+    }
+
+    /** Spools into the job's folder from now on, after what an earlier run has left there. */
+    synchronized void keepIn(Path folder, long quotaBytes) throws IOException {
         // The pipe to rank 0 takes some input even if nobody reads it, and that must not use up the quota.
         InputSpool opened = new InputSpool(folder, Math.max(RING_BYTES, quotaBytes));
-        notes = user;
         readAheadBytes = Math.min(opened.quotaBytes() / 4, isFile ? FILE_READ_AHEAD_BYTES : STREAM_READ_AHEAD_BYTES);
         if (length > RING_BYTES) {
-            onLoss.accept("a script has read over 1 MiB of standard input before its JVM asked for protection");
+            failures.add("a script has read over 1 MiB of standard input before its JVM asked for protection");
         } else {
             opened.append(ByteBuffer.wrap(ring, 0, (int) length)).ifPresent(this::onCut);
         }
@@ -101,7 +105,7 @@ final class StandardInput implements AutoCloseable {
         } catch (InterruptedException | ClosedByInterruptException jobIsOver) {
             // Nothing more is needed.
         } catch (IOException e) {
-            onLoss.accept("cannot keep standard input: " + e.getMessage());
+            failures.add("cannot keep standard input: " + e.getMessage());
         }
     }
 
@@ -115,15 +119,15 @@ final class StandardInput implements AutoCloseable {
         boolean cut = earlier.isCut();
         long start = isFile ? input.position() : 0;
         if ((cut || isFile) && earlier.isRepeatedBy(input)) {
-            notes.accept("the job has kept " + kept + ", and reads on from there.");
+            notes.add("the job has kept " + kept + ", and reads on from there.");
         } else if (cut) {
-            onLoss.accept("the job has kept only " + kept + ". Resume it with the same input, from its beginning");
+            failures.add("the job has kept only " + kept + ". Resume it with the same input, from its beginning");
             return false;
         } else {
             if (isFile) {
                 input.position(start);
             }
-            notes.accept("the job has kept " + kept + ", which had not ended. Whatever came after them is lost, and "
+            notes.add("the job has kept " + kept + ", which had not ended. Whatever came after them is lost, and "
                     + "what this mpirun is given follows on them.");
         }
         return true;
@@ -180,7 +184,7 @@ final class StandardInput implements AutoCloseable {
     }
 
     private void onCut(String reason) {
-        notes.accept("no more of standard input is kept (" + reason + "). A crash of rank 0 now stops the job, which "
+        notes.add("no more of standard input is kept (" + reason + "). A crash of rank 0 now stops the job, which "
                 + "can be resumed with the same input. Raise mpi.vprotocol.max.size, or read the input from a file.");
     }
 
@@ -205,7 +209,7 @@ final class StandardInput implements AutoCloseable {
             // Its replacement has a feeder of its own.
         } catch (UncheckedIOException e) {
             // The pipe stays open, or the program would take this for the end of its input.
-            onLoss.accept("rank 0 cannot be given its standard input again: " + e.getMessage());
+            failures.add("rank 0 cannot be given its standard input again: " + e.getMessage());
         }
     }
 

@@ -12,6 +12,7 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import vmpi.coordinator.Order;
 
 /** The processors that this process may use, by socket and core, as Linux describes them. Elsewhere each is a core. */
 final class Cores {

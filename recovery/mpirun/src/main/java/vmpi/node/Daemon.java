@@ -21,6 +21,8 @@ import java.util.stream.Stream;
 import org.agrona.IoUtil;
 import org.jspecify.annotations.Nullable;
 import vmpi.control.ControlLink;
+import vmpi.coordinator.Event;
+import vmpi.coordinator.Order;
 import vmpi.error.Surroundings;
 import vmpi.error.SurroundingsException;
 import vmpi.job.JobFolder;

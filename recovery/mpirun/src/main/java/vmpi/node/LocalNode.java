@@ -14,6 +14,8 @@ import java.util.function.IntFunction;
 import vmpi.control.ControlLink;
 import vmpi.control.Notice;
 import vmpi.control.Report;
+import vmpi.coordinator.Event;
+import vmpi.coordinator.Order;
 import vmpi.job.JobSpec;
 import vmpi.mca.ConfigurationException;
 import vmpi.vprotocol.job.LoggedProgress;

@@ -3,6 +3,8 @@ package vmpi.node;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.function.Consumer;
+import vmpi.coordinator.Event;
+import vmpi.coordinator.Order;
 
 /** One host, as {@code mpirun} sees it. One thread calls it. */
 public interface Node extends AutoCloseable {

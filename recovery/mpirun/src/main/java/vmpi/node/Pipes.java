@@ -10,6 +10,7 @@ import java.util.function.Consumer;
 import org.agrona.CloseHelper;
 import vmpi.control.Notice;
 import vmpi.control.Report;
+import vmpi.coordinator.Event;
 
 /**
  * One process's standard output and error. If its logs are copied to another host, output stays in its pipe until the

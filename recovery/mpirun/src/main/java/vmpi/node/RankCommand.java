@@ -15,6 +15,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import vmpi.control.Dialects;
 import vmpi.control.Sessions;
+import vmpi.coordinator.Order;
 import vmpi.mca.ConfigurationException;
 
 /**

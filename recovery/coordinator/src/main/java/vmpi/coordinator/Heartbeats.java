@@ -1,11 +1,9 @@
-package vmpi.launch;
+package vmpi.coordinator;
 
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
-import vmpi.coordinator.Coordinator;
-import vmpi.coordinator.RecoveryPolicy;
 
 /** When each running rank was last heard from, so that one which stays stopped can be replaced. */
 final class Heartbeats {
@@ -18,23 +16,23 @@ final class Heartbeats {
     }
 
     /** How often a rank must report; 0 for never. */
-    long heartbeatMs() {
+    long intervalMs() {
         return timeoutNs == 0 ? 0 : Math.max(1, TimeUnit.NANOSECONDS.toMillis(timeoutNs) / 4);
     }
 
-    void heard(int peer, long nowNs) {
+    void onHeard(int peer, long nowNs) {
         heardNs.put(peer, nowNs);
     }
 
-    /** Nothing is expected of it: it has ended, or is a script that runs no JVM just now. */
+    /** Nothing is expected of the peer: it has ended, or is a script that runs no JVM just now. */
     void forget(int peer) {
         heardNs.remove(peer);
     }
 
-    void killSilent(Coordinator coordinator, long nowNs) {
+    void killSilent(JobLifecycle lifecycle, long nowNs) {
         heardNs.forEach((peer, lastNs) -> {
             if (timeoutNs > 0 && nowNs - lastNs > timeoutNs) {
-                coordinator.kill(peer, "was killed after staying stopped for " + RecoveryPolicy.STOPPED_TIMEOUT.name());
+                lifecycle.kill(peer, "was killed after staying stopped for " + RecoveryPolicy.STOPPED_TIMEOUT.name());
             }
         });
     }

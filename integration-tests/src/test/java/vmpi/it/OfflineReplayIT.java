@@ -15,7 +15,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 import programs.Unlucky;
 
 /** {@code mpirun --replay}. */
-class LoneReplayIT {
+class OfflineReplayIT {
     private static final int REPEATS = Integer.getInteger("replay.repeats", 2);
 
     @RegisterExtension

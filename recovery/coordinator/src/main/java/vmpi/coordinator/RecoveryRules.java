@@ -8,10 +8,10 @@ import org.jspecify.annotations.Nullable;
 import vmpi.vprotocol.job.Logs;
 
 /** What the logs and the policy allow after a death. */
-final class Recovery {
+final class RecoveryRules {
     private final Logs logs;
     private final RecoveryPolicy policy;
-    private final List<Member> members;
+    private final List<RankState> ranks;
     private @Nullable String givenUp;
     private boolean fromCheckpoints;
     private boolean checkpointsFail;
@@ -20,10 +20,10 @@ final class Recovery {
     private long jobProgress;
     private int jobRestartsWithoutProgress;
 
-    Recovery(Logs logs, RecoveryPolicy policy, List<Member> members) {
+    RecoveryRules(Logs logs, RecoveryPolicy policy, List<RankState> ranks) {
         this.logs = logs;
         this.policy = policy;
-        this.members = members;
+        this.ranks = ranks;
     }
 
     /** No rank can be replayed from now on. The rank's ledger says so too, if it had room for one. */
@@ -31,7 +31,7 @@ final class Recovery {
         givenUp = reason;
     }
 
-    Optional<String> obstacle(Member crashed) {
+    Optional<String> obstacle(RankState crashed) {
         return logs.obstacle(peer -> peer == crashed.peer, peer -> mustHaveLogs(peer) && givenUp == null)
                 .or(() -> Optional.ofNullable(givenUp));
     }
@@ -50,39 +50,39 @@ final class Recovery {
         return dynamic ? Optional.of("it has spawned processes or used ports") : logs.obstacleToResume();
     }
 
-    /** Counts a restart, or returns false if there have been too many. */
-    boolean begin(Member member, long nowNs) {
-        member.calls = logs.calls(member.peer);
-        long progress = member.calls + logs.checkpoints(member.peer);
-        if (progress > member.progress) {
-            member.progress = progress;
-            member.restartsWithoutProgress = 0;
+    /** Counts a restart of one rank, or returns false if there have been too many without progress. */
+    boolean beginRestart(RankState rank, long nowNs) {
+        rank.calls = logs.calls(rank.peer);
+        long progress = rank.calls + logs.checkpoints(rank.peer);
+        if (progress > rank.progress) {
+            rank.progress = progress;
+            rank.restartsWithoutProgress = 0;
         }
-        if (member.restartsWithoutProgress >= policy.maxRestarts()) {
+        if (rank.restartsWithoutProgress >= policy.maxRestarts()) {
             return false;
         }
-        member.restartsWithoutProgress++;
-        member.recovering = true;
-        member.diedNs = nowNs;
+        rank.restartsWithoutProgress++;
+        rank.recovering = true;
+        rank.diedNs = nowNs;
         return true;
     }
 
-    void beginResume(Member member, long nowNs) {
-        member.calls = logs.calls(member.peer);
-        member.recovering = true;
-        member.diedNs = nowNs;
+    void beginResume(RankState rank, long nowNs) {
+        rank.calls = logs.calls(rank.peer);
+        rank.recovering = true;
+        rank.diedNs = nowNs;
     }
 
     /**
      * A rank that could not even get to its checkpoint after a restart of the whole job would fail there again. So would
      * one that has met the very same damage before: the logs from before the checkpoints are kept.
      */
-    void onReplayFailed(Member member, String failure) {
-        checkpointsFail = !failures.add(failure) || member.rewound;
+    void onReplayFailed(RankState rank, String failure) {
+        checkpointsFail = !failures.add(failure) || rank.rewound;
     }
 
     /** A rank that stops logging on its way to a checkpoint cannot replay its set-up, and would fail there again. */
-    boolean failsToRestore(Member unprotected) {
+    boolean failsToRestore(RankState unprotected) {
         checkpointsFail = unprotected.rewound && fromCheckpoints;
         return checkpointsFail;
     }
@@ -91,29 +91,30 @@ final class Recovery {
         return policy.restartsJob();
     }
 
-    /** Readies the logs for a restart of every rank, and says from where; empty if there have been too many. */
-    Optional<String> rewind() {
-        long progress = members.stream()
-                .mapToLong(member -> logs.checkpoints(member.peer))
-                .sum();
+    /** Counts a restart of the whole job, or returns false if there have been too many without progress. */
+    boolean countJobRestart() {
+        long progress =
+                ranks.stream().mapToLong(rank -> logs.checkpoints(rank.peer)).sum();
         if (progress > jobProgress) {
             jobProgress = progress;
             jobRestartsWithoutProgress = 0;
         }
-        if (jobRestartsWithoutProgress++ >= policy.maxRestarts()) {
-            return Optional.empty();
-        }
-        members.stream().filter(member -> member.unprotected).forEach(member -> logs.onUnprotected(member.peer));
+        return jobRestartsWithoutProgress++ < policy.maxRestarts();
+    }
+
+    /** Readies the logs for a restart of every rank. Returns true if that starts from checkpoints, and false if from the top. */
+    boolean rewind() {
+        ranks.stream().filter(rank -> rank.unprotected).forEach(rank -> logs.onUnprotected(rank.peer));
         givenUp = null;
         fromCheckpoints = logs.rewind(!checkpointsFail && !dynamic);
         checkpointsFail = false;
         if (!fromCheckpoints) {
             failures.clear();
         }
-        return Optional.of(fromCheckpoints ? "from its checkpoints" : "from the top");
+        return fromCheckpoints;
     }
 
     private boolean mustHaveLogs(int peer) {
-        return peer < members.size() && members.get(peer).everInitialized && !members.get(peer).retired;
+        return peer < ranks.size() && ranks.get(peer).everInitialized && !ranks.get(peer).retired;
     }
 }

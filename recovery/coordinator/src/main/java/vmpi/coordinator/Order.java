@@ -1,4 +1,4 @@
-package vmpi.node;
+package vmpi.coordinator;
 
 import java.util.Map;
 import vmpi.control.Notice;

@@ -3,15 +3,15 @@ package vmpi.coordinator;
 import org.jspecify.annotations.Nullable;
 import vmpi.control.Report;
 
-/** What the coordinator knows about one rank. */
-final class Member {
+/** What {@link JobLifecycle} knows about one rank. */
+final class RankState {
     final int peer;
 
     /** About the current process. */
     boolean running;
 
-    boolean greeted;
-    boolean logs;
+    boolean connected;
+    boolean isProtected;
     boolean finalized;
     Report.@Nullable Exiting exiting;
     long launchedNs;
@@ -21,7 +21,7 @@ final class Member {
     String killedFor;
 
     /** About the rank, since the whole job last started. */
-    boolean everGreeted;
+    boolean everConnected;
 
     boolean everInitialized;
     boolean awaitsOthers;
@@ -41,26 +41,25 @@ final class Member {
     long progress;
     int restartsWithoutProgress;
 
-    /** It was spawned before the whole job was restarted, and never runs again. */
+    /** It never runs again: it was spawned before the whole job was restarted, or is not the rank of an offline replay. */
     boolean retired;
 
-    Member(int peer) {
+    RankState(int peer) {
         this.peer = peer;
     }
 
-    /** The member that takes this one's place when the whole job is restarted. */
-    Member successor(boolean spawned) {
-        Member next = new Member(peer);
-        next.retired = spawned;
-        next.finalized = spawned;
-        next.everInitialized = spawned;
+    /** The state with which this rank begins when the whole job starts afresh. */
+    RankState successor(boolean retired) {
+        RankState next = new RankState(peer);
+        next.retired = retired;
+        next.finalized = retired;
+        next.everInitialized = retired;
         return next;
     }
 
     void launched(long nowNs) {
         running = true;
-        greeted = false;
-
+        connected = false;
         finalized = false;
         awaitsOthers = false;
         exiting = null;

@@ -1,4 +1,4 @@
-package vmpi.launch;
+package vmpi.coordinator;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -7,33 +7,28 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import vmpi.cluster.HostAssignment;
 import vmpi.control.Notice;
 import vmpi.control.Report;
 import vmpi.job.JobSpec;
 import vmpi.mca.ConfigurationException;
 import vmpi.name.NameService;
 import vmpi.name.ProcessName;
-import vmpi.node.JavaLine;
-import vmpi.node.LocalNode;
-import vmpi.node.Order;
-import vmpi.place.Mapping;
 
 /** What each peer runs and where it comes from, and the names that the peers have published. */
 final class PeerPrograms {
     private record Peer(JobSpec.Program program, Notice.Descent descent) {}
 
     private final NameService names;
-    private final HostAssignment seating;
+    private final JobHosts hosts;
     private final int cell;
     private final List<Peer> peers = new ArrayList<>();
     private final Map<Long, Integer> firstPeerByContext = new HashMap<>();
     private final Map<String, String> published = new HashMap<>();
 
     /** Names the ranks of the first job. */
-    PeerPrograms(NameService names, HostAssignment seating, JobSpec job) {
+    PeerPrograms(NameService names, JobHosts hosts, JobSpec job) {
         this.names = names;
-        this.seating = seating;
+        this.hosts = hosts;
         this.cell = names.createCell();
         add(job.programs(), new int[0], 0);
     }
@@ -42,14 +37,15 @@ final class PeerPrograms {
     Order.Launch launch(int peer, JobSpec job, boolean isProtected) {
         Peer which = peers.get(peer);
         ProcessName name = names.name(peer);
-        HostAssignment.Seat seat = seating.of(peer);
+        JobHosts.Place place = hosts.placeOf(peer);
         int first = which.descent.firstPeer();
-        List<Integer> local = seating.peersOn(seat.host()).stream()
-                .filter(other -> other >= first && other < first + which.descent.size())
+        List<Integer> local = IntStream.range(first, first + which.descent.size())
+                .filter(other -> hosts.placeOf(other).host().equals(place.host()))
+                .boxed()
                 .toList();
         Map<String, String> variables = new HashMap<>(which.program.exports());
-        variables.putAll(variables(name.vpid(), which.descent.size(), local.indexOf(peer), seat.index(), local.size()));
-        Mapping mapping = job.settings().get(Mapping.MAP_BY);
+        variables.putAll(
+                variables(name.vpid(), which.descent.size(), local.indexOf(peer), place.index(), local.size()));
         return new Order.Launch(
                 peer,
                 name.toString(),
@@ -58,20 +54,20 @@ final class PeerPrograms {
                 which.program.workingFolder().toString(),
                 variables,
                 job.properties(),
-                new Order.Bind(
-                        Mapping.binding(job.settings()),
-                        seat.index(),
-                        Math.max(1, mapping.width()),
-                        mapping.unit().equals("socket")),
+                hosts.bindingOf(peer, job.settings()),
                 isProtected);
     }
 
     /** What Open MPI puts into a rank's environment. */
-    static Map<String, String> variables(int rank, int size, int localRank, int nodeRank, int localSize) {
+    private static Map<String, String> variables(int rank, int size, int localRank, int nodeRank, int localSize) {
         Map<String, String> variables = new HashMap<>();
         Map.of("RANK", rank, "SIZE", size, "LOCAL_RANK", localRank, "NODE_RANK", nodeRank, "LOCAL_SIZE", localSize)
                 .forEach((suffix, value) -> variables.put("OMPI_COMM_WORLD_" + suffix, value.toString()));
         return variables;
+    }
+
+    int size() {
+        return peers.size();
     }
 
     Notice.Descent descent(int peer) {
@@ -87,7 +83,7 @@ final class PeerPrograms {
         return new Notice.Exchanged(previous);
     }
 
-    /** Names and seats the processes of a new job, unless this request has been made before. */
+    /** Names and places the processes of a new job, unless this request has been made before. */
     Notice.Spawned spawn(Report.Spawn request) {
         try {
             return new Notice.Spawned(firstPeerByContext.computeIfAbsent(request.context(), key -> add(request)), "");
@@ -97,7 +93,7 @@ final class PeerPrograms {
     }
 
     /** The whole job starts again, and will spawn and publish anew. */
-    void forget() {
+    void forgetDynamic() {
         firstPeerByContext.clear();
         published.clear();
     }
@@ -105,7 +101,7 @@ final class PeerPrograms {
     private int add(Report.Spawn request) {
         int parent = request.parents()[0];
         Map<String, String> exports = new HashMap<>(peers.get(parent).program.exports());
-        exports.put(JavaLine.CLASSPATH, request.classPath());
+        exports.put("CLASSPATH", request.classPath());
         List<JobSpec.Program> programs = IntStream.range(0, request.commands().length)
                 .mapToObj(i -> new JobSpec.Program(
                         List.of(request.commands()[i]),
@@ -114,12 +110,10 @@ final class PeerPrograms {
                         exports,
                         ""))
                 .toList();
-        if (seating.of(parent).host().isHere()) {
-            programs.forEach(LocalNode::check);
-        }
+        hosts.checkSpawn(parent, programs);
         int first = add(programs, request.parents(), request.context());
-        while (seating.size() < names.size()) {
-            seating.addChildOf(parent);
+        for (int child = first; child < peers.size(); child++) {
+            hosts.placeChildOf(parent);
         }
         return first;
     }

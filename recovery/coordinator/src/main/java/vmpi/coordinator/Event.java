@@ -1,4 +1,4 @@
-package vmpi.node;
+package vmpi.coordinator;
 
 import vmpi.control.Report;
 import vmpi.vprotocol.job.LoggedProgress;
@@ -14,10 +14,15 @@ public sealed interface Event {
     /**
      * A process runs.
      *
-     * @param echo the line with which a script's JVM repeats its options, and which nobody needs to see
-     * @param processors those that it is bound to; empty for all
+     * @param echo the line with which a script's JVM repeats its options, which is not shown; empty if the process is a JVM
+     * @param processors the processors that it is bound to; empty for all
      */
-    record Started(int peer, byte[] echo, String processors) implements Event {}
+    record Started(int peer, byte[] echo, String processors) implements Event {
+        /** Whether the process is something other than a JVM, and may start one later. */
+        public boolean isScript() {
+            return echo.length > 0;
+        }
+    }
 
     record Output(int peer, boolean isError, byte[] bytes) implements Event {}
 
@@ -29,14 +34,14 @@ public sealed interface Event {
     /** The peer's JVM is gone; a script around it may not be. */
     record Disconnected(int peer) implements Event {}
 
-    /** Nothing is left of the process. The rest is its {@link vmpi.vprotocol.job.LoggedProgress}, if the job spans hosts. */
+    /** Nothing is left of the process. The rest is its {@link LoggedProgress}, if the job spans hosts. */
     record Ended(int peer, int status, boolean hasLogs, long calls, long checkpoints, String obstacle)
             implements Event {
-        static Ended of(int peer, int status, LoggedProgress logs) {
+        public static Ended of(int peer, int status, LoggedProgress logs) {
             return new Ended(peer, status, logs.exists(), logs.calls(), logs.checkpoints(), logs.obstacle());
         }
 
-        public LoggedProgress standing() {
+        public LoggedProgress progress() {
             return new LoggedProgress(hasLogs, calls, checkpoints, obstacle);
         }
     }

@@ -1,0 +1,322 @@
+package vmpi.coordinator;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.OptionalInt;
+import vmpi.control.Notice;
+import vmpi.control.Report;
+import vmpi.job.JobSpec;
+import vmpi.job.Milestone;
+import vmpi.mca.ConfigurationException;
+import vmpi.mca.Settings;
+import vmpi.name.NameService;
+import vmpi.output.Console;
+import vmpi.output.JobOutput;
+import vmpi.pml.Interposer;
+import vmpi.timer.Timer;
+
+/**
+ * Controls one job: {@link Event}s come in from its hosts, and {@link Order}s go out to them. One thread calls it, and
+ * repeats this cycle until {@link #isOver}:
+ *
+ * <ol>
+ *   <li>{@link #beginCycle}
+ *   <li>{@link #onEvent} for all that has arrived, and {@link #onHostLost}
+ *   <li>{@link #endCycle}
+ * </ol>
+ *
+ * All calls of a cycle are given the time at which it began. Otherwise a rank would count as silent for as long as the
+ * caller has been held up, by a slow reader of its output for example.
+ */
+public final class Controller {
+    /**
+     * How a job has ended.
+     *
+     * @param resumable whether it was stopped for a reason that is not the program's, and should be resumed
+     * @param failedRank the rank whose end has failed the job; 0 if there is none
+     */
+    public record Outcome(int status, boolean resumable, int failedRank) {}
+
+    private static final int INTERRUPTED = 128 + 2;
+    private static final int BROKEN_PIPE = 128 + 13;
+
+    private final NameService names;
+    private final JobHosts hosts;
+    private final Driver driver;
+    private final Console console;
+    private final Chaos chaos;
+    private final CurrentJob job;
+    private final Processes processes;
+    private final PeerPrograms programs;
+    private final JobLifecycle lifecycle;
+    private final OutputRelay output;
+    private final Connections connections;
+    private final Spawning spawning;
+    private final HostLoss hostLoss;
+    private final Heartbeats heartbeats = new Heartbeats();
+    private long cycleNs;
+
+    /**
+     * @param names empty; the job's ranks are given their names here
+     * @param console where the ranks' output goes
+     */
+    public Controller(
+            JobSpec spec, NameService names, JobHosts hosts, Driver driver, Console console, Chaos chaos, Timer timer) {
+        this.names = names;
+        this.hosts = hosts;
+        this.driver = driver;
+        this.console = console;
+        this.chaos = chaos;
+        this.job = new CurrentJob(spec, driver);
+        this.processes = new Processes(hosts);
+        this.programs = new PeerPrograms(names, hosts, spec);
+        JobOutput jobOutput = new JobOutput(console, spec.tagOutput(), processes::notify);
+        this.lifecycle = new JobLifecycle(names, processes, jobOutput, job::tell, programs::forgetDynamic, timer);
+        this.output = new OutputRelay(jobOutput, lifecycle, job);
+        this.connections = new Connections(names, lifecycle, processes);
+        this.spawning = new Spawning(programs, lifecycle, processes, hosts, job);
+        this.hostLoss = new HostLoss(names, hosts, processes, lifecycle, job);
+        this.cycleNs = timer.nowNs();
+        heartbeats.setTimeout(RecoveryPolicy.of(spec.settings()).stoppedTimeout());
+    }
+
+    /** From now on a crash is recovered. */
+    public void protect(Protection protection) {
+        Settings settings = protection.spec().settings();
+        RecoveryPolicy policy = RecoveryPolicy.of(settings);
+        job.protect(protection);
+        heartbeats.setTimeout(policy.stoppedTimeout());
+        lifecycle.protect(protection.logs(), policy);
+        output.protect(protection, names.size());
+        tell("protection is on (" + settings.get(Interposer.SELECTOR) + "); the logs are in "
+                + protection.describePlaces());
+    }
+
+    public void start() {
+        lifecycle.start();
+    }
+
+    /**
+     * Starts a protected job whose earlier processes have all died.
+     *
+     * @param dynamicPeers how many peers it has had, if it has spawned or published a name
+     */
+    public void resume(OptionalInt dynamicPeers) {
+        dynamicPeers.ifPresent(lifecycle::onDynamic);
+        lifecycle.resume();
+    }
+
+    /** Starts one rank and no other. A debugger may hold it for any time. */
+    void startOnly(int rank) {
+        heartbeats.setTimeout(Duration.ZERO);
+        lifecycle.startOnly(rank);
+    }
+
+    public void beginCycle(long nowNs) {
+        chaos.advance(nowNs - cycleNs, lifecycle);
+        cycleNs = nowNs;
+        if (console.failure().isPresent()) {
+            lifecycle.suspend(BROKEN_PIPE, describeOutputFailure());
+        }
+        launchWaiting();
+    }
+
+    public void onEvent(Event event, long nowNs) {
+        output.onEvent(event, nowNs);
+        if (event instanceof Event.Reported reported) {
+            heartbeats.onHeard(reported.peer(), nowNs);
+            onReport(reported.peer(), reported.report(), nowNs);
+        } else if (event instanceof Event.Started started) {
+            onStarted(started, nowNs);
+        } else if (event instanceof Event.Disconnected gone) {
+            processes.onDisconnected(gone.peer());
+            heartbeats.forget(gone.peer());
+            lifecycle.onDisconnected(gone.peer());
+        } else if (event instanceof Event.Ended ended) {
+            job.protection().ifPresent(protection -> protection.onEnded(ended.peer(), ended.progress()));
+            onEnded(ended.peer(), ended.status());
+        } else if (event instanceof Event.Failed failed) {
+            suspend(failed.text());
+        }
+    }
+
+    /** No more events come from this host, and its processes can do no more harm. */
+    public void onHostLost(String host, String reason) {
+        hostLoss.handle(host, reason, peer -> onEnded(peer, Processes.KILLED));
+    }
+
+    public void endCycle(long nowNs) {
+        output.flush(nowNs);
+        lifecycle.advance();
+        heartbeats.killSilent(lifecycle, nowNs);
+        connections.advance(nowNs);
+    }
+
+    /** Whether the next cycle has work to do even if no event arrives. */
+    public boolean hasWork() {
+        return processes.hasWaiting() || (console.failure().isPresent() && lifecycle.isRunning());
+    }
+
+    /** Whether the job is neither ending nor being restarted as a whole. */
+    public boolean isRunning() {
+        return lifecycle.isRunning();
+    }
+
+    /** Whether every process has ended, and no other is to start. */
+    public boolean isOver() {
+        return lifecycle.status().isPresent();
+    }
+
+    /** How far the standard output of the peer's process is, against that of its earlier processes. */
+    public JobOutput.Progress outputProgress(int peer) {
+        return output.progress(peer);
+    }
+
+    /** Ends the job because {@code mpirun} has been sent a signal. */
+    public void interrupt() {
+        lifecycle.cancel(INTERRUPTED, "mpirun has been told to stop, which ends the job.");
+    }
+
+    /** Ends the job for a cause that the user can remove before resuming it. */
+    public void suspend(String text) {
+        lifecycle.suspend(text);
+    }
+
+    /** Ends the job at once with this status, after showing all that its ranks have printed. */
+    void end(int status, String text) {
+        output.finish(true, false);
+        lifecycle.endAtOnce(status, text);
+    }
+
+    /** Shows the user a message, and keeps it in a protected job's history. */
+    public void tell(String text) {
+        job.tell(text);
+    }
+
+    /** As {@link #tell}, but each text only once. */
+    public void warn(String text) {
+        lifecycle.warn(text);
+    }
+
+    /**
+     * Shows the rest of the output, once the job {@link #isOver}.
+     *
+     * @param interrupted whether {@code mpirun} has been sent a signal, even if that has not ended the job
+     */
+    public Outcome finish(boolean interrupted) {
+        int status = lifecycle.status().orElseThrow();
+        boolean resumable = status != 0 && (interrupted || lifecycle.isSuspended());
+        output.finish(status == 0, resumable);
+        if (status == 0 && job.isProtected() && console.failure().isPresent()) {
+            tell(describeOutputFailure());
+            status = BROKEN_PIPE;
+            resumable = true;
+        }
+        chaos.missed().forEach(this::tell);
+        return new Outcome(status, resumable, lifecycle.failedRank());
+    }
+
+    private void launchWaiting() {
+        if (processes.hasWaiting()) {
+            job.protection().ifPresent(Protection::saveIncarnations);
+        }
+        for (OptionalInt next; (next = processes.takeWaiting()).isPresent(); ) {
+            int peer = next.getAsInt();
+            if (lifecycle.isAlive(peer)) {
+                processes.launch(programs.launch(peer, job.spec(), job.isProtected()));
+            } else {
+                lifecycle.onEnded(peer, 1);
+            }
+        }
+    }
+
+    private void onStarted(Event.Started started, long nowNs) {
+        job.note(started.peer(), Milestone.Kind.START, names.incarnation(started.peer()));
+        if (!started.isScript()) {
+            heartbeats.onHeard(started.peer(), nowNs);
+        }
+    }
+
+    private void onEnded(int peer, int status) {
+        processes.onEnded(peer);
+        heartbeats.forget(peer);
+        job.note(peer, Milestone.Kind.END, status);
+        lifecycle.onEnded(peer, status);
+    }
+
+    private void onReport(int peer, Report report, long nowNs) {
+        job.protection().ifPresent(protection -> keepRecord(protection, peer, report));
+        if (output.onReport(peer, report)
+                || spawning.onReport(peer, report)
+                || connections.onReport(peer, report, nowNs)) {
+            return;
+        }
+        if (report instanceof Report.Hello hello) {
+            adoptSettings(new Settings(hello.settings()));
+            welcome(peer, job.spec().settings().with(new Settings(hello.settings())));
+        } else if (report instanceof Report.ChaosPoint point) {
+            chaos.onChaosPoint(peer, point.call(), lifecycle);
+        } else if (report instanceof Report.Unreachable complaint) {
+            hosts.onUnreachable(peer, complaint.server());
+        } else if (report instanceof Report.Copied copied) {
+            if (hosts.onCopied(peer, copied.server())) {
+                tell("every rank's logs have a copy again.");
+            }
+        } else {
+            lifecycle.onReport(peer, report);
+        }
+    }
+
+    /** Handles what a report asks of a protected job's folder. */
+    private void keepRecord(Protection protection, int peer, Report report) {
+        if (report instanceof Report.CaughtUp caughtUp) {
+            protection.note(peer, Milestone.Kind.LIVE, caughtUp.calls());
+        } else if (report instanceof Report.MarkOutput) {
+            protection.note(peer, Milestone.Kind.CHECKPOINT, 0);
+        } else if (report instanceof Report.AskClasses) {
+            processes.notify(peer, protection.classes(peer));
+        } else if (report instanceof Report.AddClasses added) {
+            protection.addClasses(peer, added.lines(), lifecycle::warn);
+        } else if (report instanceof Report.ChangesFiles) {
+            protection.onChangesFiles(peer);
+        }
+    }
+
+    private void adoptSettings(Settings ofRank) {
+        try {
+            Settings known = job.spec().settings();
+            Settings settings = known.with(ofRank);
+            if (!settings.asMap().equals(known.asMap())) {
+                driver.onNewSettings(settings).ifPresent(this::protect);
+            }
+        } catch (ConfigurationException | IOException e) {
+            lifecycle.cancel(1, String.valueOf(e.getMessage()));
+        }
+    }
+
+    private void welcome(int peer, Settings ofRank) {
+        JobHosts.Place place = hosts.placeOf(peer);
+        lifecycle.onConnected(peer, job.isProtected());
+        processes.onConnected(peer);
+        processes.notify(
+                peer,
+                new Notice.Welcome(
+                        peer,
+                        names.incarnations(),
+                        names.epoch(),
+                        lifecycle.anyRecovering(),
+                        job.spec().settings().asMap(),
+                        place.sharedMemory(),
+                        place.logFolder(),
+                        chaos.nextCall(peer),
+                        heartbeats.intervalMs(),
+                        hosts.secretFor(ofRank),
+                        place.processors(),
+                        hosts.layoutFor(peer)));
+    }
+
+    private String describeOutputFailure() {
+        return "standard output cannot be written any more ("
+                + console.failure().orElse("") + "), which ends the job.";
+    }
+}

@@ -1,0 +1,493 @@
+package vmpi.coordinator;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import vmpi.control.Notice;
+import vmpi.control.Report;
+import vmpi.error.Surroundings;
+import vmpi.name.NameService;
+import vmpi.output.JobOutput;
+import vmpi.timer.Timer;
+import vmpi.vprotocol.job.Logs;
+import vmpi.vprotocol.undo.CannotUndoException;
+
+/** Follows the ranks' reports and deaths, and decides whether to restart a rank, restart the whole job, or end it. */
+final class JobLifecycle {
+    private enum Phase {
+        RUNNING,
+        /** Every rank is being killed, to start again. */
+        RESTARTING,
+        ENDING
+    }
+
+    private final NameService names;
+    private final Processes processes;
+    private final JobOutput output;
+    private final Consumer<String> user;
+    private final Runnable onJobRestarted;
+    private final Timer timer;
+    private final List<RankState> ranks = new ArrayList<>();
+    private final DeadlockDetector deadlocks;
+    private final RecoveryReports reports;
+    private final Set<String> warnings = new HashSet<>();
+    private Phase phase = Phase.RUNNING;
+    private int status;
+    private int failedRank;
+    private boolean suspended;
+    private @Nullable RecoveryRules recovery;
+
+    /** {@code onJobRestarted} is run when every rank is about to start afresh. */
+    JobLifecycle(
+            NameService names,
+            Processes processes,
+            JobOutput output,
+            Consumer<String> user,
+            Runnable onJobRestarted,
+            Timer timer) {
+        this.names = names;
+        this.processes = processes;
+        this.output = output;
+        this.user = user;
+        this.onJobRestarted = onJobRestarted;
+        this.timer = timer;
+        this.deadlocks = new DeadlockDetector(ranks, processes);
+        this.reports = new RecoveryReports(output, user);
+        for (int peer = 0; peer < names.size(); peer++) {
+            ranks.add(new RankState(peer));
+        }
+    }
+
+    /** From now on a crash is recovered from these logs. */
+    void protect(Logs logs, RecoveryPolicy policy) {
+        recovery = new RecoveryRules(logs, policy, ranks);
+    }
+
+    void start() {
+        ranks.stream().filter(rank -> !rank.retired).forEach(this::launch);
+    }
+
+    /** Starts one rank, as if the others had finished. */
+    void startOnly(int peer) {
+        ranks.replaceAll(rank -> rank.successor(rank.peer != peer));
+        start();
+    }
+
+    /** The job has published a name, or has spawned so that it has had this many peers. Starts those that are new. */
+    void onDynamic(int peers) {
+        if (recovery != null) {
+            recovery.onDynamic(peers);
+        }
+        if (ranks.size() < names.size()) {
+            processes.broadcast(new Notice.Grown(names.size()));
+        }
+        for (int peer = ranks.size(); peer < names.size(); peer++) {
+            ranks.add(new RankState(peer));
+            launch(ranks.get(peer));
+        }
+    }
+
+    /** Starts a protected job whose earlier processes have all died. */
+    void resume() {
+        Optional<String> obstacle = requireNonNull(recovery).obstacleToResume();
+        if (obstacle.isPresent()) {
+            fallBack("the job cannot be replayed: " + obstacle.get() + ".", 1);
+            return;
+        }
+        for (RankState rank : ranks) {
+            recovery.beginResume(rank, timer.nowNs());
+            reincarnate(rank);
+        }
+        start();
+    }
+
+    boolean anyRecovering() {
+        return ranks.stream().anyMatch(rank -> rank.recovering);
+    }
+
+    boolean isRunning() {
+        return phase == Phase.RUNNING;
+    }
+
+    /** Whether the job runs with no rank being killed or recovering. */
+    boolean isUndisturbed() {
+        return isRunning()
+                && ranks.stream().noneMatch(rank -> rank.recovering || (rank.running && rank.killedFor != null));
+    }
+
+    /** Whether a process of this peer is running, and is not being killed. */
+    boolean isAlive(int peer) {
+        return isRunning() && ranks.get(peer).running && ranks.get(peer).killedFor == null;
+    }
+
+    /** The job's exit status, once every process has ended. */
+    OptionalInt status() {
+        return ranks.stream().anyMatch(rank -> rank.running) ? OptionalInt.empty() : OptionalInt.of(status);
+    }
+
+    /** The rank whose end has failed the job; 0 if there is none. */
+    int failedRank() {
+        return failedRank;
+    }
+
+    /** A JVM of this peer has connected. A script may run several, one after another. */
+    void onConnected(int peer, boolean isProtected) {
+        RankState rank = ranks.get(peer);
+        rank.isProtected = isProtected;
+        rank.connected = true;
+        rank.everConnected = true;
+        rank.exiting = null;
+    }
+
+    void onReport(int peer, Report report) {
+        RankState rank = ranks.get(peer);
+        if (report instanceof Report.Exiting exiting) {
+            rank.exiting = exiting;
+        } else if (report instanceof Report.Warning warning) {
+            warn(warning.text());
+        } else if (phase == Phase.RUNNING) {
+            onReportWhileRunning(rank, report);
+        }
+    }
+
+    /** A process has printed something else than its predecessors. {@code how} completes "rank 3 ...". */
+    void onOutputDiffers(int peer, String how) {
+        if (phase == Phase.RUNNING) {
+            RankState rank = ranks.get(peer);
+            failedRank = peer;
+            // The incarnation makes each such failure a new one: a line that differs again is no reason to distrust the
+            // checkpoints.
+            requireNonNull(recovery).onReplayFailed(rank, how + names.incarnation(peer));
+            fallBack(
+                    rank + " " + how
+                            + "\nLikely causes: it prints something that is not replayed, such as the answer of a socket or a child process, "
+                            + "which may go to standard error instead; threads that share state or print at once.",
+                    1);
+        }
+    }
+
+    /** Call it after output has been taken, and now and then. */
+    void advance() {
+        if (phase == Phase.RUNNING) {
+            reports.advance(timer.nowNs());
+        }
+    }
+
+    /** The peer's JVM is gone; a script around it may not be. */
+    void onDisconnected(int peer) {
+        if (ranks.get(peer).exiting == null && phase == Phase.RUNNING) {
+            stop(ranks.get(peer));
+        }
+    }
+
+    /** Nothing is left of the peer's process, and all its reports and output have been taken. */
+    void onEnded(int peer, int exitStatus) {
+        RankState rank = ranks.get(peer);
+        rank.running = false;
+        if (phase == Phase.RESTARTING) {
+            restartJobOnceAllAreDead();
+        } else if (phase == Phase.RUNNING) {
+            if (isCrash(rank, exitStatus)) {
+                onCrashed(rank, exitStatus);
+            } else {
+                onExited(rank, exitStatus);
+            }
+        }
+    }
+
+    /** Kills a rank, which counts as a crash. {@code cause} completes "rank 3 ...". */
+    void kill(int peer, String cause) {
+        if (isAlive(peer)) {
+            ranks.get(peer).killedFor = cause;
+            processes.kill(peer);
+        }
+    }
+
+    /** The connection between two processes has broken, {@code breaks} times in all, and neither has been replaced. */
+    void onSevered(int one, int other, int breaks, String reason) {
+        String text = "the connection between " + ranks.get(one) + " and " + ranks.get(other) + " has broken (" + reason
+                + ")";
+        boolean matters = !ranks.get(one).finalized && !ranks.get(other).finalized;
+        if (phase != Phase.RUNNING || (recovery == null && !matters)) {
+            return;
+        }
+        if (recovery == null) {
+            cancel(1, text + ", which ends the job. With -Dmpi.vprotocol=pessimist it would have been made anew.");
+        } else if (matters && recovery.hasGivenUp()) {
+            fallBack(text + ", and a rank has stopped logging.", 1);
+        } else {
+            if (matters) {
+                warn(text + "; making it anew.");
+            }
+            processes.broadcast(new Notice.Severed(one, other, breaks, names.sever()));
+        }
+    }
+
+    /** Ends the job, for a reason that is not the program's. */
+    void cancel(int exitStatus, String text) {
+        end(exitStatus, text, this::stop);
+    }
+
+    /** As {@link #cancel}, but no rank gets to run its shutdown hooks, even in a job without protection. */
+    void endAtOnce(int exitStatus, String text) {
+        end(exitStatus, text, rank -> processes.kill(rank.peer));
+    }
+
+    /** Ends the job for a cause that the user can remove, and then resume it. */
+    void suspend(String text) {
+        suspend(1, text);
+    }
+
+    void suspend(int exitStatus, String text) {
+        suspended |= phase != Phase.ENDING;
+        cancel(exitStatus, text);
+    }
+
+    boolean isSuspended() {
+        return suspended;
+    }
+
+    void warn(String text) {
+        if (warnings.add(text)) {
+            user.accept(text);
+        }
+    }
+
+    private void onReportWhileRunning(RankState rank, Report report) {
+        if (report instanceof Report.Initialized && recovery != null && !rank.isProtected) {
+            cancel(1, rank + " has no logging protocol, and other ranks have. Give mpi.vprotocol to mpirun itself.");
+        } else if (report instanceof Report.Initialized) {
+            rank.everInitialized = true;
+            rank.awaitsOthers = true;
+            releaseOnceAllHaveInitialized();
+        } else if (report instanceof Report.Finalized) {
+            rank.finalized = true;
+            deadlocks.onChanged(rank.peer);
+        } else if (report instanceof Report.CaughtUp caughtUp) {
+            onCaughtUp(rank, caughtUp);
+        } else if (report instanceof Report.Passed) {
+            reports.onPast(rank.peer, timer.nowNs());
+        } else if (report instanceof Report.Unprotect request) {
+            onUnprotect(rank, request);
+        } else if (report instanceof Report.ReplayFailed failure) {
+            requireNonNull(recovery).onReplayFailed(rank, failure.text());
+            fallBack(failure.text(), 1);
+        } else if (report instanceof Report.Refusal refusal) {
+            suspend(refusal.text());
+        } else if (report instanceof Report.Abort abort) {
+            onFailed(rank, abort.status(), abort.text());
+        } else if (report instanceof Report.Stalled stall) {
+            deadlocks.onStalled(rank.peer, stall).ifPresent(text -> cancel(1, text));
+        }
+    }
+
+    private void releaseOnceAllHaveInitialized() {
+        for (RankState rank : ranks) {
+            if (!rank.everInitialized && !rank.running && phase == Phase.RUNNING) {
+                onMissing(rank);
+            }
+        }
+        if (ranks.stream().allMatch(rank -> rank.everInitialized)) {
+            for (RankState rank : ranks) {
+                if (rank.awaitsOthers) {
+                    rank.awaitsOthers = false;
+                    processes.notify(rank.peer, new Notice.Granted());
+                }
+            }
+        }
+    }
+
+    /** A script may have turned a kill into status 0, before its JVM had connected. */
+    private void onMissing(RankState rank) {
+        if (recovery != null && !rank.everConnected) {
+            onCrashed(rank, 0);
+        } else {
+            cancel(1, rank + " has ended without calling MPI.Init, which the other ranks have called.");
+        }
+    }
+
+    private void onCaughtUp(RankState rank, Report.CaughtUp report) {
+        rank.rewound = false;
+        if (rank.recovering) {
+            reports.onCaughtUp(rank, report, timer.nowNs());
+            stopRecovering(rank);
+        }
+    }
+
+    private void stopRecovering(RankState rank) {
+        rank.recovering = false;
+        if (!anyRecovering()) {
+            processes.broadcast(new Notice.AllCaughtUp());
+        }
+    }
+
+    private void onUnprotect(RankState rank, Report.Unprotect request) {
+        boolean restoring = requireNonNull(recovery).failsToRestore(rank);
+        if (restoring || anyRecovering() || (rank.everInitialized && request.appliedEpoch() != names.epoch())) {
+            fallBack(request.warning().lines().findFirst().orElse("") + " A recovery still needs that log.", 1);
+        } else {
+            rank.unprotected = true;
+            requireNonNull(recovery).giveUp(rank + " had stopped logging");
+            warn(request.warning());
+            processes.notify(rank.peer, new Notice.Granted());
+        }
+    }
+
+    private boolean isCrash(RankState rank, int exitStatus) {
+        Report.Exiting exiting = rank.exiting;
+        if (exiting == null) {
+            return rank.everConnected || rank.recovering || exitStatus > 128 || rank.killedFor != null;
+        }
+        // The JVM may have been killed while it was exiting. If its replacement ends in the same way, 137 is the
+        // program's own status.
+        boolean killed =
+                recovery != null && exitStatus == Processes.KILLED && exiting.status() == Report.Exiting.UNKNOWN;
+        boolean crash = killed && (!rank.diedWhileExiting || rank.killedFor != null);
+        rank.diedWhileExiting = killed;
+        return crash;
+    }
+
+    private void onExited(RankState rank, int exitStatus) {
+        Report.Exiting exiting = Objects.requireNonNullElse(rank.exiting, new Report.Exiting(exitStatus, "exited"));
+        boolean known =
+                exiting.status() != Report.Exiting.UNKNOWN && (exiting.status() != 0 || exitStatus == Processes.KILLED);
+        int code = known ? exiting.status() & 0xFF : exitStatus;
+        if (code != 0) {
+            onFailed(rank, code, rank + " " + exiting.how() + ", which ends the job with status " + code + ".");
+        } else if (!rank.finalized && (rank.everInitialized || rank.calls > 0)) {
+            onFailed(rank, 1, rank + " " + exiting.how() + " without calling MPI.Finalize.");
+        } else {
+            output.onFinished(rank.peer)
+                    .ifPresentOrElse(how -> onOutputDiffers(rank.peer, how), () -> onFinished(rank));
+        }
+    }
+
+    private void onFinished(RankState rank) {
+        reports.onPast(rank.peer, timer.nowNs());
+        if (ranks.stream().anyMatch(other -> other.everInitialized)) {
+            releaseOnceAllHaveInitialized();
+        } else if (rank.recovering) {
+            stopRecovering(rank);
+        }
+    }
+
+    private void onFailed(RankState rank, int exitStatus, String text) {
+        failedRank = rank.peer;
+        if (rank.recovering && rank.calls > 0) {
+            fallBack(
+                    rank + " diverged from its log, by ending where it had gone on: " + text + "\nLikely causes: a "
+                            + "file or other input that has changed; threads that share state; a changed program.",
+                    1);
+        } else {
+            end(exitStatus, text, other -> processes.terminate(other.peer));
+        }
+    }
+
+    private void onCrashed(RankState rank, int exitStatus) {
+        String death = rank + " " + Objects.requireNonNullElse(rank.killedFor, describeDeath(exitStatus));
+        int code = exitStatus == 0 ? 1 : exitStatus;
+        failedRank = rank.peer;
+        if (recovery == null) {
+            cancel(code, death + ", which ends the job. With -Dmpi.vprotocol=pessimist it would have been restarted.");
+            return;
+        }
+        Optional<String> obstacle = recovery.obstacle(rank);
+        if (obstacle.isPresent()) {
+            fallBack(death + ", and cannot be replayed alone: " + obstacle.get() + ".", code);
+        } else if (recovery.beginRestart(rank, timer.nowNs())) {
+            user.accept(death + "; restarting it.");
+            reincarnate(rank);
+            processes.broadcast(new Notice.Restarted(rank.peer, names.incarnation(rank.peer), names.epoch()));
+            launch(rank);
+        } else if (!rank.connected && rank.killedFor == null && code < 128) {
+            suspend(Surroundings.explain(rank + " cannot go on: its JVM does not start, and ends with status " + code));
+        } else {
+            cancel(
+                    code,
+                    death + ", after " + rank.restartsWithoutProgress + " restarts that made no progress. "
+                            + "Remove the cause, or raise --max-restarts.");
+        }
+    }
+
+    private void fallBack(String reason, int exitStatus) {
+        if (!requireNonNull(recovery).restartsJob()) {
+            cancel(exitStatus, reason + "\nThe job stops, as mpi.recovery.fallback=stop asks.");
+            return;
+        }
+        user.accept(reason);
+        phase = Phase.RESTARTING;
+        ranks.stream().filter(rank -> rank.running).forEach(this::stop);
+        restartJobOnceAllAreDead();
+    }
+
+    private void restartJobOnceAllAreDead() {
+        if (ranks.stream().anyMatch(rank -> rank.running)) {
+            return;
+        }
+        try {
+            if (requireNonNull(recovery).countJobRestart()) {
+                restartJob(recovery.rewind());
+            } else {
+                cancel(
+                        1,
+                        "the whole job has been restarted too often without progress. Remove the cause, or raise --max-restarts.");
+            }
+        } catch (CannotUndoException e) {
+            suspend(String.valueOf(e.getMessage()));
+        }
+    }
+
+    private void restartJob(boolean fromCheckpoints) {
+        user.accept("restarting the whole job from " + (fromCheckpoints ? "its checkpoints" : "the top")
+                + " (mpi.recovery.fallback=restart).");
+        output.onJobRestarted(fromCheckpoints);
+        onJobRestarted.run();
+        ranks.forEach(rank -> reports.forget(rank.peer));
+        ranks.replaceAll(rank -> rank.successor(names.name(rank.peer).job() > 0));
+        ranks.forEach(rank -> rank.rewound = true);
+        ranks.forEach(this::reincarnate);
+        phase = Phase.RUNNING;
+        start();
+    }
+
+    private void end(int exitStatus, String text, Consumer<RankState> stopper) {
+        if (phase != Phase.ENDING) {
+            phase = Phase.ENDING;
+            status = exitStatus;
+            user.accept(text);
+            ranks.stream().filter(rank -> rank.running).forEach(stopper);
+        }
+    }
+
+    /** A protected rank is killed without running its shutdown hooks: everything it has done is in its logs. */
+    private void stop(RankState rank) {
+        if (recovery == null) {
+            processes.terminate(rank.peer);
+        } else {
+            processes.kill(rank.peer);
+        }
+    }
+
+    private void reincarnate(RankState rank) {
+        names.raise(rank.peer, names.incarnation(rank.peer) + 1);
+    }
+
+    private void launch(RankState rank) {
+        rank.launched(timer.nowNs());
+        reports.forget(rank.peer);
+        deadlocks.onChanged(rank.peer);
+        processes.launchSoon(rank.peer);
+    }
+
+    private static String describeDeath(int exitStatus) {
+        return exitStatus > 128 ? "died of signal " + (exitStatus - 128) : "died, with status " + exitStatus;
+    }
+}

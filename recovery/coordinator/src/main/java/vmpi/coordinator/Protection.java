@@ -1,0 +1,63 @@
+package vmpi.coordinator;
+
+import java.io.IOException;
+import java.util.function.Consumer;
+import java.util.function.IntUnaryOperator;
+import vmpi.control.Notice;
+import vmpi.job.JobSpec;
+import vmpi.job.Milestone;
+import vmpi.output.OutputStore;
+import vmpi.vprotocol.job.LoggedProgress;
+import vmpi.vprotocol.job.Logs;
+
+/**
+ * What a protected job stores, as the {@link Controller} sees it. No method calls back into it. The methods with defaults
+ * keep records that the recovery of a rank does not need.
+ */
+public interface Protection {
+    /** The job as its ranks are to be started now. */
+    JobSpec spec();
+
+    /** Completes "the logs are in ...". */
+    String describePlaces();
+
+    Logs logs();
+
+    /** Where the record of the output that has been shown is kept. */
+    OutputStore outputStore();
+
+    /**
+     * Gives a lost host's ranks to other hosts, with the copies of their logs.
+     *
+     * @param nextIncarnation by peer, the first incarnation that may write to its logs from now on
+     */
+    void evacuate(String host, IntUnaryOperator nextIncarnation);
+
+    /** Whether the logs are again those from before a restart of the whole job, which has shown other output meanwhile. */
+    default boolean wasPutBack() {
+        return false;
+    }
+
+    /** Comes before any process is launched, so that a resumed job uses no incarnation twice. */
+    default void saveIncarnations() {}
+
+    /** A process has ended, and its host has said how far the rank's logs go. */
+    default void onEnded(int peer, LoggedProgress progress) {}
+
+    /** The class files that the rank's processes have loaded. */
+    default Notice.Classes classes(int peer) {
+        return new Notice.Classes(new String[0], 0);
+    }
+
+    default void addClasses(int peer, String[] lines, Consumer<String> warnings) {}
+
+    default void onChangesFiles(int peer) {}
+
+    /** The job has spawned or published a name, and has had this many peers. */
+    default void markDynamic(int peers) throws IOException {}
+
+    /** Adds a message that the user has been shown to the job's history. */
+    default void note(String text) {}
+
+    default void note(int peer, Milestone.Kind kind, long value) {}
+}
