@@ -220,8 +220,8 @@ public final class Controller {
         if (processes.hasWaiting()) {
             job.protection().ifPresent(Protection::saveIncarnations);
         }
-        for (OptionalInt next; (next = processes.takeWaiting()).isPresent(); ) {
-            int peer = next.getAsInt();
+        while (processes.hasWaiting()) {
+            int peer = processes.takeWaiting();
             if (lifecycle.isAlive(peer)) {
                 processes.launch(programs.launch(peer, job.spec(), job.isProtected()));
             } else {

@@ -2,7 +2,6 @@ package vmpi.coordinator;
 
 import java.util.ArrayDeque;
 import java.util.List;
-import java.util.OptionalInt;
 import java.util.Queue;
 import java.util.Set;
 import java.util.TreeSet;
@@ -31,8 +30,8 @@ final class Processes {
         return !waiting.isEmpty();
     }
 
-    OptionalInt takeWaiting() {
-        return waiting.isEmpty() ? OptionalInt.empty() : OptionalInt.of(waiting.remove());
+    int takeWaiting() {
+        return waiting.remove();
     }
 
     void launch(Order.Launch launch) {

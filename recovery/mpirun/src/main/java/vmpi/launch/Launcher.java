@@ -119,9 +119,7 @@ final class Launcher implements Driver, AutoCloseable {
 
     /** Returns whether more work is likely to be waiting. */
     private boolean cycle(long nowNs) throws IOException {
-        for (Optional<String> note; (note = input.takeNote()).isPresent(); ) {
-            controller.tell(note.get());
-        }
+        input.takeNotes(controller::tell);
         input.takeFailure().ifPresent(failure -> controller.suspend(failure + "."));
         if (interruption.isRequested()) {
             controller.interrupt();

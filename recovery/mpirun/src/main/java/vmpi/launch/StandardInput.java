@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import vmpi.error.Surroundings;
 
@@ -54,9 +55,11 @@ final class StandardInput implements AutoCloseable {
     private long fed;
     private boolean ended;
 
-    /** The next thing to tell the user, such as where the kept input ends. */
-    Optional<String> takeNote() {
-        return Optional.ofNullable(notes.poll());
+    /** Hands over what the user must be told, such as where the kept input ends. */
+    void takeNotes(Consumer<String> user) {
+        for (String note; (note = notes.poll()) != null; ) {
+            user.accept(note);
+        }
     }
 
     /** Why rank 0 cannot be given its input, which must stop the job. */
