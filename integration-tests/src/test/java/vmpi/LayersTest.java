@@ -56,6 +56,7 @@ class LayersTest {
                         "vmpi.cluster..",
                         "vmpi.place..",
                         "vmpi.node..",
+                        "vmpi.os..",
                         "vmpi.coordinator..",
                         "vmpi.job..",
                         "vmpi.output..",

@@ -103,6 +103,6 @@ class FaultsIT {
         String options = PESSIMIST + " -Dmpi.vprotocol.max.size=4m -Dmpi.recovery.fallback=stop";
         Job job = jobs.run(2, options, Flood.class, 200_000, 80).awaitOut("round 40");
         assertThat(job.err()).contains("log is full", "goes on without protection");
-        assertThat(job.kill(1).endsWith(137).err()).contains("cannot be replayed alone", "The job stops");
+        assertThat(job.kill(1).endsWith(137).err()).contains("cannot recover by itself", "The job stops");
     }
 }

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.function.BooleanSupplier;
-import vmpi.node.ProcessFacts;
+import vmpi.os.ProcessInspector;
 import vmpi.testing.RunningJob;
 
 /** A running command, with the assertions that these tests share. */
@@ -72,14 +72,14 @@ public final class Job extends RunningJob {
     }
 
     public static boolean isJava(ProcessHandle process) {
-        return ProcessFacts.isJava(process);
+        return ProcessInspector.isJava(process);
     }
 
     public static boolean isRunning(ProcessHandle process) {
-        return ProcessFacts.isRunning(process);
+        return ProcessInspector.isRunning(process);
     }
 
     public static String variable(ProcessHandle process, String name) {
-        return ProcessFacts.variable(process, name);
+        return ProcessInspector.variable(process, name);
     }
 }

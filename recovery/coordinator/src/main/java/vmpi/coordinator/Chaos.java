@@ -74,7 +74,7 @@ public final class Chaos {
         return missed;
     }
 
-    /** Time passes only while no rank is dying or recovering, so that the job gets on however slow it is. */
+    /** Time passes only while no rank is dying or recovering, so that the job makes progress however slow it is. */
     void advance(long elapsedNs, JobLifecycle lifecycle) {
         for (Timed schedule : timed) {
             if (lifecycle.isUndisturbed()) {

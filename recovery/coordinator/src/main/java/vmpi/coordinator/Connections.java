@@ -54,7 +54,7 @@ final class Connections {
             Set<End> pair = Set.of(complaint.from(), complaint.about());
             if (pair.stream().allMatch(end -> end.incarnation() == names.incarnation(end.peer()))
                     && breaks.getOrDefault(pair, 0) == complaint.report().breaks()) {
-                lifecycle.onSevered(
+                lifecycle.onConnectionBroken(
                         complaint.from().peer(),
                         complaint.about().peer(),
                         breaks.merge(pair, 1, Integer::sum),

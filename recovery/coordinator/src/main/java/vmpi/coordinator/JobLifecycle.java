@@ -104,7 +104,7 @@ final class JobLifecycle {
         }
         for (RankState rank : ranks) {
             recovery.beginResume(rank, timer.nowNs());
-            reincarnate(rank);
+            raiseIncarnation(rank);
         }
         start();
     }
@@ -212,7 +212,7 @@ final class JobLifecycle {
     }
 
     /** The connection between two processes has broken, {@code breaks} times in all, and neither has been replaced. */
-    void onSevered(int one, int other, int breaks, String reason) {
+    void onConnectionBroken(int one, int other, int breaks, String reason) {
         String text = "the connection between " + ranks.get(one) + " and " + ranks.get(other) + " has broken (" + reason
                 + ")";
         boolean matters = !ranks.get(one).finalized && !ranks.get(other).finalized;
@@ -401,10 +401,10 @@ final class JobLifecycle {
         }
         Optional<String> obstacle = recovery.obstacle(rank);
         if (obstacle.isPresent()) {
-            fallBack(death + ", and cannot be replayed alone: " + obstacle.get() + ".", code);
+            fallBack(death + ", and cannot recover by itself: " + obstacle.get() + ".", code);
         } else if (recovery.beginRestart(rank, timer.nowNs())) {
             user.accept(death + "; restarting it.");
-            reincarnate(rank);
+            raiseIncarnation(rank);
             processes.broadcast(new Notice.Restarted(rank.peer, names.incarnation(rank.peer), names.epoch()));
             launch(rank);
         } else if (!rank.connected && rank.killedFor == null && code < 128) {
@@ -453,7 +453,7 @@ final class JobLifecycle {
         ranks.forEach(rank -> reports.forget(rank.peer));
         ranks.replaceAll(rank -> rank.successor(names.name(rank.peer).job() > 0));
         ranks.forEach(rank -> rank.rewound = true);
-        ranks.forEach(this::reincarnate);
+        ranks.forEach(this::raiseIncarnation);
         phase = Phase.RUNNING;
         start();
     }
@@ -476,7 +476,7 @@ final class JobLifecycle {
         }
     }
 
-    private void reincarnate(RankState rank) {
+    private void raiseIncarnation(RankState rank) {
         names.raise(rank.peer, names.incarnation(rank.peer) + 1);
     }
 

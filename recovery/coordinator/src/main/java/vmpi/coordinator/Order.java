@@ -40,7 +40,7 @@ public sealed interface Order {
 
     record Notify(int peer, Notice notice) implements Order {}
 
-    /** Standard input; none for its end. {@code InputTaken}. */
+    /** Standard input; no bytes for its end. {@code InputTaken}. */
     record Input(int peer, byte[] bytes) implements Order {}
 
     /**

@@ -20,7 +20,7 @@ public record RecoveryPolicy(int maxRestarts, boolean restartsJob, Duration stop
     public static final Setting<String> FALLBACK = Setting.oneOf(
             "mpi.recovery.fallback",
             List.of("restart", "stop"),
-            "What happens to the whole job when a rank cannot be replayed alone.");
+            "What happens to the whole job when a rank cannot recover by itself.");
     public static final Setting<Duration> STOPPED_TIMEOUT = Setting.duration(
             "mpi.recovery.stopped.timeout",
             "0",

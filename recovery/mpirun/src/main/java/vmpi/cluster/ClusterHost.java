@@ -5,7 +5,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import vmpi.coordinator.Event;
 import vmpi.net.ThisHost;
-import vmpi.node.Node;
+import vmpi.node.HostNode;
 
 /** What {@code mpirun} knows about one host. */
 public final class ClusterHost {
@@ -13,7 +13,7 @@ public final class ClusterHost {
     static final String HERE = "";
 
     final String name;
-    final Node node;
+    final HostNode node;
     Event.Ready ready;
     /** Its daemon's address; empty if the job has only this host. */
     String address = "";
@@ -35,7 +35,7 @@ public final class ClusterHost {
     /** Its daemon is known to have died. Silence does not show that. */
     boolean died;
 
-    /** Its daemon may have ended of its own accord, which leaves its logs as they are. */
+    /** Its daemon may have quit by itself, which leaves its logs as they are. */
     boolean mayHaveQuit;
 
     long silentNs;
@@ -48,7 +48,7 @@ public final class ClusterHost {
 
     final Set<Integer> copied = new HashSet<>();
 
-    ClusterHost(String name, Node node, Event.Ready ready) {
+    ClusterHost(String name, HostNode node, Event.Ready ready) {
         this.name = name;
         this.node = node;
         this.ready = ready;
@@ -58,7 +58,7 @@ public final class ClusterHost {
         return name;
     }
 
-    public Node node() {
+    public HostNode node() {
         return node;
     }
 

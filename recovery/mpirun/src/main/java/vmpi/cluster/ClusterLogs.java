@@ -42,13 +42,13 @@ import vmpi.vprotocol.undo.HostFiles;
 public final class ClusterLogs implements Logs {
     private final Hosts hosts;
     private final LogTransfers transfers;
-    private final HostAssignment seating;
+    private final HostAssignment assignment;
     private final Path folder;
     private final Runnable onMoved;
     private final Runnable onBackToStart;
     private final Consumer<String> tell;
     private final Settings settings;
-    private final Map<Integer, LoggedProgress> standings = new HashMap<>();
+    private final Map<Integer, LoggedProgress> progress = new HashMap<>();
     /** The peers whose logs must exist, though their current processes may not have got far. */
     private final Set<Integer> withHistory = new HashSet<>();
 
@@ -69,7 +69,7 @@ public final class ClusterLogs implements Logs {
      */
     public ClusterLogs(
             Hosts hosts,
-            HostAssignment seating,
+            HostAssignment assignment,
             Path folder,
             Settings settings,
             Runnable onMoved,
@@ -79,7 +79,7 @@ public final class ClusterLogs implements Logs {
         this.onBackToStart = onBackToStart;
         this.hosts = hosts;
         this.transfers = new LogTransfers(hosts, settings, this::logsIn);
-        this.seating = seating;
+        this.assignment = assignment;
         this.folder = folder;
         this.settings = settings;
         this.onMoved = onMoved;
@@ -94,7 +94,7 @@ public final class ClusterLogs implements Logs {
         long share = Long.MAX_VALUE;
         String named = settings.get(JobFolder.DIR);
         int most = hosts.all().stream()
-                .mapToInt(host -> seating.peersOn(host).size())
+                .mapToInt(host -> assignment.peersOn(host).size())
                 .max()
                 .orElseThrow();
         for (ClusterHost host : hosts.all()) {
@@ -135,8 +135,8 @@ public final class ClusterLogs implements Logs {
                         .collect(Collectors.toMap(host -> host.name, host -> host.logFolder)));
     }
 
-    public void onEnded(int peer, LoggedProgress standing) {
-        standings.put(peer, standing);
+    public void onEnded(int peer, LoggedProgress logged) {
+        progress.put(peer, logged);
     }
 
     @Override
@@ -146,12 +146,12 @@ public final class ClusterLogs implements Logs {
 
     @Override
     public long calls(int peer) {
-        return hosts.areMany() ? standing(peer).calls() : local().calls(peer);
+        return hosts.areMany() ? progressOf(peer).calls() : local().calls(peer);
     }
 
     @Override
     public long checkpoints(int peer) {
-        return hosts.areMany() ? standing(peer).checkpoints() : local().checkpoints(peer);
+        return hosts.areMany() ? progressOf(peer).checkpoints() : local().checkpoints(peer);
     }
 
     /** No other host is asked, since it may have fallen silent. A replay finds any damage there for itself. */
@@ -161,9 +161,9 @@ public final class ClusterLogs implements Logs {
             return local().obstacle(crashed, initialized);
         }
         return peers().filter(crashed)
-                .mapToObj(peer -> !standing(peer).exists() && (initialized.test(peer) || withHistory.contains(peer))
+                .mapToObj(peer -> !progressOf(peer).exists() && (initialized.test(peer) || withHistory.contains(peer))
                         ? "rank " + peer + "'s log is missing, and no host has a whole copy"
-                        : standing(peer).obstacle())
+                        : progressOf(peer).obstacle())
                 .filter(obstacle -> !obstacle.isEmpty())
                 .findFirst();
     }
@@ -185,8 +185,8 @@ public final class ClusterLogs implements Logs {
     @Override
     public boolean rewind(boolean tryCheckpoints) {
         boolean saved = peers().allMatch(peer -> checkpoints(peer) > 0);
-        boolean replayable = peers().mapToObj(peer -> hosts.areMany() ? standing(peer) : local().standing(peer))
-                .allMatch(standing -> standing.obstacle().isEmpty());
+        boolean replayable = peers().mapToObj(peer -> hosts.areMany() ? progressOf(peer) : local().standing(peer))
+                .allMatch(logged -> logged.obstacle().isEmpty());
         boolean worthKeeping =
                 (saved || replayable) && JobFolder.dynamicPeers(folder).isEmpty();
         boolean whole = collect(worthKeeping || Restarts.existIn(folder), saved);
@@ -210,7 +210,7 @@ public final class ClusterLogs implements Logs {
 
     /** For work on the logs in the job's folder, and on the files of every host. */
     public Restarts restarts() {
-        return new Restarts(local(), folder, sites(), tell);
+        return new Restarts(local(), folder, filesByHost(), tell);
     }
 
     /** As {@link Restarts#putBack}. The logs stay in the job's folder. */
@@ -218,14 +218,14 @@ public final class ClusterLogs implements Logs {
         collect(true, true);
         setCollected(true);
         boolean done = restarts().putBack();
-        peers().forEach(peer -> standings.put(peer, local().standing(peer)));
+        peers().forEach(peer -> progress.put(peer, local().standing(peer)));
         return done;
     }
 
     /** Asks a running rank's host how far it has got. */
     public void refresh(int peer) throws IOException {
         if (hosts.areMany()) {
-            standings.put(peer, hosts.logsOf(hostOf(peer), settings).standing(peer));
+            progress.put(peer, hosts.logsOf(hostOf(peer), settings).standing(peer));
         }
     }
 
@@ -236,14 +236,14 @@ public final class ClusterLogs implements Logs {
     /** Gives a lost host's ranks to others, with the copies of their logs. None of them may be started before. */
     public void evacuate(ClusterHost lost, IntUnaryOperator nextIncarnation) {
         ClusterHost keeper = lost.keeper;
-        List<Integer> peers = seating.peersOn(lost);
+        List<Integer> peers = assignment.peersOn(lost);
         for (int peer : peers) {
-            standings.put(peer, LoggedProgress.NONE);
-            seating.move(
+            progress.put(peer, LoggedProgress.NONE);
+            assignment.move(
                     peer,
                     keeper != null && adopt(peer, nextIncarnation.applyAsInt(peer), keeper)
                             ? passOn(peer, keeper)
-                            : seating.roomiest(lost));
+                            : assignment.withMostRoom(lost));
         }
         assignKeepers();
         onMoved.run();
@@ -263,8 +263,8 @@ public final class ClusterLogs implements Logs {
      * @param resumable whether the job may yet need its old files
      */
     public List<Integer> gather(Path into, boolean resumable) throws IOException {
-        for (HostFiles site : resumable ? sites().all() : List.<HostFiles>of()) {
-            site.gatherKept(into);
+        for (HostFiles files : resumable ? filesByHost().all() : List.<HostFiles>of()) {
+            files.gatherKept(into);
         }
         return peers().filter(peer -> {
                     ClusterHost host = collected ? hosts.here() : hostOf(peer);
@@ -275,11 +275,11 @@ public final class ClusterLogs implements Logs {
     }
 
     public JobLogs logsIn(Path place) {
-        return new JobLogs(() -> new FileDisk(place), Math.max(everPeers, seating.size()), LogLimits.of(settings));
+        return new JobLogs(() -> new FileDisk(place), Math.max(everPeers, assignment.size()), LogLimits.of(settings));
     }
 
     private void collectEarlier(List<String> places) {
-        for (int peer = 0; peer < seating.size(); peer++) {
+        for (int peer = 0; peer < assignment.size(); peer++) {
             String name = places.get(peer);
             if (!name.equals(ClusterHost.HERE)
                     && !transfers.fetch(peer, hosts.find(name).orElse(null), false, folder)) {
@@ -287,7 +287,7 @@ public final class ClusterLogs implements Logs {
                         "rank " + peer + "'s logs are on host " + name + ", which does not answer, and no other "
                                 + "host has a copy. Resume once it is back; a job that is run with --gather can be resumed anywhere.");
             }
-            standings.put(peer, local().standing(peer));
+            progress.put(peer, local().standing(peer));
             int earlier = peer;
             hosts.find(name).filter(host -> !host.isHere()).ifPresent(host -> earlierHosts.put(earlier, host));
         }
@@ -325,13 +325,13 @@ public final class ClusterLogs implements Logs {
     }
 
     /** A rank's changes are undone where it has run, if that host is still there. */
-    private FilesByHost sites() {
-        Map<ClusterHost, HostFiles> sites = transfers.sites(folder);
-        HostFiles here = requireNonNull(sites.get(hosts.here()));
+    private FilesByHost filesByHost() {
+        Map<ClusterHost, HostFiles> byHost = transfers.filesByHost(folder);
+        HostFiles here = requireNonNull(byHost.get(hosts.here()));
         return new FilesByHost(
-                List.copyOf(sites.values()),
-                peer -> peer < seating.size()
-                        ? sites.getOrDefault(earlierHosts.getOrDefault(peer, hostOf(peer)), here)
+                List.copyOf(byHost.values()),
+                peer -> peer < assignment.size()
+                        ? byHost.getOrDefault(earlierHosts.getOrDefault(peer, hostOf(peer)), here)
                         : here);
     }
 
@@ -339,20 +339,21 @@ public final class ClusterLogs implements Logs {
     private void distribute() {
         withHistory.clear();
         earlierHosts.clear();
-        seating.forgetCopies();
-        for (int peer : IntStream.range(0, Math.max(everPeers, seating.size())).toArray()) {
+        assignment.forgetCopies();
+        for (int peer :
+                IntStream.range(0, Math.max(everPeers, assignment.size())).toArray()) {
             hosts.all().stream()
                     .filter(host -> !host.isHere())
                     .forEach(host -> transfers.call(host, client -> client.erase(peer)));
             logsIn(LogServer.copiesIn(folder)).erase(peer);
         }
         for (int peer : peers().toArray()) {
-            standings.put(peer, local().standing(peer));
-            if (standing(peer).exists()) {
+            progress.put(peer, local().standing(peer));
+            if (progressOf(peer).exists()) {
                 withHistory.add(peer);
             }
             while (!hostOf(peer).isHere() && !transfers.call(hostOf(peer), client -> client.put(peer, folder))) {
-                seating.move(peer, seating.roomiest(hosts.here()));
+                assignment.move(peer, assignment.withMostRoom(hosts.here()));
             }
         }
         setCollected(false);
@@ -360,7 +361,7 @@ public final class ClusterLogs implements Logs {
     }
 
     private boolean adopt(int peer, int incarnation, ClusterHost keeper) {
-        boolean adopted = transfers.call(keeper, client -> standings.put(peer, client.adopt(peer, incarnation)));
+        boolean adopted = transfers.call(keeper, client -> progress.put(peer, client.adopt(peer, incarnation)));
         if (!adopted) {
             // The job may stop here, and some ranks have been moved already.
             onMoved.run();
@@ -372,7 +373,7 @@ public final class ClusterLogs implements Logs {
 
     /** Moves a rank's logs on from its keeper to the host with the most room, and returns where they are. */
     private ClusterHost passOn(int peer, ClusterHost keeper) {
-        ClusterHost target = seating.roomiest(keeper);
+        ClusterHost target = assignment.withMostRoom(keeper);
         try {
             boolean moved = target != keeper
                     && (keeper.isHere() || transfers.get(peer, keeper, false, false, folder))
@@ -385,7 +386,7 @@ public final class ClusterLogs implements Logs {
 
     private void assignKeepers() {
         if (settings.get(HostAssignment.COPIES)) {
-            seating.assignKeepers();
+            assignment.assignKeepers();
         }
     }
 
@@ -394,8 +395,8 @@ public final class ClusterLogs implements Logs {
         onMoved.run();
     }
 
-    private LoggedProgress standing(int peer) {
-        return standings.getOrDefault(peer, LoggedProgress.NONE);
+    private LoggedProgress progressOf(int peer) {
+        return progress.getOrDefault(peer, LoggedProgress.NONE);
     }
 
     private JobLogs local() {
@@ -403,10 +404,10 @@ public final class ClusterLogs implements Logs {
     }
 
     private ClusterHost hostOf(int peer) {
-        return seating.of(peer).host();
+        return assignment.of(peer).host();
     }
 
     private IntStream peers() {
-        return IntStream.range(0, seating.size());
+        return IntStream.range(0, assignment.size());
     }
 }

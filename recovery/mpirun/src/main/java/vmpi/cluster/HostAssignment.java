@@ -14,8 +14,8 @@ import vmpi.job.JobSpec;
 import vmpi.mca.ConfigurationException;
 import vmpi.mca.Setting;
 import vmpi.name.Directory;
-import vmpi.place.Dealer;
 import vmpi.place.HostLists;
+import vmpi.place.RankMapper;
 import vmpi.place.Slots;
 
 /** Which host each peer runs on, and which keeps the copies of that host's logs. */
@@ -26,7 +26,7 @@ public final class HostAssignment {
             "In a job that spans hosts, copy each rank's logs to another host, so that losing one is survived.");
 
     private final Hosts hosts;
-    private final List<Seat> seats = new ArrayList<>();
+    private final List<Placement> placements = new ArrayList<>();
     private final Set<Integer> uncopied = new HashSet<>();
 
     /**
@@ -34,18 +34,18 @@ public final class HostAssignment {
      *
      * @param index its place among the ranks of its host
      */
-    public record Seat(ClusterHost host, int index) {}
+    public record Placement(ClusterHost host, int index) {}
 
     public HostAssignment(Hosts hosts) {
         this.hosts = hosts;
     }
 
     /**
-     * Starts the hosts that a job needs, seats its ranks, and returns it with the number of each program's.
+     * Starts the hosts that a job needs, places its ranks, and returns it with each program's number of ranks.
      *
      * @param gone hosts that are known not to answer, and are left out
      */
-    public JobSpec seat(JobSpec spec, Set<String> gone) {
+    public JobSpec place(JobSpec spec, Set<String> gone) {
         List<List<Slots>> lists =
                 spec.programs().stream().map(program -> hostsOf(program, gone)).toList();
         Set<String> named = new LinkedHashSet<>();
@@ -64,58 +64,58 @@ public final class HostAssignment {
                                                 "\nEach host needs a login without a password, and Java and vmpi at the same paths as here.")));
             }
         }
-        Dealer dealer = dealer(spec);
+        RankMapper mapper = mapper(spec);
         List<JobSpec.Program> programs = new ArrayList<>();
         for (int i = 0; i < lists.size(); i++) {
-            List<String> dealt =
-                    dealer.deal(lists.get(i), spec.programs().get(i).ranks());
-            dealt.forEach(name -> add(hosts.find(name).orElseThrow()));
-            programs.add(spec.programs().get(i).withRanks(dealt.size()));
+            List<String> mapped =
+                    mapper.map(lists.get(i), spec.programs().get(i).ranks());
+            mapped.forEach(name -> add(hosts.find(name).orElseThrow()));
+            programs.add(spec.programs().get(i).withRanks(mapped.size()));
             lists.get(i)
                     .forEach(slots -> hosts.find(slots.host()).ifPresent(host -> {
-                        host.share = Math.max(host.share, dealer.share(slots));
+                        host.share = Math.max(host.share, mapper.share(slots));
                         host.max = Math.max(host.max, slots.max());
                     }));
         }
-        if (seats.size() > Directory.MAX_PEERS) {
-            throw new ConfigurationException(
-                    "the programs have " + seats.size() + " ranks, and a job has at most " + Directory.MAX_PEERS + ".");
+        if (placements.size() > Directory.MAX_PEERS) {
+            throw new ConfigurationException("the programs have " + placements.size() + " ranks, and a job has at most "
+                    + Directory.MAX_PEERS + ".");
         }
         return spec.with(programs);
     }
 
-    /** Seats a spawned peer where there is most room, or else beside its parent. */
+    /** Places a spawned peer where there is most room, or else beside its parent. */
     public void addChildOf(int parent) {
-        add(roomiest(of(parent).host()));
+        add(withMostRoom(of(parent).host()));
     }
 
     private void add(ClusterHost host) {
-        host.peers.add(seats.size());
-        seats.add(new Seat(host, peersOn(host).size()));
+        host.peers.add(placements.size());
+        placements.add(new Placement(host, peersOn(host).size()));
     }
 
     public int size() {
-        return seats.size();
+        return placements.size();
     }
 
-    public Seat of(int peer) {
-        return seats.get(peer);
+    public Placement of(int peer) {
+        return placements.get(peer);
     }
 
     public List<Integer> peersOn(ClusterHost host) {
-        return IntStream.range(0, seats.size())
-                .filter(peer -> seats.get(peer).host() == host)
+        return IntStream.range(0, placements.size())
+                .filter(peer -> placements.get(peer).host() == host)
                 .boxed()
                 .toList();
     }
 
-    /** What a peer is told of all this. */
+    /** What a peer is told about where the others run, and where its copy goes. */
     public Notice.Layout layoutFor(int peer) {
         List<ClusterHost> all = hosts.all();
         ClusterHost keeper = of(peer).host().keeper;
         return new Notice.Layout(
                 hosts.areMany()
-                        ? seats.stream()
+                        ? placements.stream()
                                 .mapToInt(seat -> all.indexOf(seat.host()))
                                 .toArray()
                         : new int[0],
@@ -123,7 +123,7 @@ public final class HostAssignment {
                 keeper == null ? "" : keeper.address);
     }
 
-    /** Notes that a daemon has a whole copy of a peer's logs. Returns true if that was the last that a loss had left without. */
+    /** Notes that a daemon has a whole copy of a peer's logs. Returns true if that was the last copy missing since a host was lost. */
     public boolean onCopied(int peer, String server) {
         ClusterHost host = of(peer).host();
         if (host.keeper == null || !host.keeper.address.equals(server)) {
@@ -148,12 +148,12 @@ public final class HostAssignment {
             of(peer).host().peers.remove(peer);
             of(peer).host().copied.remove(peer);
             host.peers.add(peer);
-            seats.set(peer, new Seat(host, peersOn(host).size()));
+            placements.set(peer, new Placement(host, peersOn(host).size()));
         }
     }
 
-    /** The host with the most room for one more rank; among equals, {@code preferred}. This one is the last resort. */
-    ClusterHost roomiest(ClusterHost preferred) {
+    /** The host with the most room for one more rank; among equals, {@code preferred}. {@code mpirun}'s own is the last resort. */
+    ClusterHost withMostRoom(ClusterHost preferred) {
         return hosts.all().stream()
                 .filter(host -> host.answers() && peersOn(host).size() < host.max)
                 .min(Comparator.<ClusterHost>comparingDouble(
@@ -163,7 +163,7 @@ public final class HostAssignment {
     }
 
     /**
-     * Gives each host that lacks one the next in turn as its keeper. Losing this host ends the job, so it needs none; if it
+     * Gives each host that has no keeper the next host in turn. Losing {@code mpirun}'s host ends the job, so that needs none; if it
      * has no slots, it is a keeper only when no other host is left.
      */
     void assignKeepers() {
@@ -187,21 +187,20 @@ public final class HostAssignment {
 
     /** Whether the job is known to stay on this host, whatever size the others have. */
     private boolean fitsHere(JobSpec spec, List<List<Slots>> lists) {
-        Dealer dealer = dealer(spec);
+        RankMapper mapper = mapper(spec);
         return !hosts.areMany()
                 && IntStream.range(0, lists.size()).allMatch(i -> {
                     int ranks = spec.programs().get(i).ranks();
-                    return ranks > 0
-                            && dealer.deal(lists.get(i), ranks).stream().allMatch(ClusterHost.HERE::equals);
+                    return ranks > 0 && mapper.map(lists.get(i), ranks).stream().allMatch(ClusterHost.HERE::equals);
                 });
     }
 
-    private Dealer dealer(JobSpec spec) {
-        return new Dealer(
+    private RankMapper mapper(JobSpec spec) {
+        return new RankMapper(
                 spec.settings(),
                 name -> hosts.find(name)
-                        .map(host -> new Dealer.Size(host.ready.cores(), host.ready.sockets()))
-                        .orElse(new Dealer.Size(Directory.MAX_PEERS, Directory.MAX_PEERS)));
+                        .map(host -> new RankMapper.Size(host.ready.cores(), host.ready.sockets()))
+                        .orElse(new RankMapper.Size(Directory.MAX_PEERS, Directory.MAX_PEERS)));
     }
 
     private static List<Slots> hostsOf(JobSpec.Program program, Set<String> gone) {

@@ -16,9 +16,9 @@ import vmpi.node.Daemon;
 final class HostTimeouts {
     private final List<ClusterHost> hosts;
     private final long timeoutNs;
-    private Consumer<String> teller = text -> {};
+    private Consumer<String> user = text -> {};
 
-    /** Connections come back one by one after an outage, the later the longer it was. So long they are waited for. */
+    /** How much longer no host is given up after an outage. TCP connections come back one by one, later after a longer outage. */
     private long graceNs;
 
     private boolean waiting;
@@ -30,7 +30,7 @@ final class HostTimeouts {
     }
 
     void tellThrough(Consumer<String> user) {
-        teller = user;
+        this.user = user;
     }
 
     void onHeard(ClusterHost host) {
@@ -46,7 +46,7 @@ final class HostTimeouts {
         host.quiet = host.silentNs > timeoutNs / 2;
     }
 
-    /** The connection to its daemon has ended. After a silence, the daemon may only have tired of waiting. */
+    /** The connection to its daemon has ended. After a silence, the daemon may have quit because it timed out. */
     void onClosed(ClusterHost host) {
         host.died = !host.mayHaveQuit && !isOverdue(host);
         host.fail("its daemon is gone");
@@ -54,21 +54,23 @@ final class HostTimeouts {
 
     /** {@code mpirun} has not run for this long. */
     void onHeldUp(long pauseNs) {
-        if (pauseNs / timeoutNs >= Daemon.TIMEOUTS_OF_PATIENCE - 1) {
+        if (pauseNs / timeoutNs >= Daemon.MAX_SILENT_TIMEOUTS - 1) {
             hosts.forEach(host -> host.mayHaveQuit = true);
         }
     }
 
-    /** Whether a failure between two hosts is their own, and no part of an outage that {@code mpirun} has seen. */
-    boolean areBothSteady(ClusterHost one, ClusterHost other) {
+    /** Whether {@code mpirun} reaches both hosts and has seen no recent outage, so that a failure between them is theirs. */
+    boolean areBothHealthy(ClusterHost one, ClusterHost other) {
         return one.answers() && other.answers() && graceNs == 0;
     }
 
-    /** Marks the silent hosts as failed, if the job can do without them. Throws when it has waited in vain. */
+    /** Marks the silent hosts as failed, if the job can do without them. Throws once the job has waited too long for the network. */
     void advance(long elapsedNs) {
         graceNs = Math.max(0, graceNs - elapsedNs);
         if (waiting || anyIsOverdue()) {
-            judge(hosts.stream().filter(host -> host.isUp() && isOverdue(host)).toList());
+            handleOverdue(hosts.stream()
+                    .filter(host -> host.isUp() && isOverdue(host))
+                    .toList());
         }
     }
 
@@ -97,24 +99,24 @@ final class HostTimeouts {
         return false;
     }
 
-    private void judge(List<ClusterHost> overdue) {
+    private void handleOverdue(List<ClusterHost> overdue) {
         boolean needed = hosts.stream().anyMatch(host -> !host.lost && !host.answers() && !canBeSpared(host));
         if (overdue.isEmpty()) {
             if (hosts.stream().allMatch(host -> host.isUp() || host.lost)) {
-                teller.accept("no host is silent any more; the job goes on.");
+                user.accept("no host is silent any more; the job goes on.");
             }
             waiting = false;
         } else if (needed) {
             keepWaiting(overdue);
         } else if (graceNs == 0) {
             overdue.stream()
-                    .filter(this::hasKeeperSpokenSince)
+                    .filter(this::wasKeeperHeardSince)
                     .forEach(host -> host.fail("it has been silent for " + Network.TIMEOUT.name()));
         }
     }
 
     /** An outage may reach the keeper a little later. */
-    private boolean hasKeeperSpokenSince(ClusterHost host) {
+    private boolean wasKeeperHeardSince(ClusterHost host) {
         return host.keeper == null || host.peers.isEmpty() || host.keeper.silentNs < host.silentNs - timeoutNs;
     }
 
@@ -123,12 +125,12 @@ final class HostTimeouts {
                 .filter(host -> host.isUp() && host.quiet)
                 .map(host -> "host " + host)
                 .collect(Collectors.joining(", "));
-        String limit = Daemon.TIMEOUTS_OF_PATIENCE + " times " + Network.TIMEOUT.name();
-        if (overdue.stream().anyMatch(host -> host.silentNs / timeoutNs >= Daemon.TIMEOUTS_OF_PATIENCE)) {
+        String limit = Daemon.MAX_SILENT_TIMEOUTS + " times " + Network.TIMEOUT.name();
+        if (overdue.stream().anyMatch(host -> host.silentNs / timeoutNs >= Daemon.MAX_SILENT_TIMEOUTS)) {
             throw Surroundings.fault("nothing has been heard from " + names + " for " + limit, null);
         } else if (!waiting) {
             waiting = true;
-            teller.accept("nothing is heard from " + names + ", and the hosts that answer do not have all the logs. "
+            user.accept("nothing is heard from " + names + ", and the hosts that answer do not have all the logs. "
                     + "Waiting for the network, for up to " + limit + ".");
         }
     }

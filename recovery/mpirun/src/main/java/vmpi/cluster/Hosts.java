@@ -40,30 +40,30 @@ public final class Hosts implements AutoCloseable {
     /** Time for which {@code mpirun} itself was held up does not count as a host's silence. */
     private static final long LONGEST_STEP_NS = TimeUnit.MILLISECONDS.toNanos(200);
 
-    private static final long FAREWELL_NS = TimeUnit.SECONDS.toNanos(10);
+    private static final long DAEMON_EXIT_NS = TimeUnit.SECONDS.toNanos(10);
 
     private final LocalNode local = new LocalNode();
     private final List<ClusterHost> all = new CopyOnWriteArrayList<>();
     private final Settings settings;
     private final Duration timeout;
-    private final HostTimeouts silences;
+    private final HostTimeouts timeouts;
 
     /** What has kept this host from serving its logs. */
     private volatile @Nullable SurroundingsException ownFault;
 
     private @Nullable Secret secret;
     private @Nullable HostServer server;
-    private @Nullable ScheduledExecutorService heart;
+    private @Nullable ScheduledExecutorService heartbeats;
     private long polledNs = System.nanoTime();
 
     public Hosts(Settings settings, boolean countCores) throws IOException {
         this.settings = settings;
         this.timeout = settings.get(Network.TIMEOUT);
-        this.silences = new HostTimeouts(all, timeout);
+        this.timeouts = new HostTimeouts(all, timeout);
         all.add(new ClusterHost(ClusterHost.HERE, local, local.describe(countCores)));
     }
 
-    /** The name under which a host is known: this one has many. No name is looked up, since that can take long. */
+    /** The name by which the job knows a host. This host's several names all give the same. DNS is not asked, since it can be slow. */
     static String canonical(String name) {
         String own = ThisHost.name().toLowerCase(Locale.ROOT);
         boolean here = List.of("localhost", own, own.replaceFirst("\\..*", "")).contains(name.toLowerCase(Locale.ROOT))
@@ -91,23 +91,23 @@ public final class Hosts implements AutoCloseable {
     /** Hands over each host's events. Returns whether more are likely to be waiting. */
     public boolean poll(BiConsumer<ClusterHost, Event> events, long nowNs) throws IOException {
         long elapsedNs = Math.min(LONGEST_STEP_NS, nowNs - polledNs);
-        silences.onHeldUp(nowNs - polledNs);
+        timeouts.onHeldUp(nowNs - polledNs);
         polledNs = nowNs;
         throwOwnFault();
         boolean busy = local.poll(event -> pass(here(), event, events), nowNs);
         for (ClusterHost host : all.subList(1, all.size())) {
             try {
                 if (host.isUp() && host.node.poll(event -> pass(host, event, events), nowNs)) {
-                    silences.onHeard(host);
+                    timeouts.onHeard(host);
                     busy = true;
                 } else if (host.isUp()) {
-                    silences.onSilent(host, elapsedNs);
+                    timeouts.onSilent(host, elapsedNs);
                 }
             } catch (IOException e) {
-                silences.onClosed(host);
+                timeouts.onClosed(host);
             }
         }
-        silences.advance(elapsedNs);
+        timeouts.advance(elapsedNs);
         return busy;
     }
 
@@ -118,8 +118,8 @@ public final class Hosts implements AutoCloseable {
     public void giveUpFailed(BiConsumer<ClusterHost, String> handler) {
         for (ClusterHost host : all) {
             String failure = host.failure;
-            if (failure != null && !host.lost && !silences.awaitsKeeper(host)) {
-                if (!silences.canBeSpared(host)) {
+            if (failure != null && !host.lost && !timeouts.awaitsKeeper(host)) {
+                if (!timeouts.canBeSpared(host)) {
                     requireDead(host);
                     Optional.ofNullable(host.keeper)
                             .filter(keeper -> !keeper.answers())
@@ -134,17 +134,17 @@ public final class Hosts implements AutoCloseable {
 
     /** Sets where the user is told that the job waits for the network. */
     public void tellThrough(Consumer<String> user) {
-        silences.tellThrough(user);
+        timeouts.tellThrough(user);
     }
 
     /**
-     * Comes before the job goes on without logs that a host has failed to hand over. Throws {@link SurroundingsException}
+     * Call it before the job goes on without logs that a host has failed to hand over. Throws {@link SurroundingsException}
      * unless its daemon has died, and may wait a time-out to learn that.
      */
     void requireDead(ClusterHost host) {
         throwOwnFault();
         if (!host.died && !host.lost && host.node instanceof RemoteNode remote && remote.awaitClosing()) {
-            silences.onClosed(host);
+            timeouts.onClosed(host);
         }
         if (!host.died) {
             throw Surroundings.fault(
@@ -167,25 +167,25 @@ public final class Hosts implements AutoCloseable {
         }
     }
 
-    /** A rank on one host cannot reach the daemon at an address, though this host reaches both. One of the two must go. */
-    public void separate(ClusterHost reporter, String address) {
+    /** A rank on one host cannot reach the daemon at an address, though this host reaches both. One of the two is given up. */
+    public void onUnreachable(ClusterHost reporter, String address) {
         all.stream()
-                .filter(host -> host.address.equals(address) && silences.areBothSteady(host, reporter))
+                .filter(host -> host.address.equals(address) && timeouts.areBothHealthy(host, reporter))
                 .forEach(other -> (other.isHere() ? reporter : other)
                         .fail("it has no connection with host " + (other.isHere() ? other : reporter)));
     }
 
     /** Ends the daemons, each of which deletes its logs unless they are to be kept. */
     public void finish(boolean keepLogs, int peers) {
-        long deadlineNs = System.nanoTime() + FAREWELL_NS;
+        long deadlineNs = System.nanoTime() + DAEMON_EXIT_NS;
         remotes().forEach(node -> node.order(new Order.Finish(keepLogs, peers)));
         remotes().forEach(node -> node.awaitEnd(deadlineNs));
     }
 
     @Override
     public void close() {
-        if (heart != null) {
-            heart.shutdownNow();
+        if (heartbeats != null) {
+            heartbeats.shutdownNow();
         }
         if (server != null) {
             server.close();
@@ -263,11 +263,11 @@ public final class Hosts implements AutoCloseable {
         ClusterHost host = new ClusterHost(name, node, node.await(Event.Ready.class));
         host.address = address;
         all.add(host);
-        if (heart == null) {
-            // It has a thread, since the main one may be held up by its output for any time.
+        if (heartbeats == null) {
+            // Heartbeats have their own thread, since the main one may be held up by its output for any time.
             long beatMs = Math.max(1, timeout.toMillis() / 2);
-            heart = Executors.newSingleThreadScheduledExecutor();
-            var unused = heart.scheduleWithFixedDelay(
+            heartbeats = Executors.newSingleThreadScheduledExecutor();
+            var unused = heartbeats.scheduleWithFixedDelay(
                     () -> remotes().forEach(each -> each.order(new Order.Alive())),
                     beatMs,
                     beatMs,

@@ -50,16 +50,16 @@ final class LogTransfers {
     }
 
     /** The files as each host that is up sees them. {@code folder} is the job's on this host. */
-    Map<ClusterHost, HostFiles> sites(Path folder) {
-        Map<ClusterHost, HostFiles> sites = new LinkedHashMap<>();
+    Map<ClusterHost, HostFiles> filesByHost(Path folder) {
+        Map<ClusterHost, HostFiles> files = new LinkedHashMap<>();
         for (ClusterHost host : hosts.all()) {
             if (host.isHere()) {
-                sites.put(host, new LocalHostFiles(folder, LocalHostFiles::epochNs));
+                files.put(host, new LocalHostFiles(folder, LocalHostFiles::epochNs));
             } else {
-                call(host, client -> sites.put(host, client.site(host.name)));
+                call(host, client -> files.put(host, client.site(host.name)));
             }
         }
-        return sites;
+        return files;
     }
 
     /** Takes a rank's logs from its host, or else their copy. Returns false if the host does not answer and there is no copy. */
@@ -84,7 +84,7 @@ final class LogTransfers {
         }
     }
 
-    /** {@code into} must hold nothing of worth. */
+    /** {@code into} loses what it had of this rank. */
     boolean get(int peer, ClusterHost host, boolean copy, boolean undoOnly, Path into) {
         logsIn.apply(into).erase(peer);
         boolean done = call(host, client -> client.get(peer, copy, undoOnly, into));

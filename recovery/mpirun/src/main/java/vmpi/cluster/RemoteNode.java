@@ -19,30 +19,30 @@ import vmpi.coordinator.Event;
 import vmpi.coordinator.Order;
 import vmpi.net.Connection;
 import vmpi.net.Secret;
-import vmpi.node.Node;
+import vmpi.node.HostNode;
 import vmpi.vprotocol.remote.Service;
 
 /** Another host, through its daemon. */
-final class RemoteNode implements Node {
+final class RemoteNode implements HostNode {
     private static final int MOST_EVENTS = 256;
     private static final long PAUSE_NS = TimeUnit.MILLISECONDS.toNanos(2);
 
     private final RemoteShell shell;
     private final ControlLink<Event, Order> link;
-    private final Duration patience;
-    private final Queue<Event> early = new ArrayDeque<>();
+    private final Duration timeout;
+    private final Queue<Event> deferred = new ArrayDeque<>();
     private final Map<Integer, Input> inputs = new HashMap<>();
 
-    RemoteNode(RemoteShell shell, String address, Secret secret, Duration patience, Selector selector)
+    RemoteNode(RemoteShell shell, String address, Secret secret, Duration timeout, Selector selector)
             throws IOException {
         this.shell = shell;
-        this.patience = patience;
-        Connection connection = Connection.open(address, secret, patience, () -> false);
+        this.timeout = timeout;
+        Connection connection = Connection.open(address, secret, timeout, () -> false);
         connection.write(ByteBuffer.wrap(new byte[] {Service.CONTROL}));
         this.link = new ControlLink<>(connection.detach(), Event.class, selector);
     }
 
-    /** Any thread may give one. */
+    /** Any thread may call it. */
     @Override
     public void order(Order order) {
         link.send(order);
@@ -61,7 +61,7 @@ final class RemoteNode implements Node {
         link.flush();
         int count = 0;
         for (Event event;
-                count < MOST_EVENTS && (event = early.isEmpty() ? link.receive() : early.remove()) != null;
+                count < MOST_EVENTS && (event = deferred.isEmpty() ? link.receive() : deferred.remove()) != null;
                 count++) {
             if (event instanceof Event.InputTaken taken && inputs.containsKey(taken.peer())) {
                 inputs.get(taken.peer()).room.release();
@@ -76,7 +76,7 @@ final class RemoteNode implements Node {
     /** Waits for the answer to an order, and leaves the other events for {@link #poll}. */
     <E extends Event> E await(Class<E> answer) throws IOException {
         for (long heardNs = System.nanoTime();
-                System.nanoTime() - heardNs < patience.toNanos();
+                System.nanoTime() - heardNs < timeout.toNanos();
                 LockSupport.parkNanos(PAUSE_NS)) {
             link.flush();
             for (Event event; (event = link.receive()) != null; heardNs = System.nanoTime()) {
@@ -85,7 +85,7 @@ final class RemoteNode implements Node {
                 } else if (event instanceof Event.Failed failed) {
                     throw new IOException(failed.text().replaceFirst("\\.$", ""));
                 }
-                early.add(event);
+                deferred.add(event);
             }
         }
         throw new IOException("it does not answer");
@@ -95,10 +95,10 @@ final class RemoteNode implements Node {
     boolean awaitClosing() {
         try {
             for (long startNs = System.nanoTime();
-                    System.nanoTime() - startNs < patience.toNanos();
+                    System.nanoTime() - startNs < timeout.toNanos();
                     LockSupport.parkNanos(PAUSE_NS)) {
                 for (Event event; (event = link.receive()) != null; ) {
-                    early.add(event);
+                    deferred.add(event);
                 }
             }
             return false;

@@ -22,7 +22,7 @@ import vmpi.mca.Settings;
 import vmpi.net.Connection;
 import vmpi.net.Secret;
 import vmpi.node.Daemon;
-import vmpi.node.Programs;
+import vmpi.os.ProcessGroups;
 
 /** The {@code ssh} or {@code srun} that starts one host's {@link Daemon}, from the same paths as on this host. */
 public final class RemoteShell {
@@ -37,32 +37,30 @@ public final class RemoteShell {
 
     private final Process process;
     private final CompletableFuture<String> address = new CompletableFuture<>();
-    private final Duration patience;
+    private final Duration timeout;
 
     RemoteShell(String host, Settings settings, Secret secret) throws IOException {
         ProcessBuilder builder = new ProcessBuilder().redirectErrorStream(true);
         boolean slurm = !settings.has(AGENT) && builder.environment().containsKey("SLURM_JOB_ID");
-        // They describe the whole allocation, and would contradict a step of one task.
+        // These variables describe the whole allocation, and would contradict a step of one task.
         builder.environment()
                 .keySet()
                 .removeIf(name -> name.matches("SLURM_(NTASKS.*|NPROCS|NNODES|DISTRIBUTION|CPU_BIND.*)"));
         List<String> words = slurm ? srun(host) : agent(settings.get(AGENT), host);
-        List<String> command = new ArrayList<>(Programs.inOwnSession(words.get(0)));
-        command.addAll(words.subList(1, words.size()));
-        patience = settings.get(LAUNCH_TIMEOUT);
-        process = builder.command(command).start();
+        timeout = settings.get(LAUNCH_TIMEOUT);
+        process = ProcessGroups.inOwnSession(builder.command(words)).start();
         Thread reader = new Thread(this::listen, "vmpi-shell");
         reader.setDaemon(true);
         reader.start();
         PrintStream input = new PrintStream(process.getOutputStream(), true, UTF_8);
-        input.print(Daemon.briefing(secret, settings));
+        input.print(Daemon.configuration(secret, settings));
         input.flush();
     }
 
-    /** Waits for the daemon's address, and throws with the shell's last words if there is none. */
+    /** Waits for the daemon's address, and throws with the shell's last lines if there is none. */
     String address(long startedNs) throws IOException {
         try {
-            return address.get(startedNs + patience.toNanos() - System.nanoTime(), TimeUnit.NANOSECONDS);
+            return address.get(startedNs + timeout.toNanos() - System.nanoTime(), TimeUnit.NANOSECONDS);
         } catch (ExecutionException e) {
             throw new IOException(requireNonNull(e.getCause()).getMessage(), e);
         } catch (TimeoutException | InterruptedException e) {
@@ -98,7 +96,7 @@ public final class RemoteShell {
         }
         String words = String.join("; ", last).replaceFirst("\\.$", "");
         address.completeExceptionally(
-                new IOException(words.isEmpty() ? "its remote shell has ended without a word" : words));
+                new IOException(words.isEmpty() ? "its remote shell has ended without a message" : words));
     }
 
     private static List<String> srun(String host) {

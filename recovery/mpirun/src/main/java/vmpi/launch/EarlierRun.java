@@ -60,7 +60,7 @@ final class EarlierRun {
 
     /**
      * The job has ended without success, or is about to be resumed. Returns whether the earlier run has been put back. An
-     * interrupt does that only once, since a job that is interrupted again and again would otherwise never get on.
+     * interrupt does that only once, since a job that is interrupted again and again would otherwise never make progress.
      */
     boolean onEnd(boolean interrupted) {
         try {
@@ -84,7 +84,7 @@ final class EarlierRun {
         }
     }
 
-    /** Comes before a resume. */
+    /** Call it before a resume. */
     void requireNotHalfPutBack() {
         try {
             if (logs.restarts().isPuttingBack()) {

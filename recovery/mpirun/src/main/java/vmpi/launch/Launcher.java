@@ -18,8 +18,8 @@ import vmpi.job.JobRecord;
 import vmpi.job.JobSpec;
 import vmpi.mca.Settings;
 import vmpi.name.NameService;
-import vmpi.node.Interruption;
 import vmpi.node.LocalNode;
+import vmpi.os.StopSignal;
 import vmpi.output.Console;
 import vmpi.place.Mapping;
 import vmpi.vprotocol.log.LogLimits;
@@ -35,7 +35,7 @@ final class Launcher implements Driver, AutoCloseable {
     private final Chaos chaos;
     private final Console console;
     private final @Nullable Path gatherIn;
-    private final Interruption interruption = new Interruption(Duration.ofSeconds(10));
+    private final StopSignal stopSignal = new StopSignal(Duration.ofSeconds(10));
     private final NameService names = new NameService();
     private final StandardInput input = new StandardInput();
     private final Controller controller;
@@ -83,8 +83,8 @@ final class Launcher implements Driver, AutoCloseable {
             hosts.await(waitMs);
             waitMs = cycle(System.nanoTime()) ? 0 : Math.min(LONGEST_WAIT_MS, waitMs + 1);
         }
-        Controller.Outcome outcome = controller.finish(interruption.isRequested());
-        interruption.waitToTheEnd();
+        Controller.Outcome outcome = controller.finish(stopSignal.isReceived());
+        stopSignal.liftTimeout();
         if (protection != null) {
             protection.close(outcome);
         } else {
@@ -111,7 +111,7 @@ final class Launcher implements Driver, AutoCloseable {
 
     @Override
     public void close() {
-        try (interruption;
+        try (stopSignal;
                 hosts) {
             input.close();
         }
@@ -121,7 +121,7 @@ final class Launcher implements Driver, AutoCloseable {
     private boolean cycle(long nowNs) throws IOException {
         input.takeNotes(controller::tell);
         input.takeFailure().ifPresent(failure -> controller.suspend(failure + "."));
-        if (interruption.isRequested()) {
+        if (stopSignal.isReceived()) {
             controller.interrupt();
         }
         controller.beginCycle(nowNs);

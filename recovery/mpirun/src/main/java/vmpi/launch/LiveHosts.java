@@ -10,8 +10,8 @@ import vmpi.coordinator.JobHosts;
 import vmpi.coordinator.Order;
 import vmpi.job.JobSpec;
 import vmpi.mca.Settings;
+import vmpi.node.HostNode;
 import vmpi.node.LocalNode;
-import vmpi.node.Node;
 import vmpi.place.Mapping;
 import vmpi.rank.Ranks;
 
@@ -29,7 +29,7 @@ final class LiveHosts implements JobHosts {
 
     @Override
     public void order(int peer, Order order) {
-        Node node = hostOf(peer).node();
+        HostNode node = hostOf(peer).node();
         node.order(order);
         if (order instanceof Order.Launch && peer == 0) {
             input.feed(node.input(peer));
@@ -98,7 +98,7 @@ final class LiveHosts implements JobHosts {
 
     @Override
     public void onUnreachable(int peer, String daemonAddress) {
-        hosts.separate(hostOf(peer), daemonAddress);
+        hosts.onUnreachable(hostOf(peer), daemonAddress);
     }
 
     private ClusterHost hostOf(int peer) {

@@ -58,13 +58,13 @@ public final class Mpirun {
                                 .anyMatch(program ->
                                         program.ranks() == 0 || !program.hosts().isEmpty())
                         || spec.settings().has(Mapping.MAP_BY))) {
-            HostAssignment seating = new HostAssignment(hosts);
-            JobSpec seated =
-                    seating.seat(spec, record == null ? Set.of() : startHolders(record, hosts, options, console));
+            HostAssignment assignment = new HostAssignment(hosts);
+            JobSpec placed = assignment.place(
+                    spec, record == null ? Set.of() : startHostsWithLogs(record, hosts, options, console));
             if (folder != null && options.acceptsChangedClasses()) {
                 new ClassLists(folder.path()).acceptChanges(spec.ranks());
             }
-            try (Launcher launcher = new Launcher(seated, hosts, seating, options, console)) {
+            try (Launcher launcher = new Launcher(placed, hosts, assignment, options, console)) {
                 if (folder == null || record == null) {
                     launcher.start();
                 } else {
@@ -77,7 +77,7 @@ public final class Mpirun {
         }
     }
 
-    /** The ranks have been killed, and the folder is as if {@code mpirun} had been too. */
+    /** The ranks have been killed, and the folder is left as if {@code mpirun} had been killed too. */
     private static int stop(SurroundingsException fault, String folder, Console console) {
         console.tell(Surroundings.explain(String.valueOf(fault.getMessage())));
         console.tell("the logs are kept. Continue with: mpirun --resume " + Shell.quote(folder));
@@ -85,7 +85,8 @@ public final class Mpirun {
     }
 
     /** Starts the hosts that have a resumed job's logs, or copies. Returns those that the job is to go on without. */
-    private static Set<String> startHolders(JobRecord record, Hosts hosts, MpirunOptions options, Console console) {
+    private static Set<String> startHostsWithLogs(
+            JobRecord record, Hosts hosts, MpirunOptions options, Console console) {
         boolean spread = record.places().hosts().stream().anyMatch(host -> !host.isEmpty());
         Map<String, String> failures =
                 hosts.start(spread ? record.places().folders().keySet() : Set.of());

@@ -56,14 +56,19 @@ final class ProtectedJob implements Protection {
     private @Nullable JobFolder gathered;
 
     ProtectedJob(
-            JobFolder folder, JobSpec spec, NameService names, Hosts hosts, HostAssignment seating, Console console) {
+            JobFolder folder,
+            JobSpec spec,
+            NameService names,
+            Hosts hosts,
+            HostAssignment assignment,
+            Console console) {
         this.folder = folder;
         this.spec = spec;
         this.names = names;
         this.hosts = hosts;
         this.console = console;
         this.logs = new ClusterLogs(
-                hosts, seating, folder.path(), spec.settings(), this::record, this::guardUnloggedFiles, this::tell);
+                hosts, assignment, folder.path(), spec.settings(), this::record, this::guardUnloggedFiles, this::tell);
         this.classes = new ClassLists(folder.path());
         this.earlierRun = new EarlierRun(logs, folder.path(), this::tell);
     }
@@ -207,7 +212,7 @@ final class ProtectedJob implements Protection {
             }
             if (!resumable
                     && (gathered != null || logs.places().hosts().stream().allMatch(String::isEmpty))) {
-                console.tell("replay a rank alone with: "
+                console.tell("replay a rank offline with: "
                         + ReplayOptions.commandLine(
                                 kept.path(), ending.failedRank() < spec.ranks() ? ending.failedRank() : 0));
             }

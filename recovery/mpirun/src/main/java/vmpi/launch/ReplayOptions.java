@@ -9,14 +9,14 @@ import picocli.CommandLine.Option;
 import vmpi.error.Shell;
 import vmpi.mca.ConfigurationException;
 
-/** The options with which {@code mpirun} replays one rank alone. */
+/** The options of an offline replay. */
 final class ReplayOptions {
     private static final int MAX_PORT = 65_535;
 
     @Option(
             names = {"--replay", "-replay"},
             paramLabel = "DIR",
-            description = "Run one rank alone from the logs in this folder, which stays as it is.")
+            description = "Replay one rank offline from the logs in this folder, which stays as it is.")
     private @Nullable Path folder;
 
     @Option(

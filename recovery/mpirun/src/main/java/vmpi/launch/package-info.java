@@ -1,4 +1,4 @@
-/** {@code mpirun}: its command line, and the processes, pipes and sockets around the coordinator. */
+/** {@code mpirun}: its command line, and the processes, pipes and sockets around the controller. */
 @NullMarked
 package vmpi.launch;
 

@@ -32,22 +32,23 @@ import vmpi.memory.JdkAccess;
 import vmpi.net.Interfaces;
 import vmpi.net.Network;
 import vmpi.net.Secret;
+import vmpi.os.StopSignal;
 import vmpi.vprotocol.file.FileDisk;
 import vmpi.vprotocol.job.JobLogs;
 import vmpi.vprotocol.log.LogLimits;
 
 /**
  * Runs a job's ranks on one host other than {@code mpirun}'s, and ends with the job. It reads one line, which
- * {@link #briefing} makes, prints the address at which it listens, and then takes its orders from there.
+ * {@link #configuration} makes, prints the address at which it listens, and then takes its orders from there.
  */
 public final class Daemon {
     public static final String ADDRESS_FOLLOWS = "vmpi-daemon-at ";
 
     private static final long LONGEST_WAIT_MS = 10;
-    /** A daemon that has been replaced can do no harm, so it may wait long for an {@code mpirun} that is only suspended. */
-    public static final int TIMEOUTS_OF_PATIENCE = 30;
+    /** How many time-outs it waits for a silent {@code mpirun}, which may only be suspended. A replaced daemon does no harm meanwhile. */
+    public static final int MAX_SILENT_TIMEOUTS = 30;
 
-    private static final Duration WINDING_UP = Duration.ofMinutes(10);
+    private static final Duration SHUTDOWN_TIMEOUT = Duration.ofMinutes(10);
 
     private final LocalNode node;
     private final HostServer server;
@@ -66,7 +67,7 @@ public final class Daemon {
     }
 
     /** The line for its standard input, where no other user can see the secret. */
-    public static String briefing(Secret secret, Settings settings) {
+    public static String configuration(Secret secret, Settings settings) {
         return Stream.of(
                         secret.text(),
                         settings.get(Interfaces.INCLUDE),
@@ -80,10 +81,10 @@ public final class Daemon {
         JdkAccess.open();
         int status = 1;
         // A scheduler sends SIGTERM to every process, and mpirun still needs this one to gather the logs.
-        Interruption interruption = new Interruption(WINDING_UP);
-        try (interruption) {
-            String briefing = new BufferedReader(new InputStreamReader(System.in, UTF_8)).readLine();
-            serve(Objects.requireNonNullElse(briefing, "").split("\t", -1));
+        StopSignal stopSignal = new StopSignal(SHUTDOWN_TIMEOUT);
+        try (stopSignal) {
+            String configuration = new BufferedReader(new InputStreamReader(System.in, UTF_8)).readLine();
+            serve(Objects.requireNonNullElse(configuration, "").split("\t", -1));
             status = 0;
         } catch (IOException | ConfigurationException | SurroundingsException | InterruptedException e) {
             System.err.println(Objects.requireNonNullElse(e.getMessage(), "mpirun is gone"));
@@ -91,23 +92,23 @@ public final class Daemon {
         Runtime.getRuntime().halt(status);
     }
 
-    private static void serve(String[] briefing) throws IOException, InterruptedException {
-        if (briefing.length != 4) {
+    private static void serve(String[] configuration) throws IOException, InterruptedException {
+        if (configuration.length != 4) {
             throw new IOException("its standard input has not come from mpirun");
         }
         Settings settings = Settings.DEFAULTS
-                .with(Interfaces.INCLUDE, briefing[1])
-                .with(Interfaces.EXCLUDE, briefing[2])
-                .with(Network.TIMEOUT, briefing[3]);
+                .with(Interfaces.INCLUDE, configuration[1])
+                .with(Interfaces.EXCLUDE, configuration[2])
+                .with(Network.TIMEOUT, configuration[3]);
         Duration timeout = settings.get(Network.TIMEOUT);
-        BlockingQueue<SocketChannel> callers = new LinkedBlockingQueue<>();
+        BlockingQueue<SocketChannel> connections = new LinkedBlockingQueue<>();
         try (LocalNode node = new LocalNode();
                 HostServer server = new HostServer(
                         Interfaces.select(settings, true),
-                        new Secret(briefing[0]),
-                        caller -> callers.add(caller.detach()))) {
+                        new Secret(configuration[0]),
+                        connection -> connections.add(connection.detach()))) {
             System.out.println("\n" + ADDRESS_FOLLOWS + server.address());
-            SocketChannel control = callers.poll(timeout.toMillis() + 20_000, TimeUnit.MILLISECONDS);
+            SocketChannel control = connections.poll(timeout.toMillis() + 20_000, TimeUnit.MILLISECONDS);
             if (control == null) {
                 throw new IOException("mpirun has not connected");
             }
@@ -115,7 +116,7 @@ public final class Daemon {
             try {
                 daemon.run();
             } catch (IOException | UncheckedIOException e) {
-                // An end without a word would count as the loss of this host's logs.
+                // If the connection just closed, mpirun would take this host's logs for lost.
                 daemon.onFault(Surroundings.fault("its daemon cannot go on", e));
                 throw e;
             }
@@ -125,22 +126,22 @@ public final class Daemon {
     private void run() throws IOException {
         link.send(node.describe(true));
         long heardNs = System.nanoTime();
-        long spokeNs = heardNs;
+        long sentNs = heardNs;
         for (long waitMs = 0; !finished; ) {
             node.await(waitMs);
             long nowNs = System.nanoTime();
             boolean busy = false;
             for (Order order; !finished && (order = link.receive()) != null; heardNs = nowNs) {
-                obey(order);
+                carryOut(order);
                 busy = true;
             }
             // While mpirun takes no more, the ranks' pipes fill, and hold them up.
             busy |= link.flush() && node.poll(link::send, nowNs);
-            if (nowNs - spokeNs > timeoutNs / 8 && link.flush()) {
-                spokeNs = nowNs;
+            if (nowNs - sentNs > timeoutNs / 8 && link.flush()) {
+                sentNs = nowNs;
                 link.send(new Event.Alive());
             }
-            if (nowNs - heardNs > TIMEOUTS_OF_PATIENCE * timeoutNs) {
+            if (nowNs - heardNs > MAX_SILENT_TIMEOUTS * timeoutNs) {
                 throw new IOException("mpirun has fallen silent");
             }
             link.flush();
@@ -148,7 +149,7 @@ public final class Daemon {
         }
     }
 
-    private void obey(Order order) {
+    private void carryOut(Order order) {
         if (order instanceof Order.Input input) {
             // Only the first rank is given any, and may leave it unread for any time.
             OutputStream stream = node.input(input.peer());

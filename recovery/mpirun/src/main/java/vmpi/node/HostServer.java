@@ -15,7 +15,7 @@ import vmpi.vprotocol.log.LogLimits;
 import vmpi.vprotocol.remote.LogServer;
 import vmpi.vprotocol.remote.Service;
 
-/** A host's one port: for its logs, and on other hosts than its own for {@code mpirun}'s orders. */
+/** A host's one port. It serves the host's logs, and a daemon also takes {@code mpirun}'s orders there. */
 public final class HostServer implements AutoCloseable {
     private final PortListener listener;
     private volatile @Nullable LogServer logs;
@@ -51,7 +51,7 @@ public final class HostServer implements AutoCloseable {
     public void serve(Path folder, Settings settings, LocalNode node, Consumer<SurroundingsException> faults) {
         LogServer server = new LogServer(folder, LogLimits.of(settings));
         onFault = faults;
-        node.reportStandings(peer -> {
+        node.reportProgressFrom(peer -> {
             try {
                 return server.standing(peer);
             } catch (SurroundingsException fault) {

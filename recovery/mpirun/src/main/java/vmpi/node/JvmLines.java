@@ -8,7 +8,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Tells the JVM's own lines on a process's standard output from the program's. A protected JVM is told to print on
+ * Separates the JVM's own lines on a process's standard output from the program's. A protected JVM is told to print on
  * standard error instead. That leaves what it prints before its agent has run, and the head of a crash report.
  */
 final class JvmLines {
@@ -59,7 +59,7 @@ final class JvmLines {
     }
 
     /** The agent has run, and all that was printed before has been accepted. */
-    void onGreeted(long pid) {
+    void onConnected(long pid) {
         release();
         this.pid = pid;
         phase = Phase.UNPROTECTED;
@@ -113,7 +113,7 @@ final class JvmLines {
         return phase != Phase.STARTING && phase != Phase.UNPROTECTED;
     }
 
-    /** What has looked like the start of a crash report for long enough is none. */
+    /** Releases text that looked like the start of a crash report, if the rest has not followed in time. */
     void advance(long nowNs) {
         if (phase == Phase.PROTECTED && nowNs - heldSinceNs > heldNs) {
             release();

@@ -18,14 +18,15 @@ import vmpi.coordinator.Event;
 import vmpi.coordinator.Order;
 import vmpi.job.JobSpec;
 import vmpi.mca.ConfigurationException;
+import vmpi.os.ProcessTree;
 import vmpi.vprotocol.job.LoggedProgress;
 
 /** This host's processes. */
-public final class LocalNode implements Node {
+public final class LocalNode implements HostNode {
     private final SessionFolder session = new SessionFolder();
     private final Map<Integer, Running> running = new TreeMap<>();
     private final Queue<Event> pending = new ArrayDeque<>();
-    private IntFunction<LoggedProgress> standings = peer -> LoggedProgress.NONE;
+    private IntFunction<LoggedProgress> progress = peer -> LoggedProgress.NONE;
     private long nowNs = System.nanoTime();
 
     private record Running(Order.Launch launch, RankProcess process, Pipes pipes) {}
@@ -42,7 +43,7 @@ public final class LocalNode implements Node {
         SessionFolder.removeLeftover(session);
     }
 
-    /** Looking at the cores costs time, and most jobs need not. */
+    /** Counting the cores takes time, and most jobs do not need it. */
     public Event.Ready describe(boolean withCores) {
         int processors = Runtime.getRuntime().availableProcessors();
         Cores cores = withCores ? Cores.ofThisHost() : null;
@@ -58,13 +59,13 @@ public final class LocalNode implements Node {
         return session.selector();
     }
 
-    /** Returns when some link has news, or after {@code timeoutMs}; at once if that is 0. */
+    /** Returns when some link can be read, or after {@code timeoutMs}; at once if that is 0. */
     public void await(long timeoutMs) throws IOException {
         session.await(timeoutMs);
     }
 
-    public void reportStandings(IntFunction<LoggedProgress> source) {
-        standings = source;
+    public void reportProgressFrom(IntFunction<LoggedProgress> source) {
+        progress = source;
     }
 
     @Override
@@ -72,21 +73,23 @@ public final class LocalNode implements Node {
         if (order instanceof Order.Launch launch) {
             launch(launch);
         } else if (order instanceof Order.Kill kill) {
-            with(kill.peer(), rank -> rank.process().kill());
+            with(kill.peer(), rank -> rank.process().tree().kill());
         } else if (order instanceof Order.Terminate terminate) {
             with(terminate.peer(), rank -> {
-                rank.pipes().letThrough();
-                rank.process().terminate(nowNs);
+                rank.pipes().stopHolding();
+                rank.process().tree().terminate(nowNs);
             });
         } else if (order instanceof Order.Notify notify) {
-            with(notify.peer(), rank -> pass(rank, notify.notice()));
+            with(notify.peer(), rank -> send(rank, notify.notice()));
         }
     }
 
     @Override
     public OutputStream input(int peer) {
         Running rank = running.get(peer);
-        return rank == null ? OutputStream.nullOutputStream() : rank.process().input();
+        return rank == null
+                ? OutputStream.nullOutputStream()
+                : rank.process().tree().root().getOutputStream();
     }
 
     @Override
@@ -97,9 +100,9 @@ public final class LocalNode implements Node {
         }
         boolean busy = false;
         for (Running rank : List.copyOf(running.values())) {
-            busy |= attend(rank, events);
+            busy |= pollRank(rank, events);
         }
-        session.accept((hello, link) -> greet(hello, link, events));
+        session.accept((hello, link) -> onHello(hello, link, events));
         return busy;
     }
 
@@ -111,13 +114,11 @@ public final class LocalNode implements Node {
     private void launch(Order.Launch launch) {
         try {
             RankCommand command = new RankCommand(launch);
-            Process process = command.builder(session.path()).start();
+            ProcessTree tree = new ProcessTree(command.builder(session.path()), session.watchdog());
             running.put(
                     launch.peer(),
                     new Running(
-                            launch,
-                            new RankProcess(process, session.watchdog()),
-                            new Pipes(launch.peer(), process, !command.isJava())));
+                            launch, new RankProcess(tree), new Pipes(launch.peer(), tree.root(), !command.isJava())));
             pending.add(new Event.Started(launch.peer(), command.echo(), command.processors()));
         } catch (IOException | ConfigurationException e) {
             pending.add(new Event.Failed(
@@ -128,7 +129,7 @@ public final class LocalNode implements Node {
         }
     }
 
-    private static void pass(Running rank, Notice notice) {
+    private static void send(Running rank, Notice notice) {
         if (notice instanceof Notice.Welcome welcome) {
             rank.pipes().onWelcome(welcome);
         }
@@ -136,7 +137,7 @@ public final class LocalNode implements Node {
     }
 
     /** Returns whether there was any output. */
-    private boolean attend(Running rank, Consumer<Event> events) {
+    private boolean pollRank(Running rank, Consumer<Event> events) {
         int peer = rank.launch().peer();
         List<Report> reports = new ArrayList<>();
         boolean gone = receive(rank, reports);
@@ -148,12 +149,12 @@ public final class LocalNode implements Node {
         rank.process().advance(nowNs).ifPresent(status -> {
             running.remove(peer);
             rank.pipes().close(events);
-            events.accept(Event.Ended.of(peer, status, standings.apply(peer)));
+            events.accept(Event.Ended.of(peer, status, progress.apply(peer)));
         });
         return busy;
     }
 
-    /** Takes the reports, with the pipes measured after the last and before the JVM's death. Returns whether it has gone. */
+    /** Takes the reports, and measures the pipes after the last one, while the JVM is alive. Returns whether the JVM has gone. */
     private boolean receive(Running rank, List<Report> reports) {
         boolean gone = false;
         for (int before = -1; !gone && reports.size() > before; ) {
@@ -169,28 +170,28 @@ public final class LocalNode implements Node {
     }
 
     private static void onReport(Running rank, Report report, Consumer<Event> events) {
-        rank.pipes().before(report, events);
-        if (!(report instanceof Report.Stable) && !rank.pipes().voids(report)) {
+        rank.pipes().drainBefore(report, events);
+        if (!(report instanceof Report.Stable) && !rank.pipes().mustDrop(report)) {
             events.accept(new Event.Reported(rank.launch().peer(), report));
         }
     }
 
-    private void greet(Report.Hello hello, ControlLink<Report, Notice> link, Consumer<Event> events) {
+    private void onHello(Report.Hello hello, ControlLink<Report, Notice> link, Consumer<Event> events) {
         Running rank = running.values().stream()
                 .filter(each -> each.launch().name().equals(hello.name())
                         && each.launch().incarnation() == hello.incarnation())
                 .findFirst()
                 .orElse(null);
         if (rank != null) {
-            attend(rank, events);
+            pollRank(rank, events);
         }
-        if (rank == null || rank.process().isCondemned() || rank.process().isConnected()) {
-            link.send(new Notice.Refused(rank == null || rank.process().isCondemned()));
+        if (rank == null || rank.process().tree().isEnding() || rank.process().isConnected()) {
+            link.send(new Notice.Refused(rank == null || rank.process().tree().isEnding()));
             link.flush();
             link.close();
         } else {
             rank.process().connect(link, hello.pid());
-            rank.pipes().onGreeted(hello.pid(), events);
+            rank.pipes().onConnected(hello.pid(), events);
             events.accept(new Event.Reported(rank.launch().peer(), hello));
         }
     }

@@ -13,8 +13,8 @@ import vmpi.control.Report;
 import vmpi.coordinator.Event;
 
 /**
- * One process's standard output and error. If its logs are copied to another host, output stays in its pipe until the
- * choices behind it are in that copy.
+ * One process's standard output and error. If its logs are copied to another host, output stays in its pipe until that
+ * copy holds every choice that the output may depend on.
  */
 final class Pipes {
     /** Enough to empty a full pipe, though something that the process has started may go on filling it. */
@@ -26,21 +26,21 @@ final class Pipes {
     private final int peer;
     private final boolean inScript;
     private final InputStream[] streams;
-    private final Queue<Event> sorted = new ArrayDeque<>();
+    private final Queue<Event> pending = new ArrayDeque<>();
     private final JvmLines jvmLines;
 
     /** What each pipe held at the last {@link #measure}. */
     private final int[] measured = new int[2];
 
     /** What each pipe held when the rank was asked to bring its copy up to date. */
-    private final int[] covered = new int[2];
+    private final int[] awaitingCopy = new int[2];
 
     private boolean held;
-    private boolean asked;
+    private boolean askedToStabilize;
     private boolean ending;
 
-    /** A protected JVM has died in its script, which may remark on that. The replacement prints the program's part. */
-    private boolean orphaned;
+    /** A protected JVM has died. Its script may print something about that, and the replacement prints the program's own lines. */
+    private boolean droppingOutput;
 
     private long nowNs;
 
@@ -50,21 +50,21 @@ final class Pipes {
         this.streams = new InputStream[] {process.getInputStream(), process.getErrorStream()};
         this.jvmLines = new JvmLines(
                 inScript,
-                bytes -> sorted.add(new Event.Output(peer, false, bytes)),
-                bytes -> sorted.add(new Event.JvmOutput(peer, bytes)));
+                bytes -> pending.add(new Event.Output(peer, false, bytes)),
+                bytes -> pending.add(new Event.JvmOutput(peer, bytes)));
     }
 
-    /** Notes how much there is to take. If the JVM is found alive after this, none of that is about its death. */
+    /** Notes how much there is to take. If the JVM is still alive afterwards, those bytes were printed before any crash. */
     void measure(long nowNs) {
         this.nowNs = nowNs;
         Arrays.setAll(measured, this::available);
     }
 
-    /** A JVM has introduced itself, and waits for the answer. */
-    void onGreeted(long pid, Consumer<Event> events) {
+    /** A JVM has sent its {@code Hello}, and waits for the answer. */
+    void onConnected(long pid, Consumer<Event> events) {
         measure(nowNs);
         drain(events);
-        jvmLines.onGreeted(pid);
+        jvmLines.onConnected(pid);
         pass(events);
         ending = false;
     }
@@ -75,15 +75,15 @@ final class Pipes {
         }
         if (!welcome.layout().copyServer().isEmpty()) {
             held = true;
-            asked = false;
+            askedToStabilize = false;
         }
     }
 
-    void letThrough() {
+    void stopHolding() {
         held = false;
     }
 
-    /** Notes a report as soon as it is received. A rank stabilizes before each that is about its end. */
+    /** Notes a report as soon as it is received. A rank brings its copy up to date before it reports its end. */
     void onReceived(Report report) {
         ending |=
                 report instanceof Report.Exiting || report instanceof Report.Abort || report instanceof Report.Refusal;
@@ -92,24 +92,24 @@ final class Pipes {
 
     /** The JVM is gone, and all its reports have been received. */
     void onDisconnected() {
-        orphaned = inScript && !ending && jvmLines.isProtected();
+        droppingOutput = inScript && !ending && jvmLines.isProtected();
         measure(nowNs);
     }
 
-    /** Whether a report counts on output that has been dropped. Threads run on while a JVM reports its crash. */
-    boolean voids(Report report) {
-        return (orphaned || jvmLines.hasCrashed())
+    /** Whether a report depends on output that has been dropped. Threads run on while a JVM reports its crash. */
+    boolean mustDrop(Report report) {
+        return (droppingOutput || jvmLines.hasCrashed())
                 && (report instanceof Report.AboutOutput || report instanceof Report.Exiting);
     }
 
-    /** Passes on what may be shown before this report. A rank stabilizes before each that is about its output. */
-    void before(Report report, Consumer<Event> events) {
+    /** Passes on what may be shown before this report. A rank brings its copy up to date before a report about its output. */
+    void drainBefore(Report report, Consumer<Event> events) {
         if (!held || report instanceof Report.AboutOutput) {
             drain(events);
         } else if (report instanceof Report.Stable) {
-            take(OUT, covered[OUT], events);
-            take(ERR, covered[ERR], events);
-            asked = false;
+            take(OUT, awaitingCopy[OUT], events);
+            take(ERR, awaitingCopy[ERR], events);
+            askedToStabilize = false;
         }
         if (report instanceof Report.AboutOutput) {
             jvmLines.release();
@@ -122,10 +122,10 @@ final class Pipes {
     /** Returns whether there was any output. */
     boolean poll(Consumer<Event> events, Runnable askToStabilize) {
         boolean busy = !held && drain(events);
-        if (held && !asked) {
-            Arrays.setAll(covered, pipe -> measured[pipe]);
-            asked = covered[OUT] + covered[ERR] > 0;
-            if (asked) {
+        if (held && !askedToStabilize) {
+            Arrays.setAll(awaitingCopy, pipe -> measured[pipe]);
+            askedToStabilize = awaitingCopy[OUT] + awaitingCopy[ERR] > 0;
+            if (askedToStabilize) {
                 askToStabilize.run();
             }
         }
@@ -136,7 +136,7 @@ final class Pipes {
 
     /** Output that is still held is left to the replacement to print. Errors are not, since they may say why it has died. */
     void close(Consumer<Event> events) {
-        orphaned |= held;
+        droppingOutput |= held;
         take(OUT, MOST_BYTES, events);
         take(ERR, MOST_BYTES, events);
         jvmLines.release();
@@ -145,7 +145,7 @@ final class Pipes {
     }
 
     private boolean drain(Consumer<Event> events) {
-        Arrays.fill(covered, 0);
+        Arrays.fill(awaitingCopy, 0);
         return take(OUT, measured[OUT], events) + take(ERR, measured[ERR], events) > 0;
     }
 
@@ -154,8 +154,8 @@ final class Pipes {
         for (int count; taken < limit && (count = Math.min(limit - taken, available(pipe))) > 0; taken += count) {
             byte[] bytes = read(pipe, count);
             if (pipe == ERR) {
-                sorted.add(new Event.Output(peer, true, bytes));
-            } else if (orphaned) {
+                pending.add(new Event.Output(peer, true, bytes));
+            } else if (droppingOutput) {
                 jvmLines.acceptAfterDeath(bytes);
             } else {
                 jvmLines.accept(bytes, nowNs);
@@ -167,7 +167,7 @@ final class Pipes {
     }
 
     private void pass(Consumer<Event> events) {
-        for (Event event; (event = sorted.poll()) != null; ) {
+        for (Event event; (event = pending.poll()) != null; ) {
             events.accept(event);
         }
     }

@@ -17,6 +17,7 @@ import vmpi.control.Dialects;
 import vmpi.control.Sessions;
 import vmpi.coordinator.Order;
 import vmpi.mca.ConfigurationException;
+import vmpi.os.Executables;
 
 /**
  * How a rank is started. vmpi's jar goes on the boot class path, so that it wins over any {@code mpi.jar} and works with
@@ -50,15 +51,13 @@ final class RankCommand {
         environment.computeIfPresent(JavaLine.CLASSPATH, (name, path) -> path + File.pathSeparator + ".");
         processors =
                 launch.bind().unit().equals("none") ? "" : Cores.ofThisHost().processorsFor(launch.bind());
-        if (processors.isEmpty()) {
-            words.addAll(Programs.inOwnGroup(program));
-        } else {
-            Path taskset = Programs.onPath("taskset")
+        if (!processors.isEmpty()) {
+            Path taskset = Executables.onPath("taskset")
                     .orElseThrow(() ->
                             new ConfigurationException("binding needs the program taskset. Give --bind-to none."));
-            words.addAll(Programs.inOwnGroup(taskset.toString()));
-            words.addAll(List.of("-c", processors, program));
+            words.addAll(List.of(taskset.toString(), "-c", processors));
         }
+        words.add(program);
         if (isJava()) {
             words.addAll(jvmOptions(program));
             echo = new byte[0];
@@ -71,7 +70,7 @@ final class RankCommand {
         words.addAll(JavaLine.arguments(command, JAR, environment.getOrDefault(JavaLine.CLASSPATH, ".")));
     }
 
-    /** Those that it is bound to; empty for all. */
+    /** The processors that it is bound to; empty for all. */
     String processors() {
         return processors;
     }
@@ -80,7 +79,7 @@ final class RankCommand {
         return JavaLine.isJava(command);
     }
 
-    /** The line with which a script's JVM repeats the options that it has been given, and which nobody needs to see. */
+    /** The line with which a script's JVM repeats the options that it has been given, which is not shown. */
     byte[] echo() {
         return echo;
     }
@@ -89,7 +88,6 @@ final class RankCommand {
         ProcessBuilder builder = new ProcessBuilder(words).directory(workingFolder.toFile());
         Map<String, String> variables = builder.environment();
         variables.putAll(environment);
-        variables.put(Programs.PERL_WARNS_OF_LOCALE, "0");
         variables.put("PWD", workingFolder.toString());
         variables.put(Sessions.FOLDER_VARIABLE, session.toString());
         variables.put(Sessions.NAME_VARIABLE, launch.name());
@@ -103,7 +101,8 @@ final class RankCommand {
 
         List<String> options = new ArrayList<>(List.of(
                 "-Xbootclasspath/a:" + (olderApi == null ? "" : olderApi + File.pathSeparator) + JAR,
-                // The two are one, but the second also adds a module, and so forgoes the archived module graph.
+                // Both load the agent, but -javaagent also adds a module, and the JVM then cannot use its archived
+                // module graph.
                 (plain ? "-agentlib:instrument=" : "-javaagent:") + JAR,
                 // A killed JVM would leave its counters behind, in shared memory.
                 "-XX:+PerfDisableSharedMem",
@@ -111,13 +110,13 @@ final class RankCommand {
         options.addAll(DONT_INLINE_CHRONICLE);
         if (launch.isProtected()) {
             options.addAll(List.of(JavaLine.VM_OUTPUT_TO_ERROR, "-Xlog:all=off", "-Xlog:all=warning:stderr"));
-            // The agent gives Object.hashCode a body, which compiled code would bypass. The property tells it that none
-            // does.
+            // The agent rewrites Object.hashCode, which the JIT's intrinsic would bypass.
+            // The property tells the agent that the intrinsic is off.
             options.addAll(List.of(
                     "-XX:+UnlockDiagnosticVMOptions", "-XX:DisableIntrinsic=_hashCode", "-Dvmpi.hashcode.called=true"));
         }
         if (CLASS_DATA != null && plain && olderApi == null && isThisJava(program)) {
-            // A JVM that cannot use all of the archive would say so.
+            // Without -Xlog, a JVM that cannot use all of the archive prints a warning.
             options.addAll(List.of("-XX:SharedArchiveFile=" + CLASS_DATA, "-Xlog:cds*=off", "-Xlog:cds*=off:stderr"));
         }
         launch.properties().forEach((name, value) -> options.add("-D" + name + "=" + value));
@@ -138,9 +137,9 @@ final class RankCommand {
             throw new ConfigurationException("the working directory " + workingFolder + " does not exist.");
         }
         String path = program.contains("/") ? "." : variable("PATH", variables) + File.pathSeparator + ".";
-        return Programs.search(program, path, workingFolder)
-                .or(() -> Programs.search(program, ".", Path.of("")))
-                .or(() -> Programs.search(program, System.getProperty("java.home") + "/bin", Path.of("")))
+        return Executables.search(program, path, workingFolder)
+                .or(() -> Executables.search(program, ".", Path.of("")))
+                .or(() -> Executables.search(program, System.getProperty("java.home") + "/bin", Path.of("")))
                 .orElseThrow(() -> new ConfigurationException(
                         Files.exists(workingFolder.resolve(program))
                                 ? "cannot run " + program + ": it is not an executable file."

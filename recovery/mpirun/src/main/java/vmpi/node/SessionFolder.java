@@ -19,6 +19,7 @@ import vmpi.control.ControlLink;
 import vmpi.control.Notice;
 import vmpi.control.Report;
 import vmpi.name.Directory;
+import vmpi.os.Watchdog;
 
 /** The private folder, in shared memory, of a running job's rings and of the socket at which its ranks report. */
 final class SessionFolder implements AutoCloseable {
@@ -29,7 +30,7 @@ final class SessionFolder implements AutoCloseable {
     private final Watchdog watchdog;
     private final Selector selector = Selector.open();
     private final ServerSocketChannel server = ServerSocketChannel.open(StandardProtocolFamily.UNIX);
-    private final List<ControlLink<Report, Notice>> strangers = new ArrayList<>();
+    private final List<ControlLink<Report, Notice>> awaitingHello = new ArrayList<>();
 
     SessionFolder() throws IOException {
         path = Files.isWritable(SHARED_MEMORY)
@@ -60,7 +61,7 @@ final class SessionFolder implements AutoCloseable {
         return watchdog;
     }
 
-    /** Returns when some link has news, or after {@code timeoutMs}; at once if that is 0. */
+    /** Returns when some link can be read, or after {@code timeoutMs}; at once if that is 0. */
     void await(long timeoutMs) throws IOException {
         if (timeoutMs == 0) {
             selector.selectNow();
@@ -70,12 +71,12 @@ final class SessionFolder implements AutoCloseable {
         selector.selectedKeys().clear();
     }
 
-    /** Hands over each new connection, once it has introduced itself. */
-    void accept(BiConsumer<Report.Hello, ControlLink<Report, Notice>> greeter) throws IOException {
+    /** Hands over each new connection, once its {@code Hello} has arrived. */
+    void accept(BiConsumer<Report.Hello, ControlLink<Report, Notice>> onHello) throws IOException {
         for (SocketChannel channel; (channel = server.accept()) != null; ) {
-            strangers.add(new ControlLink<>(channel, Report.class, selector));
+            awaitingHello.add(new ControlLink<>(channel, Report.class, selector));
         }
-        strangers.removeIf(link -> introduce(link, greeter));
+        awaitingHello.removeIf(link -> receiveHello(link, onHello));
     }
 
     @Override
@@ -85,12 +86,12 @@ final class SessionFolder implements AutoCloseable {
         IoUtil.delete(path.toFile(), true);
     }
 
-    private static boolean introduce(
-            ControlLink<Report, Notice> link, BiConsumer<Report.Hello, ControlLink<Report, Notice>> greeter) {
+    private static boolean receiveHello(
+            ControlLink<Report, Notice> link, BiConsumer<Report.Hello, ControlLink<Report, Notice>> onHello) {
         try {
             Report first = link.receive();
             if (first instanceof Report.Hello hello) {
-                greeter.accept(hello, link);
+                onHello.accept(hello, link);
             } else if (first != null) {
                 link.close();
             }

@@ -1,4 +1,4 @@
-/** Which hosts a job has, and which rank goes where. It reads text and does sums, and starts nothing. */
+/** Which hosts a job has, and which rank goes where. It only parses and computes, and starts nothing. */
 @NullMarked
 package vmpi.place;
 

@@ -19,12 +19,12 @@ class HostTimeoutsTest {
     private final List<ClusterHost> hosts = Stream.of("a", "b", "c", "d")
             .map(name -> new ClusterHost(name, null, null))
             .toList();
-    private final HostTimeouts silences = new HostTimeouts(hosts, Duration.ofSeconds(10));
+    private final HostTimeouts timeouts = new HostTimeouts(hosts, Duration.ofSeconds(10));
     private final List<String> told = new ArrayList<>();
 
     @BeforeEach
     void seat() {
-        silences.tellThrough(told::add);
+        timeouts.tellThrough(told::add);
         for (int i = 0; i < hosts.size(); i++) {
             ClusterHost host = hosts.get(i);
             host.logFolder = "logs";
@@ -58,9 +58,9 @@ class HostTimeoutsTest {
     void hostsThatComeBackOneByOneAreNotGivenUpNorBelievedAboutEachOther() {
         failedAfter(40, "abcd");
         assertThat(failedAfter(30, "c")).isEmpty();
-        assertThat(silences.areBothSteady(hosts.get(0), hosts.get(1))).isFalse();
+        assertThat(timeouts.areBothHealthy(hosts.get(0), hosts.get(1))).isFalse();
         assertThat(failedAfter(100, "")).isEmpty();
-        assertThat(silences.areBothSteady(hosts.get(0), hosts.get(1))).isTrue();
+        assertThat(timeouts.areBothHealthy(hosts.get(0), hosts.get(1))).isTrue();
         assertThat(told).last().asString().contains("goes on");
     }
 
@@ -86,10 +86,10 @@ class HostTimeoutsTest {
     @Test
     void aDaemonsEndProvesItsDeathUnlessItMayHaveTiredOfWaiting() {
         failedAfter(60, "ab");
-        silences.onClosed(hosts.get(0));
-        silences.onClosed(hosts.get(2));
-        silences.onHeldUp(300 * SECOND_NS);
-        silences.onClosed(hosts.get(3));
+        timeouts.onClosed(hosts.get(0));
+        timeouts.onClosed(hosts.get(2));
+        timeouts.onHeldUp(300 * SECOND_NS);
+        timeouts.onClosed(hosts.get(3));
         assertThat(hosts.stream().filter(host -> host.died)).containsExactly(hosts.get(2));
     }
 
@@ -106,12 +106,12 @@ class HostTimeoutsTest {
         for (int second = 0; second < seconds; second++) {
             for (ClusterHost host : hosts) {
                 if (silent.contains(host.name)) {
-                    silences.onSilent(host, SECOND_NS);
+                    timeouts.onSilent(host, SECOND_NS);
                 } else {
-                    silences.onHeard(host);
+                    timeouts.onHeard(host);
                 }
             }
-            silences.advance(SECOND_NS);
+            timeouts.advance(SECOND_NS);
         }
         return hosts.stream()
                 .filter(host -> !host.isUp())

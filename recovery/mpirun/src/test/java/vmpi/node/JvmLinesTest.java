@@ -40,7 +40,7 @@ class JvmLinesTest {
     }
 
     private void protect() {
-        lines.onGreeted(7);
+        lines.onConnected(7);
         lines.onProtected();
     }
 

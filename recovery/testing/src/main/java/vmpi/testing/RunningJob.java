@@ -17,7 +17,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import org.agrona.IoUtil;
 import vmpi.launch.Mpirun;
-import vmpi.node.ProcessFacts;
+import vmpi.os.ProcessInspector;
 
 /**
  * A job of real processes, as a user sees it from outside. A wait throws {@link AssertionError}, with the job's output,
@@ -116,7 +116,7 @@ public class RunningJob implements AutoCloseable {
     public RunningJob kill(int... ranks) {
         List<ProcessHandle> victims = Arrays.stream(ranks).mapToObj(this::rank).toList();
         victims.forEach(ProcessHandle::destroyForcibly);
-        until("its ranks' death", () -> victims.stream().noneMatch(ProcessFacts::isRunning));
+        until("its ranks' death", () -> victims.stream().noneMatch(ProcessInspector::isRunning));
         return this;
     }
 
@@ -137,9 +137,9 @@ public class RunningJob implements AutoCloseable {
         descendants();
         process.destroy();
         seen.stream()
-                .filter(other -> !ProcessFacts.variable(other, RANK).isEmpty())
+                .filter(other -> !ProcessInspector.variable(other, RANK).isEmpty())
                 .forEach(ProcessHandle::destroyForcibly);
-        until("its processes' end", () -> !process.isAlive() && seen.stream().noneMatch(ProcessFacts::isRunning));
+        until("its processes' end", () -> !process.isAlive() && seen.stream().noneMatch(ProcessInspector::isRunning));
         IoUtil.delete(scratch.toFile(), true);
     }
 
@@ -152,8 +152,8 @@ public class RunningJob implements AutoCloseable {
 
     private List<ProcessHandle> jvms(int rank) {
         return descendants().stream()
-                .filter(ProcessFacts::isJava)
-                .filter(other -> ProcessFacts.variable(other, RANK).equals(String.valueOf(rank)))
+                .filter(ProcessInspector::isJava)
+                .filter(other -> ProcessInspector.variable(other, RANK).equals(String.valueOf(rank)))
                 .toList();
     }
 

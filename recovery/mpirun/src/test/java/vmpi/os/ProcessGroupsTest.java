@@ -1,4 +1,4 @@
-package vmpi.node;
+package vmpi.os;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -11,7 +11,7 @@ import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 
 @EnabledOnOs(OS.LINUX)
-class ProgramsTest {
+class ProcessGroupsTest {
     @Test
     void aProgramLeadsItsOwnGroup() throws Exception {
         String[] ids = inOwnGroup("cut", "-d", " ", "-f", "1,5", "/proc/self/stat")
@@ -27,13 +27,12 @@ class ProgramsTest {
     }
 
     private static String inOwnGroup(String program, String... arguments) throws IOException, InterruptedException {
-        List<String> command = new ArrayList<>(Programs.inOwnGroup(program));
+        List<String> command = new ArrayList<>(List.of(program));
         command.addAll(List.of(arguments));
         ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
         builder.environment().put("LC_ALL", "xx_XX.UTF-8");
         builder.environment().put("PERL5OPT", "-MNoSuchModule");
-        builder.environment().put(Programs.PERL_WARNS_OF_LOCALE, "0");
-        Process process = builder.start();
+        Process process = ProcessGroups.inOwnGroup(builder).start();
         String output = new String(process.getInputStream().readAllBytes(), UTF_8);
         assertThat(process.waitFor()).isZero();
         return output;

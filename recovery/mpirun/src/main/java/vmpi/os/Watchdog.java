@@ -1,18 +1,16 @@
-package vmpi.node;
+package vmpi.os;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 
 /**
  * A small shell process that signals process groups, which Java cannot. When its input ends, however {@code mpirun} has
  * died, it kills the groups that are left and removes the session's shared memory.
  */
-final class Watchdog implements AutoCloseable {
+public final class Watchdog implements AutoCloseable {
     private static final String SCRIPT = """
             trap '' HUP INT TERM
             groups=' '
@@ -30,10 +28,9 @@ final class Watchdog implements AutoCloseable {
     private final Process process;
     private final PrintStream orders;
 
-    Watchdog(Path session) throws IOException {
-        List<String> command = new ArrayList<>(Programs.inOwnSession("/bin/sh"));
-        command.addAll(List.of("-c", SCRIPT, "vmpi-watchdog", session.toString()));
-        process = new ProcessBuilder(command)
+    public Watchdog(Path session) throws IOException {
+        process = ProcessGroups.inOwnSession(
+                        new ProcessBuilder("/bin/sh", "-c", SCRIPT, "vmpi-watchdog", session.toString()))
                 .redirectOutput(ProcessBuilder.Redirect.DISCARD)
                 .redirectError(ProcessBuilder.Redirect.DISCARD)
                 .start();

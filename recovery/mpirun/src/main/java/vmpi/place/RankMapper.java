@@ -12,8 +12,8 @@ import vmpi.mca.ConfigurationException;
 import vmpi.mca.Settings;
 import vmpi.name.Directory;
 
-/** Deals the ranks of one program after another to hosts. A job may always be oversubscribed, up to {@code max_slots}. */
-public final class Dealer {
+/** Maps ranks to hosts, one program after another. A job may always be oversubscribed, up to {@code max_slots}. */
+public final class RankMapper {
     /** What a host has been found to have. */
     public record Size(int cores, int sockets) {}
 
@@ -22,7 +22,7 @@ public final class Dealer {
     private final Function<String, Size> sizes;
     private final Map<String, Integer> taken = new HashMap<>();
 
-    public Dealer(Settings settings, Function<String, Size> sizes) {
+    public RankMapper(Settings settings, Function<String, Size> sizes) {
         this.mapping = settings.get(Mapping.MAP_BY);
         String rankBy = settings.get(Mapping.RANK_BY);
         this.numberByNode = rankBy.equals("node") || (rankBy.equals("map") && mapping.isByNode());
@@ -30,7 +30,7 @@ public final class Dealer {
     }
 
     /** Returns each rank's host. With 0 {@code ranks}, it fills the slots. */
-    public List<String> deal(List<Slots> hosts, int ranks) {
+    public List<String> map(List<Slots> hosts, int ranks) {
         int[] counts = new int[hosts.size()];
         long free = hosts.stream()
                 .mapToLong(host -> Math.max(0, share(host) - taken(host)))

@@ -9,7 +9,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import vmpi.mca.Settings;
 
-class DealerTest {
+class RankMapperTest {
     @ParameterizedTest
     @CsvSource({
         "a:2;b:2,     slot,         map,  0, aabb",
@@ -25,19 +25,19 @@ class DealerTest {
         "a;b,         slot:PE=2,    map,  0, aabb"
     })
     void ranksGoWhereOpenMpiPutsThem(String hosts, String mapBy, String rankBy, int ranks, String expected) {
-        assertThat(String.join("", deal(hosts, mapBy, rankBy, ranks))).isEqualTo(expected);
+        assertThat(String.join("", map(hosts, mapBy, rankBy, ranks))).isEqualTo(expected);
     }
 
     @Test
     void limitsAreKept() {
-        assertThatThrownBy(() -> deal("a max_slots=2", "slot", "map", 3))
+        assertThatThrownBy(() -> map("a max_slots=2", "slot", "map", 3))
                 .hasMessageContaining("no room for 1 of the 3 ranks");
-        assertThatThrownBy(() -> deal("a;b", "ppr:1:node", "map", 3)).hasMessageContaining("1 for each node");
+        assertThatThrownBy(() -> map("a;b", "ppr:1:node", "map", 3)).hasMessageContaining("1 for each node");
     }
 
-    private static List<String> deal(String hosts, String mapBy, String rankBy, int ranks) {
+    private static List<String> map(String hosts, String mapBy, String rankBy, int ranks) {
         Settings settings = Settings.DEFAULTS.with(Mapping.MAP_BY, mapBy).with(Mapping.RANK_BY, rankBy);
-        return new Dealer(settings, host -> new Dealer.Size(4, 2))
-                .deal(HostLists.ofText(hosts.replace(';', '\n'), "hosts"), ranks);
+        return new RankMapper(settings, host -> new RankMapper.Size(4, 2))
+                .map(HostLists.ofText(hosts.replace(';', '\n'), "hosts"), ranks);
     }
 }

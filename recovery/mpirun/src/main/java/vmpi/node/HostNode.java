@@ -7,7 +7,7 @@ import vmpi.coordinator.Event;
 import vmpi.coordinator.Order;
 
 /** One host, as {@code mpirun} sees it. One thread calls it. */
-public interface Node extends AutoCloseable {
+public interface HostNode extends AutoCloseable {
     void order(Order order);
 
     /** The standard input of the process that has just been launched for a peer. Another thread may write to it. */

@@ -1,4 +1,4 @@
-package vmpi.node;
+package vmpi.os;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
@@ -7,8 +7,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** What Linux tells about another process. */
-public final class ProcessFacts {
-    private ProcessFacts() {}
+public final class ProcessInspector {
+    private ProcessInspector() {}
 
     public static boolean isJava(ProcessHandle process) {
         return process.info().command().orElse("").endsWith("/java");
