@@ -3,8 +3,9 @@ package bench;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import org.agrona.concurrent.UnsafeBuffer;
+import vmpi.memory.Region;
 import vmpi.vprotocol.file.FileDisk;
-import vmpi.vprotocol.store.Archive;
 import vmpi.vprotocol.store.Geometry;
 import vmpi.vprotocol.store.JournalWriter;
 import vmpi.vprotocol.store.Quota;
@@ -19,11 +20,12 @@ public final class BareArchive {
     private BareArchive() {}
 
     public static void main(String[] args) throws Exception {
-        byte[] block = new byte[Archive.MAX_BLOCK_BYTES];
+        UnsafeBuffer head = new UnsafeBuffer(new byte[0]);
+        Region body = Region.of(new byte[Geometry.LARGEST_BLOCK - 1024]);
         try (FileDisk disk = new FileDisk(Files.createTempDirectory(Path.of("."), NAME))) {
             JournalWriter writer = new JournalWriter(
-                    disk, 0, NAME, 0, new Geometry(block.length, 64 << 20), new Quota(Long.MAX_VALUE));
-            while (writer.end() < Long.parseLong(args[0]) << 20) writer.appendCopied(writer.end(), block, block.length);
+                    disk, 0, NAME, 0, new Geometry(Geometry.LARGEST_BLOCK, 64 << 20), new Quota(Long.MAX_VALUE));
+            while (writer.end() < Long.parseLong(args[0]) << 20) writer.append(head, body);
             Object arguments = Arrays.copyOfRange(args, 2, args.length);
             Class.forName(args[1]).getMethod("main", String[].class).invoke(null, arguments);
             disk.delete(0, NAME);

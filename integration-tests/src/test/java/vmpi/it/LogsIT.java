@@ -12,10 +12,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
-import net.openhft.chronicle.bytes.Bytes;
 import net.openhft.chronicle.queue.ChronicleQueue;
 import net.openhft.chronicle.queue.ExcerptTailer;
-import net.openhft.chronicle.wire.DocumentContext;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import programs.Flood;
@@ -97,33 +95,28 @@ class LogsIT {
         return jobs.bin("vdump", arguments);
     }
 
-    /** The heads of a journal's short entries, found as docs/log-format.md says. */
+    /** The heads of a journal's short entries, found with nothing but Chronicle. */
     private List<ByteBuffer> heads(String journal) throws IOException {
-        ByteBuffer stream = ByteBuffer.allocate(1 << 16).order(ByteOrder.LITTLE_ENDIAN);
-        try (Stream<Path> segments = Files.list(jobs.folder().resolve(journal))) {
-            segments.sorted().forEach(segment -> readInto(stream, segment));
-        }
         List<ByteBuffer> heads = new ArrayList<>();
-        for (int at = 0; at < stream.position(); ) {
-            heads.add(stream.slice(at + 12, 36).order(ByteOrder.LITTLE_ENDIAN));
-            at += (int) (48 + stream.getLong(at + 4) + 7) & ~7;
+        try (Stream<Path> segments = Files.list(jobs.folder().resolve(journal))) {
+            segments.sorted().forEach(segment -> readInto(heads, segment));
         }
         return heads;
     }
 
-    private static void readInto(ByteBuffer stream, Path segment) {
+    private static void readInto(List<ByteBuffer> heads, Path segment) {
         try (ChronicleQueue queue =
                         ChronicleQueue.singleBuilder(segment).readOnly(true).build();
                 ExcerptTailer tailer = queue.createTailer()) {
-            while (true) {
-                try (DocumentContext document = tailer.readingDocument()) {
-                    if (!document.isPresent()) {
-                        return;
-                    }
-                    Bytes<?> bytes = document.wire().bytes();
-                    stream.position((int) bytes.readLong()).put(bytes.toByteArray());
+            while (tailer.readBytes(document -> {
+                byte[] head = new byte[document.readSkip(4).readInt()];
+                for (document.readSkip(16); document.readRemaining() > 0; ) {
+                    long bodyLength = document.readSkip(4).readLong();
+                    document.read(head);
+                    heads.add(ByteBuffer.wrap(head.clone()).order(ByteOrder.LITTLE_ENDIAN));
+                    document.readSkip(bodyLength + (-(12 + head.length + bodyLength) & 7));
                 }
-            }
+            })) {}
         }
     }
 }

@@ -40,7 +40,7 @@ record Plan(
                     .filter(trouble -> trouble != Trouble.CHOICE || !pessimist)
                     .forEach(troubles::add);
         }
-        int tailBytes = any(dice, 256, 256, 512, 2048);
+        int blockBytes = any(dice, 256, 256, 512, 2048);
         return new Plan(
                 ranks,
                 pessimist,
@@ -49,7 +49,7 @@ record Plan(
                 any(dice, 1, 2, 8, 1_000),
                 new LogLimits(
                         troubles.contains(Trouble.TINY_QUOTA) ? dice.nextInt(1_000, 12_000) : ROOMY,
-                        new Geometry(tailBytes, (long) tailBytes * any(dice, 1, 2, 8)),
+                        new Geometry(blockBytes, (long) blockBytes * any(dice, 1, 2, 8)),
                         ranks),
                 troubles.contains(Trouble.FULL_DISK) ? dice.nextInt(500, 8_000) : Long.MAX_VALUE,
                 any(dice, 30, 200, 1_000, 1_000, 5_000, 5_000),

@@ -7,6 +7,7 @@ import org.agrona.DirectBuffer;
 import org.agrona.MutableDirectBuffer;
 import vmpi.vprotocol.store.Archive;
 import vmpi.vprotocol.store.DamagedLogException;
+import vmpi.vprotocol.store.DocumentHeader;
 
 /** An archive in the {@link Storage}, which holds its writer to the contract. */
 final class SimArchive implements Archive {
@@ -16,7 +17,7 @@ final class SimArchive implements Archive {
     private final Consumer<Step> steps;
     private Storage.Segment current;
     private long end;
-    private long limit;
+    private boolean endsInsideEntry;
 
     SimArchive(Storage storage, int rank, String name, Consumer<Step> steps) {
         this.storage = storage;
@@ -26,7 +27,7 @@ final class SimArchive implements Archive {
     }
 
     @Override
-    public void startSegment(int number, long position, long capacity) {
+    public void startSegment(int number, long position) {
         steps.accept(Step.START_SEGMENT);
         List<Storage.Segment> segments =
                 storage.folder(rank).archives().computeIfAbsent(name, absent -> new ArrayList<>());
@@ -36,19 +37,22 @@ final class SimArchive implements Archive {
         storage.requireRoom(rank, 1);
         current = new Storage.Segment(number, position);
         end = position;
-        limit = position + capacity;
+        endsInsideEntry = false;
         segments.add(current);
     }
 
     @Override
-    public void append(long position, DirectBuffer block, int length) {
+    public void append(DocumentHeader header, DirectBuffer entries) {
         steps.accept(Step.APPEND_BLOCK);
-        if (current == null || position != end || position + length > limit) {
-            throw new AssertionError("a block at " + position + " does not fit a segment that ends at " + end);
+        if (current == null || header.position() != end || header.beginsInsideEntry() != endsInsideEntry) {
+            throw new AssertionError(
+                    "a document at " + header.position() + " does not follow the one that ends at " + end);
         }
+        int length = entries.capacity();
         storage.requireRoom(rank, length);
         byte[] copy = new byte[length];
-        block.getBytes(0, copy);
+        entries.getBytes(0, copy);
+        endsInsideEntry = header.endsInsideEntry();
         current.blocks.add(copy);
         end += length;
     }

@@ -91,7 +91,7 @@ final class PayloadLog implements SentMessages {
         if (retained == position) {
             compare(message, payload);
         } else if (next <= retained) {
-            reader.rehearse(position, head, payload);
+            reader.computeChecksum(position, head, payload);
         } else {
             throw divergence.found("it has sent more than before, up to " + describe(message));
         }

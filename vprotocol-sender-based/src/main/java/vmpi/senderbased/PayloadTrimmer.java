@@ -50,8 +50,8 @@ final class PayloadTrimmer {
         this.reader = log.reader(Journal.PAYLOADS);
         this.quota = log.quota();
         Geometry geometry = log.limits().geometry();
-        this.stepBytes = Math.min(geometry.tailBytes() * 4L, quota.limitBytes() / 32);
-        this.reserveBytes = 2 * stepBytes + Math.min(geometry.tailBytes() * 3L, quota.limitBytes() / 4);
+        this.stepBytes = Math.min(geometry.blockBytes() * 4L, quota.limitBytes() / 32);
+        this.reserveBytes = 2 * stepBytes + Math.min(geometry.blockBytes() * 3L, quota.limitBytes() / 4);
     }
 
     /** Comes before a live send of this length. */

@@ -152,7 +152,7 @@ public final class Copier {
             }
             out.writeByte(CopyStep.JOURNAL);
             out.writeByte(index);
-            out.writeInt(reader.tailBytes());
+            out.writeInt(reader.blockBytes());
             out.writeLong(end);
             out.writeLong(gapStart);
             out.writeLong(gapEnd);

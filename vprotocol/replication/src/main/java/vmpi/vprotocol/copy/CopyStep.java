@@ -13,7 +13,7 @@ import vmpi.vprotocol.log.Ledger;
  * from one jar, so there is no version.
  */
 final class CopyStep {
-    /** Byte: which journal. Int: its tail's size. Longs: its end, and the start and end of its gap. */
+    /** Byte: which journal. Int: the size of its tail's blocks. Longs: its end, and the start and end of its gap. */
     static final int JOURNAL = 0;
     /** Of that journal. Long: a position. Int: a length. The bytes. */
     static final int BYTES = 1;

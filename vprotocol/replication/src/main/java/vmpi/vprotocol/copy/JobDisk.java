@@ -7,8 +7,8 @@ import org.jspecify.annotations.Nullable;
 import vmpi.name.Directory;
 import vmpi.timer.Timer;
 import vmpi.vprotocol.store.Archive;
+import vmpi.vprotocol.store.ArchiveReader;
 import vmpi.vprotocol.store.Blob;
-import vmpi.vprotocol.store.BlockSource;
 import vmpi.vprotocol.store.Disk;
 
 /**
@@ -47,7 +47,7 @@ public final class JobDisk implements Disk {
     }
 
     @Override
-    public BlockSource source(int rank, String name) {
+    public ArchiveReader source(int rank, String name) {
         RemoteLog remote = remote(rank);
         return remote == null
                 ? local.source(rank, name)

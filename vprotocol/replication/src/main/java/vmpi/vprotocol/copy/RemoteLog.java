@@ -61,7 +61,7 @@ final class RemoteLog {
         return tail == null ? null : tail.buffer();
     }
 
-    /** As {@link BlockSource#read}. */
+    /** As {@link ArchiveReader#read}. */
     int read(String journal, long position, MutableDirectBuffer into, int maxLength) {
         int[] length = new int[1];
         try {

@@ -16,11 +16,10 @@ import org.jspecify.annotations.Nullable;
 import vmpi.vprotocol.checkpoint.CheckpointStore;
 import vmpi.vprotocol.log.Journal;
 import vmpi.vprotocol.log.LogLimits;
-import vmpi.vprotocol.store.Archive;
 import vmpi.vprotocol.store.Blob;
 import vmpi.vprotocol.store.Disk;
 import vmpi.vprotocol.store.Geometry;
-import vmpi.vprotocol.store.JournalWriter;
+import vmpi.vprotocol.store.JournalCopyWriter;
 import vmpi.vprotocol.store.Quota;
 
 /** Applies a {@link Copier}'s batches to a disk. Nobody reads the copy until this has been closed. */
@@ -34,7 +33,7 @@ public final class Replica implements AutoCloseable {
     private final LogLimits limits;
     private final CheckpointStore store;
     private final byte[] piece = new byte[CopyStep.LONGEST_PIECE];
-    private final @Nullable JournalWriter[] writers = new JournalWriter[CopyStep.JOURNALS.size()];
+    private final @Nullable JournalCopyWriter[] writers = new JournalCopyWriter[CopyStep.JOURNALS.size()];
     private final @Nullable AtomicBuffer[] items = new AtomicBuffer[CopyStep.ITEMS.size()];
 
     /** What waits for the commit: four longs for each journal, and three for each word. */
@@ -71,7 +70,7 @@ public final class Replica implements AutoCloseable {
         for (int step; (step = in.readByte()) != CopyStep.COMMIT; ) {
             switch (step) {
                 case CopyStep.JOURNAL -> beginJournal(in);
-                case CopyStep.BYTES -> begun(writers[journal]).appendCopied(readPosition(in), piece, readPiece(in));
+                case CopyStep.BYTES -> begun(writers[journal]).append(readPosition(in), piece, readPiece(in));
                 case CopyStep.CHECKPOINT -> checkpoints.add(disk.create(rank, CheckpointStore.name(in.readLong())));
                 case CopyStep.PIECE ->
                     begun(checkpoints.isEmpty() ? null : checkpoints.get(checkpoints.size() - 1))
@@ -92,15 +91,16 @@ public final class Replica implements AutoCloseable {
 
     private void beginJournal(DataInput in) throws IOException {
         journal = bounded(in.readByte(), writers.length - 1);
-        int tailBytes = bounded(in.readInt(), Archive.MAX_BLOCK_BYTES);
-        if (tailBytes < Geometry.SMALLEST_TAIL) {
-            throw new IOException("a batch with a tail of " + tailBytes + " bytes");
+        int blockBytes = bounded(in.readInt(), Geometry.LARGEST_BLOCK);
+        if (blockBytes < Geometry.SMALLEST_BLOCK) {
+            throw new IOException("a batch with blocks of " + blockBytes + " bytes");
         }
         if (writers[journal] == null) {
             Geometry geometry = new Geometry(
-                    tailBytes, Math.max(tailBytes, limits.geometry().segmentBytes()));
+                    blockBytes, Math.max(blockBytes, limits.geometry().segmentBytes()));
             LogLimits same = new LogLimits(Long.MAX_VALUE, geometry, limits.peers());
-            writers[journal] = CopyStep.JOURNALS.get(journal).write(disk, rank, same, new Quota(Long.MAX_VALUE));
+            writers[journal] = new JournalCopyWriter(
+                    CopyStep.JOURNALS.get(journal).write(disk, rank, same, new Quota(Long.MAX_VALUE)));
         }
         extents.addLong(journal);
         for (int i = 0; i < 3; i++) {
@@ -134,9 +134,8 @@ public final class Replica implements AutoCloseable {
             checkpoints.clear();
         }
         for (int i = 0; i < extents.size(); i += 4) {
-            JournalWriter writer = requireNonNull(writers[(int) extents.getLong(i)]);
-            writer.commitCopied(extents.getLong(i + 1));
-            writer.trim(extents.getLong(i + 2), extents.getLong(i + 3));
+            requireNonNull(writers[(int) extents.getLong(i)])
+                    .commit(extents.getLong(i + 1), extents.getLong(i + 2), extents.getLong(i + 3));
         }
         for (int i = 0; i < words.size(); i += 3) {
             AtomicBuffer target = requireNonNull(items[(int) words.getLong(i)]);

@@ -55,6 +55,9 @@ public final class Audit {
             checkMatchesCounted(rank);
         }
         JournalReader reader = journal.read(disk, rank);
+        if (reader != null) {
+            reader.fromArchive().verifyCounts();
+        }
         if (journal == Journal.PAYLOADS) {
             checkChannels(rank, reader);
         } else if (reader != null) {

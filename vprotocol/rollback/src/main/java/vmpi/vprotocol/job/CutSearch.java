@@ -119,7 +119,7 @@ final class CutSearch {
                 }
             }
             Snapshot own = snapshot(sender);
-            JournalReader reader = Journal.PAYLOADS.readRegardless(disk, sender);
+            JournalReader reader = Journal.PAYLOADS.readRegardless(disk, sender).fromArchive();
             Header message = new Header();
             for (long at = 0; reader.retainedFrom(at) < own.now().payloads() && reader.seek(at); at = reader.next()) {
                 MessageRecord.decode(reader, message);

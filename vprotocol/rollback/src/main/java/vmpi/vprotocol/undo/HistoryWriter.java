@@ -19,7 +19,7 @@ import vmpi.vprotocol.store.Quota;
  */
 final class HistoryWriter {
     private static final byte[] NOTHING = {};
-    private static final int SPARE_TAILS = 16;
+    private static final int SPARE_BLOCKS = 16;
 
     private final UndoSlots slots;
     private final JournalWriter journal;
@@ -37,7 +37,7 @@ final class HistoryWriter {
         this.slots = UndoSlots.open(disk, rank);
         this.journal = Journal.UNDO.write(disk, rank, limits, new Quota(Long.MAX_VALUE));
         this.readers = () -> Journal.UNDO.readRegardless(disk, rank);
-        this.spareBytes = (long) SPARE_TAILS * limits.geometry().tailBytes();
+        this.spareBytes = (long) SPARE_BLOCKS * limits.geometry().blockBytes();
         this.history = history;
 
         append(UndoRecord.Kind.START, 0, NOTHING);

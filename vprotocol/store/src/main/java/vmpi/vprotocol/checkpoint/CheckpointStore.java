@@ -25,7 +25,7 @@ public final class CheckpointStore {
     public CheckpointStore(Disk disk, int rank, LogLimits limits) {
         this.disk = disk;
         this.rank = rank;
-        this.frameBytes = limits.geometry().tailBytes();
+        this.frameBytes = limits.geometry().blockBytes();
     }
 
     public static String name(long sequence) {

@@ -3,6 +3,7 @@ package vmpi.vprotocol.file;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
@@ -12,16 +13,21 @@ import org.jspecify.annotations.Nullable;
 import vmpi.memory.UninterruptibleFiles;
 import vmpi.vprotocol.store.Archive;
 import vmpi.vprotocol.store.DamagedLogException;
+import vmpi.vprotocol.store.DocumentHeader;
 
-/** An archive as a folder of {@link Segment}s. Chronicle is loaded only when one is written. */
+/** An archive as a folder of {@link Segment}s. Chronicle is loaded only when a queue is written or read. */
 final class ChronicleArchive implements Archive {
     /** Whether this process has made a queue, so that the next takes no time. */
     private static volatile boolean chronicleLoaded;
 
     private final Path folder;
     private final boolean mayStage;
-    private @Nullable BlockWriter writer;
-    private @Nullable SegmentReader reader;
+    private @Nullable DocumentWriter writer;
+    private @Nullable Segment reading;
+    private @Nullable StagedFile staged;
+    private @Nullable QueueReader queue;
+    private byte[] targetArray = {};
+    private ByteBuffer target = ByteBuffer.wrap(targetArray);
     private List<Segment> listed = List.of();
     private int listedAtCount = -1;
     private int firstUnforced;
@@ -32,7 +38,7 @@ final class ChronicleArchive implements Archive {
     }
 
     @Override
-    public void startSegment(int number, long position, long capacity) {
+    public void startSegment(int number, long position) {
         closeWriter();
         for (Segment leftover : Segment.list(folder)) {
             if (leftover.number() >= number) {
@@ -41,13 +47,13 @@ final class ChronicleArchive implements Archive {
         }
         Segment segment = new Segment(folder, number, position);
         writer = mayStage && !chronicleLoaded
-                ? StagingWriter.start(segment, capacity, () -> chronicleLoaded = true)
-                : new SegmentWriter(segment, capacity);
+                ? StagingWriter.start(segment, () -> chronicleLoaded = true)
+                : new QueueWriter(segment);
     }
 
     @Override
-    public void append(long position, DirectBuffer block, int length) {
-        requireNonNull(writer).append(position, block, length);
+    public void append(DocumentHeader header, DirectBuffer entries) {
+        requireNonNull(writer).append(header, entries);
     }
 
     @Override
@@ -117,14 +123,39 @@ final class ChronicleArchive implements Archive {
 
     private int read(Segment segment, long position, MutableDirectBuffer into, int maxLength) {
         try {
-            if (reader == null || reader.number() != segment.number()) {
+            if (reading == null || reading.number() != segment.number()) {
                 closeReader();
-                reader = new SegmentReader(segment);
+                staged = StagedFile.open(segment);
+                reading = segment;
             }
-            return reader.read(position, into, maxLength);
+            int length = staged == null ? 0 : staged.read(position, view(into, maxLength));
+            return length > 0 ? length : queueOf(segment, position).read(position, view(into, maxLength));
         } catch (IOException e) {
             throw Failures.ofReading(segment.file(), e);
         }
+    }
+
+    /** A staged file that lacks a position may have been moved into the queue since it was opened. */
+    private QueueReader queueOf(Segment segment, long position) throws IOException {
+        if (queue == null) {
+            if (staged != null && FileDisk.exists(segment.staged())) {
+                throw new DamagedLogException(
+                        segment.staged() + " is cut short or altered: it lacks byte " + position + " of the log");
+            }
+            closeReader();
+            queue = new QueueReader(segment);
+            reading = segment;
+        }
+        return queue;
+    }
+
+    /** {@code into} wraps an array. */
+    private ByteBuffer view(MutableDirectBuffer into, int length) {
+        if (targetArray != into.byteArray()) {
+            targetArray = into.byteArray();
+            target = ByteBuffer.wrap(targetArray);
+        }
+        return target.clear().limit(into.wrapAdjustment() + length).position(into.wrapAdjustment());
     }
 
     private static boolean forced(Path file) throws IOException {
@@ -144,9 +175,14 @@ final class ChronicleArchive implements Archive {
     }
 
     private void closeReader() {
-        if (reader != null) {
-            reader.close();
-            reader = null;
+        if (staged != null) {
+            staged.close();
         }
+        if (queue != null) {
+            queue.close();
+        }
+        reading = null;
+        staged = null;
+        queue = null;
     }
 }

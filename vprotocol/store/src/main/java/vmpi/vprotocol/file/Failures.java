@@ -1,12 +1,15 @@
 package vmpi.vprotocol.file;
 
 import java.io.EOFException;
+import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import vmpi.error.Surroundings;
 import vmpi.vprotocol.store.DamagedLogException;
 import vmpi.vprotocol.store.DiskFullException;
@@ -38,9 +41,7 @@ final class Failures {
 
     /** An {@link InternalError} is a mapped page that the disk cannot supply. A folder that has gone holds no more either. */
     static RuntimeException ofWriting(Path path, Throwable thrown) {
-        Throwable cause = Stream.iterate(thrown, Objects::nonNull, Throwable::getCause)
-                .limit(MOST_CAUSES)
-                .reduce(thrown, (outer, inner) -> inner);
+        Throwable cause = causes(thrown).reduce(thrown, (outer, inner) -> inner);
         String reason = Surroundings.reason(cause);
         boolean full = cause instanceof InternalError
                 || cause instanceof NoSuchFileException
@@ -49,6 +50,21 @@ final class Failures {
         return full
                 ? new DiskFullException("cannot write " + path + ": " + reason, thrown)
                 : Surroundings.fault("cannot write " + path, cause);
+    }
+
+    /** The cause, if any, with which the system has refused to open or map a file. */
+    static @Nullable IOException systemRefusal(Throwable thrown) {
+        return causes(thrown)
+                .filter(cause -> cause instanceof FileNotFoundException
+                        || cause instanceof FileSystemException
+                        || cause.getClass() == IOException.class)
+                .map(IOException.class::cast)
+                .findFirst()
+                .orElse(null);
+    }
+
+    private static Stream<Throwable> causes(Throwable thrown) {
+        return Stream.iterate(thrown, Objects::nonNull, Throwable::getCause).limit(MOST_CAUSES);
     }
 
     private static boolean isNearlyFull(Path path) {

@@ -56,7 +56,7 @@ public final class FileDisk implements Disk {
     }
 
     public Path rankFolder(int rank) {
-        return folder.resolve("rank-" + rank);
+        return folder.resolve(rank == MPIRUN ? "mpirun" : "rank-" + rank);
     }
 
     @Override

@@ -6,11 +6,13 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Properties;
+import java.util.function.Supplier;
 import net.openhft.chronicle.core.shutdown.PriorityHook;
 import net.openhft.chronicle.queue.ChronicleQueue;
 import net.openhft.chronicle.queue.RollCycles;
 import net.openhft.chronicle.queue.impl.single.SingleChronicleQueue;
 import net.openhft.chronicle.queue.impl.single.SingleChronicleQueueBuilder;
+import vmpi.vprotocol.store.Archive;
 
 /** Makes Chronicle queues that keep to themselves: no announcement, no thread, and no properties from a stray file. */
 final class Queues {
@@ -24,11 +26,37 @@ final class Queues {
             "disable.resource.warning", "true",
             "jvm.resource.tracing", "false");
 
+    /** The file grows by this much. It always extends a quarter of this beyond the start of its last document. */
+    private static final long CHUNK_BYTES = 16L * Archive.MAX_DOCUMENT_BYTES;
+
+    /**
+     * Every eighth document is indexed. The index that a new queue starts with then lasts for 32,768 documents. A further
+     * one would be written through the mapping, which on a full disk is a SIGBUS.
+     */
+    private static final int INDEX_SPACING = 8;
+
     private static boolean loaded;
 
     private Queues() {}
 
-    static synchronized ChronicleQueue create(Path folder, long chunkBytes) {
+    static ChronicleQueue create(Path folder) {
+        return quietly(() -> {
+            SingleChronicleQueue queue = configure(SingleChronicleQueueBuilder.binary(folder))
+                    .blockSize(CHUNK_BYTES)
+                    .indexSpacing(INDEX_SPACING)
+                    .build();
+            queue.storeForCycle(0, 0, true, null).close();
+            return queue;
+        });
+    }
+
+    /** The queue's clock stands at zero, so that it never rolls by time, and a document's index counts from 0. */
+    static SingleChronicleQueueBuilder configure(SingleChronicleQueueBuilder builder) {
+        return builder.rollCycle(RollCycles.FAST_DAILY).timeProvider(() -> 0);
+    }
+
+    /** Every queue is opened inside this, since any may be the one that loads Chronicle. */
+    static synchronized <T> T quietly(Supplier<T> opening) {
         Properties properties = System.getProperties();
         Map<String, Object> displaced = new HashMap<>();
         if (!loaded) {
@@ -38,14 +66,9 @@ final class Queues {
             if (!loaded) {
                 keepFromAddingShutdownHook();
             }
-            SingleChronicleQueue queue = SingleChronicleQueueBuilder.binary(folder)
-                    .rollCycle(RollCycles.FAST_DAILY)
-                    .timeProvider(() -> 0)
-                    .blockSize(chunkBytes)
-                    .build();
-            queue.storeForCycle(0, 0, true, null).close();
+            T opened = opening.get();
             loaded = true;
-            return queue;
+            return opened;
         } finally {
             displaced.forEach((name, value) -> properties.compute(name, (key, ours) -> value));
         }

@@ -9,11 +9,10 @@ import java.util.regex.Pattern;
 import org.agrona.IoUtil;
 
 /**
- * One segment of an archive: a Chronicle queue in a folder named {@code NUMBER-START}, with one cycle file. Each
- * document is a block, after the block's position in the stream as 8 little-endian bytes.
+ * One segment of an archive: a Chronicle queue in a folder named {@code NUMBER-START}, with one cycle file.
  */
 record Segment(Path archive, int number, long start) {
-    /** The queue's clock stands at zero, so that it never rolls by time. */
+    /** The only one, since the queue never rolls. */
     static final String CYCLE_FILE = "19700101F.cq4";
 
     private static final Pattern NAME = Pattern.compile("(\\d{1,9})-(\\d{1,18})");

@@ -2,7 +2,6 @@ package vmpi.vprotocol.file;
 
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
-import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import java.io.IOException;
@@ -16,16 +15,27 @@ import org.jspecify.annotations.Nullable;
 import vmpi.memory.UninterruptibleFiles;
 import vmpi.vprotocol.store.Archive;
 import vmpi.vprotocol.store.DamagedLogException;
+import vmpi.vprotocol.store.DocumentHeader;
 
 /**
- * The plain file that holds a segment while Chronicle is loading: the format as 8 little-endian bytes, and then the
- * stream from the segment's start. For as long as it exists, the queue beside it is unfinished and is not read.
+ * The plain file that holds a segment while Chronicle is loading: the format, and then each document after its length.
+ * Both numbers have 8 little-endian bytes. For as long as it exists, the queue beside it is unfinished and is not read.
+ * An instance either writes the file or reads it.
  */
 final class StagedFile {
-    private static final long FORMAT = 1;
+    private static final long FORMAT = 2;
 
     private final Segment segment;
     private final FileChannel file;
+    private final ByteBuffer frame =
+            ByteBuffer.allocate(Long.BYTES + DocumentHeader.BYTES).order(LITTLE_ENDIAN);
+    private final Document document = new Document();
+
+    /** Where the next document is written or read. */
+    private long offset = Long.BYTES;
+
+    /** The end in the journal of the documents before {@link #offset}, when reading. */
+    private long passed;
 
     private StagedFile(Segment segment, FileChannel file) {
         this.segment = segment;
@@ -34,12 +44,8 @@ final class StagedFile {
 
     static StagedFile create(Segment segment) throws IOException {
         Files.createDirectories(segment.folder());
-        StagedFile staged =
-                new StagedFile(segment, UninterruptibleFiles.open(segment.staged(), CREATE_NEW, READ, WRITE));
-        UninterruptibleFiles.write(
-                staged.file,
-                ByteBuffer.allocate(Long.BYTES).order(LITTLE_ENDIAN).putLong(0, FORMAT),
-                0);
+        StagedFile staged = new StagedFile(segment, UninterruptibleFiles.open(segment.staged(), CREATE_NEW, WRITE));
+        UninterruptibleFiles.write(staged.file, staged.frame.putLong(FORMAT).flip(), 0);
         return staged;
     }
 
@@ -51,12 +57,11 @@ final class StagedFile {
         } catch (NoSuchFileException e) {
             return null;
         }
-        ByteBuffer format = ByteBuffer.allocate(Long.BYTES).order(LITTLE_ENDIAN);
-        staged.file.read(format, 0);
-        if (format.getLong(0) != FORMAT) {
+        long format = staged.numberAt(0);
+        if (format != FORMAT) {
             staged.close();
             throw new DamagedLogException(
-                    segment.staged() + " has format " + format.getLong(0) + ", and this vmpi reads format " + FORMAT);
+                    segment.staged() + " has format " + format + ", and this vmpi reads format " + FORMAT);
         }
         return staged;
     }
@@ -73,10 +78,9 @@ final class StagedFile {
                     Files.delete(segment.folder().resolve(unfinished));
                 }
             }
-            SegmentWriter queue = new SegmentWriter(segment, staged.end() - segment.start());
+            QueueWriter queue = new QueueWriter(segment);
             try {
-                staged.copyTo(queue, segment.start(), staged.end());
-                staged.giveWay();
+                staged.finishMove(queue);
             } finally {
                 queue.close();
             }
@@ -85,30 +89,46 @@ final class StagedFile {
         }
     }
 
-    /** The position in the stream at which it ends. */
-    long end() throws IOException {
-        return segment.start() + file.size() - Long.BYTES;
+    void append(DocumentHeader header, ByteBuffer entries) throws IOException {
+        long length = DocumentHeader.BYTES + (long) entries.remaining();
+        UninterruptibleFiles.write(
+                file, frame.clear().putLong(length).put(header.bytes()).flip(), offset);
+        UninterruptibleFiles.write(file, entries, offset + frame.capacity());
+        offset += Long.BYTES + length;
     }
 
-    void write(long position, ByteBuffer bytes) throws IOException {
-        UninterruptibleFiles.write(file, bytes, Long.BYTES + position - segment.start());
+    /** How much of the file holds whole documents, when writing. */
+    long written() {
+        return offset;
     }
 
-    void read(long position, ByteBuffer into) throws IOException {
-        UninterruptibleFiles.read(file, into, Long.BYTES + position - segment.start());
+    /** As {@link QueueReader#read}, but returns 0 if the file does not hold {@code position}. */
+    int read(long position, ByteBuffer into) throws IOException {
+        if (!document.holds(position) && position < passed) {
+            offset = Long.BYTES;
+            passed = 0;
+        }
+        while (!document.holds(position)) {
+            if (!loadNext()) {
+                return 0;
+            }
+        }
+        return document.read(file, position, into);
     }
 
-    void copyTo(SegmentWriter queue, long from, long to) throws IOException {
-        ByteBuffer bytes = ByteBuffer.allocateDirect(Archive.MAX_BLOCK_BYTES);
-        UnsafeBuffer block = new UnsafeBuffer(bytes);
-        for (long position = from; position < to; position += bytes.limit()) {
-            read(position, bytes.clear().limit((int) Math.min(bytes.capacity(), to - position)));
-            queue.append(position, block, bytes.limit());
+    /** Copies the documents in the first {@code fileBytes} of the file that no earlier call has copied. */
+    void copyTo(QueueWriter queue, long fileBytes) throws IOException {
+        ByteBuffer bytes = ByteBuffer.allocateDirect(Archive.MAX_DOCUMENT_BYTES);
+        UnsafeBuffer entries = new UnsafeBuffer(bytes);
+        while (offset < fileBytes && loadNext()) {
+            entries.wrap(bytes, 0, document.read(file, document.start(), bytes.clear()));
+            queue.append(document.header(), entries);
         }
     }
 
-    /** Deletes the file, all of which is in the queue. A checkpoint may count on it, so the queue is forced first. */
-    void giveWay() throws IOException {
+    /** Copies the rest, and deletes the file. A checkpoint may count on it, so the queue is forced first. */
+    void finishMove(QueueWriter queue) throws IOException {
+        copyTo(queue, Long.MAX_VALUE);
         UninterruptibleFiles.force(segment.file());
         UninterruptibleFiles.force(segment.folder());
         Files.delete(segment.staged());
@@ -116,5 +136,20 @@ final class StagedFile {
 
     void close() {
         CloseHelper.quietClose(file);
+    }
+
+    private boolean loadNext() throws IOException {
+        long length = numberAt(offset);
+        if (!document.load(file, offset + Long.BYTES, length)) {
+            return false;
+        }
+        offset += Long.BYTES + length;
+        passed = document.end();
+        return true;
+    }
+
+    /** 0 if the file ends before it. */
+    private long numberAt(long at) throws IOException {
+        return file.read(frame.clear().limit(Long.BYTES), at) == Long.BYTES ? frame.getLong(0) : 0;
     }
 }

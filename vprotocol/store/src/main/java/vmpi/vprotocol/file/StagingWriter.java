@@ -7,31 +7,28 @@ import org.agrona.DirectBuffer;
 import org.jspecify.annotations.Nullable;
 import vmpi.memory.OwnWork;
 import vmpi.memory.UninterruptibleFiles;
+import vmpi.vprotocol.store.DocumentHeader;
 
 /**
- * Writes a segment without waiting for Chronicle, whose first load takes up to a second. Blocks go into a
+ * Writes a segment without waiting for Chronicle, whose first load takes up to a second. Documents go into a
  * {@link StagedFile} until a thread of its own has made the queue, and has copied them there.
  */
-final class StagingWriter implements BlockWriter {
+final class StagingWriter implements DocumentWriter {
     private final Segment segment;
-    private final long capacity;
     private final StagedFile staged;
-    private @Nullable SegmentWriter queue;
-    private volatile long end;
+    private @Nullable QueueWriter queue;
     private boolean moving = true;
     private boolean closed;
 
-    private StagingWriter(Segment segment, long capacity, StagedFile staged) {
+    private StagingWriter(Segment segment, StagedFile staged) {
         this.segment = segment;
-        this.capacity = capacity;
         this.staged = staged;
-        this.end = segment.start();
     }
 
-    static StagingWriter start(Segment segment, long capacity, Runnable onLoaded) {
+    static StagingWriter start(Segment segment, Runnable onLoaded) {
         OwnWork.Mode before = OwnWork.begin();
         try {
-            StagingWriter writer = new StagingWriter(segment, capacity, StagedFile.create(segment));
+            StagingWriter writer = new StagingWriter(segment, StagedFile.create(segment));
             Thread mover = new Thread(null, () -> writer.move(onLoaded), "vmpi-chronicle", 0, false);
             mover.setDaemon(true);
             mover.start();
@@ -45,15 +42,15 @@ final class StagingWriter implements BlockWriter {
     }
 
     @Override
-    public synchronized void append(long position, DirectBuffer block, int length) {
+    public synchronized void append(DocumentHeader header, DirectBuffer entries) {
         if (queue != null) {
-            queue.append(position, block, length);
+            queue.append(header, entries);
             return;
         }
         OwnWork.Mode before = OwnWork.begin();
         try {
-            staged.write(position, requireNonNull(block.byteBuffer()).slice(block.wrapAdjustment(), length));
-            end = position + length;
+            staged.append(
+                    header, requireNonNull(entries.byteBuffer()).slice(entries.wrapAdjustment(), entries.capacity()));
         } catch (IOException e) {
             throw Failures.ofWriting(segment.archive(), e);
         } finally {
@@ -73,14 +70,11 @@ final class StagingWriter implements BlockWriter {
 
     private void move(Runnable onLoaded) {
         OwnWork.begin();
-        SegmentWriter made = null;
+        QueueWriter made = null;
         try {
-            made = new SegmentWriter(segment, capacity);
+            made = new QueueWriter(segment);
             onLoaded.run();
-            long copied = end;
-            staged.copyTo(made, segment.start(), copied);
-            UninterruptibleFiles.force(segment.file());
-            takeOver(made, copied);
+            copyInto(made);
         } catch (IOException | RuntimeException e) {
             // The segment has been trimmed away, or stays whole where it is. A full disk shows at the next append.
         } finally {
@@ -88,13 +82,30 @@ final class StagingWriter implements BlockWriter {
         }
     }
 
-    private synchronized void takeOver(SegmentWriter made, long copied) throws IOException {
-        staged.copyTo(made, copied, end);
-        staged.giveWay();
+    /** Most is copied and forced while appends go on. */
+    private void copyInto(QueueWriter made) throws IOException {
+        StagedFile source = StagedFile.open(segment);
+        if (source != null) {
+            try {
+                source.copyTo(made, written());
+                UninterruptibleFiles.force(segment.file());
+                takeOver(source, made);
+            } finally {
+                source.close();
+            }
+        }
+    }
+
+    private synchronized long written() {
+        return staged.written();
+    }
+
+    private synchronized void takeOver(StagedFile source, QueueWriter made) throws IOException {
+        source.finishMove(made);
         queue = closed ? null : made;
     }
 
-    private synchronized void finish(@Nullable SegmentWriter made) {
+    private synchronized void finish(@Nullable QueueWriter made) {
         moving = false;
         if (queue == null && made != null) {
             made.close();

@@ -4,7 +4,6 @@ import java.util.List;
 import vmpi.mca.Setting;
 import vmpi.mca.Settings;
 import vmpi.name.Directory;
-import vmpi.vprotocol.store.Archive;
 import vmpi.vprotocol.store.Geometry;
 
 /**
@@ -27,17 +26,17 @@ public record LogLimits(long quotaBytes, Geometry geometry, int peers) {
             "The size of a log segment, the unit of trimming. Unless set, it is at most a sixteenth of the quota.");
     public static final List<Setting<?>> SETTINGS = List.of(MAX_SIZE, SEGMENT_SIZE);
 
-    private static final int TAIL_BYTES = Archive.MAX_BLOCK_BYTES;
+    private static final int BLOCK_BYTES = Geometry.LARGEST_BLOCK;
 
     public static LogLimits of(Settings settings) {
         long quota = settings.get(MAX_SIZE);
         long segment = settings.get(SEGMENT_SIZE);
         if (!settings.has(SEGMENT_SIZE)) {
-            segment = Math.min(segment, Math.max(TAIL_BYTES, quota / 16));
+            segment = Math.min(segment, Math.max(BLOCK_BYTES, quota / 16));
         }
         return new LogLimits(
                 quota,
-                new Geometry((int) Math.min(TAIL_BYTES, Long.highestOneBit(segment)), segment),
+                new Geometry((int) Math.min(BLOCK_BYTES, Long.highestOneBit(segment)), segment),
                 Directory.MAX_PEERS);
     }
 }

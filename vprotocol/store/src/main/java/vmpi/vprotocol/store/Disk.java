@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
  * writes it, while any process may read it.
  */
 public interface Disk extends AutoCloseable {
+    /** Takes the place of a rank for the items that {@code mpirun} itself writes. */
+    int MPIRUN = -1;
+
     /**
      * Maps {@code rank}'s item {@code name} for writing. A new one appears whole, filled with zeros and with its space
      * allocated. What is stored in it survives the process at once.
@@ -26,7 +29,7 @@ public interface Disk extends AutoCloseable {
     Archive archive(int rank, String name);
 
     /** Names an archive, for reading. */
-    default BlockSource source(int rank, String name) {
+    default ArchiveReader source(int rank, String name) {
         return archive(rank, name);
     }
 

@@ -1,13 +1,9 @@
 package vmpi.vprotocol.store;
 
-import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.Objects;
-import java.util.zip.CRC32C;
 import org.agrona.BitUtil;
 import org.agrona.DirectBuffer;
 import org.agrona.MutableDirectBuffer;
-import org.jspecify.annotations.Nullable;
 import vmpi.memory.Region;
 
 /**
@@ -19,7 +15,7 @@ import vmpi.memory.Region;
  * later record  0-3 checksum, 4- the next piece
  * </pre>
  *
- * A piece is an eighth of the tail's capacity, or what is left. The checksum is the CRC-32C of the rest of the record,
+ * A piece is an eighth of a block of the tail, or what is left. The checksum is the CRC-32C of the rest of the record,
  * exclusive-or the low half of its position, so that a stale record in a reused tail does not pass.
  */
 final class EntryFormat {
@@ -28,21 +24,24 @@ final class EntryFormat {
     static final int BODY_LENGTH = 4;
     static final int HEAD = 12;
 
-    private static final int PIECES_PER_TAIL = 8;
+    private static final int PIECES_PER_BLOCK = 8;
     private static final int ALIGNMENT = 8;
 
     private final int headBytes;
     private final int pieceBytes;
-    private final CRC32C crc = new CRC32C();
-    private @Nullable ByteBuffer view;
+    private final BufferChecksum crc = new BufferChecksum();
 
-    EntryFormat(int headBytes, int tailBytes) {
+    EntryFormat(int headBytes, int blockBytes) {
         this.headBytes = headBytes;
-        this.pieceBytes = tailBytes / PIECES_PER_TAIL;
+        this.pieceBytes = blockBytes / PIECES_PER_BLOCK;
     }
 
     int headBytes() {
         return headBytes;
+    }
+
+    int pieceBytes() {
+        return pieceBytes;
     }
 
     /** Where the piece starts in the record that holds the body from {@code from} on. */
@@ -91,18 +90,7 @@ final class EntryFormat {
 
     /** An instance serves one direct buffer at most, and any number of arrays. */
     int checksum(DirectBuffer buffer, int offset, int recordBytes, long position) {
-        int start = buffer.wrapAdjustment() + offset + Integer.BYTES;
-        int length = recordBytes - Integer.BYTES;
-        crc.reset();
-        if (buffer.byteArray() != null) {
-            crc.update(buffer.byteArray(), start, length);
-        } else {
-            if (view == null) {
-                view = Objects.requireNonNull(buffer.byteBuffer()).duplicate();
-            }
-            crc.update(view.limit(start + length).position(start));
-        }
-        return (int) crc.getValue() ^ (int) position;
+        return crc.of(buffer, offset + Integer.BYTES, recordBytes - Integer.BYTES) ^ (int) position;
     }
 
     /** Adds a record's checksum to that of its entry, which starts at 0. */

@@ -1,12 +1,13 @@
 package vmpi.vprotocol.store;
 
-/** The sizes of a journal's mapped tail and of its segments. Tests use tiny ones, so that both roll all the time. */
-public record Geometry(int tailBytes, long segmentBytes) {
-    public static final int SMALLEST_TAIL = 256;
+/** The sizes of the blocks in a journal's tail, and of its segments. Tests use tiny ones, so that both fill all the time. */
+public record Geometry(int blockBytes, long segmentBytes) {
+    public static final int SMALLEST_BLOCK = 256;
+    public static final int LARGEST_BLOCK = Archive.MAX_DOCUMENT_BYTES;
 
     public Geometry {
-        if (tailBytes < SMALLEST_TAIL || tailBytes > Math.min(segmentBytes, Archive.MAX_BLOCK_BYTES)) {
-            throw new IllegalArgumentException("a tail of " + tailBytes + " bytes, in segments of " + segmentBytes);
+        if (blockBytes < SMALLEST_BLOCK || blockBytes > Math.min(segmentBytes, LARGEST_BLOCK)) {
+            throw new IllegalArgumentException("blocks of " + blockBytes + " bytes, in segments of " + segmentBytes);
         }
     }
 }

@@ -18,6 +18,7 @@ public final class JournalReader {
     private final String owner;
     private final Words words;
     private final EntryFormat format;
+    private final TailRing ring;
     private final Window window;
     private final UnsafeBuffer head;
     private @Nullable UnsafeBuffer scratch;
@@ -28,11 +29,12 @@ public final class JournalReader {
     private long lastVerified = -1;
     private long loadsWhenVerified;
 
-    private JournalReader(AtomicBuffer tail, Words words, BlockSource archive, String owner) {
+    private JournalReader(AtomicBuffer tail, Words words, ArchiveReader archive, String owner) {
         this.owner = owner;
         this.words = words;
         this.format = Tail.format(tail, words, owner);
-        this.window = new Window(tail, words, archive, owner, 2 * format.longestRecord());
+        this.ring = new TailRing(tail, words, owner);
+        this.window = new Window(ring, words, archive, owner, 2 * format.longestRecord());
         this.head = new UnsafeBuffer(new byte[format.headBytes()]);
     }
 
@@ -43,10 +45,19 @@ public final class JournalReader {
             return null;
         }
         String owner = Tail.describe(rank, name);
-        Words words = new Words(tail, owner);
+        Words words = FormatOneJournal.view(tail, owner);
         return words.hasVersion(Tail.VERSION, Tail.FORMAT)
                 ? new JournalReader(tail, words, disk.source(rank, name), owner)
                 : null;
+    }
+
+    /**
+     * Has it take archived entries from the archive, even while the tail still has them. A check needs this, since the
+     * tail may be reused before they are read again. It comes before any read.
+     */
+    public JournalReader fromArchive() {
+        window.preferArchive();
+        return this;
     }
 
     /** The position after the last entry. */
@@ -74,10 +85,11 @@ public final class JournalReader {
         for (int offset : Tail.COUNTS) {
             words.get(offset);
         }
+        ring.verifyWords();
     }
 
-    public int tailBytes() {
-        return (int) words.get(Tail.CAPACITY);
+    public int blockBytes() {
+        return ring.blockBytes();
     }
 
     /** Writes a count, and so many of the stream's bytes between two positions, unchecked. Returns the count. */
@@ -164,12 +176,12 @@ public final class JournalReader {
 
     /** Whether the entry at {@code at} is whole, and what appending these would have made. If so, it sets {@link #checksum}. */
     public boolean isEntry(long at, DirectBuffer otherHead, Region body) {
-        return at + entryBytes(body.length()) <= end() && rehearse(at, otherHead, body, true);
+        return at + entryBytes(body.length()) <= end() && computeChecksum(at, otherHead, body, true);
     }
 
     /** Sets {@link #checksum} to what it would be for this entry at {@code at}, without reading anything. */
-    public void rehearse(long at, DirectBuffer otherHead, Region body) {
-        rehearse(at, otherHead, body, false);
+    public void computeChecksum(long at, DirectBuffer otherHead, Region body) {
+        computeChecksum(at, otherHead, body, false);
     }
 
     /** As {@link JournalWriter#checksum}. */
@@ -177,7 +189,7 @@ public final class JournalReader {
         return checksum;
     }
 
-    private boolean rehearse(long at, DirectBuffer otherHead, Region body, boolean compare) {
+    private boolean computeChecksum(long at, DirectBuffer otherHead, Region body, boolean compare) {
         if (scratch == null) {
             scratch = new UnsafeBuffer(new byte[format.longestRecord()]);
         }

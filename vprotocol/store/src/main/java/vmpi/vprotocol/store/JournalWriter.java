@@ -1,6 +1,5 @@
 package vmpi.vprotocol.store;
 
-import java.lang.invoke.VarHandle;
 import org.agrona.DirectBuffer;
 import org.agrona.concurrent.AtomicBuffer;
 import org.agrona.concurrent.UnsafeBuffer;
@@ -10,21 +9,38 @@ import vmpi.memory.Region;
 /**
  * Appends entries to a journal. An entry exists, whole, from the one store that commits it; a kill at any other point
  * leaves the journal as it was. An entry's position is its offset in the journal's stream of bytes.
+ *
+ * <p>An entry that does not fit the rest of the tail's current block starts the next one. So only an entry that is longer
+ * than a block is divided among documents, and none is divided among segments.
  */
 public final class JournalWriter {
-    private static final long TAILS_WORTH_A_SEGMENT = 4;
+    private static final long BLOCKS_WORTH_A_SEGMENT = 4;
 
     private final AtomicBuffer tail;
-    private final DirectBuffer block = new UnsafeBuffer(new byte[0]);
     private final Words words;
     private final EntryFormat format;
+    private final TailRing ring;
     private final Archive archive;
+    private final DocumentHeader header = new DocumentHeader();
+    private final DirectBuffer unarchived = new UnsafeBuffer(new byte[0]);
     private final long segmentBytes;
     private final Quota quota;
     private final Runnable gapForcer;
     private boolean gapForced;
     private long end;
     private long archived;
+    private boolean archiveEndsInsideEntry;
+    private int block;
+
+    /** The position at which the current block is full. */
+    private long blockLimit;
+
+    /** Added to a position in the current block, it gives the offset in the tail. */
+    private long blockShift;
+
+    /** False if the archived part of the current block may differ from the archive, as after a power cut. */
+    private boolean blockIntact;
+
     private long segmentRoom;
     private long charged;
     private long forced;
@@ -32,25 +48,32 @@ public final class JournalWriter {
 
     /** Opens the journal, or makes it. The last process to write it must be dead. */
     public JournalWriter(Disk disk, int rank, String name, int headBytes, Geometry geometry, Quota quota) {
+        String owner = Tail.describe(rank, name);
         AtomicBuffer existing = disk.peek(rank, Tail.itemName(name));
-        int size = existing == null ? Tail.RECORDS + geometry.tailBytes() : existing.capacity();
+        int size = existing == null ? Tail.BLOCKS + TailRing.BLOCKS * geometry.blockBytes() : existing.capacity();
         this.tail = disk.map(rank, Tail.itemName(name), size);
-        this.words = new Words(tail, Tail.describe(rank, name));
+        this.words = new Words(tail, owner);
+        FormatOneJournal.upgrade(tail, owner);
         if (!words.hasVersion(Tail.VERSION, Tail.FORMAT)) {
             if (JournalReader.open(disk, rank, name) != null) {
-                throw new DamagedLogException(Tail.describe(rank, name) + " went missing as it was opened");
+                throw new DamagedLogException(owner + " went missing as it was opened");
             }
+            int blocks = Math.max(1, Math.min(TailRing.BLOCKS, (size - Tail.BLOCKS) / geometry.blockBytes()));
             words.set(Tail.HEAD_BYTES, headBytes);
-            words.set(Tail.CAPACITY, size - Tail.RECORDS);
+            words.set(Tail.BLOCK_COUNT, blocks);
+            words.set(Tail.BLOCK_BYTES, Math.max(0, size - Tail.BLOCKS) / blocks);
             words.set(Tail.VERSION, Tail.FORMAT);
         }
-        this.format = Tail.format(tail, words, Tail.describe(rank, name));
+        this.format = Tail.format(tail, words, owner);
+        this.ring = new TailRing(tail, words, owner);
         this.archive = disk.archive(rank, name);
-        this.segmentBytes = Math.max(geometry.segmentBytes(), size - Tail.RECORDS);
+        this.segmentBytes = Math.max(geometry.segmentBytes(), ring.blockBytes());
         this.quota = quota;
         this.gapForcer = () -> forceGap(disk, rank);
-        block.wrap(tail, Tail.RECORDS, size - Tail.RECORDS);
         rewind(words.get(Tail.COMMITTED));
+        if (end > blockLimit || archived < blockLimit - ring.blockBytes()) {
+            throw new DamagedLogException(owner + " counts more bytes than its tail holds");
+        }
     }
 
     /** The position of the next entry. */
@@ -70,15 +93,14 @@ public final class JournalWriter {
         checksum = 0;
         do {
             int recordBytes = format.recordBytes(body.length(), from);
-            if (end - archived + recordBytes > block.capacity()) {
-                drainOrAbandon(position);
+            if (end + (from == 0 ? format.entryBytes(body.length()) : recordBytes) > blockLimit) {
+                nextBlockOrAbandon(position);
             }
-            int offset = Tail.RECORDS + (int) (end - archived);
-            checksum = EntryFormat.fold(checksum, format.encode(tail, offset, end, head, body, from));
+            checksum = EntryFormat.fold(checksum, format.encode(tail, (int) (end + blockShift), end, head, body, from));
             end += recordBytes;
             from += format.pieceLength(body.length(), from);
         } while (from < body.length());
-        words.set(Tail.COMMITTED, end);
+        commit();
         return position;
     }
 
@@ -87,50 +109,22 @@ public final class JournalWriter {
         words.set(Tail.COPIED, end + 1);
     }
 
-    /** Puts bytes of another journal's stream at their position in this, its copy. */
-    public void appendCopied(long position, byte[] bytes, int length) {
-        moveTo(position);
-        for (int done = 0, count; done < length; done += count) {
-            if (end - archived == block.capacity()) {
-                drain();
-            }
-            count = (int) Math.min(length - done, block.capacity() - (end - archived));
-            tail.putBytes(Tail.RECORDS + (int) (end - archived), bytes, done, count);
-            end += count;
-        }
-    }
-
-    public void commitCopied(long position) {
-        moveTo(position);
-        words.set(Tail.COMMITTED, end);
-    }
-
     /** The checksum of the entry last appended. */
     public int checksum() {
         return checksum;
     }
 
+    /** Whether an append will soon have to {@link #drain}. */
     public boolean isNearlyFull() {
-        return end - archived > block.capacity() - block.capacity() / 4;
+        return blockLimit - end < ring.blockBytes() / 4;
     }
 
-    /** Moves the tail into the archive. A kill part way leaves a block that the next process's segment overrides. */
-    @DontInline
+    /** Puts every entry into the archive. */
     public void drain() {
-        int length = (int) (end - archived);
-        if (length == 0) {
-            return;
+        archiveTail(false);
+        if (isNearlyFull()) {
+            enter(ring.advance(end), true);
         }
-        quota.require(length);
-        if (length > segmentRoom) {
-            int segment = (int) words.get(Tail.SEGMENTS);
-            archive.startSegment(segment, archived, segmentBytes);
-            words.set(Tail.SEGMENTS, segment + 1);
-            segmentRoom = segmentBytes;
-        }
-        archive.append(archived, block, length);
-        segmentRoom -= length;
-        setArchived(end);
     }
 
     /**
@@ -156,9 +150,8 @@ public final class JournalWriter {
     public void rewind(long position) {
         words.set(Tail.COMMITTED, position);
         end = position;
-        segmentRoom = 0;
         forced = 0;
-        setArchived(Math.min(position, words.get(Tail.ARCHIVED)));
+        startSegmentAt(Math.min(position, words.get(Tail.ARCHIVED)));
     }
 
     /**
@@ -171,10 +164,42 @@ public final class JournalWriter {
             archive.force();
             forced = archived;
         }
-        if (segmentBytes - segmentRoom >= TAILS_WORTH_A_SEGMENT * block.capacity()) {
+        if (segmentBytes - segmentRoom >= BLOCKS_WORTH_A_SEGMENT * ring.blockBytes()) {
             segmentRoom = 0;
         }
         return end;
+    }
+
+    EntryFormat format() {
+        return format;
+    }
+
+    /**
+     * Appends a record of another journal, and does not commit it.
+     *
+     * @param entryBytes the length of the entry that it begins; 0 if it is a later record
+     */
+    void appendRecord(DirectBuffer record, int length, long entryBytes) {
+        if (end + Math.max(length, entryBytes) > blockLimit) {
+            nextBlock(entryBytes == 0);
+        }
+        tail.putBytes((int) (end + blockShift), record, 0, length);
+        end += length;
+    }
+
+    void commit() {
+        words.set(Tail.COMMITTED, end);
+    }
+
+    /** Forwards, it skips what the original of a copy has trimmed away. */
+    void moveTo(long position) {
+        if (position < end) {
+            rewind(position);
+        } else if (position > end) {
+            archiveTail(false);
+            end = position;
+            startSegmentAt(position);
+        }
     }
 
     private void forceGap(Disk disk, int rank) {
@@ -188,32 +213,72 @@ public final class JournalWriter {
         }
     }
 
-    /** Forwards, it skips what the original has trimmed away. */
-    private void moveTo(long position) {
-        if (position < end) {
-            rewind(position);
-        } else if (position > end) {
-            drain();
-            end = position;
-            segmentRoom = 0;
-            setArchived(position);
-        }
-    }
-
-    private void drainOrAbandon(long entry) {
+    @DontInline
+    private void nextBlockOrAbandon(long entry) {
         try {
-            drain();
+            nextBlock(end > entry);
         } catch (DiskFullException e) {
             rewind(entry);
             throw e;
         }
     }
 
+    private void nextBlock(boolean insideEntry) {
+        if (blockLimit - end < ring.blockBytes()) {
+            archiveTail(insideEntry);
+            enter(ring.advance(end), true);
+        }
+    }
+
+    /** Writes one document. A kill part way leaves one that the next process's segment overrides. */
+    @DontInline
+    private void archiveTail(boolean insideEntry) {
+        int length = (int) (end - archived);
+        if (length == 0) {
+            return;
+        }
+        quota.require(length);
+        if (length > segmentRoom && !archiveEndsInsideEntry) {
+            int segment = (int) words.get(Tail.SEGMENTS);
+            archive.startSegment(segment, archived);
+            words.set(Tail.SEGMENTS, segment + 1);
+            segmentRoom = segmentBytes;
+        }
+        unarchived.wrap(tail, (int) (archived + blockShift), length);
+        archive.append(header.set(format, archived, archiveEndsInsideEntry, insideEntry), unarchived);
+        archiveEndsInsideEntry = insideEntry;
+        segmentRoom -= length;
+        if (blockIntact) {
+            ring.markArchived(block, end);
+        }
+        setArchived(end);
+    }
+
+    /** Has the next document start a segment at {@code position}, and finds the block in which {@link #end} lies. */
+    private void startSegmentAt(long position) {
+        segmentRoom = 0;
+        archiveEndsInsideEntry = false;
+        ring.forgetFrom(position);
+        setArchived(position);
+        boolean intact = ring.isIntactUpTo(ring.current(), position);
+        if (intact || end > position) {
+            enter(ring.current(), intact);
+        } else {
+            enter(ring.advance(position), true);
+        }
+    }
+
+    private void enter(int current, boolean intact) {
+        long start = ring.start(current);
+        block = current;
+        blockLimit = start + ring.blockBytes();
+        blockShift = ring.offset(current) - start;
+        blockIntact = intact;
+    }
+
     private void setArchived(long position) {
         archived = position;
         words.set(Tail.ARCHIVED, position);
-        // A reader that has copied reused bytes from the tail must then see that this word has changed.
-        VarHandle.storeStoreFence();
         charge();
     }
 

@@ -4,34 +4,41 @@ import java.util.List;
 import org.agrona.concurrent.AtomicBuffer;
 
 /**
- * The mapped item in front of a journal's archive. An append to Chronicle costs as much as a whole message, so records
- * are written here, where they survive a kill just as well, and move on in blocks. The offsets below hold {@link Words}.
+ * The mapped item in front of a journal's archive. An append to Chronicle costs as much as a whole message, so entries
+ * are written here, where they survive a kill just as well, and are archived many at a time. The offsets below hold
+ * {@link Words}.
  *
  * <pre>
  *   0  format version, stored last when the item is made
  *   8  bytes in the head of each entry
- *  16  capacity for records
- *  64  committed: the stream's length; what lies beyond does not exist
- * 128  archived: the stream is in the archive up to here, and in this item from here on
+ *  16  bytes in each block
+ *  64  committed: the journal's length; what lies beyond does not exist
+ * 128  archived: the journal is in the archive up to here, and only in the current block from here on
  * 136  number of segments started
  * 144  start, and at 152 end, of the part that has been trimmed away
  * 160  one more than the length that has been copied to another host; 0 if there is no copy
- * 256  records
+ * 168  number of blocks
+ * 176  the current block
+ * 184  three words for each block: see {@link TailRing}
+ * 256  the blocks
  * </pre>
  */
 public final class Tail {
-    static final int FORMAT = 1;
+    static final int FORMAT = 2;
 
     static final int VERSION = 0;
     static final int HEAD_BYTES = 8;
-    static final int CAPACITY = 16;
+    static final int BLOCK_BYTES = 16;
     static final int COMMITTED = 64;
     static final int ARCHIVED = 128;
     static final int SEGMENTS = 136;
     static final int GAP_START = 144;
     static final int GAP_END = 152;
     static final int COPIED = 160;
-    static final int RECORDS = 256;
+    static final int BLOCK_COUNT = 168;
+    static final int CURRENT_BLOCK = 176;
+    static final int BLOCK_TABLE = 184;
+    static final int BLOCKS = 256;
     static final List<Integer> COUNTS = List.of(COMMITTED, ARCHIVED, SEGMENTS, GAP_START, GAP_END, COPIED);
 
     private Tail() {}
@@ -41,18 +48,24 @@ public final class Tail {
     }
 
     static String describe(int rank, String journal) {
-        return "rank " + rank + "'s " + journal + " log";
+        return (rank == Disk.MPIRUN ? "mpirun" : "rank " + rank) + "'s " + journal + " log";
     }
 
+    /** Also checks that the sizes in the header fit the item. */
     static EntryFormat format(AtomicBuffer buffer, Words words, String owner) {
-        long capacity = words.get(CAPACITY);
+        long blockBytes = words.get(BLOCK_BYTES);
+        long blocks = words.get(BLOCK_COUNT);
         long headBytes = words.get(HEAD_BYTES);
-        if (RECORDS + capacity != buffer.capacity()
-                || capacity < Geometry.SMALLEST_TAIL
+        if (blockBytes < Geometry.SMALLEST_BLOCK
+                || blockBytes > Geometry.LARGEST_BLOCK
+                || blocks > TailRing.BLOCKS
                 || headBytes > EntryFormat.LONGEST_HEAD) {
-            throw new DamagedLogException(
-                    owner + " has a tail of " + buffer.capacity() + " bytes, and should have " + (RECORDS + capacity));
+            throw new DamagedLogException(owner + " has impossible sizes in its tail");
         }
-        return new EntryFormat((int) headBytes, (int) capacity);
+        if (BLOCKS + blocks * blockBytes != buffer.capacity()) {
+            throw new DamagedLogException(owner + " has a tail of " + buffer.capacity() + " bytes, and should have "
+                    + (BLOCKS + blocks * blockBytes));
+        }
+        return new EntryFormat((int) headBytes, (int) blockBytes);
     }
 }

@@ -8,18 +8,18 @@ import org.agrona.concurrent.UnsafeBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Stands in for the tail of a journal on another host. It counts every byte as archived, so that all are read by
+ * Stands in for the tail of a journal on another host. It has no blocks and counts every byte as archived, so that all are read by
  * position, which stays the same when the journal moves to its copy.
  */
 public final class TailImage {
     private final long[] values = new long[5];
     private @Nullable UnsafeBuffer buffer;
 
-    /** Writes what {@link #update} reads. Entries that the rank's host might still take with it are left out. */
+    /** Writes what {@link #update} reads. Entries that have not been copied to another host are left out. */
     public static void describe(JournalReader journal, DataOutput out) throws IOException {
         long gapEnd = journal.gapEnd();
         for (long value : new long[] {
-            journal.head().capacity(), journal.tailBytes(), journal.stableEnd(), journal.gapStart(), gapEnd
+            journal.head().capacity(), journal.blockBytes(), journal.stableEnd(), journal.gapStart(), gapEnd
         }) {
             out.writeLong(value);
         }
@@ -36,7 +36,7 @@ public final class TailImage {
 
     public AtomicBuffer buffer() {
         if (buffer == null) {
-            buffer = new UnsafeBuffer(new byte[Tail.RECORDS + (int) values[1]]);
+            buffer = new UnsafeBuffer(new byte[Tail.BLOCKS]);
             fill(buffer);
         }
         return buffer;
@@ -46,7 +46,7 @@ public final class TailImage {
         Words words = new Words(image, "a tail's image");
         words.set(Tail.VERSION, Tail.FORMAT);
         words.set(Tail.HEAD_BYTES, values[0]);
-        words.set(Tail.CAPACITY, values[1]);
+        words.set(Tail.BLOCK_BYTES, values[1]);
         words.set(Tail.COMMITTED, values[2]);
         words.set(Tail.ARCHIVED, values[2]);
         words.set(Tail.GAP_START, values[3]);

@@ -48,7 +48,7 @@ public final class UntouchedDisk implements Disk {
 
     @Override
     public Archive archive(int rank, String name) {
-        return new Sealed(original.source(rank, name));
+        return new ReadOnlyArchive(original.source(rank, name));
     }
 
     @Override
@@ -88,22 +88,22 @@ public final class UntouchedDisk implements Disk {
     }
 
     private static IllegalStateException refusal() {
-        return new IllegalStateException("a rank that is replayed alone must not write its logs");
+        return new IllegalStateException("an offline replay must not write to the logs");
     }
 
-    private record Sealed(BlockSource blocks) implements Archive {
+    private record ReadOnlyArchive(ArchiveReader reader) implements Archive {
         @Override
         public int read(int segments, long position, MutableDirectBuffer into, int maxLength) {
-            return blocks.read(segments, position, into, maxLength);
+            return reader.read(segments, position, into, maxLength);
         }
 
         @Override
-        public void startSegment(int number, long position, long capacity) {
+        public void startSegment(int number, long position) {
             throw refusal();
         }
 
         @Override
-        public void append(long position, DirectBuffer block, int length) {
+        public void append(DocumentHeader header, DirectBuffer entries) {
             throw refusal();
         }
 

@@ -1,23 +1,22 @@
 package vmpi.vprotocol.store;
 
-import java.lang.invoke.VarHandle;
-import org.agrona.concurrent.AtomicBuffer;
 import org.agrona.concurrent.UnsafeBuffer;
 
 /** A reader's private copy of a stretch of a journal's committed bytes, taken from the archive or the tail. */
 final class Window {
-    private final AtomicBuffer tail;
+    private final TailRing ring;
     private final Words words;
-    private final BlockSource archive;
+    private final ArchiveReader archive;
     private final String owner;
     private final UnsafeBuffer bytes;
     private final UnsafeBuffer rest = new UnsafeBuffer(new byte[0]);
     private long start;
     private int length;
     private long loads;
+    private boolean prefersArchive;
 
-    Window(AtomicBuffer tail, Words words, BlockSource archive, String owner, int capacity) {
-        this.tail = tail;
+    Window(TailRing ring, Words words, ArchiveReader archive, String owner, int capacity) {
+        this.ring = ring;
         this.words = words;
         this.archive = archive;
         this.owner = owner;
@@ -28,13 +27,17 @@ final class Window {
         return bytes;
     }
 
+    void preferArchive() {
+        prefersArchive = true;
+    }
+
     /** Makes {@code count} bytes from {@code position} on present, and returns their offset in {@link #bytes}. */
     int cover(long position, int count) {
         if (position < start || position + count > start + length) {
             length = 0;
             start = position;
             loads++;
-            // A copy's blocks may end inside a record.
+            // Another host's answer, or a document of format 1, may end inside a record.
             while (length < count) {
                 rest.wrap(bytes, length, bytes.capacity() - length);
                 int filled = fill(position + length);
@@ -65,17 +68,20 @@ final class Window {
                 return 0;
             }
             if (position < archived) {
-                int segments = (int) words.get(Tail.SEGMENTS);
-                return archive.read(segments, position, rest, (int) Math.min(wanted, archived - position));
+                return fillWithArchived(position, (int) Math.min(wanted, archived - position));
             }
-            if (Tail.RECORDS + position - archived + wanted > tail.capacity()) {
-                throw new DamagedLogException(owner + " counts more bytes than its tail holds");
-            }
-            tail.getBytes(Tail.RECORDS + (int) (position - archived), rest, 0, wanted);
-            VarHandle.loadLoadFence();
+            boolean fits = ring.readUnarchived(position, rest, wanted);
             if (words.get(Tail.ARCHIVED) == archived) {
+                if (!fits) {
+                    throw new DamagedLogException(owner + " counts more bytes than its tail holds");
+                }
                 return wanted;
             }
         }
+    }
+
+    private int fillWithArchived(long position, int wanted) {
+        int fromTail = prefersArchive ? 0 : ring.readArchived(position, rest, wanted);
+        return fromTail > 0 ? fromTail : archive.read((int) words.get(Tail.SEGMENTS), position, rest, wanted);
     }
 }

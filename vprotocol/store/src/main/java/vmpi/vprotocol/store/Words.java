@@ -6,7 +6,7 @@ import org.agrona.concurrent.AtomicBuffer;
  * Counts in mapped memory. Each is one atomic store of 48 bits of value under 16 bits of parity, so that neither a
  * kill nor a flipped bit can leave a wrong one. Zero is stored as zero.
  */
-public final class Words {
+public class Words {
     private static final int VALUE_BITS = 48;
     private static final long VALUE_MASK = (1L << VALUE_BITS) - 1;
 

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import java.io.ByteArrayOutputStream;
+import java.io.DataOutputStream;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -12,9 +14,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
-import net.openhft.chronicle.queue.ChronicleQueue;
-import net.openhft.chronicle.queue.ExcerptTailer;
-import net.openhft.chronicle.wire.DocumentContext;
+import java.util.stream.IntStream;
 import org.agrona.concurrent.UnsafeBuffer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -64,43 +64,108 @@ class JournalTest {
     }
 
     @Test
-    void aSegmentThatAKillLeftStagedIsReadAndSettled() throws IOException {
-        Path segment = Files.createDirectories(folder.resolve("rank-0/" + NAME + "/000000-0"));
-        Files.write(segment.resolve("staged"), new byte[] {1, 0, 0, 0, 0, 0, 0, 0, 7, 8, 9});
-        Files.writeString(segment.resolve("19700101F.cq4"), "unfinished");
-        for (int settled = 0; settled < 2; settled++) {
-            UnsafeBuffer into = new UnsafeBuffer(new byte[2]);
-            assertThat(disk().archive(0, NAME).read(1, 1, into, 2)).isEqualTo(2);
-            assertThat(into.byteArray()).containsExactly(8, 9);
-            disk().archive(0, NAME).settle();
-            assertThat(segment.resolve("staged")).doesNotExist();
-        }
-    }
-
-    @Test
-    void blocksCrossChronicleChunksAndAStockTailerReadsThem() {
-        JournalWriter writer = writer(new Geometry(Archive.MAX_BLOCK_BYTES, 16 << 20), Long.MAX_VALUE);
+    void anEntryIsDividedOnlyIfItIsLongerThanADocument() {
+        JournalWriter writer = writer(new Geometry(Geometry.LARGEST_BLOCK, 8 << 20), Long.MAX_VALUE);
         append(writer, 200, 21);
         writer.drain();
         assertIntactFrom(0);
 
-        long streamed = 0;
-        for (Path segment : segments()) {
-            try (ChronicleQueue queue =
-                            ChronicleQueue.singleBuilder(segment).readOnly(true).build();
-                    ExcerptTailer tailer = queue.createTailer()) {
-                for (boolean present = true; present; ) {
-                    try (DocumentContext document = tailer.readingDocument()) {
-                        present = document.isPresent();
-                        if (present) {
-                            assertThat(document.wire().bytes().readLong()).isEqualTo(streamed);
-                            streamed += document.wire().bytes().readRemaining();
-                        }
-                    }
-                }
-            }
+        assertThat(segments()).hasSizeGreaterThan(1);
+        assertStockTailerReadsAll();
+        assertThat(StockTailer.dividedEntries(segments()))
+                .isPositive()
+                .isEqualTo(bodies.stream()
+                        .filter(body -> reader().entryBytes(body.length) > Archive.MAX_DOCUMENT_BYTES)
+                        .count());
+    }
+
+    @Test
+    void entriesAreFoundInAnyOrder() {
+        JournalWriter writer = writer(new Geometry(1024, 1 << 20), Long.MAX_VALUE);
+        append(writer, 1000, 11);
+        JournalReader reader = reader();
+        for (int lookUp = 0; lookUp < 300; lookUp++) {
+            assertEntry(reader, random.nextInt(bodies.size()));
         }
-        assertThat(streamed).isEqualTo(writer.end()).isGreaterThan(16 << 20);
+    }
+
+    @Test
+    void aReaderFollowsAGrowingQueue() {
+        JournalWriter writer = writer(new Geometry(Geometry.LARGEST_BLOCK, 64 << 20), Long.MAX_VALUE);
+        JournalReader reader = reader().fromArchive();
+        while (writer.end() < 10 << 20) {
+            append(writer, 1, 20);
+            writer.drain();
+            assertEntry(reader, bodies.size() - 1);
+        }
+    }
+
+    @Test
+    void theFirstAndTheNewestEntriesAreReadWithoutTheArchive() {
+        JournalWriter writer = writer(TINY, Long.MAX_VALUE);
+        for (int checkpoint = 0; checkpoint < 100; checkpoint++) {
+            append(writer, 2, 5);
+            writer.drain();
+        }
+        writer(TINY, Long.MAX_VALUE);
+        disk().delete(0, NAME);
+
+        JournalReader reader = reader();
+        IntStream.concat(IntStream.range(0, 15), IntStream.range(185, 200))
+                .forEach(index -> assertEntry(reader, index));
+        assertThatThrownBy(() -> assertEntry(reader, 100)).isInstanceOf(DamagedLogException.class);
+        assertThatThrownBy(() -> assertEntry(reader().fromArchive(), 0)).isInstanceOf(DamagedLogException.class);
+    }
+
+    /** As after a power cut, when the archive has been forced and the tail's pages have not. */
+    @Test
+    void staleBlocksAreReadFromTheArchiveAndNeverTrustedAgain() {
+        JournalWriter writer = writer(TINY, Long.MAX_VALUE);
+        append(writer, 5, 5);
+        writer.makeDurable();
+        append(writer, 1, 5);
+        disk().map(0, Tail.itemName(NAME), Tail.BLOCKS + TailRing.BLOCKS * TINY.blockBytes())
+                .setMemory(Tail.BLOCKS, 64, (byte) 0);
+        assertIntactFrom(0);
+
+        writer(TINY, Long.MAX_VALUE).drain();
+        assertIntactFrom(0);
+    }
+
+    @Test
+    void aCopyHoldsWholeEntriesHoweverItsBytesArrive() throws IOException {
+        JournalWriter original = writer(TINY, Long.MAX_VALUE);
+        append(original, 200, 12);
+        byte[] all = bytesOf(reader());
+        disk().delete(0, NAME);
+        disk().delete(0, Tail.itemName(NAME));
+
+        JournalWriter writer = writer(TINY, Long.MAX_VALUE);
+        JournalCopyWriter copy = new JournalCopyWriter(writer);
+        for (int at = 0, length; at < all.length; at += length) {
+            length = Math.min(all.length - at, 1 + random.nextInt(300));
+            copy.append(at, Arrays.copyOfRange(all, at, at + length), length);
+        }
+        copy.commit(all.length, 0, 0);
+        writer.drain();
+        assertIntactFrom(0);
+        assertStockTailerReadsAll();
+    }
+
+    @Test
+    void aDamagedLengthIsCopiedAndFoundByTheReader() throws IOException {
+        append(writer(TINY, Long.MAX_VALUE), 50, 8);
+        byte[] all = bytesOf(reader());
+        all[positions.get(20).intValue() + EntryFormat.BODY_LENGTH + 4] = 1;
+        disk().delete(0, NAME);
+        disk().delete(0, Tail.itemName(NAME));
+
+        JournalCopyWriter copy = new JournalCopyWriter(writer(TINY, Long.MAX_VALUE));
+        copy.append(0, all, all.length);
+        copy.commit(all.length, 0, 0);
+        assertEntry(reader(), 19);
+        assertThatThrownBy(() -> assertEntry(reader(), 20)).hasMessageContaining("fails its checksum");
+        assertEntry(reader(), 49);
     }
 
     @Test
@@ -195,17 +260,48 @@ class JournalTest {
         }
     }
 
+    private JournalReader reader() {
+        return JournalReader.open(disk(), 0, NAME);
+    }
+
     private void assertIntactFrom(int first) {
-        JournalReader reader = JournalReader.open(disk(), 0, NAME);
-        int index = first;
-        for (long position = 0; reader.seek(position); position = reader.next(), index++) {
-            byte[] body = new byte[(int) reader.bodyLength()];
-            reader.readBody(Region.of(body));
-            assertThat(reader.position()).isEqualTo(positions.get(index));
-            assertThat(reader.head().getInt(0)).isEqualTo(index);
-            assertThat(Arrays.equals(body, bodies.get(index))).isTrue();
+        for (JournalReader reader : List.of(reader(), reader().fromArchive())) {
+            int index = first;
+            for (long position = 0; reader.seek(position); position = reader.next(), index++) {
+                assertThat(reader.position()).isEqualTo(positions.get(index));
+                assertEntry(reader, index);
+            }
+            assertThat(index).isEqualTo(bodies.size());
         }
-        assertThat(index).isEqualTo(bodies.size());
+    }
+
+    private void assertEntry(JournalReader reader, int index) {
+        assertThat(reader.seek(positions.get(index))).isTrue();
+        byte[] body = new byte[(int) reader.bodyLength()];
+        reader.readBody(Region.of(body));
+        assertThat(reader.head().getInt(0)).isEqualTo(index);
+        assertThat(Arrays.equals(body, bodies.get(index))).isTrue();
+    }
+
+    private void assertStockTailerReadsAll() {
+        List<byte[]> found = new ArrayList<>();
+        for (Path segment : segments()) {
+            StockTailer.read(segment, (head, body) -> {
+                assertThat(head).isEqualTo(head(found.size()).byteArray());
+                found.add(body);
+            });
+        }
+        assertThat(Arrays.deepEquals(found.toArray(), bodies.toArray())).isTrue();
+    }
+
+    private static byte[] bytesOf(JournalReader reader) throws IOException {
+        ByteArrayOutputStream all = new ByteArrayOutputStream();
+        while (all.size() < reader.end()) {
+            ByteArrayOutputStream counted = new ByteArrayOutputStream();
+            int count = reader.copy(all.size(), reader.end(), new DataOutputStream(counted));
+            all.write(counted.toByteArray(), Integer.BYTES, count);
+        }
+        return all.toByteArray();
     }
 
     private List<Path> segments() {

@@ -3,9 +3,9 @@ package vmpi.vprotocol.store;
 import org.agrona.MutableDirectBuffer;
 
 /** What a reader needs of an {@link Archive}. */
-public interface BlockSource {
+public interface ArchiveReader {
     /**
-     * Copies bytes from {@code position} on to the start of {@code into}, as far as the end of their block, the start of
+     * Copies bytes from {@code position} on to the start of {@code into}, as far as the end of their document, the start of
      * an overriding segment or {@code maxLength}. Reading on in order is cheap, and so is skipping ahead or back.
      *
      * @param segments only segments with a number below this count

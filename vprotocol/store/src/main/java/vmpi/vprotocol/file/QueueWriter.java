@@ -14,21 +14,18 @@ import net.openhft.chronicle.wire.DocumentContext;
 import org.agrona.CloseHelper;
 import org.agrona.DirectBuffer;
 import org.jspecify.annotations.Nullable;
-import vmpi.memory.OwnWork;
 import vmpi.memory.UninterruptibleFiles;
-import vmpi.vprotocol.store.Archive;
+import vmpi.vprotocol.store.DocumentHeader;
 
 /**
- * Appends blocks to a new segment. Chronicle frames and commits each document, but the block's bytes go into it with
- * a write call, not through the mapping: a full disk is then an error and no SIGBUS, and the process does not grow.
+ * Appends documents to a new segment's queue. Chronicle frames, indexes and commits each, but its bytes go into the file
+ * with a write call, not through the mapping: a full disk is then an error and no SIGBUS, and the process does not grow.
  */
-final class SegmentWriter implements BlockWriter {
-    private static final long SMALLEST_CHUNK = 8L * Archive.MAX_BLOCK_BYTES;
-
+final class QueueWriter implements DocumentWriter {
     /** A new queue's headers and indexes, which Chronicle writes through mappings, take much less than this. */
     private static final long ROOM_TO_START = 4 << 20;
 
-    /** Enough for what Chronicle writes between two blocks, and after the last. */
+    /** Enough for what Chronicle writes between two documents, and after the last. */
     private static final int FRAME_BYTES = 64;
 
     private final Segment segment;
@@ -36,22 +33,21 @@ final class SegmentWriter implements BlockWriter {
     private final ExcerptAppender appender;
     private final FileChannel file;
     private final ByteBuffer frame = ByteBuffer.allocateDirect(FRAME_BYTES);
+    private final ChronicleCall call = new ChronicleCall();
     private @Nullable ByteBuffer view;
-    private @Nullable DirectBuffer viewed;
+    private @Nullable ByteBuffer viewed;
 
     /** The segment counts only once its journal has been told of it, so a kill in here leaves nothing that is read. */
-    SegmentWriter(Segment segment, long capacity) {
+    QueueWriter(Segment segment) {
         this.segment = segment;
-        OwnWork.Mode before = OwnWork.begin();
-        boolean interrupted = Thread.interrupted();
+        call.begin();
         try {
             if (Files.createDirectories(segment.folder()).toFile().getUsableSpace() < ROOM_TO_START) {
                 throw new IOException(Failures.NO_SPACE);
             }
-            queue = Queues.create(segment.folder(), Math.max(SMALLEST_CHUNK, capacity / 16));
+            queue = Queues.create(segment.folder());
             appender = queue.createAppender();
             appender.singleThreadedCheckDisabled(true);
-
             file = UninterruptibleFiles.open(segment.file(), StandardOpenOption.WRITE);
         } catch (IOException | RuntimeException | Error e) {
             // The JDK itself throws an Error if it cannot open a file that Chronicle makes it load.
@@ -60,53 +56,44 @@ final class SegmentWriter implements BlockWriter {
             }
             throw Failures.ofWriting(segment.archive(), e);
         } finally {
-            restore(interrupted, before);
+            call.end();
         }
     }
 
     @Override
-    public void append(long position, DirectBuffer block, int length) {
-        if (view == null || block != viewed) {
-            viewed = block;
-            view = requireNonNull(block.byteBuffer()).duplicate();
-        }
-        view.clear().position(block.wrapAdjustment()).limit(block.wrapAdjustment() + length);
-        OwnWork.Mode before = OwnWork.begin();
-        boolean interrupted = Thread.interrupted();
+    public void append(DocumentHeader header, DirectBuffer entries) {
+        call.begin();
         try (DocumentContext document = appender.writingDocument()) {
             try {
-                Bytes<?> bytes = document.wire().bytes().writeLong(position);
-                UninterruptibleFiles.write(file, view, bytes.writePosition());
-                UninterruptibleFiles.write(file, frame.clear(), bytes.writePosition() + length);
-                bytes.writeSkip(length);
+                Bytes<?> bytes = document.wire().bytes().write(header.bytes());
+                UninterruptibleFiles.write(file, viewOf(entries), bytes.writePosition());
+                UninterruptibleFiles.write(file, frame.clear(), bytes.writePosition() + entries.capacity());
+                bytes.writeSkip(entries.capacity());
             } catch (IOException e) {
                 document.rollbackOnClose();
                 throw Failures.ofWriting(segment.archive(), e);
             }
         } finally {
-            restore(interrupted, before);
+            call.end();
         }
     }
 
     @Override
     public void close() {
-        OwnWork.Mode before = OwnWork.begin();
-        boolean interrupted = Thread.interrupted();
+        call.begin();
         try {
             CloseHelper.quietCloseAll(file, appender, queue);
         } finally {
-            restore(interrupted, before);
+            call.end();
         }
     }
 
-    /**
-     * Hands the thread back to the program. Chronicle gives up on a thread that has been interrupted, and it reads files
-     * and draws random numbers that are not the program's.
-     */
-    private static void restore(boolean interrupted, OwnWork.Mode before) {
-        OwnWork.end(before);
-        if (interrupted) {
-            Thread.currentThread().interrupt();
+    @SuppressWarnings("ReferenceEquality")
+    private ByteBuffer viewOf(DirectBuffer entries) {
+        if (view == null || entries.byteBuffer() != viewed) {
+            viewed = requireNonNull(entries.byteBuffer());
+            view = viewed.duplicate();
         }
+        return view.clear().position(entries.wrapAdjustment()).limit(entries.wrapAdjustment() + entries.capacity());
     }
 }

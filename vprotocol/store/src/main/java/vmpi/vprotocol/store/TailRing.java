@@ -1,0 +1,167 @@
+package vmpi.vprotocol.store;
+
+import java.lang.invoke.VarHandle;
+import org.agrona.MutableDirectBuffer;
+import org.agrona.concurrent.AtomicBuffer;
+
+/**
+ * The blocks of a {@link Tail}, which the writer fills in turn. What has been archived stays readable in its block until
+ * that is reused, so a short replay needs neither the archive nor Chronicle. The first block is never reused, since every
+ * replay begins with the set-up.
+ *
+ * <p>Each block has three words: the position of its first byte, the position up to which it has been archived, and the
+ * CRC-32C of the bytes between. A power cut may leave a block older than its words, so archived bytes are taken from it
+ * only if that checksum holds.
+ */
+final class TailRing {
+    /** The first, the previous and the current. */
+    static final int BLOCKS = 3;
+
+    static final int START = 0;
+    static final int ARCHIVED = 8;
+    static final int CHECKSUM = 16;
+
+    private static final int ROW_BYTES = 24;
+
+    private final AtomicBuffer tail;
+    private final Words words;
+    private final String owner;
+    private final int blocks;
+    private final int blockBytes;
+    private final BufferChecksum checksum = new BufferChecksum();
+
+    /** The words of the block whose checksum was last found to hold, so that it is not computed for each read. */
+    private int checkedBlock = -1;
+
+    private long checkedStart;
+
+    private long checkedEnd;
+    private long checkedSum;
+
+    TailRing(AtomicBuffer tail, Words words, String owner) {
+        this.tail = tail;
+        this.words = words;
+        this.owner = owner;
+        this.blocks = (int) words.get(Tail.BLOCK_COUNT);
+        this.blockBytes = (int) words.get(Tail.BLOCK_BYTES);
+    }
+
+    /** The offset in the tail of one of a block's words. */
+    static int word(int block, int field) {
+        return Tail.BLOCK_TABLE + block * ROW_BYTES + field;
+    }
+
+    int blockBytes() {
+        return blockBytes;
+    }
+
+    /** The offset in the tail of a block's first byte. */
+    int offset(int block) {
+        return Tail.BLOCKS + block * blockBytes;
+    }
+
+    int current() {
+        long block = words.get(Tail.CURRENT_BLOCK);
+        if (block >= blocks) {
+            throw new DamagedLogException(owner + " names a block that its tail does not have");
+        }
+        return (int) block;
+    }
+
+    long start(int block) {
+        return words.get(word(block, START));
+    }
+
+    /** Checks the parity of the words that a writer needs. */
+    void verifyWords() {
+        current();
+        for (int offset = word(0, START); offset < word(blocks, START); offset += Long.BYTES) {
+            words.get(offset);
+        }
+    }
+
+    /** Empties the next block, and makes it the current one. All before {@code position} must have been archived. */
+    int advance(long position) {
+        int next = current() + 1 < blocks ? current() + 1 : Math.min(1, blocks - 1);
+        words.set(word(next, ARCHIVED), 0);
+        words.set(word(next, START), position);
+        markArchived(next, position);
+        words.set(Tail.CURRENT_BLOCK, next);
+        // A reader that has copied reused bytes must then see that the block's start has changed.
+        VarHandle.storeStoreFence();
+        return next;
+    }
+
+    /** Offers the block's bytes up to {@code end} to readers. */
+    void markArchived(int block, long end) {
+        words.set(word(block, CHECKSUM), checksumOf(block, end - start(block)));
+        words.set(word(block, ARCHIVED), end);
+    }
+
+    /** Withdraws the archived bytes from {@code position} on. */
+    void forgetFrom(long position) {
+        for (int block = 0; block < blocks; block++) {
+            long start = start(block);
+            long end = words.get(word(block, ARCHIVED));
+            if (end > position && start <= position && isIntact(block, start, end)) {
+                markArchived(block, position);
+            } else if (end > position) {
+                words.set(word(block, ARCHIVED), 0);
+            }
+        }
+    }
+
+    /** Whether the block is known to hold what the archive does, from its start exactly up to {@code end}. */
+    boolean isIntactUpTo(int block, long end) {
+        return words.get(word(block, ARCHIVED)) == end && isIntact(block, start(block), end);
+    }
+
+    /** Copies archived bytes to the start of {@code into}, and returns how many; 0 if no block has them any more. */
+    int readArchived(long position, MutableDirectBuffer into, int maxLength) {
+        for (int block = 0; block < blocks; block++) {
+            long start = start(block);
+            long end = words.get(word(block, ARCHIVED));
+            if (start <= position && position < end && isIntact(block, start, end)) {
+                int length = (int) Math.min(maxLength, end - position);
+                tail.getBytes(offset(block) + (int) (position - start), into, 0, length);
+                VarHandle.loadLoadFence();
+                return start(block) == start ? length : 0;
+            }
+        }
+        return 0;
+    }
+
+    /**
+     * Copies bytes that have not been archived, and returns false if the current block cannot hold them. Either outcome
+     * counts only if the writer has archived nothing meanwhile.
+     */
+    boolean readUnarchived(long position, MutableDirectBuffer into, int length) {
+        int block = current();
+        long distance = position - start(block);
+        boolean fits = distance >= 0 && distance + length <= blockBytes;
+        if (fits) {
+            tail.getBytes(offset(block) + (int) distance, into, 0, length);
+        }
+        VarHandle.loadLoadFence();
+        return fits;
+    }
+
+    private boolean isIntact(int block, long start, long end) {
+        long stored = words.get(word(block, CHECKSUM));
+        if (start == checkedStart && end == checkedEnd && stored == checkedSum && block == checkedBlock) {
+            return true;
+        }
+        if (end < start || end - start > blockBytes || checksumOf(block, end - start) != stored) {
+            return false;
+        }
+        checkedBlock = block;
+        checkedStart = start;
+        checkedEnd = end;
+        checkedSum = stored;
+        return true;
+    }
+
+    private long checksumOf(int block, long length) {
+        return Integer.toUnsignedLong(checksum.of(tail, offset(block), (int) length));
+    }
+}
