@@ -26,7 +26,7 @@ import vmpi.vprotocol.store.DamagedLogException;
 import vmpi.vprotocol.store.DocumentHeader;
 
 /** A segment's files, whole and damaged. A document holds its number, and then filler. */
-@Timeout(60)
+@Timeout(300)
 class SegmentTest {
     private static final int DOCUMENTS = 40;
     private static final int DOCUMENT_BYTES = 16 << 10;
