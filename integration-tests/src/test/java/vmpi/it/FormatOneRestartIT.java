@@ -16,13 +16,7 @@ class FormatOneRestartIT {
 
     @Test
     void aRestartOfTheWholeJobStopsAtAFileThatItCannotUndo() throws IOException {
-        Path folder = StoredSample.unpack("/format-1-rows.zip", jobs.folder().resolve("job"));
-        Path record = folder.resolve("job.properties");
-        Files.writeString(
-                record,
-                Files.readString(record).replace("/tmp/rows", jobs.folder().toString()));
-        Files.createSymbolicLink(
-                jobs.folder().resolve("cls"), Jobs.HOME.resolve("integration-tests/target/test-classes"));
+        Path folder = StoredSample.unpackToResume("rows", jobs);
         long startMs =
                 Long.parseLong(Files.readString(folder.resolve("timeline.txt")).split(" ", 2)[0]);
         Path rows = Files.writeString(jobs.folder().resolve("rows.txt"), "0\n1\n2\n3\n4\n");

@@ -21,7 +21,7 @@ public final class Mutations {
     public static byte[] mutate(byte[] valid, int seed) {
         SplittableRandom random = new SplittableRandom(seed);
         byte[] bytes = valid.clone();
-        int[] used = IntStream.range(0, bytes.length).filter(i -> bytes[i] != 0).toArray();
+        int[] used = nonZero(bytes);
         if (used.length == 0) {
             return new byte[] {(byte) random.nextInt()};
         }
@@ -36,6 +36,18 @@ public final class Mutations {
             }
         }
         return bytes;
+    }
+
+    /** A queue is megabytes of zeros, which are skipped in bulk. */
+    private static int[] nonZero(byte[] bytes) {
+        byte[] zeros = new byte[bytes.length];
+        IntStream.Builder used = IntStream.builder();
+        for (int at = 0, skipped;
+                (skipped = Arrays.mismatch(bytes, at, bytes.length, zeros, at, bytes.length)) >= 0; ) {
+            used.add(at + skipped);
+            at += skipped + 1;
+        }
+        return used.build().toArray();
     }
 
     /** Returns whether the reader refused its input. It fails at any other exception, and at a huge allocation. */

@@ -8,7 +8,9 @@ import java.util.function.LongConsumer;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 import vmpi.vprotocol.checkpoint.CheckpointStore;
+import vmpi.vprotocol.checkpoint.Snapshot;
 import vmpi.vprotocol.job.Audit;
+import vmpi.vprotocol.job.LedgerAudit;
 import vmpi.vprotocol.log.Journal;
 import vmpi.vprotocol.log.LogLimits;
 import vmpi.vprotocol.store.DamagedLogException;
@@ -16,7 +18,7 @@ import vmpi.vprotocol.store.JournalReader;
 
 @Command(
         name = "verify",
-        description = "Checks every log and checkpoint: checksums, gaps, and choices that name no message.")
+        description = "Checks every log and checkpoint against its checksums, and against the others.")
 final class Verify implements Callable<Integer> {
     @Parameters(paramLabel = "DIR", description = "The job's folder.")
     private Path folder = Path.of("");
@@ -40,9 +42,17 @@ final class Verify implements Callable<Integer> {
     static List<String> faults(JobView job, LongConsumer progress) {
         List<String> faults = new ArrayList<>(new Audit(job.disk(), job.ranks(), progress).faults());
         for (int rank = 0; rank < job.ranks(); rank++) {
-            checkCheckpoints(job, rank, faults);
+            List<Snapshot> checkpoints = checkCheckpoints(job, rank, faults);
+            try {
+                // The words of a running rank's ledger change between two reads, and no power cut has torn it.
+                if (!job.isLive()) {
+                    LedgerAudit.check(job.disk(), rank, job.ranks(), checkpoints);
+                }
+            } catch (DamagedLogException e) {
+                faults.add(e.getMessage());
+            }
         }
-        return faults;
+        return faults.stream().distinct().toList();
     }
 
     private static ProgressLine progressOf(JobView job) {
@@ -64,12 +74,14 @@ final class Verify implements Callable<Integer> {
         return bytes;
     }
 
-    private static void checkCheckpoints(JobView job, int rank, List<String> faults) {
+    /** Returns those that are whole. */
+    private static List<Snapshot> checkCheckpoints(JobView job, int rank, List<String> faults) {
         CheckpointStore store = new CheckpointStore(
                 job.disk(), rank, LogLimits.of(job.record().spec().settings()));
+        List<Snapshot> whole = new ArrayList<>();
         for (long sequence : store.sequences()) {
             try {
-                store.verify(sequence);
+                whole.add(store.verify(sequence));
             } catch (DamagedLogException e) {
                 // A running rank may just have deleted it.
                 if (store.sequences().contains(sequence)) {
@@ -77,5 +89,6 @@ final class Verify implements Callable<Integer> {
                 }
             }
         }
+        return whole;
     }
 }
