@@ -17,11 +17,20 @@ public final class Everyday {
     public static final int ROUNDS = 8;
 
     private static final Map<String, Consumer<Map<String, Callable<Object>>>> KINDS = Map.of(
-            "order", Orders::addTo,
-            "libraries", Libraries::addTo,
-            "facts", ProcessFacts::addTo,
-            "tasks", Workers::addTasksTo,
-            "races", Workers::addRacesTo);
+            "order",
+            Orders::addTo,
+            "libraries",
+            Libraries::addTo,
+            "facts",
+            ProcessFacts::addTo,
+            "indirect",
+            Indirect::addTo,
+            "waits",
+            Waiting::addTo,
+            "tasks",
+            Workers::addTasksTo,
+            "races",
+            Workers::addRacesTo);
 
     private Everyday() {}
 

@@ -1,10 +1,9 @@
 package programs.everyday;
 
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.io.ObjectOutputStream;
-import java.lang.invoke.MethodHandle;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.MethodType;
+import java.io.Serializable;
 import java.security.SecureRandom;
 import java.time.Clock;
 import java.time.ZoneOffset;
@@ -17,6 +16,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
 import mpi.MPI;
 
 /** Prints what a program can see of the things that protection rewrites. It must print the same without protection. */
@@ -47,6 +47,17 @@ public final class Onlooker {
                 CompletableFuture.completedFuture(0).thenApply(zero -> 1 / zero).get(1, TimeUnit.SECONDS));
         printFailure(() -> new CompletableFuture<>().get(1, TimeUnit.MILLISECONDS));
         printFailure(() -> CompletableFuture.completedFuture(0).thenRun(null));
+        printFailure(() -> {
+            new Object().wait(1);
+            return null;
+        });
+        printFailure(() -> CompletableFuture.anyOf(
+                        new CompletableFuture<>(), CompletableFuture.failedFuture(new IOException()))
+                .join());
+        printFailure(() ->
+                new CompletableFuture<>().orTimeout(1, TimeUnit.MILLISECONDS).join());
+        printFailure(() -> Arrays.hashCode(Indirect.bytesOf((LongSupplier & Serializable) System::nanoTime)));
+        printFailure(() -> Onlooker.class.getDeclaredMethods().length);
         Object object = new Object();
         synchronized (object) {
             System.out.println(object.hashCode() == System.identityHashCode(object));
@@ -77,13 +88,12 @@ public final class Onlooker {
         }
         System.out.println(clock + " " + clock.hashCode() + " " + (clock == Clock.system(ZoneOffset.UTC)) + " "
                 + Clock.tickSeconds(ZoneOffset.UTC) + " " + Arrays.hashCode(bytes.toByteArray()));
-        MethodHandle truth =
-                MethodHandles.lookup().findStatic(System.class, "nanoTime", MethodType.methodType(long.class));
+
         int untrue = 0;
         for (int i = 0; i < 300_000; i++) {
-            long before = (long) truth.invokeExact();
+            long before = TrueClock.nowNs();
             long seen = System.nanoTime();
-            untrue += seen <= before - 1_000 || seen > (long) truth.invokeExact() ? 1 : 0;
+            untrue += seen <= before - 1_000 || seen > TrueClock.nowNs() ? 1 : 0;
         }
         System.out.println(untrue + " readings were not true to the microsecond");
     }

@@ -32,6 +32,8 @@ final class ProcessFacts {
         SecureRandom secure = new SecureRandom();
         Random asPlain = secure;
         cases.put("pid", () -> List.of(ProcessHandle.current().pid(), jvm.getPid(), jvm.getName(), jvm.getStartTime()));
+        cases.put("start", () -> ProcessHandle.current().info().startInstant());
+        cases.put("usage", () -> ManagementFactory.getMemoryMXBean().getHeapMemoryUsage());
         cases.put("itself", () -> ProcessHandle.of(jvm.getPid()).orElseThrow().equals(ProcessHandle.current()));
         cases.put("host", () -> List.of(InetAddress.getLocalHost().getHostName(), MPI.getProcessorName()));
         cases.put("cores", () -> List.of(runtime.availableProcessors(), ForkJoinPool.getCommonPoolParallelism()));

@@ -7,6 +7,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -20,11 +21,12 @@ import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RecursiveTask;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.DoubleAccumulator;
 import java.util.concurrent.atomic.DoubleAdder;
-import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
@@ -51,7 +53,7 @@ final class Workers {
         }
     }
 
-    private interface Poll {
+    interface Poll {
         boolean hits() throws Exception;
     }
 
@@ -84,6 +86,20 @@ final class Workers {
                                     CompletableFuture.supplyAsync(Workers::work), (a, b) -> a + b + work(), pool)
                             .get());
         });
+        ThreadPoolExecutor full = new ThreadPoolExecutor(
+                1,
+                1,
+                0,
+                MICROSECONDS,
+                new ArrayBlockingQueue<>(1),
+                Workers::daemon,
+                new ThreadPoolExecutor.CallerRunsPolicy());
+        cases.put("a full pool", () -> executed(full));
+        if (new ForkJoinPool(3) instanceof ScheduledExecutorService stealing) {
+            cases.put(
+                    "scheduled in a fork-join pool",
+                    () -> stealing.schedule(Workers::work, 1, MICROSECONDS).get());
+        }
         cases.put("after the tasks", Workers::work);
     }
 
@@ -92,6 +108,7 @@ final class Workers {
         Map<String, ExecutorService> pools = pools();
         pools.forEach((name, pool) -> {
             cases.put("invokeAny, " + name, () -> pool.invokeAny(Collections.nCopies(4, Workers::work)));
+            cases.put("timed invokeAll, " + name, () -> inTime(pool));
             cases.put("completion, " + name, () -> inOrderOfCompletion(pool));
         });
         ExecutorService pool = pools.get("fixed");
@@ -129,27 +146,18 @@ final class Workers {
         return pools;
     }
 
-    private static Thread daemon(Runnable task) {
+    static Thread daemon(Runnable task) {
         Thread thread = new Thread(task);
         thread.setDaemon(true);
         return thread;
     }
 
-    private static long work() {
-        dawdle();
+    static long work() {
+        TrueClock.dawdle();
         return System.nanoTime()
                 ^ ThreadLocalRandom.current().nextLong()
                 ^ new Random().nextLong()
                 ^ new Object().hashCode();
-    }
-
-    /** A clock that is read by reflection is not replayed. */
-    private static void dawdle() {
-        try {
-            LockSupport.parkNanos((long) System.class.getMethod("nanoTime").invoke(null) * 7919 % 400_000 + 400_000);
-        } catch (ReflectiveOperationException e) {
-            throw new IllegalStateException(e);
-        }
     }
 
     private static List<Long> results(List<Future<Long>> futures) throws Exception {
@@ -176,7 +184,7 @@ final class Workers {
         DoubleAdder sum = new DoubleAdder();
         DoubleAccumulator mixture = new DoubleAccumulator((a, b) -> a * 0.9 + b, 0);
         IntStream.range(0, 32).parallel().forEach(i -> {
-            dawdle();
+            TrueClock.dawdle();
             sum.add(Math.exp(i % 7) * Math.sin(i));
             mixture.accumulate(i);
         });
@@ -193,6 +201,14 @@ final class Workers {
         return order;
     }
 
+    private static List<Object> inTime(ExecutorService pool) throws Exception {
+        List<Object> results = new ArrayList<>();
+        for (Future<Long> future : pool.<Long>invokeAll(Collections.nCopies(8, Workers::work), 1500, MICROSECONDS)) {
+            results.add(future.isCancelled() ? "late" : future.get());
+        }
+        return results;
+    }
+
     private static long timeouts(Future<Long> future) throws Exception {
         return misses(() -> {
             try {
@@ -203,7 +219,7 @@ final class Workers {
         });
     }
 
-    private static long misses(Poll poll) throws Exception {
+    static long misses(Poll poll) throws Exception {
         long misses = 0;
         while (!poll.hits()) {
             misses++;

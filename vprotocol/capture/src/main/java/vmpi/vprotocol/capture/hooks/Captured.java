@@ -104,7 +104,10 @@ public final class Captured {
     }
 
     public static RandomGenerator of(String name) {
-        RandomGeneratorFactory<RandomGenerator> factory = RandomGeneratorFactory.of(name);
+        return create(RandomGeneratorFactory.of(name));
+    }
+
+    public static RandomGenerator create(RandomGeneratorFactory<?> factory) {
         return factory.isStochastic() ? factory.create() : factory.create(seed());
     }
 

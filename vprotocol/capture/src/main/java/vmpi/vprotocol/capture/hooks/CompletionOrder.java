@@ -104,14 +104,14 @@ public final class CompletionOrder {
     }
 
     private static @Nullable Object await(BlockingQueue<?> finished, long id) {
-        ReplayTimeout patience = new ReplayTimeout();
+        ReplayTimeout timeout = new ReplayTimeout();
         do {
             for (Object task : finished) {
                 if (idOf(task) == id && finished.remove(task)) {
                     return task;
                 }
             }
-        } while (!Thread.currentThread().isInterrupted() && patience.holds());
+        } while (!Thread.currentThread().isInterrupted() && timeout.holds());
         return null;
     }
 

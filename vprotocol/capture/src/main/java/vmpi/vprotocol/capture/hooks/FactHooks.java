@@ -1,9 +1,12 @@
 package vmpi.vprotocol.capture.hooks;
 
+import java.lang.management.MemoryUsage;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import vmpi.vprotocol.capture.strand.FirstProcess.Name;
 import vmpi.vprotocol.capture.strand.FirstProcess.Quantity;
 import vmpi.vprotocol.capture.strand.Strand;
@@ -14,6 +17,7 @@ import vmpi.vprotocol.capture.strand.Strand;
  */
 public final class FactHooks {
     private static final long CPU_DURATION = Strand.keyOf("totalCpuDuration");
+    private static final long MEMORY = Strand.keyOf("memory usage");
     private static final long SUM = Strand.keyOf("sum");
 
     private FactHooks() {}
@@ -73,6 +77,24 @@ public final class FactHooks {
 
     public static Optional<Duration> cpuDuration(Optional<Duration> own) {
         return own.map(time -> Duration.ofNanos(spent(time.toNanos(), CPU_DURATION)));
+    }
+
+    /** The start times of other processes stay as they are. */
+    public static Optional<Instant> processStart(Optional<Instant> own) {
+        return own.equals(ProcessHandle.current().info().startInstant())
+                ? own.map(start -> Instant.ofEpochMilli(first(Quantity.PROCESS_START_MS, start.toEpochMilli())))
+                : own;
+    }
+
+    /** A kill can leave some of the numbers unlogged, and the class refuses a set that does not fit together. */
+    public static @Nullable MemoryUsage memoryUsage(@Nullable MemoryUsage own) {
+        if (own == null) {
+            return null;
+        }
+        long max = gauge(own.getMax(), MEMORY);
+        long committed = Math.min(gauge(own.getCommitted(), MEMORY), max < 0 ? Long.MAX_VALUE : max);
+        long used = Math.min(gauge(own.getUsed(), MEMORY), committed);
+        return new MemoryUsage(gauge(own.getInit(), MEMORY), used, committed, max);
     }
 
     /** The value of a {@code DoubleAdder} or {@code DoubleAccumulator}, whose last bits depend on timing. */

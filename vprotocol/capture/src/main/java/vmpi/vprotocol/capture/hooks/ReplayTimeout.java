@@ -1,7 +1,12 @@
 package vmpi.vprotocol.capture.hooks;
 
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 
 /**
  * How long a replay waits for another thread to do again what the log says that it did. That cannot have taken longer
@@ -21,10 +26,35 @@ final class ReplayTimeout {
         endNs = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(SPARE_MS + SLOWER_BY * Math.max(0, ageMs));
     }
 
+    /** Waits until the condition holds, or the time is up. */
+    static void await(BooleanSupplier condition) {
+        ReplayTimeout timeout = new ReplayTimeout();
+        boolean again = true;
+        while (again && !condition.getAsBoolean()) {
+            again = timeout.holds();
+        }
+    }
+
+    /** This blocks and does not poll, since the program may have an {@code isDone} of its own that counts its calls. */
+    static void awaitEnd(Future<?> future) {
+        try {
+            future.get(new ReplayTimeout().leftNs(), TimeUnit.NANOSECONDS);
+        } catch (ExecutionException | CancellationException | TimeoutException e) {
+            // The future keeps its outcome for the program.
+        } catch (InterruptedException e) {
+            await(future::isDone);
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    long leftNs() {
+        return endNs - System.nanoTime();
+    }
+
     /** Pauses, and returns whether to try once more. */
     boolean holds() {
         LockSupport.parkNanos(pauseNs);
         pauseNs = Math.min(2 * pauseNs, LONGEST_PAUSE_NS);
-        return System.nanoTime() - endNs < 0 && ProcessCapture.STRANDS.isInStep(ProcessCapture.STRANDS.current());
+        return leftNs() > 0 && ProcessCapture.STRANDS.isInStep(ProcessCapture.STRANDS.current());
     }
 }

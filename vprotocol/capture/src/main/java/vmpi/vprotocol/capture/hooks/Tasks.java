@@ -23,6 +23,7 @@ public final class Tasks {
     private static final long FORKED = 1;
     private static final long SCHEDULED = 2;
     static final long STAGE = 3;
+    static final long RACE = 4;
 
     private static final long NO_FIELD = -1;
     private static final String CONCURRENT = "java.util.concurrent.";
@@ -44,6 +45,8 @@ public final class Tasks {
             adopt(task, OfForks.OFFSET, FORKED);
         } else if (task.getClass().getName().startsWith(CONCURRENT + "CompletableFuture$Async")) {
             adopt(task, OfForks.OFFSET, SUBMITTED);
+        } else if (task.getClass().getName().startsWith(CONCURRENT + "DelayScheduler")) {
+            adopt(task, OfForks.OFFSET, SCHEDULED);
         }
     }
 

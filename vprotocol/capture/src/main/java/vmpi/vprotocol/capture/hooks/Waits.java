@@ -1,11 +1,15 @@
 package vmpi.vprotocol.capture.hooks;
 
+import java.util.concurrent.BlockingDeque;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.ForkJoinTask;
 import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -15,11 +19,13 @@ import vmpi.vprotocol.capture.strand.Capture;
 import vmpi.vprotocol.capture.strand.Strand;
 
 /**
- * Logs whether each timed wait or poll found that another thread had done its part. In a replay, one that missed misses
- * at once, and any other is repeated until it hits. Each method stands in for the one of its name.
+ * Logs whether each timed wait succeeded, and each try to take something that other threads provide. In a replay, one
+ * that missed misses at once, and any other is repeated until it hits. Each method stands in for the one of its name.
  */
 public final class Waits {
     private static final long KEY = Strand.keyOf("waits");
+    private static final long TAKING_KEY = Strand.keyOf("takings");
+    private static final long LOCKING_KEY = Strand.keyOf("lockings");
     private static final long MISSED = 0;
     private static final long DID_NOT_MISS = 1;
 
@@ -31,18 +37,31 @@ public final class Waits {
 
     private Waits() {}
 
-    public static boolean isDone(Future<?> future) {
-        return logged(() -> hitIf(future.isDone())) != null;
+    /** A cancel that comes too late is logged as a hit, since a replay must then wait for the task. */
+    public static boolean cancel(Future<?> future, boolean interrupt) {
+        Capture capture = ProcessCapture.get().capture();
+        if (!isJdks(future) && !(future instanceof FutureTask || future instanceof ForkJoinTask)) {
+            return future.cancel(interrupt);
+        } else if (!capture.isReplaying(KEY)) {
+            boolean cancelled = future.cancel(interrupt);
+            capture.read(KEY, cancelled ? MISSED : DID_NOT_MISS);
+            return cancelled;
+        } else if (capture.read(KEY, MISSED) == MISSED) {
+            future.cancel(interrupt);
+            return true;
+        }
+        ReplayTimeout.awaitEnd(future);
+        return false;
     }
 
     public static <T> T getNow(CompletableFuture<T> future, T otherwise) {
-        return isDone(future) ? future.getNow(otherwise) : otherwise;
+        return Polls.finished(future, future.isDone()) ? future.getNow(otherwise) : otherwise;
     }
 
     public static <T> T get(Future<T> future, long timeout, TimeUnit unit)
             throws InterruptedException, ExecutionException, TimeoutException {
         try {
-            Outcome<T> outcome = logged(() -> Outcome.of(future, timeout, unit));
+            Outcome<T> outcome = awaited(future, () -> Outcome.of(future, timeout, unit));
             if (outcome == null) {
                 throw new TimeoutException();
             } else if (outcome.failure() != null) {
@@ -56,30 +75,48 @@ public final class Waits {
     }
 
     public static boolean await(CountDownLatch latch, long timeout, TimeUnit unit) throws InterruptedException {
-        return logged(() -> hitIf(latch.await(timeout, unit))) != null;
+        return awaited(latch, () -> hitIf(latch.await(timeout, unit))) != null;
     }
 
     public static boolean awaitTermination(ExecutorService executor, long timeout, TimeUnit unit)
             throws InterruptedException {
-        return logged(() -> hitIf(executor.awaitTermination(timeout, unit))) != null;
+        return awaited(executor, () -> hitIf(executor.awaitTermination(timeout, unit))) != null;
     }
 
-    public static boolean isTerminated(ExecutorService executor) {
-        return logged(() -> hitIf(executor.isTerminated())) != null;
-    }
-
-    /** This serves a timed {@code join} too, which has no result of its own. */
-    public static boolean isAlive(Thread thread) {
-        return logged(() -> hitIf(!thread.isAlive())) == null;
+    public static boolean awaitQuiescence(ForkJoinPool pool, long timeout, TimeUnit unit) {
+        return awaited(pool, () -> hitIf(pool.awaitQuiescence(timeout, unit))) != null;
     }
 
     public static <T> @Nullable T poll(BlockingQueue<T> queue) {
-        return contested(() -> queue.poll());
+        return contested(TAKING_KEY, queue, () -> queue.poll());
     }
 
     public static <T> @Nullable T poll(BlockingQueue<T> queue, long timeout, TimeUnit unit)
             throws InterruptedException {
-        return contested(() -> queue.poll(timeout, unit));
+        return contested(TAKING_KEY, queue, () -> queue.poll(timeout, unit));
+    }
+
+    public static <T> @Nullable T pollFirst(BlockingDeque<T> queue, long timeout, TimeUnit unit)
+            throws InterruptedException {
+        return contested(TAKING_KEY, queue, () -> queue.pollFirst(timeout, unit));
+    }
+
+    public static <T> @Nullable T pollLast(BlockingDeque<T> queue, long timeout, TimeUnit unit)
+            throws InterruptedException {
+        return contested(TAKING_KEY, queue, () -> queue.pollLast(timeout, unit));
+    }
+
+    public static <T> boolean offer(BlockingQueue<T> queue, T item, long timeout, TimeUnit unit)
+            throws InterruptedException {
+        return contested(TAKING_KEY, queue, () -> hitIf(queue.offer(item, timeout, unit))) != null;
+    }
+
+    public static boolean tryAcquire(Semaphore semaphore) {
+        return tryAcquire(semaphore, 1);
+    }
+
+    public static boolean tryAcquire(Semaphore semaphore, int permits) {
+        return contested(TAKING_KEY, semaphore, () -> hitIf(semaphore.tryAcquire(permits))) != null;
     }
 
     public static boolean tryAcquire(Semaphore semaphore, long timeout, TimeUnit unit) throws InterruptedException {
@@ -88,25 +125,50 @@ public final class Waits {
 
     public static boolean tryAcquire(Semaphore semaphore, int permits, long timeout, TimeUnit unit)
             throws InterruptedException {
-        return contested(() -> hitIf(semaphore.tryAcquire(permits, timeout, unit))) != null;
+        return contested(TAKING_KEY, semaphore, () -> hitIf(semaphore.tryAcquire(permits, timeout, unit))) != null;
     }
 
     public static boolean tryLock(Lock lock, long timeout, TimeUnit unit) throws InterruptedException {
-        return contested(() -> hitIf(lock.tryLock(timeout, unit))) != null;
+        return contested(LOCKING_KEY, lock, () -> hitIf(lock.tryLock(timeout, unit))) != null;
+    }
+
+    public static boolean tryLock(Lock lock) {
+        return contested(LOCKING_KEY, lock, () -> hitIf(lock.tryLock())) != null;
     }
 
     /**
      * For what one thread gets and others then cannot. Only the main thread's tries are logged: workers that share a
      * queue would go live one by one, and take what the log has promised to the others.
      */
-    private static <T, E extends Exception> @Nullable T contested(Attempt<T, E> attempt) throws E {
-        return ProcessCapture.STRANDS.isFirst(ProcessCapture.STRANDS.current()) ? logged(attempt) : make(attempt);
+    private static <T, E extends Exception> @Nullable T contested(long key, Object source, Attempt<T, E> attempt)
+            throws E {
+        boolean logs = isJdks(source) && ProcessCapture.STRANDS.isFirst(ProcessCapture.STRANDS.current());
+        return logs ? logged(key, attempt) : make(attempt);
     }
 
-    private static <T, E extends Exception> @Nullable T logged(Attempt<T, E> attempt) throws E {
+    /**
+     * For a state that lasts once it is reached. A method of the program's own is called in a replay too, even if it is
+     * to miss, since it may call MPI or take readings.
+     */
+    private static <T, E extends Exception> @Nullable T awaited(Object source, Attempt<T, E> attempt) throws E {
+        if (isJdks(source)) {
+            return logged(KEY, attempt);
+        }
+        T result = make(attempt);
+        if (ProcessCapture.get().capture().read(KEY, result == null ? MISSED : DID_NOT_MISS) == MISSED) {
+            return null;
+        }
+        return result == null ? repeat(attempt) : result;
+    }
+
+    private static boolean isJdks(Object source) {
+        return source.getClass().getClassLoader() == null;
+    }
+
+    private static <T, E extends Exception> @Nullable T logged(long key, Attempt<T, E> attempt) throws E {
         Capture capture = ProcessCapture.get().capture();
-        if (capture.isReplaying(KEY)) {
-            return capture.read(KEY, MISSED) == MISSED ? null : repeat(attempt);
+        if (capture.isReplaying(key)) {
+            return capture.read(key, MISSED) == MISSED ? null : repeat(attempt);
         }
         long outcome = DID_NOT_MISS;
         try {
@@ -114,13 +176,13 @@ public final class Waits {
             outcome = result == null ? MISSED : DID_NOT_MISS;
             return result;
         } finally {
-            capture.read(KEY, outcome);
+            capture.read(key, outcome);
         }
     }
 
     private static <T, E extends Exception> @Nullable T repeat(Attempt<T, E> attempt) throws E {
         T result = make(attempt);
-        for (ReplayTimeout patience = new ReplayTimeout(); result == null && patience.holds(); ) {
+        for (ReplayTimeout timeout = new ReplayTimeout(); result == null && timeout.holds(); ) {
             result = make(attempt);
         }
         return result;

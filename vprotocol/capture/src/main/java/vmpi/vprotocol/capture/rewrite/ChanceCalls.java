@@ -6,6 +6,7 @@ import static org.objectweb.asm.Opcodes.INVOKESTATIC;
 
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Opcodes;
 
 /** The calls that read a clock or make unseeded random numbers. Each method gives null for any other. */
 final class ChanceCalls {
@@ -38,12 +39,10 @@ final class ChanceCalls {
     static @Nullable Replacement ofClock(Invocation call) {
         if (call.is("java/util/Date", "<init>")) {
             return withArgument(call, "currentTimeMillis");
-        } else if (call.is("java/util/GregorianCalendar", "<init>")
-                && call.parameters().isEmpty()) {
-            return code -> {
-                code.visitInsn(DUP);
-                call.then(SET_NOW).emit(code);
-            };
+        } else if (call.is("java/util/GregorianCalendar", "<init>")) {
+            return ofCalendar(call);
+        } else if (call.name().equals("dateNow") && call.owner().startsWith("java/time/chrono/")) {
+            return call.parameters().equals(CLOCK) || call.opcode() == INVOKESPECIAL ? null : withClock(call);
         } else if (call.opcode() != INVOKESTATIC) {
             return null;
         } else if (CLOCKS.contains(call.owner() + "." + call.name())) {
@@ -63,11 +62,34 @@ final class ChanceCalls {
         if (call.is("java/util/Random", "<init>") || call.is("java/util/SplittableRandom", "<init>")) {
             return withArgument(call, "seed");
         }
+        if (call.is("java/util/random/RandomGeneratorFactory", "create")
+                && call.parameters().isEmpty()) {
+            return captured("create", "(L" + call.owner() + ";)" + call.result())::call;
+        }
         boolean shuffles =
                 call.is("java/util/Collections", "shuffle") && call.parameters().equals("Ljava/util/List;");
         return shuffles || (call.opcode() == INVOKESTATIC && GENERATORS.contains(call.owner() + "." + call.name()))
                 ? captured(call.name(), call.descriptor())::call
                 : null;
+    }
+
+    /** The constructors that take no date begin at the present. A copy of the new calendar is put below their arguments. */
+    private static @Nullable Replacement ofCalendar(Invocation constructor) {
+        int[] copying = switch (constructor.parameters()) {
+            case "" -> new int[] {DUP};
+            case "Ljava/util/TimeZone;", "Ljava/util/Locale;" -> new int[] {Opcodes.SWAP, Opcodes.DUP_X1, Opcodes.SWAP};
+            case "Ljava/util/TimeZone;Ljava/util/Locale;" ->
+                new int[] {Opcodes.DUP2_X1, Opcodes.POP2, Opcodes.DUP_X2, Opcodes.DUP_X2, Opcodes.POP};
+            default -> null;
+        };
+        return copying == null
+                ? null
+                : code -> {
+                    for (int opcode : copying) {
+                        code.visitInsn(opcode);
+                    }
+                    constructor.then(SET_NOW).emit(code);
+                };
     }
 
     /** Turns a constructor with no parameter into the one that takes a {@code long}; also as a subclass's {@code super()}. */
@@ -87,7 +109,8 @@ final class ChanceCalls {
         Hook clock = captured(now.parameters().equals(ZONE) ? "system" : unzoned, "(" + now.parameters() + ")" + CLOCK);
         return code -> {
             clock.call(code);
-            code.visitMethodInsn(INVOKESTATIC, now.owner(), "now", "(" + CLOCK + ")" + now.result(), false);
+            code.visitMethodInsn(
+                    now.opcode(), now.owner(), now.name(), "(" + CLOCK + ")" + now.result(), now.ofInterface());
         };
     }
 

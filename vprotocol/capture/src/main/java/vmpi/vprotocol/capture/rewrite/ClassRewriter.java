@@ -8,6 +8,8 @@ import org.objectweb.asm.Handle;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
+import vmpi.vprotocol.capture.hooks.Reflected;
+import vmpi.vprotocol.capture.hooks.SerialLambdas;
 import vmpi.vprotocol.capture.hooks.SetUpObjects;
 import vmpi.vprotocol.capture.hooks.Unreplayed;
 
@@ -27,8 +29,6 @@ final class ClassRewriter extends ClassVisitor {
     private int version;
     private boolean isInterface;
     private boolean changed;
-
-    private record Bridge(Handle handle, Handle target) {}
 
     ClassRewriter(ClassVisitor next, Redirects redirects, ObjectCreation creation) {
         super(Opcodes.ASM9, next);
@@ -61,45 +61,27 @@ final class ClassRewriter extends ClassVisitor {
 
     @Override
     public void visitEnd() {
-        bridges.forEach(bridge -> writeBridge(bridge.target(), bridge.handle()));
+        int access = Opcodes.ACC_PRIVATE | Opcodes.ACC_STATIC | Opcodes.ACC_SYNTHETIC;
+        for (Bridge bridge : bridges) {
+            bridge.write(
+                    visitMethod(access, bridge.name(), bridge.descriptor(), null, null),
+                    Invocation.of(bridge.target())::emit);
+        }
         super.visitEnd();
     }
 
     /** The bridge of a reference that is bound to a receiver must take exactly the type that has been captured. */
-    private Handle bridgeTo(Handle target, Type[] captured) {
-        String owner = captured.length > 0 ? captured[0].getDescriptor() : "L" + target.getOwner() + ";";
-        String descriptor = switch (target.getTag()) {
-            case Opcodes.H_INVOKESTATIC -> target.getDesc();
-            case Opcodes.H_NEWINVOKESPECIAL -> target.getDesc().replace(")V", ")L" + target.getOwner() + ";");
-            default -> "(" + owner + target.getDesc().substring(1);
-        };
-        String name = "vmpi$bridge$" + bridges.size();
-        Handle bridge = new Handle(Opcodes.H_INVOKESTATIC, className, name, descriptor, isInterface);
-        bridges.add(new Bridge(bridge, target));
-        return bridge;
-    }
-
-    private void writeBridge(Handle target, Handle bridge) {
-        int access = Opcodes.ACC_PRIVATE | Opcodes.ACC_STATIC | Opcodes.ACC_SYNTHETIC;
-        MethodVisitor code = visitMethod(access, bridge.getName(), bridge.getDesc(), null, null);
-        code.visitCode();
-        if (target.getTag() == Opcodes.H_NEWINVOKESPECIAL) {
-            code.visitTypeInsn(Opcodes.NEW, target.getOwner());
-            code.visitInsn(Opcodes.DUP);
+    private Handle bridgeTo(Handle target, Type[] captured, boolean serializable) {
+        String receiver = captured.length > 0 ? captured[0].getDescriptor() : "L" + target.getOwner() + ";";
+        Bridge bridge = new Bridge(Reflected.BRIDGE + bridges.size(), target, receiver);
+        bridges.add(bridge);
+        if (serializable) {
+            SerialLambdas.addBridge(
+                    className,
+                    bridge.name(),
+                    new SerialLambdas.Target(target.getTag(), target.getOwner(), target.getName(), target.getDesc()));
         }
-        int locals = 0;
-        for (Type parameter : Type.getArgumentTypes(bridge.getDesc())) {
-            code.visitVarInsn(parameter.getOpcode(Opcodes.ILOAD), locals);
-            locals += parameter.getSize();
-        }
-        invocationOf(target).emit(code);
-        code.visitInsn(Type.getReturnType(bridge.getDesc()).getOpcode(Opcodes.IRETURN));
-        code.visitMaxs(locals + 2, locals);
-        code.visitEnd();
-    }
-
-    private static boolean mayBeRedirected(String owner) {
-        return owner.startsWith("java/") || owner.startsWith("com/sun/management/") || owner.equals("mpi/MPI");
+        return new Handle(Opcodes.H_INVOKESTATIC, className, bridge.name(), bridge.descriptor(), isInterface);
     }
 
     private static @Nullable Replacement showingObject(Invocation constructor, @Nullable Hook hook) {
@@ -109,20 +91,6 @@ final class ClassRewriter extends ClassVisitor {
                     code.visitInsn(Opcodes.DUP);
                     constructor.then(hook).emit(code);
                 };
-    }
-
-    private static Invocation invocationOf(Handle handle) {
-        return new Invocation(
-                opcode(handle), handle.getOwner(), handle.getName(), handle.getDesc(), handle.isInterface());
-    }
-
-    private static int opcode(Handle handle) {
-        return switch (handle.getTag()) {
-            case Opcodes.H_INVOKESTATIC -> Opcodes.INVOKESTATIC;
-            case Opcodes.H_INVOKEVIRTUAL -> Opcodes.INVOKEVIRTUAL;
-            case Opcodes.H_INVOKEINTERFACE -> Opcodes.INVOKEINTERFACE;
-            default -> Opcodes.INVOKESPECIAL;
-        };
     }
 
     private final class Calls extends MethodVisitor {
@@ -139,12 +107,12 @@ final class ClassRewriter extends ClassVisitor {
             if (call.is("vmpi/Checkpoint", "restore")) {
                 SetUpObjects.want();
             }
-            Replacement replacement = null;
+            Replacement replacement;
             if (call.is("java/lang/Object", "<init>")) {
                 replacement = showingObject(call, creation.afterConstructor(method));
-            } else if (mayBeRedirected(owner)) {
+            } else {
                 note(redirects.unreplayed(call));
-                replacement = redirects.of(call);
+                replacement = redirects.of(call, method);
             }
             if (replacement == null) {
                 call.emit(mv);
@@ -154,16 +122,16 @@ final class ClassRewriter extends ClassVisitor {
             }
         }
 
-        /** A serialisable reference stays as it is, since its class checks the target's name as it reads one back. */
         @Override
         public void visitInvokeDynamicInsn(String name, String descriptor, Handle bootstrap, Object... arguments) {
             if (bootstrap.getOwner().equals("java/lang/invoke/LambdaMetafactory")
-                    && bootstrap.getName().equals("metafactory")
                     && arguments[IMPLEMENTATION] instanceof Handle target
-                    && mayBeRedirected(target.getOwner())
-                    && redirects.of(invocationOf(target)) != null) {
+                    && redirects.of(Invocation.of(target), method) != null) {
                 Object[] bridged = arguments.clone();
-                bridged[IMPLEMENTATION] = bridgeTo(target, Type.getArgumentTypes(descriptor));
+                bridged[IMPLEMENTATION] = bridgeTo(
+                        target,
+                        Type.getArgumentTypes(descriptor),
+                        bootstrap.getName().equals("altMetafactory"));
                 super.visitInvokeDynamicInsn(name, descriptor, bootstrap, bridged);
             } else {
                 super.visitInvokeDynamicInsn(name, descriptor, bootstrap, arguments);

@@ -3,10 +3,11 @@ package vmpi.vprotocol.capture.rewrite;
 import org.jspecify.annotations.Nullable;
 import vmpi.vprotocol.capture.strand.Strand;
 
-/** The calls that ask for a fact of the process. They are still made, and their results go through {@code Facts}. */
+/** The calls that ask for a fact of the process. They are still made, and their results go through {@code FactHooks}. */
 final class FactCalls {
     static final String TEXT_FILTER = "(Ljava/lang/String;)Ljava/lang/String;";
 
+    private static final String MEMORY_USAGE = "Ljava/lang/management/MemoryUsage;";
     private static final Hook PID = new Hook("FactHooks", "pid", "(J)J");
 
     private FactCalls() {}
@@ -16,7 +17,10 @@ final class FactCalls {
         return switch (call.owner()) {
             case "java/lang/Runtime" -> call.name().endsWith("Memory") ? logged(call, "gauge") : null;
             case "java/lang/ProcessHandle" -> ofProcessHandle(call);
-            case "java/lang/ProcessHandle$Info" -> filtered(call, "totalCpuDuration", "cpuDuration");
+            case "java/lang/ProcessHandle$Info" ->
+                call.name().equals("startInstant")
+                        ? filtered(call, "startInstant", "processStart")
+                        : filtered(call, "totalCpuDuration", "cpuDuration");
             case "java/net/InetAddress" -> filtered(call, "getLocalHost", "localHost");
             case "mpi/MPI" ->
                 call.name().equals("Get_processor_name")
@@ -50,7 +54,7 @@ final class FactCalls {
         return (owner.startsWith("java/lang/management/") || owner.startsWith("com/sun/management/"))
                 && (owner.endsWith("MXBean") || owner.endsWith("/MemoryUsage"))
                 && call.name().startsWith("get")
-                && "IJD".contains(call.result());
+                && ("IJD".contains(call.result()) || call.result().equals(MEMORY_USAGE));
     }
 
     /** The start time is fixed in the JDK's own class. */
@@ -65,7 +69,8 @@ final class FactCalls {
                     "getCurrentThreadUserTime",
                     "getThreadCpuTime",
                     "getThreadUserTime" -> logged(call, "spent");
-            default -> logged(call, "gauge");
+            default ->
+                call.result().equals(MEMORY_USAGE) ? filtered(call, call.name(), "memoryUsage") : logged(call, "gauge");
         };
     }
 

@@ -9,31 +9,33 @@ import org.objectweb.asm.Opcodes;
 final class InStrand extends MethodVisitor {
     private final Hook enter;
     private final @Nullable String argument;
+    private final int taskLocal;
     private final boolean hasFrames;
     private final Label start = new Label();
 
-    private InStrand(MethodVisitor next, Hook enter, @Nullable String argument, boolean hasFrames) {
+    private InStrand(MethodVisitor next, Hook enter, @Nullable String argument, int taskLocal, boolean hasFrames) {
         super(Opcodes.ASM9, next);
         this.enter = enter;
         this.argument = argument;
+        this.taskLocal = taskLocal;
         this.hasFrames = hasFrames;
     }
 
-    /** For a method of a task, which the hook of this name is given. */
-    static MethodVisitor ofTask(MethodVisitor next, String hook) {
-        return new InStrand(next, new Hook("Tasks", hook, Hook.TAKES_OBJECT), null, true);
+    /** For a method that runs the task in this local variable, which the hook of this name is given. */
+    static MethodVisitor ofTask(MethodVisitor next, String hook, int taskLocal) {
+        return new InStrand(next, new Hook("Tasks", hook, Hook.TAKES_OBJECT), null, taskLocal, true);
     }
 
     static MethodVisitor ofInitializer(MethodVisitor next, String className, int classVersion) {
         Hook enter = new Hook("Tasks", "enterInitializer", "(Ljava/lang/String;)V");
-        return new InStrand(next, enter, className, (classVersion & 0xFFFF) >= Opcodes.V1_6);
+        return new InStrand(next, enter, className, 0, (classVersion & 0xFFFF) >= Opcodes.V1_6);
     }
 
     @Override
     public void visitCode() {
         super.visitCode();
         if (argument == null) {
-            mv.visitVarInsn(Opcodes.ALOAD, 0);
+            mv.visitVarInsn(Opcodes.ALOAD, taskLocal);
         } else {
             mv.visitLdcInsn(argument);
         }

@@ -43,7 +43,7 @@ enum JdkPatch {
         MethodVisitor edit(String method, String descriptor, MethodVisitor code) {
             return switch (method) {
                 case "<init>" -> Edits.atReturn(code, ofTasks("futureMade"), 0);
-                case "run", "runAndReset" -> InStrand.ofTask(code, "enterFuture");
+                case "run", "runAndReset" -> InStrand.ofTask(code, "enterFuture", 0);
                 default -> code;
             };
         }
@@ -53,7 +53,7 @@ enum JdkPatch {
         MethodVisitor edit(String method, String descriptor, MethodVisitor code) {
             return switch (method) {
                 case "<init>" -> Edits.atReturn(code, ofTasks("forkMade"), 0);
-                case "doExec" -> InStrand.ofTask(code, "enterFork");
+                case "doExec" -> InStrand.ofTask(code, "enterFork", 0);
                 default -> code;
             };
         }
@@ -76,7 +76,7 @@ enum JdkPatch {
             "java/util/concurrent/CompletableFuture$AsyncSupply", "java/util/concurrent/CompletableFuture$AsyncRun") {
         @Override
         MethodVisitor edit(String method, String descriptor, MethodVisitor code) {
-            return method.equals("run") ? InStrand.ofTask(code, "enterFork") : code;
+            return method.equals("run") ? InStrand.ofTask(code, "enterFork", 0) : code;
         }
     },
     COMPLETION("java/util/concurrent/CountedCompleter") {
@@ -95,6 +95,21 @@ enum JdkPatch {
                 case "runWorker" -> Edits.aroundRun(code, ofTasks("enterQueued"));
                 default -> code;
             };
+        }
+    },
+    /** A pool that is full may hand a task back to the thread that submits it. */
+    CALLER_RUNS("java/util/concurrent/ThreadPoolExecutor$CallerRunsPolicy") {
+        @Override
+        MethodVisitor edit(String method, String descriptor, MethodVisitor code) {
+            return method.equals("rejectedExecution") ? InStrand.ofTask(code, "enterQueued", 1) : code;
+        }
+    },
+    SERIAL_LAMBDA("java/lang/invoke/SerializedLambda") {
+        @Override
+        MethodVisitor edit(String method, String descriptor, MethodVisitor code) {
+            return method.equals("<init>")
+                    ? Edits.atReturn(code, new Hook("SerialLambdas", "made", Hook.TAKES_OBJECT), 0)
+                    : code;
         }
     },
     /** How a parallel stream is split, and so how its sums are rounded, depends on the size of the pool. */

@@ -34,7 +34,9 @@ final class ProgramTransformer implements ClassFileTransformer {
             ClassReader reader = new ClassReader(bytes);
             ClassWriter writer = new ClassWriter(reader, 0);
             ClassRewriter rewriter = new ClassRewriter(
-                    writer, new Redirects(name.replace('/', '.'), coverage), new ObjectCreation(reader));
+                    writer,
+                    new Redirects(name.replace('/', '.'), coverage, new Supertypes(loader, reader)),
+                    new ObjectCreation(reader));
             reader.accept(rewriter, 0);
             return rewriter.hasChanged() ? writer.toByteArray() : null;
         } catch (RuntimeException e) {

@@ -2,37 +2,63 @@ package vmpi.vprotocol.capture.rewrite;
 
 import static org.objectweb.asm.Opcodes.DUP;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import vmpi.vprotocol.capture.hooks.Coverage;
 import vmpi.vprotocol.capture.hooks.Unreplayed;
 
 /** Decides what takes the place of each call that one of the program's classes makes. */
 final class Redirects {
+    private final String className;
+    private final Supertypes supertypes;
     private final boolean logsReadings;
     private final boolean logsChoices;
     private final boolean isLogger;
 
-    Redirects(String className, Coverage coverage) {
+    Redirects(String className, Coverage coverage, Supertypes supertypes) {
+        this.className = className;
+        this.supertypes = supertypes;
         this.logsReadings = coverage.includes(className);
         this.isLogger = Coverage.isLogger(className);
         // A logger's own threads race for its buffers, and are right whoever wins.
         this.logsChoices = coverage == Coverage.EVERY_CLASS && !isLogger;
     }
 
-    /** Null if the call stays as it is. */
+    /** Null if the call, which the given method makes, stays as it is. */
     @Nullable
-    Replacement of(Invocation call) {
+    Replacement of(Invocation call, String method) {
+        Replacement found = call.isOfPlatform() ? ofPlatform(call) : null;
+        if (found != null || !(StageCalls.mayInclude(call) || (logsChoices && ThreadCalls.mayInclude(call)))) {
+            return found;
+        }
+        List<String> types = ThreadCalls.isOfObject(call) ? List.of("java/lang/Object") : supertypes.of(call.owner());
+        for (int i = 0; found == null && i < types.size(); i++) {
+            found = StageCalls.of(call, types.get(i), logsChoices);
+            found = found == null && logsChoices ? ThreadCalls.of(call, types.get(i), className + "." + method) : found;
+        }
+        return found;
+    }
+
+    /** What takes the place of a call that is made by reflection; null if nothing. */
+    static @Nullable Replacement ofReflected(Invocation call) {
         Replacement found = ofEveryClass(call);
-        found = found == null && logsReadings ? ofReading(call) : found;
-        found = found == null && isLogger ? FactCalls.ofLogger(call) : found;
-        return found == null && logsChoices ? ThreadCalls.ofChoice(call) : found;
+        return found == null ? ofReading(call) : found;
     }
 
     /** What the call uses that is not replayed; null if nothing. */
     @Nullable
     Unreplayed unreplayed(Invocation call) {
+        if (!call.isOfPlatform()) {
+            return null;
+        }
         Unreplayed thing = isLogger ? null : UnreplayedCalls.of(call);
         return thing != null || logsReadings ? thing : UnreplayedCalls.ofUnlogged(call);
+    }
+
+    private @Nullable Replacement ofPlatform(Invocation call) {
+        Replacement found = logsReadings ? ofReflected(call) : ofEveryClass(call);
+        found = found == null && logsReadings ? ReflectiveCalls.of(call) : found;
+        return found == null && isLogger ? FactCalls.ofLogger(call) : found;
     }
 
     private static @Nullable Replacement ofEveryClass(Invocation call) {
@@ -45,7 +71,7 @@ final class Redirects {
         } else if (call.is("java/lang/System", "exit") || call.is("java/lang/Runtime", "exit")) {
             return showingArgument(call, new Hook("Captured", "exiting", "(I)V"));
         }
-        return ThreadCalls.ofStage(call);
+        return ReflectiveCalls.ofListing(call);
     }
 
     private static @Nullable Replacement ofReading(Invocation call) {

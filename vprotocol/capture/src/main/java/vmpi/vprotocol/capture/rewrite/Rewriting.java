@@ -11,6 +11,7 @@ import vmpi.vprotocol.capture.hooks.Coverage;
 import vmpi.vprotocol.capture.hooks.Identities;
 import vmpi.vprotocol.capture.hooks.ProcessCapture;
 import vmpi.vprotocol.capture.strand.Capture;
+import vmpi.vprotocol.capture.hooks.Reflected;
 import vmpi.vprotocol.log.RankLog;
 
 /** Installs the capture of hashes, strands, clocks and random numbers in this process, before {@code main}. */
@@ -62,6 +63,7 @@ public final class Rewriting {
     public void rewriteProgram(RankLog log, Capture capture) {
         if (session.settings().get(AGENT)) {
             ProcessCapture.install(log, capture, coverage, this::ensureThreadLocalRandom);
+            Reflected.use(new StandIns());
             instrumentation.addTransformer(new ProgramTransformer(session.supervisor(), coverage));
         }
     }

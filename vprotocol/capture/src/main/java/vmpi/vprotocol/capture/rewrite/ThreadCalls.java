@@ -1,112 +1,215 @@
 package vmpi.vprotocol.capture.rewrite;
 
-import static org.objectweb.asm.Opcodes.INVOKESPECIAL;
-import static org.objectweb.asm.Opcodes.INVOKESTATIC;
-import static org.objectweb.asm.Opcodes.SWAP;
+import static org.objectweb.asm.Opcodes.CHECKCAST;
+import static org.objectweb.asm.Opcodes.DUP;
+import static org.objectweb.asm.Opcodes.DUP2;
 
-import java.util.Set;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Type;
+import vmpi.vprotocol.capture.strand.Strand;
 
-/** The calls whose outcome depends on how far another thread has got. Each method gives null for any other. */
+/** The calls whose outcome depends on how far another thread has got. */
 final class ThreadCalls {
     private static final String CONCURRENT = "java/util/concurrent/";
     private static final String TIMEOUT = "JL" + CONCURRENT + "TimeUnit;";
-    private static final String EXECUTOR = "L" + CONCURRENT + "Executor;";
+    private static final String OBJECT = "Ljava/lang/Object;";
+    private static final String TASKS = "Ljava/util/Collection;";
+    private static final String COMPLETABLE = "L" + CONCURRENT + "CompletableFuture;";
 
-    private static final Set<String> ACTIONS = Set.of(
-            "Ljava/lang/Runnable;",
-            "Ljava/util/function/Function;",
-            "Ljava/util/function/BiFunction;",
-            "Ljava/util/function/Consumer;",
-            "Ljava/util/function/BiConsumer;");
+    /** How a hook is joined to a call. Its first parameter is the receiver, if there is one. */
+    private enum Form {
+        /** It takes the place of the call. */
+        INSTEAD,
+        /** The same, and its last parameter is a key for the calling method. */
+        INSTEAD_WITH_KEY,
+        /** It follows the call, takes its arguments and its result, and returns the result to use. */
+        AFTER,
+        /** It comes before the call, which has no argument. */
+        BEFORE
+    }
 
-    /** The methods for which {@code Waits} has one of the same name, with the receiver as its first parameter. */
-    private static final Set<String> WAITS = Set.of(
-            "Future.isDone()",
-            "Future.get(" + TIMEOUT + ")",
-            "CountDownLatch.await(" + TIMEOUT + ")",
-            "ExecutorService.awaitTermination(" + TIMEOUT + ")",
-            "ExecutorService.isTerminated()",
-            "BlockingQueue.poll()",
-            "BlockingQueue.poll(" + TIMEOUT + ")",
-            "Semaphore.tryAcquire(" + TIMEOUT + ")",
-            "Semaphore.tryAcquire(I" + TIMEOUT + ")",
-            "locks/Lock.tryLock(" + TIMEOUT + ")");
+    /** @param hook a class of hooks, and after a dot the method's name unless that is the call's */
+    private record Rule(String receiver, Form form, String hook) {}
+
+    /** By the method's name and descriptor. */
+    private static final Map<String, List<Rule>> RULES = new HashMap<>();
+
+    static {
+        add(
+                CONCURRENT + "Future",
+                Form.AFTER,
+                "Polls.finished",
+                "isDone()Z",
+                "isCancelled()Z",
+                "isCompletedExceptionally()Z",
+                "isCompletedNormally()Z",
+                "isCompletedAbnormally()Z");
+        add(CONCURRENT + "Future", Form.AFTER, "Polls", "state()L" + CONCURRENT + "Future$State;");
+        add(CONCURRENT + "Future", Form.INSTEAD, "Waits", "get(" + TIMEOUT + ")" + OBJECT, "cancel(Z)Z");
+        add(CONCURRENT + "CompletableFuture", Form.INSTEAD, "Waits", "getNow(" + OBJECT + ")" + OBJECT);
+        add(
+                CONCURRENT + "CompletableFuture",
+                Form.INSTEAD,
+                "Races",
+                "anyOf([" + COMPLETABLE + ")" + COMPLETABLE,
+                "orTimeout(" + TIMEOUT + ")" + COMPLETABLE,
+                "completeOnTimeout(" + OBJECT + TIMEOUT + ")" + COMPLETABLE);
+        add(CONCURRENT + "ExecutorService", Form.AFTER, "Polls.terminated", "isTerminated()Z");
+        add(CONCURRENT + "ExecutorService", Form.INSTEAD, "Waits", "awaitTermination(" + TIMEOUT + ")Z");
+        add(
+                CONCURRENT + "ExecutorService",
+                Form.INSTEAD,
+                "CompletionOrder",
+                "invokeAny(" + TASKS + ")" + OBJECT,
+                "invokeAny(" + TASKS + TIMEOUT + ")" + OBJECT);
+        add(
+                CONCURRENT + "ExecutorService",
+                Form.INSTEAD,
+                "TimedBatches",
+                "invokeAll(" + TASKS + TIMEOUT + ")Ljava/util/List;");
+        add(CONCURRENT + "ForkJoinPool", Form.INSTEAD, "Waits", "awaitQuiescence(" + TIMEOUT + ")Z");
+        add(CONCURRENT + "CountDownLatch", Form.AFTER, "Polls.count", "getCount()J");
+        add(CONCURRENT + "CountDownLatch", Form.INSTEAD, "Waits", "await(" + TIMEOUT + ")Z");
+        add(
+                CONCURRENT + "BlockingQueue",
+                Form.INSTEAD,
+                "Waits",
+                "poll()" + OBJECT,
+                "poll(" + TIMEOUT + ")" + OBJECT,
+                "offer(" + OBJECT + TIMEOUT + ")Z");
+        add(
+                CONCURRENT + "BlockingDeque",
+                Form.INSTEAD,
+                "Waits",
+                "pollFirst(" + TIMEOUT + ")" + OBJECT,
+                "pollLast(" + TIMEOUT + ")" + OBJECT);
+        add(
+                CONCURRENT + "Semaphore",
+                Form.INSTEAD,
+                "Waits",
+                "tryAcquire()Z",
+                "tryAcquire(I)Z",
+                "tryAcquire(" + TIMEOUT + ")Z",
+                "tryAcquire(I" + TIMEOUT + ")Z");
+        add(CONCURRENT + "locks/Lock", Form.INSTEAD, "Waits", "tryLock()Z", "tryLock(" + TIMEOUT + ")Z");
+        add(
+                CONCURRENT + "locks/Condition",
+                Form.INSTEAD_WITH_KEY,
+                "Signals",
+                "await(" + TIMEOUT + ")Z",
+                "awaitNanos(J)J",
+                "awaitUntil(Ljava/util/Date;)Z");
+        add(CONCURRENT + "locks/Condition", Form.BEFORE, "Signals.signalling", "signal()V", "signalAll()V");
+        add("java/lang/Object", Form.INSTEAD_WITH_KEY, "Signals", "wait(J)V", "wait(JI)V");
+        add("java/lang/Object", Form.BEFORE, "Signals.signalling", "notify()V", "notifyAll()V");
+        add("java/lang/Thread", Form.AFTER, "Polls.alive", "isAlive()Z");
+        add("java/lang/Thread", Form.AFTER, "Polls.joined", "join(Ljava/time/Duration;)Z");
+    }
 
     private ThreadCalls() {}
 
-    /** A timed wait, a poll or {@code invokeAny}. */
-    static @Nullable Replacement ofChoice(Invocation call) {
-        if (call.opcode() == INVOKESPECIAL || call.opcode() == INVOKESTATIC) {
-            return null;
-        } else if (call.is("java/lang/Thread", "isAlive") || call.is(CONCURRENT + "CompletableFuture", "getNow")) {
-            return withReceiver("Waits", call.owner(), call);
-        } else if (!call.owner().startsWith(CONCURRENT)) {
-            return null;
-        }
-        String kind = kindOf(call.owner().substring(CONCURRENT.length()));
-        if (kind.equals("ExecutorService") && call.name().equals("invokeAny")) {
-            return withReceiver("CompletionOrder", CONCURRENT + kind, call);
-        }
-        return WAITS.contains(kind + "." + call.name() + "(" + call.parameters() + ")")
-                ? withReceiver("Waits", CONCURRENT + kind, call)
-                : null;
+    /** Whether it would be one if its owner were of the right type. */
+    static boolean mayInclude(Invocation call) {
+        return (call.isVirtual() || call.is(CONCURRENT + "CompletableFuture", "anyOf"))
+                && RULES.containsKey(call.name() + call.descriptor());
     }
 
-    /** A call that adds an action to a future. The action is its last argument, or comes just before an executor. */
-    static @Nullable Replacement ofStage(Invocation call) {
-        boolean ofFuture = call.owner().equals(CONCURRENT + "CompletableFuture")
-                || call.owner().equals(CONCURRENT + "CompletionStage");
-        if (!ofFuture || call.opcode() == INVOKESPECIAL || call.opcode() == INVOKESTATIC) {
-            return null;
-        }
-        Type[] parameters = Type.getArgumentTypes(call.descriptor());
-        boolean beforeExecutor = call.parameters().endsWith(EXECUTOR);
-        int index = parameters.length - (beforeExecutor ? 2 : 1);
-        String action = index < 0 ? "" : parameters[index].getDescriptor();
-        if (!ACTIONS.contains(action)) {
-            return null;
-        }
-        Hook wrap = new Hook("Stages", "wrap", "(" + action + ")" + action);
-        return code -> {
-            if (beforeExecutor) {
-                code.visitInsn(SWAP);
-                wrap.call(code);
-                code.visitInsn(SWAP);
-            } else {
-                wrap.call(code);
+    /** Whether it is one of {@code Object}'s final methods, whatever its owner. */
+    static boolean isOfObject(Invocation call) {
+        return call.name().equals("wait") || call.name().startsWith("notify");
+    }
+
+    /**
+     * Null for any other call.
+     *
+     * @param type the call's owner, or one of the JDK's types that it inherits from
+     */
+    static @Nullable Replacement of(Invocation call, String type, String caller) {
+        for (Rule rule : RULES.getOrDefault(call.name() + call.descriptor(), List.of())) {
+            if (isA(type, rule.receiver())) {
+                return code -> emit(code, call, rule, caller);
             }
-            call.emit(code);
-        };
+        }
+        return null;
     }
 
-    /** The type that the hooks take for one of {@code java.util.concurrent}'s. */
-    private static String kindOf(String type) {
-        return switch (type) {
+    private static void emit(MethodVisitor code, Invocation call, Rule rule, String caller) {
+        String parameters = (call.isVirtual() ? "L" + rule.receiver() + ";" : "") + call.parameters();
+        switch (rule.form()) {
+            case INSTEAD -> hook(call, rule, parameters, call.result()).call(code);
+            case INSTEAD_WITH_KEY -> {
+                code.visitLdcInsn(Strand.keyOf(caller));
+                hook(call, rule, parameters + "J", call.result()).call(code);
+            }
+            case AFTER -> {
+                // Java 17 has no Future.State, so its hook takes any enum.
+                boolean ofEnum = call.result().startsWith("L");
+                String result = ofEnum ? "Ljava/lang/Enum;" : call.result();
+                code.visitInsn(call.parameters().isEmpty() ? DUP : DUP2);
+                call.then(hook(call, rule, parameters + result, result)).emit(code);
+                if (ofEnum) {
+                    code.visitTypeInsn(CHECKCAST, Type.getType(call.result()).getInternalName());
+                }
+            }
+            case BEFORE -> {
+                code.visitInsn(DUP);
+                hook(call, rule, OBJECT, "V").call(code);
+                call.emit(code);
+            }
+        }
+    }
+
+    private static Hook hook(Invocation call, Rule rule, String parameters, String result) {
+        String[] names = rule.hook().split("\\.", -1);
+        return new Hook(names[0], names.length > 1 ? names[1] : call.name(), "(" + parameters + ")" + result);
+    }
+
+    private static void add(String receiver, Form form, String hook, String... methods) {
+        for (String method : methods) {
+            RULES.putIfAbsent(method, new ArrayList<>());
+            RULES.get(method).add(new Rule(receiver, form, hook));
+        }
+    }
+
+    /** No class may be loaded to find out: one that is loaded during a rewrite is not rewritten itself. */
+    private static boolean isA(String type, String wanted) {
+        if (type.equals(wanted) || !type.startsWith(CONCURRENT)) {
+            return type.equals(wanted);
+        }
+        String parent = switch (type.substring(CONCURRENT.length())) {
             case "FutureTask",
                     "RunnableFuture",
                     "ScheduledFuture",
+                    "RunnableScheduledFuture",
                     "CompletableFuture",
                     "ForkJoinTask",
                     "RecursiveTask",
-                    "RecursiveAction" -> "Future";
-            case "ScheduledExecutorService", "ThreadPoolExecutor", "ScheduledThreadPoolExecutor", "ForkJoinPool" ->
-                "ExecutorService";
+                    "RecursiveAction",
+                    "CountedCompleter" -> "Future";
+            case "AbstractExecutorService",
+                    "ScheduledExecutorService",
+                    "ThreadPoolExecutor",
+                    "ScheduledThreadPoolExecutor",
+                    "ForkJoinPool" -> "ExecutorService";
+            case "LinkedBlockingDeque" -> "BlockingDeque";
             case "ArrayBlockingQueue",
                     "LinkedBlockingQueue",
-                    "LinkedBlockingDeque",
+                    "PriorityBlockingQueue",
                     "BlockingDeque",
                     "LinkedTransferQueue",
                     "TransferQueue",
                     "SynchronousQueue" -> "BlockingQueue";
-            case "locks/ReentrantLock" -> "locks/Lock";
-            default -> type;
+            case "locks/ReentrantLock",
+                    "locks/ReentrantReadWriteLock$ReadLock",
+                    "locks/ReentrantReadWriteLock$WriteLock" -> "locks/Lock";
+            case "locks/AbstractQueuedSynchronizer$ConditionObject" -> "locks/Condition";
+            default -> null;
         };
-    }
-
-    private static Replacement withReceiver(String hooks, String receiver, Invocation call) {
-        return new Hook(
-                hooks, call.name(), "(L" + receiver + ";" + call.descriptor().substring(1))::call;
+        return parent != null && isA(CONCURRENT + parent, wanted);
     }
 }

@@ -24,7 +24,8 @@ public final class FirstProcess {
     public enum Quantity {
         PID(24),
         PROCESSORS(32),
-        JVM_START_MS(40);
+        JVM_START_MS(40),
+        PROCESS_START_MS(48);
 
         private final int offset;
 

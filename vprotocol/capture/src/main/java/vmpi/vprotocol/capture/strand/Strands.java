@@ -2,6 +2,7 @@ package vmpi.vprotocol.capture.strand;
 
 import java.util.HashMap;
 import java.util.Map;
+import org.agrona.collections.Int2IntHashMap;
 
 /** Knows which strand each thread of one rank is running. The thread that makes it runs the first strand. */
 public final class Strands {
@@ -62,11 +63,20 @@ public final class Strands {
         /** A thread's site is this plus a hash of the method that constructs it. Format 1 has fixed the number. */
         private static final long FIRST_SITE = -1132345551009L;
 
-        /** A thread that the JVM attaches has no name while it constructs itself. */
+        /** How many threads with no parent there have been, by the hash of their name. */
+        private final Int2IntHashMap orphans = new Int2IntHashMap(0);
+
+        /**
+         * A thread that inherits no thread-locals has no parent, and is identified by its name and a count. One that the
+         * JVM attaches has no name while it constructs itself.
+         */
         @Override
-        protected Runner initialValue() {
-            return new Runner(
-                    new Strand(String.valueOf(Thread.currentThread().getName()).hashCode(), false, false));
+        protected synchronized Runner initialValue() {
+            int name = String.valueOf(Thread.currentThread().getName()).hashCode();
+            long earlier = orphans.put(name, orphans.get(name) + 1);
+            // An empty name has the hash 0, which is the id of the first strand.
+            return new Runner(new Strand(
+                    name != 0 && earlier == 0 ? name : Strand.mix(Strand.mix(name) + earlier + 1), false, false));
         }
 
         /** Pools and libraries start threads when they see fit, and so must not count at the program's own sites. */
