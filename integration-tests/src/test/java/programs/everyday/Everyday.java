@@ -2,7 +2,10 @@ package programs.everyday;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.time.LocalTime;
+import java.time.ZoneOffset;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
@@ -27,6 +30,8 @@ public final class Everyday {
             Indirect::addTo,
             "waits",
             Waiting::addTo,
+            "lasting",
+            Lasting::addTo,
             "tasks",
             Workers::addTasksTo,
             "races",
@@ -44,7 +49,13 @@ public final class Everyday {
         }
         int[] round = {0};
         Checkpoint.protect("round", round);
-        Checkpoint.restore();
+        boolean resumed = Checkpoint.restore();
+        if (List.of(args).contains("lasting")) {
+            Lasting.add(cases, "the lines before the loop");
+        }
+        if (resumed) {
+            System.err.println("resumed at " + LocalTime.now(ZoneOffset.UTC));
+        }
         while (round[0] < ROUNDS) {
             StringBuilder results = new StringBuilder();
             for (Map.Entry<String, Callable<Object>> each : cases.entrySet()) {
@@ -54,9 +65,14 @@ public final class Everyday {
             System.out.print(results);
             MPI.COMM_SELF.sendRecv(bytes, bytes.length, MPI.BYTE, 0, 0, bytes.clone(), bytes.length, MPI.BYTE, 0, 0);
             if (++round[0] % 2 == 0 && saves) {
-                Checkpoint.save();
+                save();
             }
         }
         MPI.Finalize();
+    }
+
+    /** The loop is found through it. */
+    private static void save() {
+        Checkpoint.save();
     }
 }

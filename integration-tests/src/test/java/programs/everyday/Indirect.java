@@ -10,6 +10,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Method;
 import java.time.Instant;
+import java.time.ZoneOffset;
 import java.time.chrono.Chronology;
 import java.util.Arrays;
 import java.util.Date;
@@ -59,7 +60,7 @@ final class Indirect {
                 () -> List.of(
                         new GregorianCalendar(TimeZone.getTimeZone("UTC")).getTimeInMillis(),
                         new GregorianCalendar(TimeZone.getTimeZone("UTC"), Locale.ROOT).getTimeInMillis(),
-                        Chronology.of("ISO").dateNow()));
+                        Chronology.of("ISO").dateNow(ZoneOffset.UTC)));
         cases.put(
                 "a factory",
                 () -> RandomGeneratorFactory.of("L64X128MixRandom").create().nextLong());

@@ -20,7 +20,7 @@ import java.util.function.LongSupplier;
 import mpi.MPI;
 
 /** Prints what a program can see of the things that protection rewrites. It must print the same without protection. */
-@SuppressWarnings({"FutureReturnValueIgnored", "ReferenceEquality"})
+@SuppressWarnings({"FutureReturnValueIgnored", "ReferenceEquality", "WaitNotInLoop"})
 public final class Onlooker {
     private record Work(int number) implements Runnable {
         @Override

@@ -46,8 +46,8 @@ class EverydayIT {
     /** With {@code save}, the kill comes when the first rounds have been trimmed from the logs. */
     @ParameterizedTest
     @CsvSource({
-        "pessimist, order libraries facts indirect tasks races waits, 8",
-        "pessimist, order libraries facts indirect tasks races waits save, 13",
+        "pessimist, order libraries facts indirect tasks races waits lasting, 8",
+        "pessimist, order libraries facts indirect tasks races waits lasting save, 13",
         "sender-based, order libraries, 8",
         "sender-based, order libraries save, 13"
     })

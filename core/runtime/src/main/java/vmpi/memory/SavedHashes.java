@@ -49,6 +49,10 @@ public final class SavedHashes {
         RESTORING.remove();
     }
 
+    public static boolean isRestoring() {
+        return RESTORING.get() != null;
+    }
+
     /** The hash for the object that this thread has just made, or 0 if it is restoring none. */
     public static int next() {
         SavedHashes restoring = RESTORING.get();

@@ -63,31 +63,41 @@ public final class Identities {
         }
     }
 
+    /** The same from a sequence apart, so that the number of objects that the set-up makes shifts no later hash. */
+    static void fixInSetUp(@Nullable Object object) {
+        if (object != null && !(object instanceof Enum) && Headers.hashIn(Headers.of(object)) == Headers.NO_HASH) {
+            draw(object, ~keyOf(object.getClass()));
+        }
+    }
+
     /** Comes as deserialisation makes an object. One from a checkpoint gets back the hash that it had. */
     public static Object deserialized(Object object) {
         int hash = SavedHashes.next();
         if (hash != Headers.NO_HASH) {
             Headers.offer(object, hash & Headers.HASH_MASK);
+        } else {
+            SetUpObjects.made(object);
         }
         return object;
     }
 
     private static int choose(Object object) {
-        long bits;
         if (object instanceof Class<?> type) {
             // The JVM may be giving it a hash just now.
             Headers.offer(type, asHash(bitsOf(type)));
             return of(type);
         } else if (object instanceof Enum<?> constant) {
-            bits = Strand.mix(Strand.mix(keyOf(constant.getDeclaringClass())) + Strand.keyOf(constant.name()));
-        } else {
-            Runner runner = ProcessCapture.STRANDS.ofThisThread();
-            if (runner.worksForVmpi()) {
-                return System.identityHashCode(object);
-            }
-            bits = runner.strand().next(keyOf(object.getClass())) ^ salt;
+            long bits = Strand.mix(Strand.mix(keyOf(constant.getDeclaringClass())) + Strand.keyOf(constant.name()));
+            return Headers.offer(object, asHash(bits));
         }
-        return Headers.offer(object, asHash(bits));
+        return draw(object, keyOf(object.getClass()));
+    }
+
+    private static int draw(Object object, long key) {
+        Runner runner = ProcessCapture.STRANDS.ofThisThread();
+        return runner.worksForVmpi()
+                ? System.identityHashCode(object)
+                : Headers.offer(object, asHash(runner.strand().next(key) ^ salt));
     }
 
     /** The JVM hashes each class as it links it, so what is in the header of a later one is passed over. */

@@ -1,6 +1,7 @@
 package vmpi.vprotocol.capture.hooks;
 
 import java.util.Arrays;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
@@ -29,7 +30,7 @@ public final class Races {
     private Races() {}
 
     public static CompletableFuture<Object> anyOf(CompletableFuture<?>... futures) {
-        if (futures == null || futures.length < 2 || Arrays.asList(futures).contains(null)) {
+        if (futures == null || futures.length < 2 || Arrays.stream(futures).anyMatch(Objects::isNull)) {
             return CompletableFuture.anyOf(futures);
         }
         return new Races().first(futures.clone());
@@ -106,7 +107,7 @@ public final class Races {
                 overrule.run();
             }
         } else if (outcome == IN_TIME) {
-            after(new ReplayTimeout().leftNs(), future, expire::getAsBoolean);
+            after(new ReplayTimeout().leftNs(), future, overrule);
         } else {
             AtomicBoolean decided = new AtomicBoolean();
             future.whenComplete((value, failure) -> {

@@ -26,6 +26,7 @@ final class ClassRewriter extends ClassVisitor {
     private final ObjectCreation creation;
     private final List<Bridge> bridges = new ArrayList<>();
     private String className = "";
+    private String parent = "";
     private int version;
     private boolean isInterface;
     private boolean changed;
@@ -43,6 +44,7 @@ final class ClassRewriter extends ClassVisitor {
     @Override
     public void visit(int version, int access, String name, String signature, String parent, String[] interfaces) {
         className = name;
+        this.parent = parent;
         this.version = version;
         isInterface = (access & Opcodes.ACC_INTERFACE) != 0;
         super.visit(version, access, name, signature, parent, interfaces);
@@ -56,7 +58,9 @@ final class ClassRewriter extends ClassVisitor {
             changed = true;
             code = InStrand.ofInitializer(code, className, version);
         }
-        return new Calls(code, name);
+        Calls calls = new Calls(code, name);
+        changed |= SetUpObjects.areWanted();
+        return SetUpObjects.areWanted() ? new PlatformObjects(calls, name.equals("<init>") ? parent : "") : calls;
     }
 
     @Override
@@ -104,7 +108,8 @@ final class ClassRewriter extends ClassVisitor {
         @Override
         public void visitMethodInsn(int opcode, String owner, String name, String descriptor, boolean ofInterface) {
             Invocation call = new Invocation(opcode, owner, name, descriptor, ofInterface);
-            if (call.is("vmpi/Checkpoint", "restore")) {
+            if (call.is(SaveLoops.CHECKPOINT, "restore")) {
+                changed = true;
                 SetUpObjects.want();
             }
             Replacement replacement;

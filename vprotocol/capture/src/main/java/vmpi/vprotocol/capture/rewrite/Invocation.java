@@ -17,9 +17,12 @@ record Invocation(int opcode, String owner, String name, String descriptor, bool
         return new Invocation(opcode, target.getOwner(), target.getName(), target.getDesc(), target.isInterface());
     }
 
-    /** Whether its owner is one of the JDK's classes or MPI's, among which are all that are captured. */
+    /** Whether its owner is one of the JDK's classes or vmpi's, among which are all that are captured. */
     boolean isOfPlatform() {
-        return owner.startsWith("java/") || owner.startsWith("com/sun/management/") || owner.equals("mpi/MPI");
+        return owner.startsWith("java/")
+                || owner.startsWith("com/sun/management/")
+                || owner.equals("mpi/MPI")
+                || owner.equals("vmpi/Checkpoint");
     }
 
     /** Whether the class of its receiver decides which method it calls. */

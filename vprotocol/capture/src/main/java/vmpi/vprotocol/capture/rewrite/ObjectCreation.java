@@ -8,7 +8,7 @@ import org.objectweb.asm.Opcodes;
 
 /** Has one class fix the hashes of those objects whose first use would come too late, or differ between processes. */
 final class ObjectCreation {
-    private static final Hook MADE_IN_SET_UP = new Hook("SetUpObjects", "made", Hook.TAKES_OBJECT);
+    static final Hook MADE_IN_SET_UP = new Hook("SetUpObjects", "made", Hook.TAKES_OBJECT);
 
     private boolean hasOwnHash;
     private boolean locksItself;

@@ -68,6 +68,11 @@ final class Redirects {
             return call.then(Hook.PROCESSORS);
         } else if (call.is("java/util/Objects", "toIdentityString")) {
             return showingArgument(call, Hook.FIX_HASH);
+        } else if (call.owner().equals(SaveLoops.CHECKPOINT) && call.name().startsWith("save")) {
+            return code -> {
+                new Hook("Loops", "saving", "()V").call(code);
+                call.emit(code);
+            };
         } else if (call.is("java/lang/System", "exit") || call.is("java/lang/Runtime", "exit")) {
             return showingArgument(call, new Hook("Captured", "exiting", "(I)V"));
         }

@@ -10,8 +10,8 @@ import vmpi.memory.OwnWork;
 import vmpi.vprotocol.capture.hooks.Coverage;
 import vmpi.vprotocol.capture.hooks.Identities;
 import vmpi.vprotocol.capture.hooks.ProcessCapture;
-import vmpi.vprotocol.capture.strand.Capture;
 import vmpi.vprotocol.capture.hooks.Reflected;
+import vmpi.vprotocol.capture.strand.Capture;
 import vmpi.vprotocol.log.RankLog;
 
 /** Installs the capture of hashes, strands, clocks and random numbers in this process, before {@code main}. */

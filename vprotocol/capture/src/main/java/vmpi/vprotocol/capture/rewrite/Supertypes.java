@@ -1,15 +1,10 @@
 package vmpi.vprotocol.capture.rewrite;
 
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
-import vmpi.memory.OwnWork;
 
 /** Finds the JDK's types that one of the program's classes inherits from. It reads class files, and loads no class. */
 final class Supertypes {
@@ -32,7 +27,7 @@ final class Supertypes {
         if (found == null) {
             found = new ArrayList<>();
             known.put(type, found);
-            ClassReader reader = read(type);
+            ClassReader reader = type.equals(rewritten.getClassName()) ? rewritten : Mentions.read(type, loader);
             if (reader != null) {
                 found.addAll(of(reader.getSuperName()));
                 for (String implemented : reader.getInterfaces()) {
@@ -41,20 +36,5 @@ final class Supertypes {
             }
         }
         return found;
-    }
-
-    /** Null for a class that was generated. */
-    private @Nullable ClassReader read(String type) {
-        if (type.equals(rewritten.getClassName())) {
-            return rewritten;
-        }
-        OwnWork.Mode before = OwnWork.begin();
-        try (InputStream file = loader.getResourceAsStream(type + ".class")) {
-            return file == null ? null : new ClassReader(file.readAllBytes());
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        } finally {
-            OwnWork.end(before);
-        }
     }
 }

@@ -21,6 +21,7 @@ public final class Capture {
     private final RankLog log;
     private final Sources sources;
     private final Strands strands;
+    private final Prelude prelude = new Prelude(this);
     private volatile @Nullable ClockLog clocks;
     private volatile @Nullable Seed seed;
 
@@ -46,10 +47,11 @@ public final class Capture {
 
     @SuppressWarnings("EnumOrdinal")
     public long read(ClockKind kind) {
+        Strand strand = strand();
         try {
-            ClockLog opened = clocks();
+            ClockLog opened = isLogged(strand, kind.ordinal()) ? clocks() : null;
             if (opened != null) {
-                return opened.read(strand().series(kind.ordinal()), kind);
+                return opened.read(strand.series(kind.ordinal()), kind);
             }
         } catch (DamagedLogException e) {
             throw log.damaged(e);
@@ -82,8 +84,7 @@ public final class Capture {
     }
 
     /** The clock log, which is opened on first use; null if there is no room for it. */
-    @Nullable
-    ClockLog clocks() {
+    private @Nullable ClockLog clocks() {
         return clocks != null ? clocks : openClocks();
     }
 
@@ -93,7 +94,7 @@ public final class Capture {
 
     private long reading(long key, long own, Reading way) {
         Runner runner = strands.ofThisThread();
-        if (runner.worksForVmpi() || !strands.isInStep(runner.strand())) {
+        if (runner.worksForVmpi() || !isLogged(runner.strand(), key)) {
             return own;
         }
         try {
@@ -104,7 +105,31 @@ public final class Capture {
         }
     }
 
-    boolean hasClocks() {
+    public Prelude prelude() {
+        return prelude;
+    }
+
+    /** The clock log, unless no process has used it. */
+    @Nullable
+    ClockLog clocksIfAny() {
+        return hasClocks() ? clocks() : null;
+    }
+
+    /** Moves every reading into the journal, and returns its end. */
+    long flushClocks() {
+        try {
+            ClockLog opened = clocksIfAny();
+            return opened == null ? 0 : opened.flush();
+        } catch (DamagedLogException e) {
+            throw log.damaged(e);
+        }
+    }
+
+    private boolean isLogged(Strand strand, long key) {
+        return strands.isInStep(strand) && strand.logs(key);
+    }
+
+    private boolean hasClocks() {
         return log.ledger().has(Journal.CLOCKS);
     }
 

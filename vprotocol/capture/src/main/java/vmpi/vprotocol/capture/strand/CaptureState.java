@@ -1,75 +1,68 @@
 package vmpi.vprotocol.capture.strand;
 
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
-import java.io.DataInputStream;
-import java.io.DataOutputStream;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import vmpi.vprotocol.checkpoint.Snapshot;
 import vmpi.vprotocol.store.JournalWriter;
 
-/** The saving thread's strand and the clock log, as a part of each checkpoint. */
+/** The strands and the clock log, as a part of each checkpoint. */
 public final class CaptureState {
     private final Capture capture;
+    private final Prelude prelude;
 
     public CaptureState(Capture capture) {
         this.capture = capture;
+        this.prelude = capture.prelude();
     }
 
     public long endSetUp() {
-        capture.strands().endSetUp(false);
-        ClockLog clocks = clocks();
-        return clocks == null ? 0 : clocks.flush();
+        prelude.begin();
+        return capture.flushClocks();
     }
 
     public long end() {
-        ClockLog clocks = clocks();
+        ClockLog clocks = capture.clocksIfAny();
         return clocks == null ? 0 : clocks.withJournal(JournalWriter::end);
     }
 
     public Snapshot.Side save() {
-        Strand strand = capture.strand();
-        ClockLog clocks = clocks();
+        prelude.onSaveCall();
+        Strand own = capture.strand();
+        List<Strand> saved = new ArrayList<>(capture.strands().setUpThreads());
+        saved.removeIf(strand -> strand.id() == own.id() || strand.isUnused());
+        saved.add(own);
+        Map<Long, byte[]> images = new TreeMap<>();
+        ClockLog clocks = capture.clocksIfAny();
         long neededFrom = 0;
         long end = 0;
-        if (clocks != null) {
-            neededFrom = clocks.mark(strand.allSeries());
+        if (clocks == null) {
+            saved.forEach(strand -> images.put(strand.id(), strand.image()));
+        } else {
+            neededFrom = clocks.mark(saved, images);
             end = clocks.withJournal(JournalWriter::makeDurable);
         }
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        try {
-            strand.write(new DataOutputStream(bytes));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        return new Snapshot.Side(neededFrom, end, bytes.toByteArray());
+        return new Snapshot.Side(
+                neededFrom,
+                end,
+                prelude.describe(requireNonNull(images.remove(own.id())), images)
+                        .encode());
     }
 
     public void restore(Snapshot.Side saved) {
-        try {
-            // Under sender-based, format 1 has no strand.
-            if (saved.state().length > 0) {
-                capture.strand().read(new DataInputStream(new ByteArrayInputStream(saved.state())));
-            }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        capture.strands().endSetUp(true);
+        prelude.beginBeforeJump(SavedStrands.decode(saved.state()));
     }
 
     public void trim(long start, long to) {
-        ClockLog clocks = clocks();
+        ClockLog clocks = capture.clocksIfAny();
         if (clocks != null) {
             clocks.withJournal(writer -> {
-                writer.trim(start, to);
+                writer.trim(Math.max(start, prelude.keptUntil()), to);
                 return writer.end();
             });
         }
-    }
-
-    private @Nullable ClockLog clocks() {
-        return capture.hasClocks() ? capture.clocks() : null;
     }
 }

@@ -2,6 +2,7 @@ package vmpi.vprotocol.capture.strand;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.function.LongSupplier;
 import java.util.function.ToLongFunction;
 import org.agrona.concurrent.UnsafeBuffer;
@@ -80,15 +81,18 @@ final class ClockLog {
     }
 
     /**
-     * Returns the position from which a checkpoint of these series needs the log. After it go their counts, since
+     * Returns the position from which a checkpoint of these strands needs the log, and adds their images by id. After it go the counts of their series, since
      * trimming may take every other sign of how far they have got, and the readings that must outlast trimming.
      */
-    synchronized long mark(List<Series> saved) {
+    synchronized long mark(List<Strand> saved, Map<Long, byte[]> images) {
         long position = flush();
-        for (Series series : saved) {
-            position = history.hasNext(series) ? Math.min(position, series.position) : position;
-            if (series.count > 0) {
-                append(series.id, series.count, false, NO_CHANGES, 0);
+        for (Strand strand : saved) {
+            images.put(strand.id(), strand.image());
+            for (Series series : strand.allSeries()) {
+                position = history.hasNext(series) ? Math.min(position, series.position) : position;
+                if (series.count > 0) {
+                    append(series.id, series.count, false, NO_CHANGES, 0);
+                }
             }
         }
         for (Batch batch : lasting.all()) {

@@ -20,9 +20,11 @@ final class Counts {
     }
 
     void write(DataOutput out) throws IOException {
-        out.writeInt(used / 2);
-        for (int i = 0; i < used; i++) {
-            out.writeLong(pairs[i]);
+        // The thread that owns it may be adding a key.
+        long[] copy = Arrays.copyOf(pairs, used);
+        out.writeInt(copy.length / 2);
+        for (long word : copy) {
+            out.writeLong(word);
         }
     }
 

@@ -8,14 +8,33 @@ import vmpi.memory.OwnWork;
 public final class Runner {
     private static final Strand[] NONE = {};
 
+    /** What {@link Strands} has yet to do for the thread. */
+    enum Phase {
+        /** The set-up has made it, and it has not yet used its strand. */
+        NEW,
+        /** Checkpoints hold its strand, and a jump will set it. */
+        OF_SET_UP,
+        /** Nothing. */
+        IN_STEP
+    }
+
+    Phase phase;
+    private final Strand own;
     private Strand strand;
     private Strand[] suspended = NONE;
     private int depth;
     private @Nullable OwnWork work;
     private @Nullable ThreadHandle thread;
 
-    Runner(Strand strand) {
-        this.strand = strand;
+    Runner(Strand own, Phase phase) {
+        this.own = own;
+        this.strand = own;
+        this.phase = phase;
+    }
+
+    /** The thread's strand, which it runs outside tasks and initialisers. */
+    Strand own() {
+        return own;
     }
 
     public Strand strand() {

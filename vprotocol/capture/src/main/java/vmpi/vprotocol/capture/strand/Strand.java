@@ -1,10 +1,14 @@
 package vmpi.vprotocol.capture.strand;
 
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
-import java.io.DataOutput;
+import java.io.DataOutputStream;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +21,7 @@ public final class Strand {
     private static final int SERIES_ID_BITS = 48;
     private static final int CLOCKS = ClockKind.values().length;
     private static final Series[] NO_SERIES = {};
+    private static final Series UNREAD = new Series(0, 0, false);
 
     private final long id;
 
@@ -29,6 +34,9 @@ public final class Strand {
     private Series[] series = NO_SERIES;
     private @Nullable Counts counts;
     private long draws;
+
+    /** While it runs ahead of a jump: a strand that has taken as many readings as the log holds for that stretch. */
+    private @Nullable Strand limits;
 
     Strand(long id, boolean lasting, boolean afterJump) {
         this.id = id;
@@ -65,19 +73,20 @@ public final class Strand {
 
     /** Its readings of one source. The clocks have the first keys, in the order of {@link ClockKind}. */
     Series series(long key) {
-        for (Series one : series) {
-            if (one.key == key) {
-                return one;
-            }
+        Series found = find(series, key);
+        if (found != null) {
+            return found;
         }
         Series added = new Series(key, mix(id + key + 1) >>> (Long.SIZE - SERIES_ID_BITS), lasting);
-        series = Arrays.copyOf(series, series.length + 1);
-        series[series.length - 1] = added;
+        Series[] more = Arrays.copyOf(series, series.length + 1);
+        more[more.length - 1] = added;
+        series = more;
         return added;
     }
 
     List<Series> allSeries() {
-        return List.of(series);
+        // Another thread may see the array before its last element.
+        return Arrays.stream(series).filter(Objects::nonNull).toList();
     }
 
     long nextDraw() {
@@ -89,31 +98,78 @@ public final class Strand {
         return mix(mix(seed + id) + nextDraw() * GOLDEN_GAMMA);
     }
 
-    /** The draws, the counts, each clock's series, and to the end the other series, each after its key. */
-    void write(DataOutput out) throws IOException {
-        out.writeLong(draws);
-        counts().write(out);
-        for (int clock = 0; clock < CLOCKS; clock++) {
-            series(clock).write(out);
-        }
-        for (Series one : series) {
-            if (one.key >= CLOCKS) {
-                out.writeLong(one.key);
-                one.write(out);
+    boolean isLasting() {
+        return lasting;
+    }
+
+    boolean isUnused() {
+        return draws == 0 && counts == null && series.length == 0;
+    }
+
+    /** Until the next {@link #load}, readings beyond those that this image has taken are not logged. */
+    void logOnlyUpTo(byte[] image) {
+        limits = new Strand(id, lasting, afterJump);
+        limits.load(image);
+    }
+
+    /** Whether its next reading of this source belongs in the log. */
+    boolean logs(long key) {
+        return limits == null || series(key).count < limits.series(key).count;
+    }
+
+    /**
+     * The draws, the counts, each clock's series, and to the end the other series, each after its key. It changes nothing,
+     * so another thread may ask for it.
+     */
+    byte[] image() {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (DataOutputStream out = new DataOutputStream(bytes)) {
+            out.writeLong(draws);
+            Objects.requireNonNullElseGet(counts, Counts::new).write(out);
+            Series[] all = allSeries().toArray(NO_SERIES);
+            for (int clock = 0; clock < CLOCKS; clock++) {
+                Objects.requireNonNullElse(find(all, clock), UNREAD).write(out);
             }
+            for (Series one : all) {
+                if (one.key >= CLOCKS) {
+                    out.writeLong(one.key);
+                    one.write(out);
+                }
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return bytes.toByteArray();
+    }
+
+    /** An empty image, which format 1 has under {@code sender-based}, changes nothing. */
+    void load(byte[] image) {
+        if (image.length == 0) {
+            return;
+        }
+        try (DataInputStream in = new DataInputStream(new ByteArrayInputStream(image))) {
+            limits = null;
+            series = NO_SERIES;
+            draws = in.readLong();
+            counts = Counts.read(in);
+            for (int clock = 0; clock < CLOCKS; clock++) {
+                series(clock).read(in);
+            }
+            while (in.available() > 0) {
+                series(in.readLong()).read(in);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 
-    void read(DataInputStream in) throws IOException {
-        series = NO_SERIES;
-        draws = in.readLong();
-        counts = Counts.read(in);
-        for (int clock = 0; clock < CLOCKS; clock++) {
-            series(clock).read(in);
+    private static @Nullable Series find(Series[] all, long key) {
+        for (Series one : all) {
+            if (one.key == key) {
+                return one;
+            }
         }
-        while (in.available() > 0) {
-            series(in.readLong()).read(in);
-        }
+        return null;
     }
 
     /** SplitMix64's finaliser, which spreads any difference over all the bits. */

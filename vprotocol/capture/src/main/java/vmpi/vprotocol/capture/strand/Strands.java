@@ -1,8 +1,11 @@
 package vmpi.vprotocol.capture.strand;
 
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import org.agrona.collections.Int2IntHashMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 
 /** Knows which strand each thread of one rank is running. The thread that makes it runs the first strand. */
 public final class Strands {
@@ -11,19 +14,26 @@ public final class Strands {
 
     private final Strand first = new Strand(0, false, false);
     private final Map<String, Integer> initialized = new HashMap<>();
+    private final SetUpThreads setUpThreads = new SetUpThreads();
     private volatile boolean setUpOver;
-    private volatile boolean jumped;
+
+    /** The images of the set-up's threads in the checkpoint that this process has jumped to; null if it has not. */
+    private volatile @Nullable Map<Long, byte[]> jumpedTo;
 
     public Strands() {
-        runners.set(new Runner(first));
+        runners.set(new Runner(first, Runner.Phase.IN_STEP));
     }
 
     public Runner ofThisThread() {
-        return runners.get();
+        Runner runner = runners.get();
+        if (runner.phase != Runner.Phase.IN_STEP) {
+            catchUp(runner);
+        }
+        return runner;
     }
 
     public Strand current() {
-        return runners.get().strand();
+        return ofThisThread().strand();
     }
 
     public boolean isFirst(Strand strand) {
@@ -34,49 +44,75 @@ public final class Strands {
     public synchronized Strand ofInitializer(String className) {
         int namesakes = initialized.getOrDefault(className, 0);
         initialized.put(className, namesakes + 1);
-        return new Strand(Strand.mix(Strand.mix(Strand.keyOf(className)) + namesakes), true, jumped);
+        return new Strand(Strand.mix(Strand.mix(Strand.keyOf(className)) + namesakes), true, jumpedTo != null);
     }
 
-    /** Whether {@code Checkpoint.restore} has been called. */
+    /** Whether the program is past {@code Checkpoint.restore} and the {@link Prelude}. */
     public boolean isSetUpOver() {
         return setUpOver;
     }
 
     /**
      * Whether the log's readings are the ones that this strand is about to take. They are not if the set-up started it,
-     * and the rank has since jumped to a checkpoint without it.
+     * and the rank has since jumped to a checkpoint that does not hold it.
      */
     public boolean isInStep(Strand strand) {
-        return strand.isAfterJump() || !jumped;
+        return strand.isAfterJump() || jumpedTo == null;
     }
 
-    void endSetUp(boolean byJump) {
-        if (byJump) {
-            current().joinAfterJump();
-        }
-        jumped = byJump;
+    List<Strand> setUpThreads() {
+        return setUpThreads.alive();
+    }
+
+    void endSetUp() {
         setUpOver = true;
     }
 
+    /** The calling thread has loaded its image. Each other thread loads its own when it next needs its strand. */
+    void jump(Map<Long, byte[]> threads) {
+        if (!threads.isEmpty()) {
+            SetUpThreads.awaitIdle();
+        }
+        current().joinAfterJump();
+        jumpedTo = threads;
+    }
+
+    /** Each phase is set first, since what follows may hash an object and so come here again. */
+    private void catchUp(Runner runner) {
+        if (runner.phase == Runner.Phase.NEW) {
+            runner.phase = Runner.Phase.OF_SET_UP;
+            setUpThreads.add(runner.own());
+        }
+        Map<Long, byte[]> images = jumpedTo;
+        if (images != null && runner.phase == Runner.Phase.OF_SET_UP) {
+            runner.phase = Runner.Phase.IN_STEP;
+            Strand own = runner.own();
+            byte[] image = images.get(own.id());
+            if (image != null || own.isUnused()) {
+                own.load(image == null ? SavedStrands.NO_IMAGE : image);
+                own.joinAfterJump();
+            }
+        }
+    }
+
     /** A new thread's strand is made by its parent, as that constructs it. */
-    private static final class Runners extends InheritableThreadLocal<Runner> {
+    private final class Runners extends InheritableThreadLocal<Runner> {
         /** A thread's site is this plus a hash of the method that constructs it. Format 1 has fixed the number. */
         private static final long FIRST_SITE = -1132345551009L;
 
         /** How many threads with no parent there have been, by the hash of their name. */
-        private final Int2IntHashMap orphans = new Int2IntHashMap(0);
+        private final Map<Integer, AtomicInteger> orphans = new ConcurrentHashMap<>(Map.of(0, new AtomicInteger(1)));
 
         /**
-         * A thread that inherits no thread-locals has no parent, and is identified by its name and a count. One that the
-         * JVM attaches has no name while it constructs itself.
+         * A thread that inherits no thread-locals has no parent, and is identified by its name and a count. An empty name
+         * starts at 1, since the first strand has the id 0. A thread that the JVM attaches has no name at first.
          */
         @Override
-        protected synchronized Runner initialValue() {
+        protected Runner initialValue() {
             int name = String.valueOf(Thread.currentThread().getName()).hashCode();
-            long earlier = orphans.put(name, orphans.get(name) + 1);
-            // An empty name has the hash 0, which is the id of the first strand.
-            return new Runner(new Strand(
-                    name != 0 && earlier == 0 ? name : Strand.mix(Strand.mix(name) + earlier + 1), false, false));
+            AtomicInteger count = orphans.putIfAbsent(name, new AtomicInteger(1));
+            long id = count == null ? name : Strand.mix(Strand.mix(name) + count.getAndIncrement());
+            return new Runner(new Strand(id, false, false), Runner.Phase.IN_STEP);
         }
 
         /** Pools and libraries start threads when they see fit, and so must not count at the program's own sites. */
@@ -89,7 +125,11 @@ public final class Strands {
                             .mapToLong(frame -> frame.getClassName().hashCode() * 31L
                                     + frame.getMethodName().hashCode())
                             .reduce(FIRST_SITE, Long::sum));
-            return new Runner(parent.strand().child(site));
+            if (parent.phase != Runner.Phase.IN_STEP) {
+                catchUp(parent);
+            }
+            boolean ofSetUp = !setUpOver || parent.strand().isLasting();
+            return new Runner(parent.strand().child(site), ofSetUp ? Runner.Phase.NEW : Runner.Phase.IN_STEP);
         }
     }
 }

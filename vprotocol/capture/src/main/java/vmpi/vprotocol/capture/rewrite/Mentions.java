@@ -1,0 +1,69 @@
+package vmpi.vprotocol.capture.rewrite;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.ClassReader;
+import vmpi.memory.OwnWork;
+
+/** Finds out from class files which classes a class uses. It loads none: one that is loaded during a rewrite is not rewritten. */
+final class Mentions {
+    private static final int CLASS_CONSTANT = 7;
+    private static final int MOST_CLASSES = 256;
+
+    private Mentions() {}
+
+    static List<String> classesIn(ClassReader type) {
+        List<String> names = new ArrayList<>();
+        char[] buffer = new char[type.getMaxStringLength()];
+        for (int item = 1; item < type.getItemCount(); item++) {
+            int offset = type.getItem(item);
+            if (offset > 0 && type.readByte(offset - 1) == CLASS_CONSTANT) {
+                names.add(type.readUTF8(offset, buffer));
+            }
+        }
+        return names;
+    }
+
+    /** Whether the main class uses {@code wanted}, itself or through the nearest other classes of the same program. */
+    static boolean reach(ClassReader main, String wanted, ClassLoader loader) {
+        String domain = domainOf(main.getClassName());
+        List<String> found = new ArrayList<>(List.of(main.getClassName()));
+        for (int i = 0; i < found.size() && i < MOST_CLASSES; i++) {
+            ClassReader type = i == 0 ? main : read(found.get(i), loader);
+            for (String name : type == null ? List.<String>of() : classesIn(type)) {
+                if (name.equals(wanted)) {
+                    return true;
+                } else if (domainOf(name).equals(domain) && !name.startsWith("[") && !found.contains(name)) {
+                    found.add(name);
+                }
+            }
+        }
+        return false;
+    }
+
+    /** Null for a class that has no file, or one that cannot be parsed. */
+    static @Nullable ClassReader read(String name, ClassLoader loader) {
+        OwnWork.Mode before = OwnWork.begin();
+        try (InputStream file = loader.getResourceAsStream(name + ".class")) {
+            return file == null ? null : new ClassReader(file.readAllBytes());
+        } catch (IllegalArgumentException tooNew) {
+            return null;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        } finally {
+            OwnWork.end(before);
+        }
+    }
+
+    /** The start of a package's name that tells a program from its libraries: {@code heat} or {@code org/example}. */
+    private static String domainOf(String className) {
+        int first = className.indexOf('/');
+        boolean isTopLevelDomain = first > 0 && first <= "org".length();
+        int end = isTopLevelDomain ? Math.max(first, className.indexOf('/', first + 1)) : first;
+        return className.substring(0, Math.max(0, end));
+    }
+}
