@@ -9,12 +9,19 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>vmpi-vprotocol-pessimist</artifactId>
-  <description>The event log of choices, and the protocol built on it</description>
+  <description>The logging of choices and of the order of threads, and the protocol built on it</description>
 
   <dependencies>
     <dependency>
       <groupId>vmpi</groupId>
       <artifactId>vmpi-vprotocol-sender-based</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>vmpi</groupId>
+      <artifactId>vmpi-replay</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

@@ -16,5 +16,12 @@
       <groupId>vmpi</groupId>
       <artifactId>vmpi-replay</artifactId>
     </dependency>
+    <dependency>
+      <groupId>vmpi</groupId>
+      <artifactId>vmpi-replay</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -9,7 +9,7 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>vmpi-replay</artifactId>
-  <description>The engine that both protocols share: recording, replaying, divergence, trimming</description>
+  <description>The engine that both protocols share: recording, replaying, divergence, checkpoints</description>
 
   <dependencies>
     <dependency>
@@ -25,4 +25,24 @@
       <artifactId>vmpi-capture</artifactId>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- The protocols' tests run on this module's SmallJob. -->
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+            <configuration>
+              <!-- With maven.test.skip, as in bin/common.sh, the protocols still need the jar, though it is empty. -->
+              <skip>false</skip>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -16,21 +16,23 @@ import programs.ManyThreads;
 
 /** Ranks with several threads inside MPI. */
 class ThreadsIT {
-    private static final String ALONE = PESSIMIST + " -Dmpi.recovery.fallback=stop";
+    private static final String NO_FALLBACK = PESSIMIST + " -Dmpi.recovery.fallback=stop";
     private static final String KILLS = " --chaos rank=1,call=500 --chaos rank=0,call=900";
 
     @RegisterExtension
     final Jobs jobs = new Jobs();
 
     @Test
-    void theyRecoverAloneFromACheckpoint() {
-        Job job = jobs.run(2, ALONE + KILLS, ManyThreads.class, 30, "saves").recovers();
+    void theRankRecoversByItselfFromACheckpoint() {
+        Job job =
+                jobs.run(2, NO_FALLBACK + KILLS, ManyThreads.class, 30, "saves").recovers();
         assertThat(job.lines()).containsExactly("balance 0", "balance 0");
     }
 
     @Test
     void aListenerThatNeverEndsPreventsSavesAndRecoversFromTheTop() {
-        Job job = jobs.run(2, ALONE + KILLS, ManyThreads.class, 30, "listens").succeeds();
+        Job job = jobs.run(2, NO_FALLBACK + KILLS, ManyThreads.class, 30, "listens")
+                .succeeds();
         assertThat(job.lines()).containsExactly("balance 0", "balance 0");
         assertThat(job.err()).contains("rank 0 has recovered", "rank 1 has recovered", "save is refused: the thread");
     }
@@ -45,14 +47,14 @@ class ThreadsIT {
 
     @ParameterizedTest
     @CsvSource({"locked,hold none across an MPI call", "racy,diverged from its log"})
-    void aReplayThatCannotKeepItsCourseSaysWhy(String how, String reason) throws IOException {
+    void aReplayThatCannotRepeatTheOrderSaysWhy(String how, String reason) throws IOException {
         Job job = replayed(how).awaitErr("The job stops");
         assertThat(job.err()).contains(reason);
     }
 
     private Job replayed(String how) throws IOException {
         jobs.close(Hold.MIDDLE);
-        Job job = jobs.run(2, ALONE, Latecomers.class, how).awaitLines(2);
+        Job job = jobs.run(2, NO_FALLBACK, Latecomers.class, how).awaitLines(2);
         Files.createFile(jobs.folder().resolve(Latecomers.AGAIN));
         return job.kill(1);
     }

@@ -34,7 +34,7 @@ final class SimProcess implements Idler {
     Phase phase = Phase.STARTING;
     int pauses;
     boolean inFileCall;
-    /** How often it has waited. What it has seen of other hosts goes stale in between. */
+    /** How often it has waited. Each wait makes what it has read from other hosts stale. */
     long waits;
 
     private boolean caughtUp;

@@ -41,7 +41,7 @@ final class LoggedChannels implements ReceivedMessages {
 
     private int epoch = -1;
 
-    /** After this rank's own restart, each peer below this number has been watched. Before one, it is out of reach. */
+    /** If this rank was restarted, the peers below this number have been watched since. Otherwise it is above all peers. */
     private int watchedBelow = Integer.MAX_VALUE;
 
     LoggedChannels(Host host, Directory directory, RankLog log, PeerLogs peerLogs) {

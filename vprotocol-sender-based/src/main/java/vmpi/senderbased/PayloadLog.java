@@ -41,13 +41,18 @@ final class PayloadLog implements SentMessages {
     }
 
     @Override
+    public void makeDurable() {
+        writer.makeDurable();
+    }
+
+    @Override
     public void trim() {
         trimmer.trim();
     }
 
     @Override
-    public boolean isAhead() {
-        return position < writer.end();
+    public long end() {
+        return writer.end();
     }
 
     @Override

@@ -15,14 +15,14 @@ final class Backoff implements Idler {
     private static final int LINGERING_SPINS = 256;
     private static final int LINGERING_YIELDS = 32;
     private static final int YIELDS = 10_000;
-    private static final int CROWDED_YIELDS = 500;
+    private static final int OVERSUBSCRIBED_YIELDS = 500;
     private static final long SHORTEST_NAP_NS = TimeUnit.MICROSECONDS.toNanos(20);
     private static final long LONGEST_NAP_NS = TimeUnit.MILLISECONDS.toNanos(1);
     private static final long NAP_GROWTH_NS = TimeUnit.MICROSECONDS.toNanos(2);
     private static final Runnable YIELD = Thread::yield;
 
     private final Gate gate;
-    private final boolean crowded;
+    private final boolean oversubscribed;
     private final int spins;
     private final int lingerRounds;
     private final int roundsBeforeNaps;
@@ -30,12 +30,12 @@ final class Backoff implements Idler {
     private Runnable onLongWait = () -> {};
     private volatile long napNs;
 
-    Backoff(Gate gate, boolean crowded) {
+    Backoff(Gate gate, boolean oversubscribed) {
         this.gate = gate;
-        this.crowded = crowded;
-        this.spins = crowded ? 0 : SPINS;
-        this.lingerRounds = crowded ? LINGERING_YIELDS : LINGERING_SPINS;
-        this.roundsBeforeNaps = spins + (crowded ? CROWDED_YIELDS : YIELDS);
+        this.oversubscribed = oversubscribed;
+        this.spins = oversubscribed ? 0 : SPINS;
+        this.lingerRounds = oversubscribed ? LINGERING_YIELDS : LINGERING_SPINS;
+        this.roundsBeforeNaps = spins + (oversubscribed ? OVERSUBSCRIBED_YIELDS : YIELDS);
     }
 
     /** Runs {@code action} before each nap of the longest kind. */
@@ -57,7 +57,7 @@ final class Backoff implements Idler {
         if (rounds >= lingerRounds || gate.isContended()) {
             return false;
         }
-        if (crowded) {
+        if (oversubscribed) {
             YIELD.run();
         } else {
             Thread.onSpinWait();
@@ -80,7 +80,7 @@ final class Backoff implements Idler {
 
     @Override
     public void missed() {
-        if (crowded) {
+        if (oversubscribed) {
             YIELD.run();
         }
     }

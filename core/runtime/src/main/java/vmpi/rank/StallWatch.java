@@ -8,7 +8,8 @@ import vmpi.pml.Gate;
 import vmpi.pml.host.HostPml;
 import vmpi.timer.Timer;
 
-/** Tells the session when a waiting rank has been quiet for so long that each of its threads must have noticed. */
+/** Tells the session when a blocked rank has long had no traffic, so that {@code mpirun} can look for a deadlock. The
+ * delay is long enough for every blocked thread to have looked for work again. */
 final class StallWatch implements Runnable {
     private static final long QUIET_NS = TimeUnit.MILLISECONDS.toNanos(250);
 

@@ -12,7 +12,8 @@ import vmpi.timer.Timer;
  * public, as are the types that it mentions.
  */
 public interface ProtocolComponent extends Component {
-    /** Whether it keeps logs from which a rank can be replayed. Only then does the job get a folder and restarts. */
+    /** Whether it keeps logs from which a rank can be replayed. Only then does {@code mpirun} give the job a folder, and
+     * restart its ranks. */
     default boolean logs() {
         return false;
     }

@@ -202,7 +202,7 @@ final class Checkpointing implements Checkpointer {
                     capture.save(),
                     supervisor.markOutput(),
                     savedFiles);
-            log.writer(Journal.PAYLOADS).makeDurable();
+            parts.sent().makeDurable();
             log.writer(Journal.EVENTS).makeDurable();
             log.disk().force(log.rank());
             store.write(snapshot, writer);

@@ -99,7 +99,7 @@ final class ReplayProgress implements ThreadReplay.ReplayStatus {
                     .found("its set-up has not made the same calls, or sent the same messages, as before");
         }
         if (to.calls() > calls.reached()
-                || to.payloads() > log.writer(Journal.PAYLOADS).end()
+                || to.payloads() > parts.sent().end()
                 || to.events() > log.writer(Journal.EVENTS).end()) {
             throw new DamagedLogException("rank " + log.rank() + "'s logs are older than its checkpoint");
         }

@@ -2,6 +2,7 @@ package vmpi.vprotocol.replay;
 
 import vmpi.memory.Region;
 import vmpi.pml.Header;
+import vmpi.vprotocol.store.JournalWriter;
 
 /** The log of the messages that this rank sends. A protocol provides it. The caller holds the gate. */
 public interface SentMessages {
@@ -14,8 +15,13 @@ public interface SentMessages {
     /** Checks a replayed send against the next logged one, and moves past that. A difference is a divergence. */
     void check(Header message, Region payload);
 
+    /** The position at which the log ends. Trimming does not change it. */
+    long end();
+
     /** Whether the log holds a message that this process has not sent yet. */
-    boolean isAhead();
+    default boolean isAhead() {
+        return position() < end();
+    }
 
     /** Names the next message that the log holds. */
     String describeNext();
@@ -28,6 +34,9 @@ public interface SentMessages {
 
     /** Continues from a checkpoint that holds this position and digest. */
     void jumpTo(long position, int digest);
+
+    /** As {@link JournalWriter#makeDurable}. It comes before a checkpoint is written. */
+    void makeDurable();
 
     /** Removes the messages that their receivers' checkpoints cover. */
     void trim();
