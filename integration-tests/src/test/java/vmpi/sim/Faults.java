@@ -119,7 +119,7 @@ final class Faults {
         damage.cutPower();
         if (job.plan.files()) {
             job.volume.cutPower(dice);
-            LogsAndFiles.notePowerCut(job);
+            SimLogs.notePowerCut(job);
         }
         job.oracle.planted(Trouble.POWER_CUT);
         job.oracle.forgive();

@@ -8,7 +8,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.TimeUnit;
-import java.util.function.IntPredicate;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.Collectors;
 import vmpi.control.Notice;
@@ -17,8 +16,8 @@ import vmpi.coordinator.Chaos;
 import vmpi.coordinator.Controller;
 import vmpi.coordinator.Event;
 import vmpi.coordinator.JobHosts;
+import vmpi.coordinator.JobStorage;
 import vmpi.coordinator.Order;
-import vmpi.coordinator.Protection;
 import vmpi.coordinator.RecoveryPolicy;
 import vmpi.job.JobSpec;
 import vmpi.mca.Settings;
@@ -26,7 +25,6 @@ import vmpi.name.NameService;
 import vmpi.output.Console;
 import vmpi.output.JobOutput;
 import vmpi.output.OutputStore;
-import vmpi.vprotocol.job.JobLogs;
 import vmpi.vprotocol.job.LoggedProgress;
 import vmpi.vprotocol.job.Logs;
 
@@ -76,7 +74,7 @@ final class SimLauncher {
     }
 
     void start() {
-        controller.protect(new SimProtection());
+        controller.protect(new SimJobStorage());
         job.output.setCalm(false);
         controller.start();
         scheduleCycle();
@@ -85,7 +83,7 @@ final class SimLauncher {
     void resume() {
         Arrays.fill(replacing, true);
         perform(() -> {
-            controller.protect(new SimProtection());
+            controller.protect(new SimJobStorage());
             controller.resume(OptionalInt.empty());
         });
     }
@@ -181,6 +179,13 @@ final class SimLauncher {
         replacing[rank] = true;
     }
 
+    private void onRewound(boolean fromCheckpoints) {
+        job.oracle.onJobRestarted(reason, fromCheckpoints);
+        job.cluster.forgetCopies();
+        Arrays.fill(replacing, false);
+        restarting = true;
+    }
+
     private void show(String text) {
         job.note(text);
         job.output.setCalm(true);
@@ -263,18 +268,7 @@ final class SimLauncher {
         }
     }
 
-    /** The job's storage. It lets the oracle know when the whole job is restarted. */
-    private final class SimProtection implements Protection, Logs {
-        private final Logs logs;
-
-        SimProtection() {
-            JobLogs plain = new JobLogs(
-                    () -> new SimDisk(job.storage, scheduler, SimLauncher.this::onDiskStep),
-                    spec.ranks(),
-                    job.plan.limits());
-            this.logs = job.plan.files() ? new LogsAndFiles(job, plain, SimLauncher.this::onDiskStep) : plain;
-        }
-
+    private final class SimJobStorage implements JobStorage {
         @Override
         public JobSpec spec() {
             return spec;
@@ -287,7 +281,7 @@ final class SimLauncher {
 
         @Override
         public Logs logs() {
-            return this;
+            return new SimLogs(job, SimLauncher.this::onDiskStep, SimLauncher.this::onRewound);
         }
 
         @Override
@@ -305,46 +299,6 @@ final class SimLauncher {
                     Optional.ofNullable(processes[rank]).ifPresent(this::cutOff);
                 }
             }
-        }
-
-        @Override
-        public void grow(int peers) {
-            logs.grow(peers);
-        }
-
-        @Override
-        public long calls(int rank) {
-            return logs.calls(rank);
-        }
-
-        @Override
-        public long checkpoints(int rank) {
-            return logs.checkpoints(rank);
-        }
-
-        @Override
-        public Optional<String> obstacle(IntPredicate crashed, IntPredicate initialized) {
-            return logs.obstacle(crashed, initialized);
-        }
-
-        @Override
-        public Optional<String> obstacleToResume() {
-            return logs.obstacleToResume();
-        }
-
-        @Override
-        public void onUnprotected(int rank) {
-            logs.onUnprotected(rank);
-        }
-
-        @Override
-        public boolean rewind(boolean tryCheckpoints) {
-            boolean fromCheckpoints = logs.rewind(tryCheckpoints);
-            job.oracle.onJobRestarted(reason, fromCheckpoints);
-            job.cluster.forgetCopies();
-            Arrays.fill(replacing, false);
-            restarting = true;
-            return fromCheckpoints;
         }
 
         private void cutOff(SimProcess victim) {

@@ -51,7 +51,7 @@ public final class Controller {
     private final JobLifecycle lifecycle;
     private final OutputRelay output;
     private final Connections connections;
-    private final Spawning spawning;
+    private final SpawnRequests spawns;
     private final HostLoss hostLoss;
     private final Heartbeats heartbeats = new Heartbeats();
     private long cycleNs;
@@ -74,22 +74,22 @@ public final class Controller {
         this.lifecycle = new JobLifecycle(names, processes, jobOutput, job::tell, programs::forgetDynamic, timer);
         this.output = new OutputRelay(jobOutput, lifecycle, job);
         this.connections = new Connections(names, lifecycle, processes);
-        this.spawning = new Spawning(programs, lifecycle, processes, hosts, job);
+        this.spawns = new SpawnRequests(programs, lifecycle, processes, hosts, job);
         this.hostLoss = new HostLoss(names, hosts, processes, lifecycle, job);
         this.cycleNs = timer.nowNs();
         heartbeats.setTimeout(RecoveryPolicy.of(spec.settings()).stoppedTimeout());
     }
 
     /** From now on a crash is recovered. */
-    public void protect(Protection protection) {
-        Settings settings = protection.spec().settings();
+    public void protect(JobStorage storage) {
+        Settings settings = storage.spec().settings();
         RecoveryPolicy policy = RecoveryPolicy.of(settings);
-        job.protect(protection);
+        job.protect(storage);
         heartbeats.setTimeout(policy.stoppedTimeout());
-        lifecycle.protect(protection.logs(), policy);
-        output.protect(protection, names.size());
+        lifecycle.protect(storage.logs(), policy);
+        output.protect(storage, names.size());
         tell("protection is on (" + settings.get(Interposer.SELECTOR) + "); the logs are in "
-                + protection.describePlaces());
+                + storage.describePlaces());
     }
 
     public void start() {
@@ -133,7 +133,7 @@ public final class Controller {
             heartbeats.forget(gone.peer());
             lifecycle.onDisconnected(gone.peer());
         } else if (event instanceof Event.Ended ended) {
-            job.protection().ifPresent(protection -> protection.onEnded(ended.peer(), ended.progress()));
+            job.storage().ifPresent(storage -> storage.onEnded(ended.peer(), ended.progress()));
             onEnded(ended.peer(), ended.status());
         } else if (event instanceof Event.Failed failed) {
             suspend(failed.text());
@@ -218,7 +218,7 @@ public final class Controller {
 
     private void launchWaiting() {
         if (processes.hasWaiting()) {
-            job.protection().ifPresent(Protection::saveIncarnations);
+            job.storage().ifPresent(JobStorage::saveIncarnations);
         }
         while (processes.hasWaiting()) {
             int peer = processes.takeWaiting();
@@ -245,9 +245,9 @@ public final class Controller {
     }
 
     private void onReport(int peer, Report report, long nowNs) {
-        job.protection().ifPresent(protection -> keepRecord(protection, peer, report));
+        job.storage().ifPresent(storage -> keepRecord(storage, peer, report));
         if (output.onReport(peer, report)
-                || spawning.onReport(peer, report)
+                || spawns.onReport(peer, report)
                 || connections.onReport(peer, report, nowNs)) {
             return;
         }
@@ -268,17 +268,17 @@ public final class Controller {
     }
 
     /** Handles what a report asks of a protected job's folder. */
-    private void keepRecord(Protection protection, int peer, Report report) {
+    private void keepRecord(JobStorage storage, int peer, Report report) {
         if (report instanceof Report.CaughtUp caughtUp) {
-            protection.note(peer, Milestone.Kind.LIVE, caughtUp.calls());
+            storage.note(peer, Milestone.Kind.LIVE, caughtUp.calls());
         } else if (report instanceof Report.MarkOutput) {
-            protection.note(peer, Milestone.Kind.CHECKPOINT, 0);
+            storage.note(peer, Milestone.Kind.CHECKPOINT, 0);
         } else if (report instanceof Report.AskClasses) {
-            processes.notify(peer, protection.classes(peer));
+            processes.notify(peer, storage.classes(peer));
         } else if (report instanceof Report.AddClasses added) {
-            protection.addClasses(peer, added.lines(), lifecycle::warn);
+            storage.addClasses(peer, added.lines(), lifecycle::warn);
         } else if (report instanceof Report.ChangesFiles) {
-            protection.onChangesFiles(peer);
+            storage.onChangesFiles(peer);
         }
     }
 

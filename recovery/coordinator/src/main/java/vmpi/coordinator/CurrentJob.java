@@ -6,44 +6,44 @@ import vmpi.job.JobSpec;
 import vmpi.job.Milestone;
 import vmpi.output.Console;
 
-/** The job's description and its protection, which a rank's settings may switch on after the start. */
+/** The job's description and, if it is protected, its storage. A rank's settings may switch protection on after the start. */
 final class CurrentJob {
     private final JobSpec given;
     private final Driver driver;
-    private @Nullable Protection protection;
+    private @Nullable JobStorage storage;
 
     CurrentJob(JobSpec given, Driver driver) {
         this.given = given;
         this.driver = driver;
     }
 
-    void protect(Protection opened) {
-        protection = opened;
+    void protect(JobStorage opened) {
+        storage = opened;
     }
 
     JobSpec spec() {
-        return protection == null ? given : protection.spec();
+        return storage == null ? given : storage.spec();
     }
 
     boolean isProtected() {
-        return protection != null;
+        return storage != null;
     }
 
-    Optional<Protection> protection() {
-        return Optional.ofNullable(protection);
+    Optional<JobStorage> storage() {
+        return Optional.ofNullable(storage);
     }
 
     /** Shows the user a message, and keeps it in a protected job's history. */
     void tell(String text) {
         driver.show(text);
-        if (protection != null) {
-            protection.note(Console.harmless(text));
+        if (storage != null) {
+            storage.note(Console.harmless(text));
         }
     }
 
     void note(int peer, Milestone.Kind kind, long value) {
-        if (protection != null) {
-            protection.note(peer, kind, value);
+        if (storage != null) {
+            storage.note(peer, kind, value);
         }
     }
 }

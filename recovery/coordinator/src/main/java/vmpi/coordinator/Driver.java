@@ -11,12 +11,12 @@ public interface Driver {
 
     /**
      * A rank's JVM has settings that {@code mpirun} has not seen, from a script, an argument file or a variable. Checks
-     * them, and returns the job's protection if they have just switched it on.
+     * them, and returns the job's storage if they have just switched protection on.
      *
      * @param settings the job's, with the rank's on top
      * @throws vmpi.mca.ConfigurationException if they are not valid
      */
-    default Optional<Protection> onNewSettings(Settings settings) throws IOException {
+    default Optional<JobStorage> onNewSettings(Settings settings) throws IOException {
         return Optional.empty();
     }
 }

@@ -31,19 +31,19 @@ final class HostLoss {
         List<Integer> victims = processes.runningOn(host);
         // An order for one of them would now go to its new host.
         victims.forEach(processes::onEnded);
-        job.protection().ifPresent(protection -> evacuate(protection, host, reason, victims));
+        job.storage().ifPresent(storage -> evacuate(storage, host, reason, victims));
         String cause = "was lost with host " + host + (job.isProtected() ? "" : " (" + reason + ")");
         victims.forEach(peer -> lifecycle.kill(peer, cause));
         victims.forEach(onEnded::accept);
     }
 
-    private void evacuate(Protection protection, String host, String reason, List<Integer> victims) {
+    private void evacuate(JobStorage storage, String host, String reason, List<Integer> victims) {
         List<Integer> moving = IntStream.range(0, names.size())
                 .filter(peer -> hosts.placeOf(peer).host().equals(host))
                 .boxed()
                 .toList();
         // A rank that is waiting to be launched has its next incarnation already.
-        protection.evacuate(host, peer -> names.incarnation(peer) + (victims.contains(peer) ? 1 : 0));
+        storage.evacuate(host, peer -> names.incarnation(peer) + (victims.contains(peer) ? 1 : 0));
         String moves = moving.stream()
                 .map(peer -> "rank " + peer + " to " + hosts.describeHostOf(peer))
                 .collect(Collectors.joining(", ", " Moving ", "."));

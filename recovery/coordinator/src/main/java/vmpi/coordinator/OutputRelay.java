@@ -15,9 +15,9 @@ final class OutputRelay {
         this.job = job;
     }
 
-    void protect(Protection protection, int peers) {
-        output.keepIn(protection.outputStore(), peers);
-        if (protection.wasPutBack()) {
+    void protect(JobStorage storage, int peers) {
+        output.keepIn(storage.outputStore(), peers);
+        if (storage.wasPutBack()) {
             output.onRestartUndone();
         }
     }

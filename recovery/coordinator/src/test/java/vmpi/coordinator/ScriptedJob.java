@@ -65,7 +65,7 @@ final class ScriptedJob {
             }
 
             @Override
-            public Optional<Protection> onNewSettings(Settings asked) {
+            public Optional<JobStorage> onNewSettings(Settings asked) {
                 return Optional.of(new Storage());
             }
         };
@@ -290,7 +290,7 @@ final class ScriptedJob {
         }
     }
 
-    private final class Storage implements Protection {
+    private final class Storage implements JobStorage {
         @Override
         public JobSpec spec() {
             return spec;

@@ -12,7 +12,7 @@ import vmpi.coordinator.Chaos;
 import vmpi.coordinator.Controller;
 import vmpi.coordinator.Driver;
 import vmpi.coordinator.Event;
-import vmpi.coordinator.Protection;
+import vmpi.coordinator.JobStorage;
 import vmpi.job.JobFolder;
 import vmpi.job.JobRecord;
 import vmpi.job.JobSpec;
@@ -102,7 +102,7 @@ final class Launcher implements Driver, AutoCloseable {
     }
 
     @Override
-    public Optional<Protection> onNewSettings(Settings settings) throws IOException {
+    public Optional<JobStorage> onNewSettings(Settings settings) throws IOException {
         JobSettings.checked(settings);
         return protection == null && ProtectedJob.isWanted(settings)
                 ? Optional.of(open(JobFolder.create(settings), settings, null))
@@ -144,7 +144,7 @@ final class Launcher implements Driver, AutoCloseable {
         }
     }
 
-    private Protection open(JobFolder folder, Settings settings, JobRecord.@Nullable Places earlier)
+    private JobStorage open(JobFolder folder, Settings settings, JobRecord.@Nullable Places earlier)
             throws IOException {
         ProtectedJob opened = new ProtectedJob(folder, spec.with(settings), names, hosts, assignment, console);
         opened.open(earlier, gatherIn);

@@ -20,7 +20,7 @@ import vmpi.cluster.HostAssignment;
 import vmpi.cluster.Hosts;
 import vmpi.control.Notice;
 import vmpi.coordinator.Controller;
-import vmpi.coordinator.Protection;
+import vmpi.coordinator.JobStorage;
 import vmpi.error.Shell;
 import vmpi.error.Surroundings;
 import vmpi.job.ClassLists;
@@ -43,7 +43,7 @@ import vmpi.vprotocol.undo.FailureText;
 import vmpi.vprotocol.undo.UnloggedPeriod;
 
 /** A protected job's folder and logs, from when {@code mpirun} opens them until it keeps or removes them. */
-final class ProtectedJob implements Protection {
+final class ProtectedJob implements JobStorage {
     private final JobFolder folder;
     private final NameService names;
     private final Hosts hosts;

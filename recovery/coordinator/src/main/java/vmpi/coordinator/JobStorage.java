@@ -14,7 +14,7 @@ import vmpi.vprotocol.job.Logs;
  * What a protected job stores, as the {@link Controller} sees it. No method calls back into it. The methods with defaults
  * keep records that the recovery of a rank does not need.
  */
-public interface Protection {
+public interface JobStorage {
     /** The job as its ranks are to be started now. */
     JobSpec spec();
 

@@ -12,25 +12,28 @@ import vmpi.vprotocol.job.Logs;
 import vmpi.vprotocol.job.Restarts;
 import vmpi.vprotocol.undo.FilesByHost;
 
-/** What {@code mpirun} asks of the logs of a job that uses files. A restart of the whole job undoes those. */
-final class LogsAndFiles implements Logs {
+/** The logs as {@code mpirun} uses them. If the program uses files, a restart of the whole job undoes those. */
+final class SimLogs implements Logs {
     private final Job job;
     private final JobLogs logs;
-    private final Restarts restarts;
+    private final Consumer<Boolean> onRewound;
     private final List<Integer> unprotected = new ArrayList<>();
 
-    LogsAndFiles(Job job, JobLogs logs, Consumer<Step> steps) {
-        Path folder = new SimFileSystem(job.volume, steps).getPath(Volume.JOB);
+    /** Null unless the program uses files. */
+    private final Restarts restarts;
+
+    /** {@code onRewound} is told whether the job restarts from checkpoints. */
+    SimLogs(Job job, Consumer<Step> steps, Consumer<Boolean> onRewound) {
         this.job = job;
-        this.logs = logs;
-        this.restarts = new Restarts(logs, folder, FilesByHost.local(folder, job.volume::nowNs), job::note);
+        this.onRewound = onRewound;
+        this.logs =
+                new JobLogs(() -> new SimDisk(job.storage, job.scheduler, steps), job.plan.ranks(), job.plan.limits());
+        this.restarts = job.plan.files() ? openRestarts(steps) : null;
     }
 
     /** What a resume does first, when it finds that the machine has been restarted. */
     static void notePowerCut(Job job) {
-        JobLogs logs = new JobLogs(
-                () -> new SimDisk(job.storage, job.scheduler, step -> {}), job.plan.ranks(), job.plan.limits());
-        new LogsAndFiles(job, logs, step -> {}).restarts.notePowerCut(job.volume.nowNs());
+        new SimLogs(job, step -> {}, fromCheckpoints -> {}).restarts.notePowerCut(job.volume.nowNs());
     }
 
     @Override
@@ -55,7 +58,9 @@ final class LogsAndFiles implements Logs {
 
     @Override
     public Optional<String> obstacleToResume() {
-        return restarts.obstacleToResume().or(logs::obstacleToResume);
+        return restarts == null
+                ? logs.obstacleToResume()
+                : restarts.obstacleToResume().or(logs::obstacleToResume);
     }
 
     @Override
@@ -65,6 +70,17 @@ final class LogsAndFiles implements Logs {
 
     @Override
     public boolean rewind(boolean tryCheckpoints) {
+        boolean fromCheckpoints = restarts == null ? logs.rewind(tryCheckpoints) : rewindWithFiles(tryCheckpoints);
+        onRewound.accept(fromCheckpoints);
+        return fromCheckpoints;
+    }
+
+    private Restarts openRestarts(Consumer<Step> steps) {
+        Path folder = new SimFileSystem(job.volume, steps).getPath(Volume.JOB);
+        return new Restarts(logs, folder, FilesByHost.local(folder, job.volume::nowNs), job::note);
+    }
+
+    private boolean rewindWithFiles(boolean tryCheckpoints) {
         unprotected.forEach(restarts::mistrustIfUnlogged);
         unprotected.clear();
         Map<String, Entry.Bytes> before = job.volume.tree();

@@ -5,14 +5,14 @@ import vmpi.control.Notice;
 import vmpi.control.Report;
 
 /** Answers the ranks' requests about spawned processes and published names. */
-final class Spawning {
+final class SpawnRequests {
     private final PeerPrograms programs;
     private final JobLifecycle lifecycle;
     private final Processes processes;
     private final JobHosts hosts;
     private final CurrentJob job;
 
-    Spawning(PeerPrograms programs, JobLifecycle lifecycle, Processes processes, JobHosts hosts, CurrentJob job) {
+    SpawnRequests(PeerPrograms programs, JobLifecycle lifecycle, Processes processes, JobHosts hosts, CurrentJob job) {
         this.programs = programs;
         this.lifecycle = lifecycle;
         this.processes = processes;
@@ -35,7 +35,7 @@ final class Spawning {
     }
 
     private void answer(int peer, Notice answer) {
-        job.protection().ifPresent(this::markDynamic);
+        job.storage().ifPresent(this::markDynamic);
         if (answer instanceof Notice.Spawned && hosts.areMany()) {
             processes.announceLayout();
         }
@@ -43,9 +43,9 @@ final class Spawning {
         processes.notify(peer, answer);
     }
 
-    private void markDynamic(Protection protection) {
+    private void markDynamic(JobStorage storage) {
         try {
-            protection.markDynamic(programs.size());
+            storage.markDynamic(programs.size());
         } catch (IOException e) {
             job.tell("this job must not be resumed, since its folder cannot be written: " + e.getMessage() + ".");
         }
