@@ -7,7 +7,7 @@ enum Trouble {
     /** A choice under {@code sender-based}. */
     CHOICE("depends on timing", "any source"),
     DIVERGENCE("diverged"),
-    DAMAGED_LOG("damaged", "cannot be replayed", "may have changed files"),
+    DAMAGED_LOG("damaged", "cannot be replayed", "cannot recover by itself", "may have changed files"),
     DAMAGED_CHECKPOINT,
     TINY_QUOTA("log is full", "stopped logging"),
     FULL_DISK("log is full", "stopped logging"),
