@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.lang.reflect.Proxy;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -12,6 +13,10 @@ import org.agrona.concurrent.AtomicBuffer;
 import org.agrona.concurrent.UnsafeBuffer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import vmpi.job.JobFolder;
+import vmpi.job.JobHistory;
+import vmpi.job.JobRecord;
+import vmpi.job.Milestone;
 import vmpi.mca.Settings;
 import vmpi.memory.Region;
 import vmpi.vprotocol.file.FileDisk;
@@ -23,11 +28,11 @@ import vmpi.vprotocol.store.JournalReader;
 import vmpi.vprotocol.store.JournalWriter;
 import vmpi.vprotocol.store.Quota;
 
-/** The stored journal has entries in its archive, in its tail, and divided between the two. */
 class FormatOneUpgradeTest {
     @TempDir
     Path folder;
 
+    /** The stored journal has entries both in its archive and in its tail. */
     @Test
     void aKillAtAnyStoreOfAJournalsUpgradeLosesNothing() throws IOException {
         try (Disk disk = new FileDisk(StoredSample.unpack("/format-1-flood.zip", folder))) {
@@ -51,6 +56,38 @@ class FormatOneUpgradeTest {
             assertThat(entries(Journal.PAYLOADS.readRegardless(disk, 0).fromArchive()))
                     .isEqualTo(entries);
         }
+    }
+
+    /** A kill leaves what a step has done, or a part of the new history. */
+    @Test
+    void aKillAtAnyStepOfTheFoldersUpgradeLosesNothing() throws IOException {
+        StoredSample.unpack("/format-1-rows.zip", folder);
+        Path messages = folder.resolve("history.txt");
+        byte[] stored = Files.readAllBytes(messages);
+        List<Object> before = history();
+        assertThat(before).containsAll(Files.readAllLines(messages)).hasAtLeastOneElementOfType(Milestone.class);
+
+        JobFolder.reopen(folder).close();
+        assertThat(folder.resolve("job.properties")).content().contains("format=1");
+        Files.write(folder.resolve("mpirun/history.tail"), new byte[] {2});
+        assertThat(history()).isEqualTo(before);
+
+        for (int attempt = 0; attempt < 2; attempt++) {
+            try (JobFolder job = JobFolder.reopen(folder)) {
+                job.save(JobRecord.read(folder));
+                assertThat(job.unloggedPeriod()).isPresent();
+            }
+            assertThat(messages).doesNotExist();
+            Files.write(messages, stored);
+            assertThat(history()).isEqualTo(before);
+        }
+    }
+
+    private List<Object> history() throws IOException {
+        List<Object> all = new ArrayList<>();
+        JobHistory.forEachLine(folder, all::add);
+        JobHistory.forEachMilestone(folder, all::add);
+        return all;
     }
 
     private static boolean isKilledAfter(int stores, Disk disk) {

@@ -42,6 +42,12 @@ class LogsIT {
     }
 
     @Test
+    void aShortReplayDoesNotLoadChronicleAndALongOneDoes() throws IOException {
+        assertThat(classesOfAReplay("short", 1_000)).doesNotContain("chronicle.queue.impl");
+        assertThat(classesOfAReplay("long", 100_000)).contains("StoreTailer");
+    }
+
+    @Test
     void vdumpSummarisesListsAndFilters() {
         jobs.run(2, KEPT + " --chaos rank=1,call=9", Strays.class, "").recovers();
 
@@ -89,6 +95,15 @@ class LogsIT {
         Damage.apply("flip", jobs.folder(), "logs/rank-1/payloads/*/*.cq4");
         assertThat(vdump("verify", "logs").endsWith(1).err()).hasLineCount(1).contains("rank 1", "checksum at byte");
         assertThat(vdump(".").endsWith(1).err()).hasLineCount(1).contains("not a job's folder");
+    }
+
+    private String classesOfAReplay(String folder, int bytes) throws IOException {
+        String options = PESSIMIST + " -Dmpi.vprotocol.dir=" + folder;
+        jobs.run(2, options, Flood.class, bytes, 20).succeeds();
+        String replay = "--replay %s --rank 0 java -Xlog:class+load:file=classes.txt -cp %s programs.Flood %d 20"
+                .formatted(folder, Jobs.PROGRAMS, bytes);
+        assertThat(jobs.bin("mpirun", replay.split(" ")).succeeds().lines()).hasSize(20);
+        return Files.readString(jobs.folder().resolve("classes.txt"));
     }
 
     private Job vdump(String... arguments) {

@@ -10,6 +10,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
+import vmpi.job.JobFolder;
+import vmpi.job.JobRecord;
 import vmpi.mca.Settings;
 import vmpi.vprotocol.copy.Copier;
 import vmpi.vprotocol.copy.Replica;
@@ -48,6 +50,15 @@ public final class StoredSample {
         for (String name : List.of("job.properties", "history.txt", "timeline.txt")) {
             Files.copy(old.resolve(name), job.resolve(name));
         }
+        try (JobFolder upgraded = JobFolder.reopen(withoutStatus(job))) {
+            upgraded.save(JobRecord.read(old));
+        }
+        return job;
+    }
+
+    private static Path withoutStatus(Path job) throws IOException {
+        Path record = job.resolve("job.properties");
+        Files.writeString(record, Files.readString(record).replace("status=0", ""));
         return job;
     }
 

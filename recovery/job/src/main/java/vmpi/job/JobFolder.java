@@ -1,6 +1,7 @@
 package vmpi.job;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.RandomAccessFile;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -9,8 +10,6 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
-import java.util.LongSummaryStatistics;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
@@ -20,7 +19,6 @@ import vmpi.mca.Setting;
 import vmpi.mca.Settings;
 import vmpi.name.Directory;
 import vmpi.vprotocol.job.JobLogs;
-import vmpi.vprotocol.undo.Folders;
 import vmpi.vprotocol.undo.UnloggedPeriod;
 
 /** A protected job's folder, locked by the one {@code mpirun} that runs the job. */
@@ -31,19 +29,23 @@ public final class JobFolder implements AutoCloseable {
             "The job's folder, new or empty, which is then kept. Default: a temporary one, kept only on failure.");
 
     private static final String DYNAMIC = "peers";
-    private static final String FROM_FORMAT_ONE = "format-1";
     private static final String BOOT = "boot";
     private static final String LOCK = "lock";
-    private static final String HISTORY = "history.txt";
+    private static final int PEERS_FORMAT = 2;
 
     private final Path path;
     private final FileChannel lock;
     private final boolean reopened;
+    private final HistoryAppender history;
+    private final ClassLists classLists;
     private boolean watchesPower;
+    private boolean jobEnded;
 
     private JobFolder(Path path, boolean reopened) throws IOException {
         this.path = path;
         this.reopened = reopened;
+        this.history = new HistoryAppender(path);
+        this.classLists = new ClassLists(history, path);
         this.lock = FileChannel.open(path.resolve(LOCK), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
         if (lock.tryLock() == null) {
             lock.close();
@@ -84,15 +86,10 @@ public final class JobFolder implements AutoCloseable {
         }
         try {
             JobFolder folder = new JobFolder(path.toAbsolutePath().normalize(), true);
-            if (JobRecord.hasFirstFormat(path)) {
-                LongSummaryStatistics times = new LongSummaryStatistics();
-                Milestone.read(path, milestone -> times.accept(milestone.epochMs()));
-                UnloggedPeriod period = new UnloggedPeriod(times.getMin(), System.currentTimeMillis());
-                Files.writeString(path.resolve(FROM_FORMAT_ONE), period.toString());
-            }
+            folder.loadHistory();
             return folder;
         } catch (IOException e) {
-            throw new ConfigurationException("cannot lock " + path + " (" + e + ").");
+            throw new ConfigurationException("cannot take over " + path + " (" + e + ").");
         }
     }
 
@@ -107,49 +104,58 @@ public final class JobFolder implements AutoCloseable {
 
     /** When the job ran with format 1, if it was started with that. */
     public Optional<UnloggedPeriod> unloggedPeriod() throws IOException {
-        Path file = path.resolve(FROM_FORMAT_ONE);
-        return Files.exists(file) ? Optional.of(UnloggedPeriod.parse(Files.readString(file))) : Optional.empty();
-    }
-
-    /** The file with all that {@code mpirun} has said about the job, each message after its time. */
-    public static Path history(Path path) {
-        return path.resolve(HISTORY);
+        return FormatOneFolder.unloggedPeriod(path);
     }
 
     /** How many peers the job has had, if it has spawned processes or used ports. */
     public static OptionalInt dynamicPeers(Path path) {
-        try {
-            return OptionalInt.of(Math.min(Directory.MAX_PEERS, (int) Files.size(path.resolve(DYNAMIC))));
+        Path file = path.resolve(DYNAMIC);
+        try (InputStream in = Files.newInputStream(file)) {
+            if (in.read() > PEERS_FORMAT) {
+                throw new ConfigurationException(file + " is damaged, or has an unknown format.");
+            }
+            return OptionalInt.of((int) Math.min(Directory.MAX_PEERS, Files.size(file)));
         } catch (IOException notDynamic) {
             return OptionalInt.empty();
         }
     }
 
-    /** The number is the length of a file, so that no kill can tear it. */
+    /**
+     * The number is the length of a file, so that no kill can tear it and no full disk refuse it. The first byte is the
+     * format, where 0 means the same as the current one.
+     */
     public void markDynamic(int peers) throws IOException {
         if (dynamicPeers(path).orElse(0) < peers) {
             try (RandomAccessFile file =
                     new RandomAccessFile(path.resolve(DYNAMIC).toFile(), "rw")) {
                 file.setLength(peers);
+                try {
+                    file.write(PEERS_FORMAT);
+                } catch (IOException noRoom) {
+                    // The byte stays 0.
+                }
             }
         }
     }
 
     /** When this host was started, if it has been switched off since a {@code mpirun} last held the folder open. */
     public Optional<Instant> powerBack() throws IOException {
-        Path record = path.resolve(BOOT);
-        boolean cut = Files.exists(record) && !Files.readString(record).equals(Boot.id());
+        boolean cut = OneLineFile.holdsOtherThan(path.resolve(BOOT), Boot.id());
         return cut ? Optional.of(Boot.time()) : Optional.empty();
     }
 
     /** From now until {@link #close}, a power cut shows in {@link #powerBack}. */
     public void watchPower() throws IOException {
-        Folders.commit(Files.writeString(path.resolve(BOOT + ".new"), Boot.id()), path.resolve(BOOT));
+        OneLineFile.write(path.resolve(BOOT), Boot.id());
         watchesPower = true;
     }
 
     public Path path() {
         return path;
+    }
+
+    public ClassLists classLists() {
+        return classLists;
     }
 
     public boolean isReopened() {
@@ -158,6 +164,7 @@ public final class JobFolder implements AutoCloseable {
 
     /** Copies what {@code mpirun} itself keeps: the history, standard input, and how much output has been shown. */
     public void copyOwnFilesTo(JobFolder target) throws IOException {
+        history.copyTo(target.history);
         try (Stream<Path> files = Files.find(path, 2, (file, attributes) -> attributes.isRegularFile())) {
             for (Path file : files.map(path::relativize).toList()) {
                 boolean own = file.getNameCount() == 1
@@ -174,23 +181,35 @@ public final class JobFolder implements AutoCloseable {
 
     public void save(JobRecord record) throws IOException {
         record.write(path);
+        jobEnded = record.status().isPresent();
+        if (reopened) {
+            FormatOneFolder.finishUpgrade(path);
+        }
     }
 
     public void note(String text) throws IOException {
-        TextFiles.append(history(path), Instant.now().truncatedTo(ChronoUnit.MILLIS) + " " + text);
+        history.append(JobHistory.Entry.message(System.currentTimeMillis(), text));
     }
 
     public void note(Milestone milestone) throws IOException {
-        TextFiles.append(path.resolve(Milestone.FILE), milestone.line());
+        history.append(JobHistory.Entry.of(milestone));
     }
 
     @Override
     public void close() throws IOException {
         try (lock) {
+            history.close(jobEnded && Files.exists(path.resolve(JobRecord.NAME)));
             if (watchesPower) {
                 Files.deleteIfExists(path.resolve(BOOT));
             }
         }
+    }
+
+    private void loadHistory() throws IOException {
+        if (JobRecord.hasFirstFormat(path)) {
+            FormatOneFolder.beginUpgrade(path, history);
+        }
+        history.forEach(classLists::remember);
     }
 
     private static void requireEmpty(Path path) throws IOException {

@@ -11,7 +11,6 @@ import vmpi.cluster.Hosts;
 import vmpi.error.Shell;
 import vmpi.error.Surroundings;
 import vmpi.error.SurroundingsException;
-import vmpi.job.ClassLists;
 import vmpi.job.JobFolder;
 import vmpi.job.JobRecord;
 import vmpi.job.JobSpec;
@@ -62,7 +61,7 @@ public final class Mpirun {
             JobSpec placed = assignment.place(
                     spec, record == null ? Set.of() : startHostsWithLogs(record, hosts, options, console));
             if (folder != null && options.acceptsChangedClasses()) {
-                new ClassLists(folder.path()).acceptChanges(spec.ranks());
+                folder.classLists().acceptChanges(spec.ranks());
             }
             try (Launcher launcher = new Launcher(placed, hosts, assignment, options, console)) {
                 if (folder == null || record == null) {

@@ -62,8 +62,8 @@ final class OfflineReplay {
             JobSpec untagged = new JobSpec(spec.programs(), spec.properties(), spec.settings(), false);
             Controller controller = new Controller(
                     untagged, new NameService(), host, console::tell, console, Chaos.none(), System::nanoTime);
-            OfflineReplayRules rules =
-                    new OfflineReplayRules(controller, host, rank, () -> new ClassLists(request.folder()).answer(rank));
+            OfflineReplayRules rules = new OfflineReplayRules(
+                    controller, host, rank, () -> ClassLists.read(request.folder(), rank, console::tell));
             rules.start();
             while (!controller.isOver()) {
                 long nowNs = System.nanoTime();

@@ -69,7 +69,7 @@ final class ProtectedJob implements JobStorage {
         this.console = console;
         this.logs = new ClusterLogs(
                 hosts, assignment, folder.path(), spec.settings(), this::record, this::guardUnloggedFiles, this::tell);
-        this.classes = new ClassLists(folder.path());
+        this.classes = folder.classLists();
         this.earlierRun = new EarlierRun(logs, folder.path(), this::tell);
     }
 

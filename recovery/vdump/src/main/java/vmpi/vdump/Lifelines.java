@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.util.LongSummaryStatistics;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import vmpi.job.JobHistory;
 import vmpi.job.Milestone;
 
 /** Turns a job's milestones into what each rank was doing when. Times are milliseconds since the first. */
@@ -34,7 +35,7 @@ final class Lifelines {
 
     Lifelines(JobView job) throws IOException {
         this.job = job;
-        Milestone.read(job.folder(), milestone -> times.accept(milestone.epochMs()));
+        JobHistory.forEachMilestone(job.folder(), milestone -> times.accept(milestone.epochMs()));
         if (times.getCount() == 0 || job.isLive()) {
             times.accept(System.currentTimeMillis());
         }
@@ -47,7 +48,7 @@ final class Lifelines {
     /** An end that a start follows is a crash, and one that is the rank's last is a failure unless its status is 0. */
     void forEach(Consumer<Span> spans) throws IOException {
         @Nullable Milestone[] open = new Milestone[job.ranks()];
-        Milestone.read(job.folder(), next -> {
+        JobHistory.forEachMilestone(job.folder(), next -> {
             int rank = next.rank();
             if (rank >= open.length || next.epochMs() > times.getMax()) {
                 return;

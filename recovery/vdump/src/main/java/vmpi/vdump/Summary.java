@@ -8,9 +8,8 @@ import java.util.Locale;
 import java.util.function.Consumer;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
-import vmpi.job.JobFolder;
+import vmpi.job.JobHistory;
 import vmpi.job.JobSpec;
-import vmpi.job.TextFiles;
 import vmpi.mca.Units;
 import vmpi.pml.Interposer;
 import vmpi.vprotocol.checkpoint.CheckpointStore;
@@ -98,6 +97,6 @@ final class Summary {
 
     private void printHistory() throws IOException {
         out.accept("");
-        TextFiles.forEachLine(JobFolder.history(job.folder()), out);
+        JobHistory.forEachLine(job.folder(), out);
     }
 }

@@ -7,6 +7,7 @@ import java.util.concurrent.Callable;
 import java.util.function.LongConsumer;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
+import vmpi.job.JobHistory;
 import vmpi.vprotocol.checkpoint.CheckpointStore;
 import vmpi.vprotocol.checkpoint.Snapshot;
 import vmpi.vprotocol.job.Audit;
@@ -51,6 +52,11 @@ final class Verify implements Callable<Integer> {
             } catch (DamagedLogException e) {
                 faults.add(e.getMessage());
             }
+        }
+        try {
+            JobHistory.verify(job.folder());
+        } catch (DamagedLogException e) {
+            faults.add(e.getMessage());
         }
         return faults.stream().distinct().toList();
     }

@@ -11,7 +11,7 @@ import vmpi.error.Surroundings;
 
 /**
  * The class files that a rank's processes have loaded, with their checksums. It is stored as lines of text, of which a
- * later one overrides an earlier one. A line of no known form has been torn, and is passed over.
+ * later one overrides an earlier one. A line of no known form is passed over.
  *
  * <pre>
  * format 1              the version

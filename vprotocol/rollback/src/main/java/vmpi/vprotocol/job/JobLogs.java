@@ -223,7 +223,7 @@ public final class JobLogs implements Logs {
                 journals.forEach(ledger::add);
                 ledger.setStartedMs(startedMs);
                 if (seeded) {
-                    ledger.add(Item.SEED);
+                    ledger.addSeed();
                 }
                 ledger.setCalls(snapshot.now().calls(), snapshot.now().callDigest());
                 ledger.setOldestCheckpoint(snapshot.sequence());
@@ -242,7 +242,7 @@ public final class JobLogs implements Logs {
     private static boolean mayHaveSeed(Disk disk, int rank) {
         try {
             Ledger ledger = Ledger.peek(disk, rank);
-            return ledger == null || ledger.has(Item.SEED);
+            return ledger == null || ledger.hasSeed();
         } catch (DamagedLogException e) {
             return true;
         }

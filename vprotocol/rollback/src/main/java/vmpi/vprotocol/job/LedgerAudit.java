@@ -59,14 +59,18 @@ public final class LedgerAudit {
             }
         }
         for (Item item : Item.values()) {
-            if (ledger.has(item)) {
-                AtomicBuffer stored = disk.peek(rank, item.fileName());
-                String owner = "rank " + rank + "'s " + item.fileName();
-                if (stored == null || new Words(stored, owner).get(0) == 0) {
-                    throw new DamagedLogException(owner + " is missing");
-                }
+            if (ledger.has(item) && !exists(item)) {
+                throw new DamagedLogException("rank " + rank + "'s " + item.fileName() + " is missing");
             }
         }
+        if (ledger.hasSeed() && !exists(Item.PROCESS) && !exists(Item.SEED)) {
+            throw new DamagedLogException("rank " + rank + "'s seed is missing");
+        }
+    }
+
+    private boolean exists(Item item) {
+        AtomicBuffer stored = disk.peek(rank, item.fileName());
+        return stored != null && new Words(stored, "rank " + rank + "'s " + item.fileName()).get(0) != 0;
     }
 
     private void checkCounts(int peer) {

@@ -21,7 +21,7 @@ final class ChronicleArchive implements Archive {
     private static volatile boolean chronicleLoaded;
 
     private final Path folder;
-    private final boolean mayStage;
+    private final Staging staging;
     private @Nullable DocumentWriter writer;
     private @Nullable Segment reading;
     private @Nullable StagedFile staged;
@@ -32,9 +32,9 @@ final class ChronicleArchive implements Archive {
     private int listedAtCount = -1;
     private int firstUnforced;
 
-    ChronicleArchive(Path folder, boolean mayStage) {
+    ChronicleArchive(Path folder, Staging staging) {
         this.folder = folder;
-        this.mayStage = mayStage;
+        this.staging = staging;
     }
 
     @Override
@@ -46,9 +46,14 @@ final class ChronicleArchive implements Archive {
             }
         }
         Segment segment = new Segment(folder, number, position);
-        writer = mayStage && !chronicleLoaded
-                ? StagingWriter.start(segment, () -> chronicleLoaded = true)
-                : new QueueWriter(segment);
+        writer = switch (staging) {
+            case NEVER -> new QueueWriter(segment);
+            case WHILE_LOADING ->
+                chronicleLoaded
+                        ? new QueueWriter(segment)
+                        : StagingWriter.start(segment).moveInBackground(() -> chronicleLoaded = true);
+            case UNTIL_SETTLED -> StagingWriter.start(segment);
+        };
     }
 
     @Override

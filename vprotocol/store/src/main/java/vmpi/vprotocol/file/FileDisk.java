@@ -35,24 +35,29 @@ public final class FileDisk implements Disk {
     private static final String UNFINISHED = ".new";
 
     private final Path folder;
-    private final boolean mayStage;
+    private final Staging staging;
     private final Map<Path, MappedByteBuffer> writable = new HashMap<>();
     private final Map<Path, MappedByteBuffer> readable = new HashMap<>();
     private final List<ChronicleArchive> archives = new ArrayList<>();
 
     public FileDisk(Path folder) {
-        this(folder, false);
+        this(folder, Staging.NEVER);
     }
 
-    private FileDisk(Path folder, boolean mayStage) {
+    private FileDisk(Path folder, Staging staging) {
         JdkAccess.open();
         this.folder = folder;
-        this.mayStage = mayStage;
+        this.staging = staging;
     }
 
     /** For a rank, none of whose calls may wait for Chronicle to load. */
     public static FileDisk ofRank(Path folder) {
-        return new FileDisk(folder, true);
+        return new FileDisk(folder, Staging.WHILE_LOADING);
+    }
+
+    /** For {@code mpirun}'s own items, which are too small to load Chronicle for while a job runs. */
+    public static FileDisk ofMpirun(Path folder) {
+        return new FileDisk(folder, Staging.UNTIL_SETTLED);
     }
 
     public Path rankFolder(int rank) {
@@ -83,7 +88,7 @@ public final class FileDisk implements Disk {
 
     @Override
     public synchronized Archive archive(int rank, String name) {
-        ChronicleArchive archive = new ChronicleArchive(rankFolder(rank).resolve(name), mayStage);
+        ChronicleArchive archive = new ChronicleArchive(rankFolder(rank).resolve(name), staging);
         archives.add(archive);
         return archive;
     }

@@ -11,13 +11,13 @@ import vmpi.vprotocol.store.DocumentHeader;
 
 /**
  * Writes a segment without waiting for Chronicle, whose first load takes up to a second. Documents go into a
- * {@link StagedFile} until a thread of its own has made the queue, and has copied them there.
+ * {@link StagedFile}. If asked to, a thread of its own makes the queue and copies them there, and later ones go straight in.
  */
 final class StagingWriter implements DocumentWriter {
     private final Segment segment;
     private final StagedFile staged;
     private @Nullable QueueWriter queue;
-    private boolean moving = true;
+    private boolean moving;
     private boolean closed;
 
     private StagingWriter(Segment segment, StagedFile staged) {
@@ -25,17 +25,26 @@ final class StagingWriter implements DocumentWriter {
         this.staged = staged;
     }
 
-    static StagingWriter start(Segment segment, Runnable onLoaded) {
+    static StagingWriter start(Segment segment) {
         OwnWork.Mode before = OwnWork.begin();
         try {
-            StagingWriter writer = new StagingWriter(segment, StagedFile.create(segment));
-            Thread mover = new Thread(null, () -> writer.move(onLoaded), "vmpi-chronicle", 0, false);
-            mover.setDaemon(true);
-            mover.start();
-            return writer;
+            return new StagingWriter(segment, StagedFile.create(segment));
         } catch (IOException e) {
             segment.delete();
             throw Failures.ofWriting(segment.archive(), e);
+        } finally {
+            OwnWork.end(before);
+        }
+    }
+
+    synchronized StagingWriter moveInBackground(Runnable onLoaded) {
+        OwnWork.Mode before = OwnWork.begin();
+        try {
+            Thread mover = new Thread(null, () -> move(onLoaded), "vmpi-chronicle", 0, false);
+            mover.setDaemon(true);
+            mover.start();
+            moving = true;
+            return this;
         } finally {
             OwnWork.end(before);
         }

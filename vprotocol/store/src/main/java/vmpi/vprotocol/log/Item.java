@@ -6,10 +6,10 @@ public enum Item {
     CLOCK_RUNS("clocks.runs", 16),
     /** The newest readings, which are not yet in the clock log. */
     CLOCK_SLOTS("clocks.slots", 1024),
-    /** What its first process was like: its id, its host and its cores. */
+    /** What its first process was like: its id, its host and its cores; and the seed of its random numbers. */
     PROCESS("process", 2048),
-    /** The seed of its random numbers. */
-    SEED("seed", 32),
+    /** The seed of its random numbers; only in format 1. The ledger lists it as {@link Ledger#hasSeed}. */
+    SEED("seed", 0),
     /** The checksums of the class files that it has loaded; only in format 1. */
     CLASSES("classes", 64),
     /** The writes to files that are still growing, and the changes that are under way. */

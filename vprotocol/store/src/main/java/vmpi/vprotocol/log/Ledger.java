@@ -21,7 +21,7 @@ import vmpi.vprotocol.store.Words;
  *
  * <pre>
  *    0  format version
- *    8  which journals and items exist, as bits
+ *    8  which journals and items exist, and whether the seed does, as bits
  *   16  0 if the rank can be replayed alone, 1 if it cannot, 2 if it has stopped logging
  *   24  length of the reason for that, whose UTF-8 text is at 256
  *   32  the oldest checkpoint from which the logs allow a replay; 0 for the top
@@ -81,6 +81,9 @@ public final class Ledger {
 
     /** The length of what {@link #describe} writes. */
     public static final int DESCRIPTION_BYTES = REASON + PEER_BYTES;
+
+    /** Beside the bits of {@link Journal} and {@link Item}. */
+    private static final int SEED_BIT = 32;
 
     private static final int REPLAYABLE = 0;
     private static final int NOT_REPLAYABLE = 1;
@@ -258,6 +261,15 @@ public final class Ledger {
 
     public void add(Item item) {
         words.set(JOURNALS, words.get(JOURNALS) | item.bit);
+    }
+
+    /** Whether the rank has drawn the seed of its random numbers. */
+    public boolean hasSeed() {
+        return (words.get(JOURNALS) & SEED_BIT) != 0;
+    }
+
+    public void addSeed() {
+        words.set(JOURNALS, words.get(JOURNALS) | SEED_BIT);
     }
 
     private static DamagedLogException cutShort(int rank) {

@@ -98,6 +98,11 @@ public final class RankLog {
         return words;
     }
 
+    /** Notes in the ledger that the seed has been stored, so that its loss is noticed. */
+    public synchronized void addSeed() {
+        ledger.addSeed();
+    }
+
     /** Whether logging has been given up. Nothing may be appended from then on. */
     public boolean isStopped() {
         return stopped;

@@ -56,7 +56,7 @@ class SegmentTest {
         for (int settled = 0; settled < 2; settled++) {
             assertThat(read(1, 0, 1)).containsExactly(1, 0, 1);
             assertThatThrownBy(() -> read(2)).isInstanceOf(DamagedLogException.class);
-            new ChronicleArchive(folder, false).settle();
+            new ChronicleArchive(folder, Staging.NEVER).settle();
             assertThat(segment.staged()).doesNotExist();
         }
     }
@@ -85,7 +85,7 @@ class SegmentTest {
     @Test
     void aQueueThatIsCutWhileItIsOpenIsRefused() throws IOException {
         writeQueue();
-        ChronicleArchive archive = new ChronicleArchive(folder, false);
+        ChronicleArchive archive = new ChronicleArchive(folder, Staging.NEVER);
         try {
             assertThat(read(archive, 30)).isEqualTo(30);
             cut(segment.file(), 0);
@@ -170,7 +170,7 @@ class SegmentTest {
 
     /** The first byte of each of these documents, through one reader. */
     private int[] read(int... numbers) {
-        ChronicleArchive archive = new ChronicleArchive(folder, false);
+        ChronicleArchive archive = new ChronicleArchive(folder, Staging.NEVER);
         try {
             return Arrays.stream(numbers).map(number -> read(archive, number)).toArray();
         } finally {

@@ -16,6 +16,7 @@ import vmpi.vprotocol.store.Words;
  *   8  1 if the rank began in logs of format 1
  *  16  when the rank began, in milliseconds since 1970
  *  24  the {@link Quantity}s
+ * 256  the {@link Seed}
  * 512  the {@link Name}s, 512 bytes apart: a length, and then UTF-8 as {@link WordBytes}
  * </pre>
  */
@@ -56,11 +57,16 @@ public final class FirstProcess {
     private final Words words;
 
     public FirstProcess(RankLog log, long nowMs) {
-        boolean hasReadings = log.ledger().has(Item.SEED) || log.ledger().has(Journal.CLOCKS);
-        words = log.item(Item.PROCESS, BYTES, FORMAT, fresh -> {
-            fresh.set(FROM_FORMAT_1, hasReadings ? 1 : 0);
-            fresh.set(BEGAN_MS, nowMs);
-        });
+        words = item(log);
+        if (words.get(BEGAN_MS) == 0) {
+            words.set(BEGAN_MS, nowMs);
+        }
+    }
+
+    /** Opens the item, or makes it. */
+    static Words item(RankLog log) {
+        boolean hasReadings = log.ledger().hasSeed() || log.ledger().has(Journal.CLOCKS);
+        return log.item(Item.PROCESS, BYTES, FORMAT, fresh -> fresh.set(FROM_FORMAT_1, hasReadings ? 1 : 0));
     }
 
     /** In format 1 a class initialiser has no strand of its own. */
