@@ -81,7 +81,7 @@ final class SimLogs implements Logs {
     }
 
     private boolean rewindWithFiles(boolean tryCheckpoints) {
-        unprotected.forEach(restarts::mistrustIfUnlogged);
+        unprotected.forEach(restarts::assumeChangesIfUnlogged);
         unprotected.clear();
         Map<String, Entry.Bytes> before = job.volume.tree();
         boolean fromCheckpoints = restarts.rewind(tryCheckpoints, job.dice.nextInt(4) == 0, toTheStart -> {});

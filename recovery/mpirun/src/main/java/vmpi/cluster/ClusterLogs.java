@@ -185,14 +185,14 @@ public final class ClusterLogs implements Logs {
     @Override
     public boolean rewind(boolean tryCheckpoints) {
         boolean saved = peers().allMatch(peer -> checkpoints(peer) > 0);
-        boolean replayable = peers().mapToObj(peer -> hosts.areMany() ? progressOf(peer) : local().standing(peer))
+        boolean replayable = peers().mapToObj(peer -> hosts.areMany() ? progressOf(peer) : local().progressOf(peer))
                 .allMatch(logged -> logged.obstacle().isEmpty());
         boolean worthKeeping =
                 (saved || replayable) && JobFolder.dynamicPeers(folder).isEmpty();
         boolean whole = collect(worthKeeping || Restarts.existIn(folder), saved);
         try {
             Restarts restarts = restarts();
-            unprotected.forEach(restarts::mistrustIfUnlogged);
+            unprotected.forEach(restarts::assumeChangesIfUnlogged);
             unprotected.clear();
             boolean fromCheckpoints = restarts.rewind(tryCheckpoints && saved, worthKeeping && whole, toTheStart -> {
                 if (toTheStart) {
@@ -218,14 +218,14 @@ public final class ClusterLogs implements Logs {
         collect(true, true);
         setCollected(true);
         boolean done = restarts().putBack();
-        peers().forEach(peer -> progress.put(peer, local().standing(peer)));
+        peers().forEach(peer -> progress.put(peer, local().progressOf(peer)));
         return done;
     }
 
     /** Asks a running rank's host how far it has got. */
     public void refresh(int peer) throws IOException {
         if (hosts.areMany()) {
-            progress.put(peer, hosts.logsOf(hostOf(peer), settings).standing(peer));
+            progress.put(peer, hosts.logsOf(hostOf(peer), settings).progressOf(peer));
         }
     }
 
@@ -287,7 +287,7 @@ public final class ClusterLogs implements Logs {
                         "rank " + peer + "'s logs are on host " + name + ", which does not answer, and no other "
                                 + "host has a copy. Resume once it is back; a job that is run with --gather can be resumed anywhere.");
             }
-            progress.put(peer, local().standing(peer));
+            progress.put(peer, local().progressOf(peer));
             int earlier = peer;
             hosts.find(name).filter(host -> !host.isHere()).ifPresent(host -> earlierHosts.put(earlier, host));
         }
@@ -348,7 +348,7 @@ public final class ClusterLogs implements Logs {
             logsIn(LogServer.copiesIn(folder)).erase(peer);
         }
         for (int peer : peers().toArray()) {
-            progress.put(peer, local().standing(peer));
+            progress.put(peer, local().progressOf(peer));
             if (progressOf(peer).exists()) {
                 withHistory.add(peer);
             }

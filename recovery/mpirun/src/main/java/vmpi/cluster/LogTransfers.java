@@ -68,10 +68,10 @@ final class LogTransfers {
         try {
             boolean answered = host != null && get(peer, host, false, undoOnly, incoming);
             for (Iterator<ClusterHost> others = hosts.all().iterator();
-                    others.hasNext() && !logsIn.apply(incoming).standing(peer).exists(); ) {
+                    others.hasNext() && !logsIn.apply(incoming).progressOf(peer).exists(); ) {
                 get(peer, others.next(), true, undoOnly, incoming);
             }
-            boolean found = answered || logsIn.apply(incoming).standing(peer).exists();
+            boolean found = answered || logsIn.apply(incoming).progressOf(peer).exists();
             if (found) {
                 logsIn.apply(into).erase(peer);
                 RankFolders.duplicate(incoming, into, peer, false);

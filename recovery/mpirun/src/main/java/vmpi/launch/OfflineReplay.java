@@ -89,7 +89,7 @@ final class OfflineReplay {
                     + " are on other hosts. A job that is run with --gather DIR brings them together.");
         }
         LoggedProgress progress =
-                new JobLogs(() -> new FileDisk(folder), spec.ranks(), LogLimits.of(spec.settings())).standing(rank);
+                new JobLogs(() -> new FileDisk(folder), spec.ranks(), LogLimits.of(spec.settings())).progressOf(rank);
         if (!progress.exists()) {
             throw new ConfigurationException("rank " + rank + " has left no log in " + folder + ".");
         }

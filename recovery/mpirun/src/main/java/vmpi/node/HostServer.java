@@ -53,7 +53,7 @@ public final class HostServer implements AutoCloseable {
         onFault = faults;
         node.reportProgressFrom(peer -> {
             try {
-                return server.standing(peer);
+                return server.progressOf(peer);
             } catch (SurroundingsException fault) {
                 faults.accept(fault);
                 return LoggedProgress.NONE;

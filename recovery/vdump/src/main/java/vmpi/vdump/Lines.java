@@ -11,7 +11,7 @@ import java.io.OutputStreamWriter;
 import java.io.Writer;
 import vmpi.output.Console;
 
-/** Output, usually the standard one, which gives up once nobody reads it, and passes nothing that a terminal would obey. */
+/** Output, usually the standard one, which stops once nobody reads it, and lets no control characters through. */
 final class Lines implements AutoCloseable {
     static final class Closed extends RuntimeException {
         private static final long serialVersionUID = 1;

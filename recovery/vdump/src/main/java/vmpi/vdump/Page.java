@@ -38,7 +38,7 @@ final class Page extends Export {
         out.print("<p><code>mpirun " + Svg.escape(job.record().spec().commandLine()) + "</code></p>");
 
         out.print("<h2>Time line</h2><p>");
-        for (Lifelines.Kind kind : Lifelines.Kind.values()) {
+        for (RankActivity.Kind kind : RankActivity.Kind.values()) {
             out.print("<span><i class='" + kind.label + "'></i>" + kind.label + "</span>");
         }
         out.print("</p>");

@@ -11,7 +11,7 @@ final class Svg implements AutoCloseable {
         print("<svg viewBox='0 0 %.0f %.0f' role='img' aria-label='%s'>", width, height, escape(label));
     }
 
-    /** Text that stays text in HTML. */
+    /** Escapes what HTML would take for markup. */
     static String escape(String text) {
         return text.replace("&", "&amp;")
                 .replace("<", "&lt;")

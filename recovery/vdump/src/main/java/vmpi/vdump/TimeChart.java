@@ -12,12 +12,12 @@ final class TimeChart {
     private static final double MARK = 3;
     private static final double SMALLEST_CRASH = 8;
 
-    private final Lifelines lifelines;
+    private final RankActivity lifelines;
     private final int ranks;
     private final double row;
 
     TimeChart(JobView job) throws IOException {
-        lifelines = new Lifelines(job);
+        lifelines = new RankActivity(job);
         ranks = job.ranks();
         row = Math.max(3, Math.min(30, 600.0 / ranks));
     }
@@ -33,13 +33,13 @@ final class TimeChart {
             });
             double[] drawnUpTo = new double[ranks];
             lifelines.forEach(span -> {
-                if (span.kind() == Lifelines.Kind.CHECKPOINT && x(span.fromMs()) > drawnUpTo[span.rank()]) {
+                if (span.kind() == RankActivity.Kind.CHECKPOINT && x(span.fromMs()) > drawnUpTo[span.rank()]) {
                     drawnUpTo[span.rank()] = x(span.fromMs()) + MARK;
                     draw(svg, span, MARK / 2, row * 0.7);
                 }
             });
             lifelines.forEach(span -> {
-                if (span.kind() == Lifelines.Kind.CRASH || span.kind() == Lifelines.Kind.FAILURE) {
+                if (span.kind() == RankActivity.Kind.CRASH || span.kind() == RankActivity.Kind.FAILURE) {
                     draw(svg, span, MARK, Math.max(SMALLEST_CRASH, row * 0.95));
                 }
             });
@@ -58,7 +58,7 @@ final class TimeChart {
         }
     }
 
-    private void draw(Svg svg, Lifelines.Span span, double width, double height) {
+    private void draw(Svg svg, RankActivity.Span span, double width, double height) {
         String when = span.kind().isMoment()
                 ? " at " + seconds(span.fromMs())
                 : " from " + seconds(span.fromMs()) + " to " + seconds(span.toMs());

@@ -15,7 +15,7 @@ final class Trace extends Export {
             out.print(",{\"ph\":\"M\"," + track(rank) + ",\"name\":\"thread_name\",\"args\":{\"name\":\"rank " + rank
                     + "\"}}");
         }
-        new Lifelines(job)
+        new RankActivity(job)
                 .forEach(span -> out.print(",{"
                         + (span.kind().isMoment()
                                 ? "\"ph\":\"i\",\"s\":\"t\","

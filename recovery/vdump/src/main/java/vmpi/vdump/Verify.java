@@ -45,7 +45,7 @@ final class Verify implements Callable<Integer> {
         for (int rank = 0; rank < job.ranks(); rank++) {
             List<Snapshot> checkpoints = checkCheckpoints(job, rank, faults);
             try {
-                // The words of a running rank's ledger change between two reads, and no power cut has torn it.
+                // A running rank's ledger changes between two reads, and cannot have been torn.
                 if (!job.isLive()) {
                     LedgerAudit.check(job.disk(), rank, job.ranks(), checkpoints);
                 }

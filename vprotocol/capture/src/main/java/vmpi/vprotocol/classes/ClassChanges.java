@@ -10,7 +10,7 @@ import vmpi.error.Surroundings;
 
 /**
  * Holds a process to the class files that its predecessors have loaded. One that has changed or gone stops the job: the
- * logs and checkpoints belong to the old program. A rank that is replayed alone only warns. Any thread may use it.
+ * logs and checkpoints belong to the old program. An offline replay only warns. Any thread may use it.
  */
 final class ClassChanges {
     private final int rank;

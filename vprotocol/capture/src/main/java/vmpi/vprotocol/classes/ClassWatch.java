@@ -92,7 +92,7 @@ public final class ClassWatch implements ClassFileTransformer {
         return null;
     }
 
-    /** What another loader reads from a file that is younger than {@code mpirun}, the program has made, and may remove again. */
+    /** Under other loaders, a file that is newer than {@code mpirun} is not checked: the program has made it, and may delete it. */
     private void watch(ClassLoader loader, String name, @Nullable URL source) {
         if (loader == ClassLoader.getSystemClassLoader()) {
             changes.check(ClassFile.onClassPath(name));

@@ -24,7 +24,7 @@ import vmpi.vprotocol.remote.CopyLine;
 import vmpi.vprotocol.remote.DaemonQueries;
 import vmpi.vprotocol.replay.ProtectedState;
 import vmpi.vprotocol.store.Disk;
-import vmpi.vprotocol.store.UntouchedDisk;
+import vmpi.vprotocol.store.ReadOnlyDisk;
 
 /** Builds the {@link Protection} of a real process: its log on disk, and the hooks that fill it. */
 final class ProtectionSetup {
@@ -58,7 +58,7 @@ final class ProtectionSetup {
         LogLimits limits = LogLimits.of(settings);
         if (supervisor.isOfflineReplay()) {
             return new RankLog(
-                    new UntouchedDisk(new FileDisk(folder), directory.self()), directory.self(), limits, supervisor);
+                    new ReadOnlyDisk(new FileDisk(folder), directory.self()), directory.self(), limits, supervisor);
         }
         Network network = supervisor.network().filter(Network::spansHosts).orElse(null);
         Disk disk = network == null

@@ -21,7 +21,7 @@ import vmpi.vprotocol.file.FileDisk;
 import vmpi.vprotocol.log.LogLimits;
 import vmpi.vprotocol.log.RankLog;
 import vmpi.vprotocol.store.Disk;
-import vmpi.vprotocol.store.UntouchedDisk;
+import vmpi.vprotocol.store.ReadOnlyDisk;
 
 /** One process of a {@link SmallJob}. Its messages and its checkpoints each hold one number. */
 public final class SmallRank {
@@ -42,7 +42,7 @@ public final class SmallRank {
         this.supervisor = supervisor;
         this.disk = new FileDisk(job.folder);
         int rank = directory.self();
-        Disk used = supervisor.isOfflineReplay() ? new UntouchedDisk(disk, rank) : disk;
+        Disk used = supervisor.isOfflineReplay() ? new ReadOnlyDisk(disk, rank) : disk;
         this.log = new RankLog(used, rank, LogLimits.of(job.settings), supervisor);
         // As the capture of files does. A log with no starting time counts as one from before threads were logged.
         log.ledger().setStartedMs(System.currentTimeMillis());

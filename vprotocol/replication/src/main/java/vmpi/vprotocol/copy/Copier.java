@@ -51,10 +51,10 @@ public final class Copier {
     }
 
     /**
-     * Fixes the state that the next batch brings. Nothing may write to the rank's logs meanwhile.
+     * Takes note of the state that the next batch will bring the copy to. Nothing may write to the rank's logs meanwhile.
      *
      * @param peers how many the job has
-     * @param thorough whether to look at what seldom changes too
+     * @param thorough whether to include the checkpoints, and the items that seldom change
      * @return whether the replica lacks anything
      */
     public boolean cut(int peers, boolean thorough) {
@@ -146,7 +146,7 @@ public final class Copier {
                 return;
             }
             if (journal == Journal.SETUP && held != end) {
-                // It alone is ever written anew.
+                // This is the only journal that is ever rewritten from its start.
                 held = 0;
                 reader = journal.readRegardless(disk, rank);
             }

@@ -10,6 +10,6 @@ public interface LogQueries {
         void run(S stream) throws IOException;
     }
 
-    /** Returns once {@code answer} has read one whole; it may be run several times until then. */
+    /** Returns once {@code answer} has read a complete answer. After a broken connection both parts are run again. */
     void ask(int peer, Part<DataOutput> question, Part<DataInput> answer);
 }

@@ -12,11 +12,11 @@ import vmpi.vprotocol.log.Ledger;
 import vmpi.vprotocol.store.DamagedLogException;
 import vmpi.vprotocol.store.Disk;
 import vmpi.vprotocol.store.JournalReader;
-import vmpi.vprotocol.store.TailImage;
+import vmpi.vprotocol.store.RemoteTail;
 
 /**
  * Answers one rank's questions about the logs on a disk. A question is a byte and its values, as {@link DataOutput} writes
- * them. An answer is a complaint, or an empty one and then its values.
+ * them. An answer is an error message, or an empty text and then its values.
  */
 public final class LogQueryHandler {
     /** A rank and the asking peer. What the ledger and the journals hold for that peer. */
@@ -61,7 +61,7 @@ public final class LogQueryHandler {
                 boolean exists = ledger.has(SHARED.get(journal));
                 values.writeBoolean(exists);
                 if (exists) {
-                    TailImage.describe(reader(rank, journal), values);
+                    RemoteTail.describe(reader(rank, journal), values);
                 }
             }
         }

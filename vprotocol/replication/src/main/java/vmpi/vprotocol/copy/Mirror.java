@@ -14,7 +14,7 @@ import vmpi.vprotocol.log.RankLog;
 import vmpi.vprotocol.store.DamagedLogException;
 import vmpi.vprotocol.store.DiskFullException;
 
-/** A running rank's {@link Copies}: it sends its logs on to whichever host keeps their copy, and waits for it. */
+/** A running rank's {@link Copies}: it sends its logs on to the host that keeps their copy (the keeper), and waits until it has them. */
 public final class Mirror implements Copies {
     /** The way to the {@link Replica}. */
     public interface Line {

@@ -16,7 +16,7 @@ import vmpi.timer.Timer;
 import vmpi.vprotocol.log.Journal;
 import vmpi.vprotocol.log.Ledger;
 import vmpi.vprotocol.store.DamagedLogException;
-import vmpi.vprotocol.store.TailImage;
+import vmpi.vprotocol.store.RemoteTail;
 
 /** The ledger and journals of one peer on another host, as last seen. One thread at a time uses it. */
 final class RemoteLog {
@@ -28,7 +28,7 @@ final class RemoteLog {
     private final Timer timer;
     private final long longestRestNs;
     private final UnsafeBuffer ledger;
-    private final Map<String, TailImage> tails = new HashMap<>();
+    private final Map<String, RemoteTail> tails = new HashMap<>();
     private boolean exists;
     private long restNs;
     private long seenNs;
@@ -57,7 +57,7 @@ final class RemoteLog {
         if (name.equals(Ledger.NAME)) {
             return exists ? ledger : null;
         }
-        TailImage tail = tails.get(name);
+        RemoteTail tail = tails.get(name);
         return tail == null ? null : tail.buffer();
     }
 
@@ -90,9 +90,9 @@ final class RemoteLog {
 
     private void ask(LogQueries.Part<DataOutput> question, LogQueries.Part<DataInput> answer) {
         asker.ask(peer, question, in -> {
-            String complaint = in.readUTF();
-            if (!complaint.isEmpty()) {
-                throw new DamagedLogException(complaint);
+            String error = in.readUTF();
+            if (!error.isEmpty()) {
+                throw new DamagedLogException(error);
             }
             answer.run(in);
         });
@@ -112,7 +112,7 @@ final class RemoteLog {
             in.readFully(description);
             for (Journal journal : LogQueryHandler.SHARED) {
                 if (in.readBoolean()) {
-                    tails.computeIfAbsent(journal.tailName(), name -> new TailImage())
+                    tails.computeIfAbsent(journal.tailName(), name -> new RemoteTail())
                             .update(in);
                 }
             }

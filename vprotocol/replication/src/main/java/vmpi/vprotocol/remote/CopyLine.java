@@ -49,9 +49,9 @@ public final class CopyLine implements Mirror.Line {
     @Override
     public void confirm() throws IOException {
         line.connection().out().flush();
-        String complaint = in().readUTF();
-        if (!complaint.isEmpty()) {
-            throw new DiskFullException("its copy on another host has failed: " + complaint, null);
+        String error = in().readUTF();
+        if (!error.isEmpty()) {
+            throw new DiskFullException("its copy on another host has failed: " + error, null);
         }
         line.succeeded();
         if (!reported.equals(line.server())) {

@@ -12,8 +12,8 @@ import vmpi.net.Connection;
 import vmpi.net.Network;
 
 /**
- * A rank's connection to whichever daemon has a certain duty. It tries for as long as it takes {@code mpirun} to give
- * the duty to another, and tells {@code mpirun} if that takes too long.
+ * A rank's connection to the daemon that has a certain task, such as keeping its copy. If that fails, it tries until
+ * {@code mpirun} has given the task to another, and tells {@code mpirun} if that takes too long.
  */
 final class DaemonLine {
     private static final long RETRY_NS = TimeUnit.MILLISECONDS.toNanos(20);

@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * A call to a host's {@link Site}: its position in this list as a byte, and then its arguments. The host sends
+ * A call to a host's {@link vmpi.vprotocol.undo.HostFiles}: its position in this list as a byte, and then its arguments. The host sends
  * {@link #WORKING} now and then, and at last {@link #DONE} and the result, or {@link #FAILED} and why.
  */
 enum HostFilesCall {

@@ -40,11 +40,11 @@ final class HostFilesServer {
     private static final Result NOTHING = out -> {};
 
     private final Path folder;
-    private final HostFiles site;
+    private final HostFiles hostFiles;
 
     HostFilesServer(Path folder) {
         this.folder = folder;
-        this.site = new LocalHostFiles(folder, LocalHostFiles::epochNs);
+        this.hostFiles = new LocalHostFiles(folder, LocalHostFiles::epochNs);
     }
 
     void serve(Connection connection) throws IOException {
@@ -74,19 +74,19 @@ final class HostFilesServer {
                 ? in.readLong()
                 : HostFiles.NO_UNDO;
         return switch (call) {
-            case IDENTIFY -> with(HostFilesCall.readTexts(in), paths -> texts(site.identify(paths).stream()));
+            case IDENTIFY -> with(HostFilesCall.readTexts(in), paths -> texts(hostFiles.identify(paths).stream()));
             case SIZES ->
                 with(
                         HostFilesCall.readTexts(in),
-                        paths -> texts(site.sizes(paths).stream().map(String::valueOf)));
-            case CHECK -> with(UndoTarget.readAll(in), targets -> texts(site.check(targets, undo).stream()));
-            case KEEP_FOR_REDO -> with(UndoTarget.readAll(in), targets -> flag(site.keepForRedo(undo, targets)));
+                        paths -> texts(hostFiles.sizes(paths).stream().map(String::valueOf)));
+            case CHECK -> with(UndoTarget.readAll(in), targets -> texts(hostFiles.check(targets, undo).stream()));
+            case KEEP_FOR_REDO -> with(UndoTarget.readAll(in), targets -> flag(hostFiles.keepForRedo(undo, targets)));
             case PUT_BACK -> putBack(UndoTarget.readAll(in), in);
-            case CAN_REDO -> () -> flag(site.canRedo(undo));
-            case REDO -> order(() -> site.redo(undo));
-            case DROP_REDO -> order(site::dropRedo);
-            case HAS_CHANGED -> with(in.readInt(), rank -> flag(site.hasChanged(rank)));
-            case FORGET_CHANGES -> order(site::forgetChanges);
+            case CAN_REDO -> () -> flag(hostFiles.canRedo(undo));
+            case REDO -> order(() -> hostFiles.redo(undo));
+            case DROP_REDO -> order(hostFiles::dropRedo);
+            case HAS_CHANGED -> with(in.readInt(), rank -> flag(hostFiles.hasChanged(rank)));
+            case FORGET_CHANGES -> order(hostFiles::forgetChanges);
             case SEND_KEPT -> () -> out -> KeptTransfer.send(folder, out);
             case CLOCK -> throw new IllegalArgumentException();
         };
@@ -100,7 +100,7 @@ final class HostFilesServer {
         }
         return order(() -> {
             try {
-                site.putBack(targets, out -> Files.copy(patches, out));
+                hostFiles.putBack(targets, out -> Files.copy(patches, out));
             } finally {
                 Files.delete(patches);
             }

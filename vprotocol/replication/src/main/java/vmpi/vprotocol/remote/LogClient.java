@@ -63,9 +63,9 @@ public final class LogClient {
             copier.cut(limits.peers(), true);
             copier.write(connection.out(), true);
             connection.out().flush();
-            String complaint = connection.in().readUTF();
-            if (!complaint.isEmpty()) {
-                throw new IOException(complaint);
+            String error = connection.in().readUTF();
+            if (!error.isEmpty()) {
+                throw new IOException(error);
             }
         } catch (DamagedLogException e) {
             throw new IOException(e.getMessage(), e);
@@ -82,8 +82,8 @@ public final class LogClient {
     }
 
     /** The rank may be running. */
-    public LoggedProgress standing(int rank) throws IOException {
-        try (Connection connection = open(Service.STANDING, rank)) {
+    public LoggedProgress progressOf(int rank) throws IOException {
+        try (Connection connection = open(Service.PROGRESS, rank)) {
             connection.out().flush();
             return LoggedProgress.read(connection.in());
         }

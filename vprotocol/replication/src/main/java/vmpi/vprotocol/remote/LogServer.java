@@ -69,7 +69,7 @@ public final class LogServer {
                 case Service.ADOPT -> adopt(in.readInt(), in.readInt()).write(connection.out());
                 case Service.ERASE -> connection.out().writeBoolean(erase(in.readInt(), true));
                 case Service.ERASE_COPY -> connection.out().writeBoolean(erase(in.readInt(), false));
-                case Service.STANDING -> standing(in.readInt()).write(connection.out());
+                case Service.PROGRESS -> progressOf(in.readInt()).write(connection.out());
                 case Service.FILES -> new HostFilesServer(folder).serve(connection);
                 default -> throw new IOException("the unknown service " + service);
             }
@@ -83,8 +83,8 @@ public final class LogServer {
         return folder.resolve("copies");
     }
 
-    public LoggedProgress standing(int rank) {
-        return logsIn(folder).standing(rank);
+    public LoggedProgress progressOf(int rank) {
+        return logsIn(folder).progressOf(rank);
     }
 
     private void answer(Connection connection) throws IOException {
@@ -142,7 +142,8 @@ public final class LogServer {
         }
     }
 
-    /** A silent host cannot be reaped, and may yet write. So the copy is sealed before it is read. It stays until {@code mpirun} has recorded the new place. */
+    /** Makes the copy the original. Ranks on a host that does not answer cannot be killed, and may yet write, so the copy is
+     * first closed to them. It stays until {@code mpirun} has recorded the new place. */
     private LoggedProgress adopt(int rank, int incarnation) throws IOException {
         Keeper keeper = keeper(rank);
         keeper.supersede(incarnation, null);
@@ -150,7 +151,7 @@ public final class LogServer {
         try {
             logsIn(folder).erase(rank);
             RankFolders.duplicate(copiesIn(folder), folder, rank, true);
-            return standing(rank);
+            return progressOf(rank);
         } finally {
             keeper.writing.unlock();
         }

@@ -35,7 +35,7 @@ final class RemoteHostFiles implements HostFiles {
         this.connector = connector;
     }
 
-    /** The quickest of several round trips says the most. */
+    /** The quickest of several round trips gives the best estimate. */
     @Override
     public long clockOffsetNs() throws IOException {
         try (Connection connection = begin(HostFilesCall.CLOCK)) {

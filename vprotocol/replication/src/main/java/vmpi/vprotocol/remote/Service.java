@@ -6,21 +6,21 @@ public final class Service {
     public static final int CONTROL = 0;
     /** Any number of questions for {@link vmpi.vprotocol.copy.LogQueryHandler}. */
     static final int READ = 1;
-    /** A rank and its incarnation. Then the copy's description, and batches, each answered by a complaint or "". */
+    /** A rank and its incarnation. Then the copy's description, and batches, each answered by an error message or "". */
     static final int KEEP_COPY = 2;
     /** A rank. The same for its own logs, which replace any that are there, in one batch. */
     static final int PUT = 3;
-    /** A rank, whether to take the copy, whether to take only the undo log, and a description. One batch answers. */
+    /** A rank, whether to take the copy, whether to take only the undo log, and a description. The answer is one batch. */
     static final int GET = 4;
-    /** A rank and its next incarnation. The copy is sealed and the original is made from it; its standing answers. */
+    /** A rank and its next incarnation. The copy is sealed and the original is made from it; the answer is its progress. */
     static final int ADOPT = 5;
-    /** A rank, whose logs and copy are deleted. A byte answers. */
+    /** A rank, whose logs and copy are deleted. The answer is a byte. */
     static final int ERASE = 6;
 
-    /** A rank, whose copy alone is deleted. A byte answers. */
+    /** A rank, of which only the copy is deleted. The answer is a byte. */
     static final int ERASE_COPY = 7;
-    /** A rank, which may be running. Its standing answers. */
-    static final int STANDING = 8;
+    /** A rank, which may be running. The answer is its progress. */
+    static final int PROGRESS = 8;
     /** A {@link HostFilesCall}. */
     static final int FILES = 9;
 

@@ -71,7 +71,7 @@ public final class Audit {
         }
     }
 
-    /** A sender that looks for a lost acknowledgement takes the ledger's word for how far there is something to read. */
+    /** A sender that has missed an acknowledgement reads the event log up to the position in the ledger. */
     private void checkMatchesCounted(int rank) {
         long counted = IntStream.range(0, ranks)
                 .mapToLong(peer -> count(rank, Ledger.Count.SYNCHRONOUS_MATCHES, peer))

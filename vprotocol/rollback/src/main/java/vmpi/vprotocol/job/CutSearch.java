@@ -75,7 +75,7 @@ final class CutSearch {
                 cut.put(rank, snapshot);
                 return snapshot.setUpReplayable();
             } catch (DamagedLogException e) {
-                // The one before it may do.
+                // An older checkpoint may be whole.
             }
         }
         return false;

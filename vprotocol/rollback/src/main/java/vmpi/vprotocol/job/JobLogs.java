@@ -30,7 +30,7 @@ public final class JobLogs implements Logs {
     private final LogLimits limits;
     private int ranks;
 
-    /** Each question opens a disk anew, so that losses show. */
+    /** Each method opens a new disk, so that it notices files that have been deleted since. */
     public JobLogs(Supplier<Disk> disks, int ranks, LogLimits limits) {
         this.disks = disks;
         this.ranks = ranks;
@@ -86,7 +86,7 @@ public final class JobLogs implements Logs {
         });
     }
 
-    /** It leaves the program's files alone, and keeps nothing of the old logs. {@link Restarts} sees to both. */
+    /** Neither undoes the program's files nor keeps the old logs. {@link Restarts} does both. */
     @Override
     public boolean rewind(boolean tryCheckpoints) {
         try {
@@ -96,7 +96,7 @@ public final class JobLogs implements Logs {
                 return true;
             }
         } catch (DamagedLogException | DiskFullException e) {
-            // The top needs no log and no room.
+            // A restart from the top needs neither logs nor room.
         }
         eraseAll();
         return false;
@@ -155,7 +155,7 @@ public final class JobLogs implements Logs {
         }
     }
 
-    public LoggedProgress standing(int rank) {
+    public LoggedProgress progressOf(int rank) {
         try (Disk disk = disks.get()) {
             Ledger ledger = Ledger.peek(disk, rank);
             return ledger == null
@@ -256,7 +256,7 @@ public final class JobLogs implements Logs {
                 return ledger.startedMs();
             }
         } catch (DamagedLogException e) {
-            // The checkpoint says enough.
+            // The checkpoint tells whether files were logged.
         }
         return snapshot.files().log().state().length == 0 ? 0 : System.currentTimeMillis();
     }

@@ -9,7 +9,7 @@ import java.io.IOException;
  *
  * @param exists whether it has any
  * @param checkpoints the number of its newest
- * @param obstacle why it cannot be replayed alone; empty if it can
+ * @param obstacle why it cannot recover by itself; empty if it can
  */
 public record LoggedProgress(boolean exists, long calls, long checkpoints, String obstacle) {
     public static final LoggedProgress NONE = new LoggedProgress(false, 0, 0, "");

@@ -33,13 +33,13 @@ import vmpi.vprotocol.undo.Plan;
 public final class Restarts {
     private final JobLogs logs;
     private final Path folder;
-    private final FilesByHost sites;
+    private final FilesByHost filesByHost;
     private final Consumer<String> tell;
 
-    public Restarts(JobLogs logs, Path folder, FilesByHost sites, Consumer<String> tell) {
+    public Restarts(JobLogs logs, Path folder, FilesByHost filesByHost, Consumer<String> tell) {
         this.logs = logs;
         this.folder = folder;
-        this.sites = sites;
+        this.filesByHost = filesByHost;
         this.tell = tell;
     }
 
@@ -56,7 +56,7 @@ public final class Restarts {
     }
 
     /** A rank has run. If it has had no room for an undo log, it may have changed any file. */
-    public void mistrustIfUnlogged(int rank) {
+    public void assumeChangesIfUnlogged(int rank) {
         try (Disk disk = logs.openDisk()) {
             if (!disk.list(rank).contains(Item.UNDO_SLOTS.fileName())) {
                 ChangedFlag.raise(folder, rank);
@@ -72,9 +72,11 @@ public final class Restarts {
             if (unfinished().isPresent()) {
                 return Optional.of("a restart of the whole job was cut short");
             }
-            JobChanges changes = new JobChanges(disk, folder, logs.ranks(), sites);
-            Optional<String> doubt = changes.doubt();
-            return doubt.isPresent() ? doubt : changes.shortFile(changes.sinceLastCheckpoints(logs::newestUndoMark));
+            JobChanges changes = new JobChanges(disk, folder, logs.ranks(), filesByHost);
+            Optional<String> uncertainty = changes.doubt();
+            return uncertainty.isPresent()
+                    ? uncertainty
+                    : changes.shortFile(changes.sinceLastCheckpoints(logs::newestUndoMark));
         } catch (IOException e) {
             return Optional.of("its files cannot be checked: " + FailureText.of(e));
         }
@@ -89,7 +91,7 @@ public final class Restarts {
      */
     public boolean rewind(boolean tryCheckpoints, boolean keepOld, Consumer<Boolean> beforeChange) {
         try (Disk disk = logs.openDisk()) {
-            JobChanges changes = new JobChanges(disk, folder, logs.ranks(), sites);
+            JobChanges changes = new JobChanges(disk, folder, logs.ranks(), filesByHost);
             Optional<RestartBackup> unfinished = unfinished();
             if (unfinished.isPresent()) {
                 RestartBackup restart = unfinished.get();
@@ -209,7 +211,7 @@ public final class Restarts {
     private boolean takeBack(RestartBackup restart) throws IOException {
         if (restart.phase().compareTo(Phase.RETURNING) <= 0) {
             try (Disk disk = logs.openDisk()) {
-                JobChanges changes = new JobChanges(disk, folder, logs.ranks(), sites);
+                JobChanges changes = new JobChanges(disk, folder, logs.ranks(), filesByHost);
                 if (changes.hasOutlived(restart.stretches())) {
                     return false;
                 }
@@ -225,8 +227,8 @@ public final class Restarts {
             }
         }
         if (restart.phase() == Phase.REDOING) {
-            for (HostFiles site : sites.all()) {
-                site.redo(restart.number());
+            for (HostFiles hostFiles : filesByHost.all()) {
+                hostFiles.redo(restart.number());
             }
             restart.enter(Phase.RESTORING);
         }
@@ -239,10 +241,10 @@ public final class Restarts {
 
     private void checkRedo(RestartBackup restart, List<Plan> plans) throws IOException {
         int hosts = 0;
-        for (HostFiles site : sites.all()) {
-            hosts += site.canRedo(restart.number()) ? 1 : 0;
-            if (plans.stream().noneMatch(plan -> plan.site().equals(site))) {
-                refuseIf(site.check(List.of(), restart.number()));
+        for (HostFiles hostFiles : filesByHost.all()) {
+            hosts += hostFiles.canRedo(restart.number()) ? 1 : 0;
+            if (plans.stream().noneMatch(plan -> plan.site().equals(hostFiles))) {
+                refuseIf(hostFiles.check(List.of(), restart.number()));
             }
         }
         if (hosts < restart.redoHosts()) {
@@ -292,14 +294,14 @@ public final class Restarts {
 
     private void drop() throws IOException {
         RestartBackup.removeAll(folder);
-        for (HostFiles site : sites.all()) {
-            site.dropRedo();
+        for (HostFiles hostFiles : filesByHost.all()) {
+            hostFiles.dropRedo();
         }
     }
 
     private void forgetChanges() throws IOException {
-        for (HostFiles site : sites.all()) {
-            site.forgetChanges();
+        for (HostFiles hostFiles : filesByHost.all()) {
+            hostFiles.forgetChanges();
         }
     }
 

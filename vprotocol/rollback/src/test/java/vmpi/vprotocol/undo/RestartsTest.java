@@ -47,7 +47,7 @@ class RestartsTest {
                     restart(job);
                 }
                 assertThat(job.tree()).isEqualTo(atTheTop);
-                assertThat(logs(job).standing(0).exists()).isFalse();
+                assertThat(logs(job).progressOf(0).exists()).isFalse();
             }
         }
     }

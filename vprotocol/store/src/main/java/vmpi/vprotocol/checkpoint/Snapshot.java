@@ -14,7 +14,7 @@ import vmpi.vprotocol.store.DamagedLogException;
  * components, and every list after its length.
  *
  * @param setUp where the set-up ended
- * @param setUpSide how much of the side log the set-up needs
+ * @param setUpSide how much of the clock log the set-up needs
  * @param setUpReplayable whether the rank's logs describe all that its set-up did
  * @param host has only the messages up to the last that the program has seen; later ones arrive again
  * @param output the mark of its place in the rank's output

@@ -1,4 +1,4 @@
-/** The store's interfaces on a local file system, with Chronicle Queue for the archives. Depends on the store alone. */
+/** The store's interfaces on a local file system, with Chronicle Queue for the archives. Depends only on the store. */
 @NullMarked
 package vmpi.vprotocol.file;
 

@@ -22,7 +22,7 @@ import vmpi.vprotocol.store.Words;
  * <pre>
  *    0  format version
  *    8  which journals and items exist, and whether the seed does, as bits
- *   16  0 if the rank can be replayed alone, 1 if it cannot, 2 if it has stopped logging
+ *   16  0 if the rank can recover by itself, 1 if it cannot, 2 if it has stopped logging
  *   24  length of the reason for that, whose UTF-8 text is at 256
  *   32  the oldest checkpoint from which the logs allow a replay; 0 for the top
  *   40  1 if the program takes checkpoints
@@ -163,14 +163,14 @@ public final class Ledger {
         out.write(copy.array());
     }
 
-    /** Brings a peer's image of a ledger up to date, and returns whether its own counts have changed. */
-    public static boolean update(UnsafeBuffer image, int peer, byte[] description) {
+    /** Brings a remote peer's partial copy of a ledger up to date, and returns whether its own counts have changed. */
+    public static boolean update(UnsafeBuffer partial, int peer, byte[] description) {
         boolean changed =
-                !Arrays.equals(image.byteArray(), bytesFor(peer), bytesFor(peer + 1), description, 0, PEER_BYTES);
-        image.putBytes(bytesFor(peer), description, 0, PEER_BYTES);
-        image.putBytes(0, description, PEER_BYTES, REASON);
-        // The image ends with the peer's counts, and is whole for all that.
-        new Words(image, "a ledger's image").set(SIZE, image.capacity());
+                !Arrays.equals(partial.byteArray(), bytesFor(peer), bytesFor(peer + 1), description, 0, PEER_BYTES);
+        partial.putBytes(bytesFor(peer), description, 0, PEER_BYTES);
+        partial.putBytes(0, description, PEER_BYTES, REASON);
+        // The copy ends with the peer's counts, and must not be taken for a ledger that is cut short.
+        new Words(partial, "a ledger's copy").set(SIZE, partial.capacity());
         return changed;
     }
 
@@ -224,7 +224,7 @@ public final class Ledger {
         words.set(CALLS, calls);
     }
 
-    /** Why this rank cannot be replayed alone, if it cannot. */
+    /** Why this rank cannot recover by itself, if it cannot. */
     public Optional<String> obstacle() {
         if (words.get(STATE) == REPLAYABLE) {
             return Optional.empty();

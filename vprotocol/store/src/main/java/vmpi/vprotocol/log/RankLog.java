@@ -14,7 +14,7 @@ import vmpi.vprotocol.store.Quota;
 import vmpi.vprotocol.store.Words;
 
 /**
- * One process's hold on its rank's ledger and journals, and the one place where logging is given up. Any thread may
+ * One process's access to its rank's ledger and journals, and the one place where logging is given up. Any thread may
  * use it; each journal has one user at a time.
  */
 public final class RankLog {
@@ -139,7 +139,7 @@ public final class RankLog {
     public synchronized void cannotReplay(String reason, String advice) {
         if (isReplayable()) {
             ledger.setObstacle(reason, false);
-            supervisor.warn(reason + ", so it cannot be replayed alone: its crash takes the fallback. " + advice);
+            supervisor.warn(reason + ", so it cannot recover by itself: its crash takes the fallback. " + advice);
         }
     }
 
@@ -149,7 +149,7 @@ public final class RankLog {
         supervisor.changesFiles();
     }
 
-    /** Notes that this rank has turned to every incarnation up to {@code epoch}. */
+    /** Notes that this rank has learnt of every restart up to {@code epoch}. */
     public void epochApplied(int epoch) {
         appliedEpoch = epoch;
     }

@@ -5,7 +5,7 @@ import org.agrona.concurrent.AtomicBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The storage of one job, which outlives its processes. Each item belongs to a rank, whose current process alone
+ * The storage of one job, which outlives its processes. Each item belongs to a rank, and only that rank's current process
  * writes it, while any process may read it.
  */
 public interface Disk extends AutoCloseable {

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * Stands in for the tail of a journal on another host. It has no blocks and counts every byte as archived, so that all are read by
  * position, which stays the same when the journal moves to its copy.
  */
-public final class TailImage {
+public final class RemoteTail {
     private final long[] values = new long[5];
     private @Nullable UnsafeBuffer buffer;
 
@@ -42,8 +42,8 @@ public final class TailImage {
         return buffer;
     }
 
-    private void fill(AtomicBuffer image) {
-        Words words = new Words(image, "a tail's image");
+    private void fill(AtomicBuffer header) {
+        Words words = new Words(header, "a remote tail");
         words.set(Tail.VERSION, Tail.FORMAT);
         words.set(Tail.HEAD_BYTES, values[0]);
         words.set(Tail.BLOCK_BYTES, values[1]);

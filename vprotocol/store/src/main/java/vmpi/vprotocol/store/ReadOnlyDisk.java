@@ -11,12 +11,12 @@ import org.agrona.concurrent.UnsafeBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** A disk that is never written. One rank gets private copies of its mapped items, and any other write is refused. */
-public final class UntouchedDisk implements Disk {
+public final class ReadOnlyDisk implements Disk {
     private final Disk original;
     private final int owner;
     private final Map<String, AtomicBuffer> copies = new HashMap<>();
 
-    public UntouchedDisk(Disk original, int owner) {
+    public ReadOnlyDisk(Disk original, int owner) {
         this.original = original;
         this.owner = owner;
     }

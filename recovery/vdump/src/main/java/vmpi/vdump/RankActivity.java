@@ -8,7 +8,7 @@ import vmpi.job.JobHistory;
 import vmpi.job.Milestone;
 
 /** Turns a job's milestones into what each rank was doing when. Times are milliseconds since the first. */
-final class Lifelines {
+final class RankActivity {
     enum Kind {
         RUN("running"),
         REPLAY("replaying"),
@@ -33,7 +33,7 @@ final class Lifelines {
     private final JobView job;
     private final LongSummaryStatistics times = new LongSummaryStatistics();
 
-    Lifelines(JobView job) throws IOException {
+    RankActivity(JobView job) throws IOException {
         this.job = job;
         JobHistory.forEachMilestone(job.folder(), milestone -> times.accept(milestone.epochMs()));
         if (times.getCount() == 0 || job.isLive()) {
