@@ -1,9 +1,13 @@
 package vmpi.vprotocol.store;
 
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Objects;
+import java.util.zip.CRC32C;
 import org.agrona.BitUtil;
 import org.agrona.DirectBuffer;
 import org.agrona.MutableDirectBuffer;
+import org.jspecify.annotations.Nullable;
 import vmpi.memory.Region;
 
 /**
@@ -29,7 +33,8 @@ final class EntryFormat {
 
     private final int headBytes;
     private final int pieceBytes;
-    private final BufferChecksum crc = new BufferChecksum();
+    private final CRC32C crc = new CRC32C();
+    private @Nullable ByteBuffer view;
 
     EntryFormat(int headBytes, int blockBytes) {
         this.headBytes = headBytes;
@@ -90,7 +95,18 @@ final class EntryFormat {
 
     /** An instance serves one direct buffer at most, and any number of arrays. */
     int checksum(DirectBuffer buffer, int offset, int recordBytes, long position) {
-        return crc.of(buffer, offset + Integer.BYTES, recordBytes - Integer.BYTES) ^ (int) position;
+        int start = buffer.wrapAdjustment() + offset + Integer.BYTES;
+        int length = recordBytes - Integer.BYTES;
+        crc.reset();
+        if (buffer.byteArray() != null) {
+            crc.update(buffer.byteArray(), start, length);
+        } else {
+            if (view == null) {
+                view = Objects.requireNonNull(buffer.byteBuffer()).duplicate();
+            }
+            crc.update(view.limit(start + length).position(start));
+        }
+        return (int) crc.getValue() ^ (int) position;
     }
 
     /** Adds a record's checksum to that of its entry, which starts at 0. */

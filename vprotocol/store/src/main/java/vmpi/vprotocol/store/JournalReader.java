@@ -33,7 +33,7 @@ public final class JournalReader {
         this.owner = owner;
         this.words = words;
         this.format = Tail.format(tail, words, owner);
-        this.ring = new TailRing(tail, words, owner);
+        this.ring = new TailRing(tail, words, format, owner);
         this.window = new Window(ring, words, archive, owner, 2 * format.longestRecord());
         this.head = new UnsafeBuffer(new byte[format.headBytes()]);
     }

@@ -1,5 +1,6 @@
 package vmpi.vprotocol.store;
 
+import java.nio.ByteOrder;
 import org.agrona.DirectBuffer;
 import org.agrona.concurrent.AtomicBuffer;
 import org.agrona.concurrent.UnsafeBuffer;
@@ -38,6 +39,9 @@ public final class JournalWriter {
     /** Added to a position in the current block, it gives the offset in the tail. */
     private long blockShift;
 
+    /** The sum of the checksums of the current block's records. */
+    private int blockSum;
+
     /** False if the archived part of the current block may differ from the archive, as after a power cut. */
     private boolean blockIntact;
 
@@ -65,7 +69,7 @@ public final class JournalWriter {
             words.set(Tail.VERSION, Tail.FORMAT);
         }
         this.format = Tail.format(tail, words, owner);
-        this.ring = new TailRing(tail, words, owner);
+        this.ring = new TailRing(tail, words, format, owner);
         this.archive = disk.archive(rank, name);
         this.segmentBytes = Math.max(geometry.segmentBytes(), ring.blockBytes());
         this.quota = quota;
@@ -96,7 +100,9 @@ public final class JournalWriter {
             if (end + (from == 0 ? format.entryBytes(body.length()) : recordBytes) > blockLimit) {
                 nextBlockOrAbandon(position);
             }
-            checksum = EntryFormat.fold(checksum, format.encode(tail, (int) (end + blockShift), end, head, body, from));
+            int recordChecksum = format.encode(tail, (int) (end + blockShift), end, head, body, from);
+            checksum = EntryFormat.fold(checksum, recordChecksum);
+            blockSum += recordChecksum;
             end += recordBytes;
             from += format.pieceLength(body.length(), from);
         } while (from < body.length());
@@ -184,6 +190,7 @@ public final class JournalWriter {
             nextBlock(entryBytes == 0);
         }
         tail.putBytes((int) (end + blockShift), record, 0, length);
+        blockSum += record.getInt(EntryFormat.CHECKSUM, ByteOrder.LITTLE_ENDIAN);
         end += length;
     }
 
@@ -249,7 +256,7 @@ public final class JournalWriter {
         archiveEndsInsideEntry = insideEntry;
         segmentRoom -= length;
         if (blockIntact) {
-            ring.markArchived(block, end);
+            ring.markArchived(block, end, blockSum);
         }
         setArchived(end);
     }
@@ -273,6 +280,7 @@ public final class JournalWriter {
         block = current;
         blockLimit = start + ring.blockBytes();
         blockShift = ring.offset(current) - start;
+        blockSum = (int) ring.sumOf(current, start, end);
         blockIntact = intact;
     }
 

@@ -1,5 +1,7 @@
 package vmpi.vprotocol.store;
 
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
+
 import java.lang.invoke.VarHandle;
 import org.agrona.MutableDirectBuffer;
 import org.agrona.concurrent.AtomicBuffer;
@@ -10,8 +12,8 @@ import org.agrona.concurrent.AtomicBuffer;
  * replay begins with the set-up.
  *
  * <p>Each block has three words: the position of its first byte, the position up to which it has been archived, and the
- * CRC-32C of the bytes between. A power cut may leave a block older than its words, so archived bytes are taken from it
- * only if that checksum holds.
+ * sum of the checksums of the records between. A power cut may leave a block older than its words, so archived bytes are
+ * taken from it only if it holds whole entries, which pass their checksums and give that sum.
  */
 final class TailRing {
     /** The first, the previous and the current. */
@@ -21,6 +23,9 @@ final class TailRing {
     static final int ARCHIVED = 8;
     static final int CHECKSUM = 16;
 
+    /** What {@link #sumOf} returns for bytes that are not whole, valid entries. */
+    static final long INVALID = -1;
+
     private static final int ROW_BYTES = 24;
 
     private final AtomicBuffer tail;
@@ -28,7 +33,7 @@ final class TailRing {
     private final String owner;
     private final int blocks;
     private final int blockBytes;
-    private final BufferChecksum checksum = new BufferChecksum();
+    private final EntryFormat format;
 
     /** The words of the block whose checksum was last found to hold, so that it is not computed for each read. */
     private int checkedBlock = -1;
@@ -38,7 +43,8 @@ final class TailRing {
     private long checkedEnd;
     private long checkedSum;
 
-    TailRing(AtomicBuffer tail, Words words, String owner) {
+    TailRing(AtomicBuffer tail, Words words, EntryFormat format, String owner) {
+        this.format = format;
         this.tail = tail;
         this.words = words;
         this.owner = owner;
@@ -85,7 +91,7 @@ final class TailRing {
         int next = current() + 1 < blocks ? current() + 1 : Math.min(1, blocks - 1);
         words.set(word(next, ARCHIVED), 0);
         words.set(word(next, START), position);
-        markArchived(next, position);
+        markArchived(next, position, 0);
         words.set(Tail.CURRENT_BLOCK, next);
         // A reader that has copied reused bytes must then see that the block's start has changed.
         VarHandle.storeStoreFence();
@@ -93,8 +99,8 @@ final class TailRing {
     }
 
     /** Offers the block's bytes up to {@code end} to readers. */
-    void markArchived(int block, long end) {
-        words.set(word(block, CHECKSUM), checksumOf(block, end - start(block)));
+    void markArchived(int block, long end, int sum) {
+        words.set(word(block, CHECKSUM), Integer.toUnsignedLong(sum));
         words.set(word(block, ARCHIVED), end);
     }
 
@@ -104,7 +110,7 @@ final class TailRing {
             long start = start(block);
             long end = words.get(word(block, ARCHIVED));
             if (end > position && start <= position && isIntact(block, start, end)) {
-                markArchived(block, position);
+                markArchived(block, position, (int) sumOf(block, start, position));
             } else if (end > position) {
                 words.set(word(block, ARCHIVED), 0);
             }
@@ -146,12 +152,41 @@ final class TailRing {
         return fits;
     }
 
+    /** Checks the entries of a block from its start up to {@code end}, and returns the unsigned sum of their checksums. */
+    long sumOf(int block, long start, long end) {
+        if (end < start || end - start > blockBytes) {
+            return INVALID;
+        }
+        int sum = 0;
+        long shift = offset(block) - start;
+        for (long record = start; record < end; ) {
+            long bodyLength = end - record < EntryFormat.HEAD
+                    ? INVALID
+                    : tail.getLong((int) (record + shift) + EntryFormat.BODY_LENGTH, LITTLE_ENDIAN);
+            if (bodyLength < 0 || bodyLength > blockBytes || format.entryBytes(bodyLength) > end - record) {
+                return INVALID;
+            }
+            long from = 0;
+            do {
+                int length = format.recordBytes(bodyLength, from);
+                int checksum = format.checksum(tail, (int) (record + shift), length, record);
+                if (checksum != tail.getInt((int) (record + shift) + EntryFormat.CHECKSUM, LITTLE_ENDIAN)) {
+                    return INVALID;
+                }
+                sum += checksum;
+                record += length;
+                from += format.pieceLength(bodyLength, from);
+            } while (from < bodyLength);
+        }
+        return Integer.toUnsignedLong(sum);
+    }
+
     private boolean isIntact(int block, long start, long end) {
         long stored = words.get(word(block, CHECKSUM));
         if (start == checkedStart && end == checkedEnd && stored == checkedSum && block == checkedBlock) {
             return true;
         }
-        if (end < start || end - start > blockBytes || checksumOf(block, end - start) != stored) {
+        if (sumOf(block, start, end) != stored) {
             return false;
         }
         checkedBlock = block;
@@ -159,9 +194,5 @@ final class TailRing {
         checkedEnd = end;
         checkedSum = stored;
         return true;
-    }
-
-    private long checksumOf(int block, long length) {
-        return Integer.toUnsignedLong(checksum.of(tail, offset(block), (int) length));
     }
 }
