@@ -28,13 +28,13 @@ final class Ending implements Thread.UncaughtExceptionHandler {
 
     private final Uplink uplink;
     private final LaunchedSession session;
+    private final Thread main = Thread.currentThread();
     private final int rank;
     private final boolean logged;
     private volatile int status = Report.Exiting.UNKNOWN;
     private volatile @Nullable String exception;
 
-    /** Given up when {@code main} throws, so that there is room to report a heap that is full and stays so. */
-    @SuppressWarnings("UnusedVariable")
+    /** Given up as the process ends, so that there is room to report a heap that is full and stays so. */
     private volatile byte @Nullable [] reserve = new byte[RESERVE_BYTES];
 
     /** Call it on the main thread. */
@@ -44,6 +44,9 @@ final class Ending implements Thread.UncaughtExceptionHandler {
         this.rank = session.directory().self();
         this.logged = session.logFolder().isPresent();
         Thread.currentThread().setUncaughtExceptionHandler(this);
+        if (Thread.getDefaultUncaughtExceptionHandler() == null) {
+            Thread.setDefaultUncaughtExceptionHandler(this::onOtherThread);
+        }
         JdkAccess.afterShutdownHooks(this::record);
         if (logged) {
             // Shutdown hooks would do things that the replacement does not repeat.
@@ -53,6 +56,7 @@ final class Ending implements Thread.UncaughtExceptionHandler {
     }
 
     void exitRequested(int status) {
+        reserve = null;
         this.status = status;
     }
 
@@ -74,19 +78,56 @@ final class Ending implements Thread.UncaughtExceptionHandler {
         try {
             requireNonNull(thread.getThreadGroup()).uncaughtException(thread, thrown);
             exception = "threw " + thrown.getClass().getName() + " at "
-                    + CallSite.of(thrown.getStackTrace()).line() + Dialects.advice(thrown) + memoryAdvice(thrown);
+                    + CallSite.of(thrown.getStackTrace()).line() + where(thread) + Dialects.advice(thrown)
+                    + memoryAdvice(thrown);
         } finally {
             exitRequested(1);
             System.exit(1);
         }
     }
 
+    /**
+     * Prints what the JDK would, and lets the program go on. But with a heap that stays full no thread can, and those that
+     * wait for this one would hang.
+     */
+    private void onOtherThread(Thread thread, Throwable thrown) {
+        if (reserve != null && thrown instanceof OutOfMemoryError && !hasRoom()) {
+            uncaughtException(thread, thrown);
+        } else {
+            System.err.print("Exception in thread \"" + thread.getName() + "\" ");
+            thrown.printStackTrace(System.err);
+        }
+    }
+
+    private boolean hasRoom() {
+        try {
+            reserve = new byte[RESERVE_BYTES];
+            return true;
+        } catch (OutOfMemoryError full) {
+            return false;
+        }
+    }
+
+    private String where(Thread thread) {
+        return thread.equals(main) ? "" : " in thread \"" + thread.getName() + "\"";
+    }
+
+    /** A task's error reaches the program as the cause of another exception. */
     private static String memoryAdvice(Throwable thrown) {
-        String message = String.valueOf(thrown.getMessage());
-        return thrown instanceof OutOfMemoryError && (message.contains("heap space") || message.contains("GC overhead"))
+        return causes(thrown).anyMatch(Ending::isFullHeap)
                 ? " (its heap of " + (Runtime.getRuntime().maxMemory() >> 20)
                         + " MiB is full: raise -Xmx, or keep less data)"
                 : "";
+    }
+
+    private static boolean isFullHeap(Throwable thrown) {
+        String message = String.valueOf(thrown.getMessage());
+        return thrown instanceof OutOfMemoryError
+                && (message.contains("heap space") || message.contains("GC overhead"));
+    }
+
+    private static Stream<Throwable> causes(Throwable thrown) {
+        return Stream.iterate(thrown, Objects::nonNull, Throwable::getCause).limit(MOST_CAUSES);
     }
 
     /** A rank that ends while it replays would otherwise count as having diverged. */
@@ -96,8 +137,7 @@ final class Ending implements Thread.UncaughtExceptionHandler {
 
     /** The cause, if any, which shows that the process lacks a class, memory, a file or some other resource. */
     private static Optional<Throwable> lackIn(Throwable thrown) {
-        return Stream.iterate(thrown, Objects::nonNull, Throwable::getCause)
-                .limit(MOST_CAUSES)
+        return causes(thrown)
                 .filter(cause -> cause instanceof IOException
                         || cause instanceof ClassNotFoundException
                         || cause instanceof OutOfMemoryError
@@ -121,6 +161,7 @@ final class Ending implements Thread.UncaughtExceptionHandler {
 
     /** Runs on the thread that ends the JVM, which the JDK names after the signal if there was one. */
     private void record() {
+        reserve = null;
         String thread = Thread.currentThread().getName();
         if (!(thread.startsWith("SIG") && thread.endsWith(" handler"))) {
             if (isRecovering() && isLauncherGivingUp()) {
