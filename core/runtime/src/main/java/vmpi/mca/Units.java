@@ -49,7 +49,9 @@ public final class Units {
         if (power == 0) {
             return count + " B";
         }
-        return String.format(Locale.ROOT, "%.1f %ciB", count / Math.pow(1024, power), SIZE_PREFIXES.charAt(power - 1));
+        // Each rank comes here as it starts, and String.format would load the locale data.
+        long tenths = Math.round(10 * (count / Math.pow(1024, power)));
+        return tenths / 10 + "." + tenths % 10 + " " + SIZE_PREFIXES.charAt(power - 1) + "iB";
     }
 
     /** On Java 25, {@link BigDecimal} starts the common pool, whose size the program may be about to set. */

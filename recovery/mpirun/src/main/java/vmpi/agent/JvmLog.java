@@ -41,7 +41,10 @@ final class JvmLog {
         boolean logs = false;
         for (String argument : arguments) {
             for (String option : OPTIONS) {
-                logs |= argument.startsWith(option) && !argument.contains("=off") && !argument.endsWith(":stderr");
+                logs |= argument.startsWith(option)
+                        && !argument.contains("=off")
+                        && !argument.endsWith(":stderr")
+                        && !argument.contains(":file=");
             }
         }
         return logs

@@ -114,6 +114,9 @@ final class RankCommand {
             // The property tells the agent that the intrinsic is off.
             options.addAll(List.of(
                     "-XX:+UnlockDiagnosticVMOptions", "-XX:DisableIntrinsic=_hashCode", "-Dvmpi.hashcode.called=true"));
+            // Compiling ASM would cost each start more than it saves. It is still compiled for a program of many
+            // classes.
+            options.add("-XX:CompileCommand=CompileThresholdScaling,vmpi.shaded.org.objectweb.*::*,8.0");
         }
         if (CLASS_DATA != null && plain && olderApi == null && isThisJava(program)) {
             // Without -Xlog, a JVM that cannot use all of the archive prints a warning.

@@ -6,6 +6,7 @@ import java.lang.instrument.UnmodifiableClassException;
 import java.security.ProtectionDomain;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -29,11 +30,17 @@ final class JdkTransformer implements ClassFileTransformer {
 
     void start(Collection<JdkPatch> wanted, boolean withHashCode) {
         patchesHashCode = withHashCode;
-        wanted.forEach(this::register);
+        Map<String, String> internalNames = new HashMap<>(128);
+        for (JdkPatch patch : wanted) {
+            register(patch);
+            for (String name : patch.classes) {
+                internalNames.put(name.replace('/', '.'), name);
+            }
+        }
         instrumentation.addTransformer(this, true);
         List<Class<?>> loaded = new ArrayList<>(withHashCode ? List.of(Object.class) : List.of());
         for (Class<?> type : instrumentation.getInitiatedClasses(null)) {
-            String name = type.getName().replace('.', '/');
+            String name = internalNames.getOrDefault(type.getName(), "");
             JdkPatch patch = patches.get(name);
             if (patch != null && patch.addsField()) {
                 patches.remove(name);

@@ -64,9 +64,7 @@ public final class FileCaptureSetup {
             instrumentation.addTransformer(rewriter, true);
             List<Class<?>> loaded = new ArrayList<>();
             for (Class<?> type : instrumentation.getAllLoadedClasses()) {
-                if (type.getClassLoader() == null
-                        && !type.isHidden()
-                        && FileClassRewriter.isWanted(type.getName().replace('.', '/'))) {
+                if (FileClassRewriter.isWanted(type)) {
                     loaded.add(type);
                 }
             }

@@ -22,7 +22,6 @@ import vmpi.vprotocol.capture.jdk.HookSite;
 /** Finds the calls of each {@link HookSite} in the JDK's file classes, and has {@link HookCalls} put a hook in front of them. */
 final class FileClassRewriter implements ClassFileTransformer {
     private static final String HOOKS = Type.getInternalName(FileHooks.class);
-    private static final int METHOD_REFERENCE = 10;
 
     /** Every stream, reader and writer runs a constructor of one of these, and so does the key of a watched folder. */
     private static final Set<String> STREAMS = Set.of(
@@ -51,7 +50,16 @@ final class FileClassRewriter implements ClassFileTransformer {
             "sun/nio/fs/UnixPath",
             "sun/nio/fs/UnixException",
             "sun/nio/fs/UnixConstants",
-            "sun/nio/fs/UnixChannelFactory");
+            "sun/nio/fs/UnixChannelFactory",
+            "sun/nio/fs/UnixChannelFactory$1",
+            "sun/nio/fs/UnixChannelFactory$Flags",
+            "sun/nio/fs/UnixCopyFile$Flags",
+            "sun/nio/fs/UnixFileAttributeViews",
+            "sun/nio/fs/UnixFileAttributes$UnixAsBasicFileAttributes",
+            "sun/nio/fs/UnixFileKey",
+            "sun/nio/fs/UnixFileModeAttribute",
+            "sun/nio/fs/UnixFileStoreAttributes",
+            "sun/nio/fs/UnixMountEntry");
 
     private final Map<String, HookSite> sites = new HashMap<>();
     private final Map<String, HookSite> replaced = new HashMap<>();
@@ -70,7 +78,17 @@ final class FileClassRewriter implements ClassFileTransformer {
         }
     }
 
-    static boolean isWanted(String name) {
+    /** Most loaded classes are ruled out by their package, before their name is converted. */
+    static boolean isWanted(Class<?> type) {
+        String name = type.getName();
+        boolean mayBe = name.startsWith("java.io.")
+                || name.startsWith("sun.nio.")
+                || name.startsWith("java.nio.file.")
+                || name.equals("java.util.Scanner");
+        return mayBe && type.getClassLoader() == null && !type.isHidden() && isWanted(name.replace('.', '/'));
+    }
+
+    private static boolean isWanted(String name) {
         return CALLERS.contains(name)
                 || STREAMS.contains(name)
                 || NAME_MAKERS.contains(name)
@@ -89,7 +107,7 @@ final class FileClassRewriter implements ClassFileTransformer {
             return null;
         }
         try {
-            return rewrite(name, new ClassReader(bytes));
+            return rewrite(name, bytes);
         } catch (RuntimeException | LinkageError e) {
             failures.accept(name.replace('/', '.') + " cannot be rewritten: " + e);
             return null;
@@ -97,9 +115,10 @@ final class FileClassRewriter implements ClassFileTransformer {
     }
 
     /** Only the methods that change are taken apart, since that is what takes the time. */
-    private byte @Nullable [] rewrite(String name, ClassReader reader) {
+    private byte @Nullable [] rewrite(String name, byte[] bytes) {
+        ClassReader reader = new ClassReader(bytes);
         boolean isStream = STREAMS.contains(name);
-        Map<String, Integer> callers = isStream || !mentionsASite(reader) ? Map.of() : findCallers(name, reader);
+        Map<String, Integer> callers = isStream ? Map.of() : CallerSearch.in(reader, bytes, new SitesCalledBy(name));
         if (callers.isEmpty() && !isStream) {
             return null;
         }
@@ -127,53 +146,29 @@ final class FileClassRewriter implements ClassFileTransformer {
         return writer.toByteArray();
     }
 
-    private boolean mentionsASite(ClassReader reader) {
-        char[] buffer = new char[reader.getMaxStringLength()];
-        for (int item = 1; item < reader.getItemCount(); item++) {
-            int offset = reader.getItem(item);
-            if (offset > 0
-                    && reader.readByte(offset - 1) == METHOD_REFERENCE
-                    && names.contains(reader.readUTF8(reader.getItem(reader.readUnsignedShort(offset + 2)), buffer))) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    /** The methods that call a site, each with its number of local variables. */
-    private Map<String, Integer> findCallers(String className, ClassReader reader) {
-        Map<String, Integer> callers = new HashMap<>();
-        reader.accept(
-                new ClassVisitor(Opcodes.ASM9) {
-                    @Override
-                    public MethodVisitor visitMethod(
-                            int access, String method, String descriptor, String signature, String[] thrown) {
-                        return new MethodVisitor(Opcodes.ASM9) {
-                            private boolean calls;
-
-                            @Override
-                            public void visitMethodInsn(int code, String owner, String name, String type, boolean any) {
-                                calls |= siteOf(className, owner, name, type) != null;
-                            }
-
-                            @Override
-                            public void visitMaxs(int stack, int locals) {
-                                if (calls) {
-                                    callers.put(method + descriptor, locals);
-                                }
-                            }
-                        };
-                    }
-                },
-                ClassReader.SKIP_DEBUG | ClassReader.SKIP_FRAMES);
-        return callers;
-    }
-
     private @Nullable HookSite siteOf(String caller, String owner, String name, String descriptor) {
         if (!names.contains(name) || name.equals("nextLong") != NAME_MAKERS.contains(caller)) {
             return null;
         }
         return sites.get((name.equals("nextLong") ? "java/util/Random" : owner) + "." + name + descriptor);
+    }
+
+    private final class SitesCalledBy implements CallerSearch.Targets {
+        private final String caller;
+
+        SitesCalledBy(String caller) {
+            this.caller = caller;
+        }
+
+        @Override
+        public boolean mayInclude(String name) {
+            return names.contains(name);
+        }
+
+        @Override
+        public boolean include(String owner, String name, String descriptor) {
+            return siteOf(caller, owner, name, descriptor) != null;
+        }
     }
 
     private static final class Construction extends MethodVisitor {
