@@ -66,7 +66,7 @@ public final class Identities {
     /** The same from a sequence apart, so that the number of objects that the set-up makes shifts no later hash. */
     static void fixInSetUp(@Nullable Object object) {
         if (object != null && !(object instanceof Enum) && Headers.hashIn(Headers.of(object)) == Headers.NO_HASH) {
-            draw(object, ~keyOf(object.getClass()));
+            draw(object, true);
         }
     }
 
@@ -90,14 +90,20 @@ public final class Identities {
             long bits = Strand.mix(Strand.mix(keyOf(constant.getDeclaringClass())) + Strand.keyOf(constant.name()));
             return Headers.offer(object, asHash(bits));
         }
-        return draw(object, keyOf(object.getClass()));
+        return draw(object, false);
     }
 
-    private static int draw(Object object, long key) {
+    private static int draw(Object object, boolean inSetUp) {
         Runner runner = ProcessCapture.STRANDS.ofThisThread();
-        return runner.worksForVmpi()
-                ? System.identityHashCode(object)
-                : Headers.offer(object, asHash(runner.strand().next(key) ^ salt));
+        if (runner.worksForVmpi()) {
+            return System.identityHashCode(object);
+        }
+        if (runner.hashedClass != object.getClass()) {
+            runner.hashedKey = keyOf(object.getClass());
+            runner.hashedClass = object.getClass();
+        }
+        return Headers.offer(
+                object, asHash(runner.strand().next(inSetUp ? ~runner.hashedKey : runner.hashedKey) ^ salt));
     }
 
     /** The JVM hashes each class as it links it, so what is in the header of a later one is passed over. */

@@ -17,10 +17,13 @@ public final class Tasks {
     /** The name of that field. */
     public static final String FIELD = "vmpi$strand";
 
+    /** That of the field in which the JDK's own counted completers, such as a stream's tasks, have a ticket instead. */
+    public static final String TICKET_FIELD = "vmpi$ticket";
+
     /** The sites at which strands are made. Tasks that the program submits have been counted at 0 since format 1. */
     private static final long SUBMITTED = 0;
 
-    private static final long FORKED = 1;
+    private static final long FORKED = Strand.FORKED;
     private static final long SCHEDULED = 2;
     static final long STAGE = 3;
     static final long RACE = 4;
@@ -41,7 +44,11 @@ public final class Tasks {
 
     /** Ends {@link ForkJoinTask}'s constructor. The JDK makes some tasks only if a result is late; those get none. */
     public static void forkMade(Object task) {
-        if (task instanceof CountedCompleter || !task.getClass().getName().startsWith(CONCURRENT)) {
+        if (hasTicket(task)) {
+            Runner runner = ProcessCapture.STRANDS.ofThisThread();
+            UnsafeApi.putLong(task, OfForks.TICKET_OFFSET, runner.worksForVmpi() ? Runner.NO_TICKET : runner.fork());
+        } else if (task instanceof CountedCompleter
+                || !task.getClass().getName().startsWith(CONCURRENT)) {
             adopt(task, OfForks.OFFSET, FORKED);
         } else if (task.getClass().getName().startsWith(CONCURRENT + "CompletableFuture$Async")) {
             adopt(task, OfForks.OFFSET, SUBMITTED);
@@ -74,7 +81,12 @@ public final class Tasks {
     }
 
     public static void enterFork(Object task) {
-        enter(strandAt(task, OfForks.OFFSET));
+        long ticket = ticketOf(task);
+        if (ticket == Runner.NO_TICKET) {
+            enter(strandAt(task, OfForks.OFFSET));
+        } else {
+            ProcessCapture.STRANDS.ofThisThread().enter(ticket);
+        }
     }
 
     public static void enterInitializer(String className) {
@@ -94,8 +106,14 @@ public final class Tasks {
             task.onCompletion(caller);
             return;
         }
-        Strand own = strandAt(task, OfForks.OFFSET);
-        Runner runner = enter(own == null ? null : own.sequel());
+        Runner runner = ProcessCapture.STRANDS.ofThisThread();
+        long ticket = ticketOf(task);
+        if (ticket == Runner.NO_TICKET) {
+            Strand own = strandAt(task, OfForks.OFFSET);
+            runner.enter(own == null ? null : own.sequel());
+        } else {
+            runner.enter(Runner.sequel(ticket));
+        }
         try {
             task.onCompletion(caller);
         } catch (RuntimeException | Error e) {
@@ -125,6 +143,16 @@ public final class Tasks {
         return runner;
     }
 
+    private static boolean hasTicket(Object task) {
+        return task instanceof CountedCompleter
+                && task.getClass().getClassLoader() == null
+                && OfForks.TICKET_OFFSET != NO_FIELD;
+    }
+
+    private static long ticketOf(Object task) {
+        return OfForks.TICKET_OFFSET == NO_FIELD ? Runner.NO_TICKET : UnsafeApi.getLong(task, OfForks.TICKET_OFFSET);
+    }
+
     private static void adopt(Object task, long offset, long site) {
         if (offset != NO_FIELD) {
             UnsafeApi.putReference(task, offset, child(site));
@@ -136,19 +164,20 @@ public final class Tasks {
     }
 
     /** A class that was loaded before vmpi, by another agent, can be given no field. */
-    private static long offsetIn(Class<?> type) {
+    private static long offsetIn(Class<?> type, String field) {
         try {
-            return UnsafeApi.objectFieldOffset(type.getDeclaredField(FIELD));
+            return UnsafeApi.objectFieldOffset(type.getDeclaredField(field));
         } catch (NoSuchFieldException e) {
             return NO_FIELD;
         }
     }
 
     private static final class OfFutures {
-        static final long OFFSET = offsetIn(FutureTask.class);
+        static final long OFFSET = offsetIn(FutureTask.class, FIELD);
     }
 
     private static final class OfForks {
-        static final long OFFSET = offsetIn(ForkJoinTask.class);
+        static final long OFFSET = offsetIn(ForkJoinTask.class, FIELD);
+        static final long TICKET_OFFSET = offsetIn(ForkJoinTask.class, TICKET_FIELD);
     }
 }

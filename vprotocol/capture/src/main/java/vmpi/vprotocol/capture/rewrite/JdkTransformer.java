@@ -111,6 +111,9 @@ final class JdkTransformer implements ClassFileTransformer {
                 int access = Opcodes.ACC_PRIVATE | Opcodes.ACC_TRANSIENT | Opcodes.ACC_SYNTHETIC;
                 visitField(access, Tasks.FIELD, "Ljava/lang/Object;", null, null)
                         .visitEnd();
+                if (patch == JdkPatch.FORK_JOIN_TASK) {
+                    visitField(access, Tasks.TICKET_FIELD, "J", null, null).visitEnd();
+                }
             }
             super.visitEnd();
         }

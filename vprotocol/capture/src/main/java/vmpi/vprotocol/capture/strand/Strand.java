@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
  * time uses a strand.
  */
 public final class Strand {
+    /** The site at which fork-join tasks are made. */
+    public static final long FORKED = 1;
+
     private static final long GOLDEN_GAMMA = 0x9E3779B97F4A7C15L;
     private static final int SERIES_ID_BITS = 48;
     private static final int CLOCKS = ClockKind.values().length;
@@ -60,7 +63,11 @@ public final class Strand {
 
     /** The next number in this strand's sequence for {@code key}. It is the same in every job, and not secret. */
     public long next(long key) {
-        return mix(mix(id + mix(key)) + counts().next(key));
+        return nth(id, key, counts().next(key));
+    }
+
+    static long nth(long id, long key, long count) {
+        return mix(mix(id + mix(key)) + count);
     }
 
     void joinAfterJump() {

@@ -13,6 +13,8 @@ public final class Strands {
     private final ThreadLocal<Runner> runners = new Runners();
 
     private final Strand first = new Strand(0, false, false);
+    private final Runner firstRunner = new Runner(first, Runner.Phase.IN_STEP);
+    private final Thread firstThread = Thread.currentThread();
     private final Map<String, Integer> initialized = new HashMap<>();
     private final SetUpThreads setUpThreads = new SetUpThreads();
     private volatile boolean setUpOver;
@@ -21,10 +23,14 @@ public final class Strands {
     private volatile @Nullable Map<Long, byte[]> jumpedTo;
 
     public Strands() {
-        runners.set(new Runner(first, Runner.Phase.IN_STEP));
+        runners.set(firstRunner);
     }
 
+    @SuppressWarnings("ReferenceEquality")
     public Runner ofThisThread() {
+        if (Thread.currentThread() == firstThread) {
+            return firstRunner;
+        }
         Runner runner = runners.get();
         if (runner.phase != Runner.Phase.IN_STEP) {
             catchUp(runner);
