@@ -20,7 +20,7 @@ import vmpi.vprotocol.store.DamagedLogException;
  * program never sees one. The job takes the fallback instead. The calls that are merely forwarded touch no log.
  *
  * <p>A lambda that captures arguments is allocated, which the message path must not do. So a call crosses in one of
- * three shapes, with its arguments beside it.
+ * three shapes, with its arguments beside it. Even that costs a few nanoseconds, so sends and receives cross directly.
  */
 public final class DamageBoundary extends ForwardingPml implements Checkpointer {
     /** What a call has in place of an argument or a result that its shape provides for. */
@@ -34,9 +34,8 @@ public final class DamageBoundary extends ForwardingPml implements Checkpointer 
         R make(LoggedPml pml, A first, B second);
     }
 
-    /** A call that names a peer, a tag and a context. */
-    private interface MatchingCall<A, R extends @Nullable Object> {
-        R make(LoggedPml pml, Region data, int peer, int tag, long context, A last);
+    private interface ProbeCall<R extends @Nullable Object> {
+        R make(LoggedPml pml, int peer, int tag, long context, Envelope outcome);
     }
 
     /** A call on an array of requests. */
@@ -76,28 +75,38 @@ public final class DamageBoundary extends ForwardingPml implements Checkpointer 
 
     @Override
     public void send(Region data, int peer, int tag, long context, SendMode mode) {
-        cross(data, peer, tag, context, mode, (pml, d, p, t, c, x) -> {
-            pml.send(d, p, t, c, x);
-            return NOTHING;
-        });
+        try {
+            engine.send(data, peer, tag, context, mode);
+        } catch (DamagedLogException e) {
+            throw log.damaged(e);
+        }
     }
 
     @Override
     public PmlRequest isend(Region data, int peer, int tag, long context, SendMode mode) {
-        return cross(data, peer, tag, context, mode, LoggedPml::isend);
+        try {
+            return engine.isend(data, peer, tag, context, mode);
+        } catch (DamagedLogException e) {
+            throw log.damaged(e);
+        }
     }
 
     @Override
     public void recv(Region into, int peer, int tag, long context, Envelope outcome) {
-        cross(into, peer, tag, context, outcome, (pml, d, p, t, c, x) -> {
-            pml.recv(d, p, t, c, x);
-            return NOTHING;
-        });
+        try {
+            engine.recv(into, peer, tag, context, outcome);
+        } catch (DamagedLogException e) {
+            throw log.damaged(e);
+        }
     }
 
     @Override
     public PmlRequest irecv(Region into, int peer, int tag, long context) {
-        return cross(into, peer, tag, context, NOTHING, (pml, d, p, t, c, x) -> pml.irecv(d, p, t, c));
+        try {
+            return engine.irecv(into, peer, tag, context);
+        } catch (DamagedLogException e) {
+            throw log.damaged(e);
+        }
     }
 
     @Override
@@ -115,7 +124,7 @@ public final class DamageBoundary extends ForwardingPml implements Checkpointer 
 
     @Override
     public void probe(int peer, int tag, long context, Envelope outcome) {
-        cross(NOTHING, peer, tag, context, outcome, (pml, d, p, t, c, x) -> {
+        cross(peer, tag, context, outcome, (pml, p, t, c, x) -> {
             pml.probe(p, t, c, x);
             return NOTHING;
         });
@@ -123,18 +132,18 @@ public final class DamageBoundary extends ForwardingPml implements Checkpointer 
 
     @Override
     public boolean iprobe(int peer, int tag, long context, Envelope outcome) {
-        return cross(NOTHING, peer, tag, context, outcome, (pml, d, p, t, c, x) -> pml.iprobe(p, t, c, x));
+        return cross(peer, tag, context, outcome, LoggedPml::iprobe);
     }
 
     @Override
     public PmlMessage mprobe(int peer, int tag, long context, Envelope outcome) {
-        return cross(NOTHING, peer, tag, context, outcome, (pml, d, p, t, c, x) -> pml.mprobe(p, t, c, x));
+        return cross(peer, tag, context, outcome, LoggedPml::mprobe);
     }
 
     @Override
     @SuppressWarnings("NullAway") // It does not see that the type argument is nullable.
     public @Nullable PmlMessage improbe(int peer, int tag, long context, Envelope outcome) {
-        return cross(NOTHING, peer, tag, context, outcome, (pml, d, p, t, c, x) -> pml.improbe(p, t, c, x));
+        return cross(peer, tag, context, outcome, LoggedPml::improbe);
     }
 
     @Override
@@ -235,10 +244,9 @@ public final class DamageBoundary extends ForwardingPml implements Checkpointer 
         }
     }
 
-    private <A, R extends @Nullable Object> R cross(
-            Region data, int peer, int tag, long context, A last, MatchingCall<A, R> call) {
+    private <R extends @Nullable Object> R cross(int peer, int tag, long context, Envelope outcome, ProbeCall<R> call) {
         try {
-            return call.make(engine, data, peer, tag, context, last);
+            return call.make(engine, peer, tag, context, outcome);
         } catch (DamagedLogException e) {
             throw log.damaged(e);
         }

@@ -23,7 +23,7 @@ public final class Execution {
             Setting.duration("mpi.checkpoint.interval", "60s", "How often Checkpoint.saveIfDue() saves.");
 
     private final EngineParts parts;
-    private final ReceivedMessages received;
+    private final CallSequence calls;
     private final Recording recording;
     private final EventReplay eventReplay;
     private final ReplayProgress progress;
@@ -34,7 +34,7 @@ public final class Execution {
 
     private Execution(EngineParts parts, LoggingPolicy policy) {
         this.parts = parts;
-        this.received = parts.received();
+        this.calls = parts.calls();
         ThreadOrder threads = policy.openThreadOrder(parts);
         this.recording = new Recording(parts, threads);
         this.mode = recording;
@@ -78,8 +78,6 @@ public final class Execution {
 
     /** Starts a call, whose arguments are summed up in one number. */
     public void begin(Call call, long arguments) {
-        mode.awaitTurn(call, arguments);
-        received.applyRestarts();
         mode.begin(call, arguments);
     }
 
@@ -92,12 +90,13 @@ public final class Execution {
     }
 
     public boolean isReplaying() {
-        return progress.isReplaying();
+        return mode instanceof Replaying;
     }
 
     /** Ends the call, and makes its outcome stable. */
     public void end() {
         mode.end();
+        calls.publish();
     }
 
     /** The rank is about to do something that its logs will not describe. In a replay that is a divergence. */
@@ -116,7 +115,7 @@ public final class Execution {
 
     void start() {
         parts.state().files().onInit();
-        received.applyRestarts();
+        parts.received().applyRestarts();
         mode = new Replaying(parts, eventReplay, progress, recording);
         progress.start();
     }
@@ -127,16 +126,19 @@ public final class Execution {
 
     void dump(StringBuilder out) {
         out.append(isReplaying() ? "  replaying" : "  live");
-        out.append(", at call ").append(parts.calls().position());
+        out.append(", at call ").append(calls.position());
         out.append("; payload log at byte ").append(parts.sent().position());
         out.append(", event log at byte ").append(parts.events().position());
-        out.append("; watching the logs of ").append(received.watchedPeers()).append(" peers\n");
+        out.append("; watching the logs of ")
+                .append(parts.received().watchedPeers())
+                .append(" peers\n");
     }
 
     /** Passes on what happens inside the host, below the calls. */
     private final class HostEvents implements HostObserver {
         private final Ledger ledger = parts.log().ledger();
         private final SentMessages sent = parts.sent();
+        private final ReceivedMessages received = parts.received();
         private final boolean logsWildcards;
 
         HostEvents(boolean logsWildcards) {

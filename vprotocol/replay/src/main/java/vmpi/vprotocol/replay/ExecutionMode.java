@@ -16,16 +16,13 @@ import vmpi.vprotocol.log.Call;
  * it from the logs. The calls that are not listed here are the same in both, or are choices, which a protocol makes.
  */
 interface ExecutionMode {
-    /** Returns once the calling thread may begin this call. The replay may have ended by then. */
-    void awaitTurn(Call call, long arguments);
-
-    /** Gives the calling thread the next position in the sequence of calls. */
+    /** Gives the calling thread the next position in the sequence of calls. In a replay it may have to wait for that. */
     void begin(Call call, long arguments);
 
     /** As {@link Execution#applyLog}. */
     void applyLog();
 
-    /** Ends the current call, and makes its outcome stable. */
+    /** The current call has its outcome, and is about to be published in the ledger. */
     void end();
 
     /** The current call is about to send a message of this length. */

@@ -25,6 +25,7 @@ public final class Recording implements ExecutionMode {
     private final CallSequence calls;
     private final EventLog events;
     private final SentMessages sent;
+    private final ReceivedMessages received;
     private final ThreadOrder threads;
 
     /** Whether this process has replayed, and has yet to begin a call that its predecessors had not finished. */
@@ -39,6 +40,7 @@ public final class Recording implements ExecutionMode {
         this.calls = parts.calls();
         this.events = parts.events();
         this.sent = parts.sent();
+        this.received = parts.received();
         this.threads = threads;
     }
 
@@ -59,10 +61,8 @@ public final class Recording implements ExecutionMode {
     }
 
     @Override
-    public void awaitTurn(Call call, long arguments) {}
-
-    @Override
     public void begin(Call call, long arguments) {
+        received.applyRestarts();
         threads.begin(call, arguments);
         if (beforeCrashPoint) {
             reportIfPastCrashPoint();
@@ -75,7 +75,6 @@ public final class Recording implements ExecutionMode {
     @Override
     public void end() {
         resume();
-        calls.publish();
     }
 
     @Override

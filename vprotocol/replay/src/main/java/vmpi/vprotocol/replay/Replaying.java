@@ -23,6 +23,7 @@ final class Replaying implements ExecutionMode {
     private final Host host;
     private final CallSequence calls;
     private final SentMessages sent;
+    private final ReceivedMessages received;
     private final EventReplay events;
     private final Divergence divergence;
     private final ReplayProgress progress;
@@ -33,6 +34,7 @@ final class Replaying implements ExecutionMode {
         this.host = parts.below().host();
         this.calls = parts.calls();
         this.sent = parts.sent();
+        this.received = parts.received();
         this.events = events;
         this.divergence = parts.divergence();
         this.progress = progress;
@@ -41,18 +43,14 @@ final class Replaying implements ExecutionMode {
     }
 
     @Override
-    public void awaitTurn(Call call, long arguments) {
-        threads.awaitCall(call, arguments);
-    }
-
-    @Override
     public void begin(Call call, long arguments) {
-        threads.takeTurn();
-        calls.begin(call, arguments);
-        if (progress.hasMissedJump()) {
-            throw divergence.found("its set-up makes more calls than before");
+        threads.awaitCall(call, arguments);
+        if (progress.isReplaying()) {
+            received.applyRestarts();
+            takePosition(call, arguments);
+        } else {
+            live.begin(call, arguments);
         }
-        events.skipTurn();
     }
 
     @Override
@@ -81,7 +79,6 @@ final class Replaying implements ExecutionMode {
             throw divergence.found("this call, or one before it, is not the one that it had made");
         }
         progress.goLiveIfCaughtUp();
-        calls.publish();
     }
 
     /** If the call had not got as far as its send, the replay ends here. */
@@ -165,6 +162,15 @@ final class Replaying implements ExecutionMode {
         throw divergence.found("it " + what + ", which a replay cannot repeat");
     }
 
+    private void takePosition(Call call, long arguments) {
+        threads.takeTurn();
+        calls.begin(call, arguments);
+        if (progress.hasMissedJump()) {
+            throw divergence.found("its set-up makes more calls than before");
+        }
+        events.skipTurn();
+    }
+
     /** Waits for the request that the current call has posted. The log's matches may be its own, so they come now. */
     private void awaitPosted(PmlRequest request) {
         applyLog();
@@ -180,7 +186,7 @@ final class Replaying implements ExecutionMode {
         Call call = calls.call();
         threads.awaitResumption();
         if (progress.isReplaying()) {
-            begin(call, ThreadReplay.RESUMED);
+            takePosition(call, ThreadReplay.RESUMED);
             events.applyMatches();
         }
     }
