@@ -3,6 +3,7 @@ package programs.everyday;
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -67,6 +68,13 @@ final class Workers {
                         .map(i -> work())
                         .boxed()
                         .toList());
+        cases.put("forEach, whose tasks fork themselves again", () -> {
+            long[] drawn = new long[256];
+            IntStream.range(0, drawn.length)
+                    .parallel()
+                    .forEach(i -> drawn[i] = ThreadLocalRandom.current().nextLong());
+            return LongStream.of(drawn).distinct().count() + " different numbers, " + Arrays.hashCode(drawn);
+        });
         cases.put("combiner", () -> LongStream.range(0, 32).parallel().reduce((a, b) -> a * 31 + b + work()));
         cases.put("fork-join", () -> new ForkJoinPool(3).invoke(new Tree(4)));
         cases.put(

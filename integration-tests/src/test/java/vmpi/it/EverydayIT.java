@@ -55,6 +55,9 @@ class EverydayIT {
         Job job = everyday("-Dmpi.vprotocol=" + protocol + " --chaos rank=0,call=" + call, kinds)
                 .recovers();
         assertThat(job.lines()).filteredOn(line -> line.startsWith("Map.of")).hasSize(Everyday.ROUNDS);
+        assertThat(job.lines())
+                .filteredOn(line -> line.startsWith("forEach"))
+                .allMatch(line -> line.contains("256 different"));
     }
 
     @Test

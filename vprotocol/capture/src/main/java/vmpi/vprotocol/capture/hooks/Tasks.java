@@ -17,7 +17,7 @@ public final class Tasks {
     /** The name of that field. */
     public static final String FIELD = "vmpi$strand";
 
-    /** That of the field in which the JDK's own counted completers, such as a stream's tasks, have a ticket instead. */
+    /** That of the field in which counted completers, such as a stream's tasks, have a ticket instead. */
     public static final String TICKET_FIELD = "vmpi$ticket";
 
     /** The sites at which strands are made. Tasks that the program submits have been counted at 0 since format 1. */
@@ -47,8 +47,7 @@ public final class Tasks {
         if (hasTicket(task)) {
             Runner runner = ProcessCapture.STRANDS.ofThisThread();
             UnsafeApi.putLong(task, OfForks.TICKET_OFFSET, runner.worksForVmpi() ? Runner.NO_TICKET : runner.fork());
-        } else if (task instanceof CountedCompleter
-                || !task.getClass().getName().startsWith(CONCURRENT)) {
+        } else if (!task.getClass().getName().startsWith(CONCURRENT)) {
             adopt(task, OfForks.OFFSET, FORKED);
         } else if (task.getClass().getName().startsWith(CONCURRENT + "CompletableFuture$Async")) {
             adopt(task, OfForks.OFFSET, SUBMITTED);
@@ -85,6 +84,7 @@ public final class Tasks {
         if (ticket == Runner.NO_TICKET) {
             enter(strandAt(task, OfForks.OFFSET));
         } else {
+            UnsafeApi.putLong(task, OfForks.TICKET_OFFSET, Runner.rerun(ticket));
             ProcessCapture.STRANDS.ofThisThread().enter(ticket);
         }
     }
@@ -109,8 +109,7 @@ public final class Tasks {
         Runner runner = ProcessCapture.STRANDS.ofThisThread();
         long ticket = ticketOf(task);
         if (ticket == Runner.NO_TICKET) {
-            Strand own = strandAt(task, OfForks.OFFSET);
-            runner.enter(own == null ? null : own.sequel());
+            runner.enter(null);
         } else {
             runner.enter(Runner.sequel(ticket));
         }
@@ -144,9 +143,7 @@ public final class Tasks {
     }
 
     private static boolean hasTicket(Object task) {
-        return task instanceof CountedCompleter
-                && task.getClass().getClassLoader() == null
-                && OfForks.TICKET_OFFSET != NO_FIELD;
+        return task instanceof CountedCompleter && OfForks.TICKET_OFFSET != NO_FIELD;
     }
 
     private static long ticketOf(Object task) {

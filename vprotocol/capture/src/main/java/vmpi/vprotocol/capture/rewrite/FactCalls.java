@@ -16,6 +16,8 @@ final class FactCalls {
     static @Nullable Replacement of(Invocation call) {
         return switch (call.owner()) {
             case "java/lang/Runtime" -> call.name().endsWith("Memory") ? logged(call, "gauge") : null;
+            case "java/util/concurrent/ScheduledFuture" ->
+                call.name().equals("getDelay") ? logged(call, "gauge") : null;
             case "java/lang/ProcessHandle" -> ofProcessHandle(call);
             case "java/lang/ProcessHandle$Info" ->
                 call.name().equals("startInstant")

@@ -148,7 +148,18 @@ enum JdkPatch {
             return Edits.after(Edits.after(numbered, "getId", Hook.THREAD_ID), "threadId", Hook.THREAD_ID);
         }
     },
-    /** Loggers ask for these by reflection, so there is no call to rewrite. */
+    TIME_STAMP("java/util/zip/ZipOutputStream", "java/util/Date") {
+        @Override
+        MethodVisitor edit(String method, String descriptor, MethodVisitor code) {
+            return switch (method) {
+                case "putNextEntry" ->
+                    Edits.after(code, "currentTimeMillis", new Hook("TimeStamps", "ofZipEntry", "(J)J"));
+                case "<init>" -> Edits.after(code, "currentTimeMillis", new Hook("TimeStamps", "ofDate", "(J)J"));
+                default -> code;
+            };
+        }
+    },
+    /** These are patched here and not at each call, since JMX reaches them too. */
     RUNTIME_BEAN("sun/management/RuntimeImpl") {
         @Override
         MethodVisitor edit(String method, String descriptor, MethodVisitor code) {

@@ -78,6 +78,11 @@ public final class Runner {
         return ticket(Strand.nth(own & ~FLAGS, Strand.FORKED, ++numbers[depth * NUMBERS + FORKS]), own);
     }
 
+    /** The ticket for a task's next run. One may fork itself again, while its first run still goes on. */
+    public static long rerun(long ticket) {
+        return ticket(Strand.mix((ticket & ~FLAGS) + 1), ticket);
+    }
+
     /** The ticket of the one strand that follows this one. Any thread may ask. */
     public static long sequel(long ticket) {
         return ticket(Strand.mix(~(ticket & ~FLAGS)), ticket);

@@ -56,11 +56,6 @@ public final class Strand {
         return new Strand(next(site), false, afterJump);
     }
 
-    /** The one strand that follows this one. Unlike a child, any thread may make it. */
-    public Strand sequel() {
-        return new Strand(mix(~id), false, afterJump);
-    }
-
     /** The next number in this strand's sequence for {@code key}. It is the same in every job, and not secret. */
     public long next(long key) {
         return nth(id, key, counts().next(key));
