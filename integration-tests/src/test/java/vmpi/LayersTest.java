@@ -1,5 +1,9 @@
 package vmpi;
 
+import static com.tngtech.archunit.core.domain.JavaAccess.Predicates.target;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.type;
+import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.name;
+import static com.tngtech.archunit.core.domain.properties.HasOwner.Predicates.With.owner;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
@@ -11,6 +15,7 @@ import com.tngtech.archunit.core.importer.ImportOption;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.stream.Stream;
+import org.agrona.IoUtil;
 import org.junit.jupiter.api.Test;
 
 /** Dependencies point one way. */
@@ -127,6 +132,15 @@ class LayersTest {
     @Test
     void noPackagesFormACycle() {
         slices().matching("vmpi.(**)").should().beFreeOfCycles().check(CLASSES);
+    }
+
+    /** It follows links to folders, and so may delete a user's files. {@code FileRemoval} does not. */
+    @Test
+    void nothingDeletesWithAgrona() {
+        noClasses()
+                .should()
+                .accessTargetWhere(target(owner(type(IoUtil.class))).and(target(name("delete"))))
+                .check(CLASSES);
     }
 
     @Test

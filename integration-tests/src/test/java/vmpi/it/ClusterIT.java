@@ -13,7 +13,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
-import org.agrona.IoUtil;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -22,6 +21,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import programs.Hold;
 import vmpi.error.Shell;
+import vmpi.memory.FileRemoval;
 
 /** Jobs on the hosts that {@code .ci/cluster} has made: network namespaces, reached through real ssh and Slurm. */
 class ClusterIT {
@@ -177,7 +177,7 @@ class ClusterIT {
         List<ProcessHandle> processes = javaOn(host);
         processes.forEach(ProcessHandle::destroyForcibly);
         await().until(() -> processes.stream().noneMatch(Job::isRunning));
-        IoUtil.delete(jobs.folder().resolve("logs/host-" + host).toFile(), false);
+        FileRemoval.delete(jobs.folder().resolve("logs/host-" + host));
     }
 
     /** Lets the job run on from a step, so that what comes next hits it in full flight, and before its next hold. */

@@ -11,7 +11,6 @@ import java.net.Socket;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import org.agrona.IoUtil;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -21,6 +20,7 @@ import programs.Flood;
 import programs.Gossip;
 import programs.Hold;
 import programs.Surroundings;
+import vmpi.memory.FileRemoval;
 
 /** Jobs on several hosts, which here are daemons on loopback. {@link ClusterIT} has real ones. */
 class HostsIT {
@@ -185,7 +185,7 @@ class HostsIT {
         List<ProcessHandle> processes = processesOn(job, host);
         processes.forEach(ProcessHandle::destroyForcibly);
         await().until(() -> processes.stream().noneMatch(Job::isRunning));
-        IoUtil.delete(jobs.folder().resolve("logs/host-" + host).toFile(), false);
+        FileRemoval.delete(jobs.folder().resolve("logs/host-" + host));
         return job;
     }
 

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
-import vmpi.vprotocol.undo.Folders;
+import vmpi.memory.FileRemoval;
 
 /** Starts the commands in {@code bin/} for one test, in a folder of its own, and leaves nothing of them behind. */
 public final class Jobs implements BeforeEachCallback, AfterEachCallback {
@@ -42,7 +42,7 @@ public final class Jobs implements BeforeEachCallback, AfterEachCallback {
     public void afterEach(ExtensionContext context) throws IOException {
         started.forEach(Job::close);
         started.clear();
-        Folders.delete(folder);
+        FileRemoval.delete(folder);
     }
 
     /** The commands' working directory, and their temporary one. */

@@ -13,12 +13,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import org.agrona.IoUtil;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import programs.Bookkeeper;
 import programs.Hold;
+import vmpi.memory.FileRemoval;
 
 /** A restart of the whole job leaves the files of one execution, and destroys nothing if it fails. */
 class UndoIT {
@@ -40,7 +40,7 @@ class UndoIT {
             writeInputs();
             jobs.run(2, "", Bookkeeper.class).succeeds();
             unharmed = books();
-            IoUtil.delete(books.toFile(), false);
+            FileRemoval.delete(books);
         }
         writeInputs();
         jobs.close(Hold.MIDDLE);
@@ -85,7 +85,7 @@ class UndoIT {
                         && Job.variable(process, "TEST_HOST").equals("b"))
                 .toList();
         Map<String, Integer> before = books();
-        IoUtil.delete(jobs.folder().resolve("logs/host-b").toFile(), false);
+        FileRemoval.delete(jobs.folder().resolve("logs/host-b"));
         host.forEach(ProcessHandle::destroyForcibly);
         assertThat(job.endsWith(1).err()).contains("rank 1's changes to files cannot be undone");
         assertThat(books()).isEqualTo(before);

@@ -1,4 +1,4 @@
-/** Raw access to the program's buffers and to mapped files. Depends on {@code error} and Agrona. */
+/** Raw access to the program's buffers, and file operations that every layer needs. Depends on {@code error} and Agrona. */
 @NullMarked
 package vmpi.memory;
 

@@ -9,10 +9,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
-import org.agrona.IoUtil;
 import vmpi.control.Session;
 import vmpi.control.Supervisor;
 import vmpi.mca.Settings;
+import vmpi.memory.FileRemoval;
 import vmpi.name.Directory;
 import vmpi.pml.Pml;
 
@@ -66,7 +66,7 @@ public final class LocalJob {
             failure.compareAndSet(null, e);
             throw e;
         } finally {
-            IoUtil.delete(folder.toFile(), true);
+            FileRemoval.deleteQuietly(folder);
         }
         if (failure.get() != null) {
             throw new AssertionError("a rank failed: " + failure.get(), failure.get());

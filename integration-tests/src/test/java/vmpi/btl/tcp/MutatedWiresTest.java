@@ -17,7 +17,6 @@ import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
-import org.agrona.IoUtil;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import vmpi.btl.FragmentPool;
@@ -28,6 +27,7 @@ import vmpi.control.Report;
 import vmpi.it.Mutations;
 import vmpi.it.StoredSample;
 import vmpi.mca.Settings;
+import vmpi.memory.FileRemoval;
 import vmpi.memory.Region;
 import vmpi.vprotocol.copy.Copier;
 import vmpi.vprotocol.copy.Replica;
@@ -119,7 +119,7 @@ class MutatedWiresTest {
                         ? 1
                         : 0;
             }
-            IoUtil.delete(copy.toFile(), true);
+            FileRemoval.deleteQuietly(copy);
         }
         assertThat(refused).isPositive();
     }

@@ -6,10 +6,10 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Function;
-import org.agrona.IoUtil;
 import org.jspecify.annotations.Nullable;
 import vmpi.error.Surroundings;
 import vmpi.mca.Settings;
+import vmpi.memory.FileRemoval;
 import vmpi.net.Connection;
 import vmpi.vprotocol.job.JobLogs;
 import vmpi.vprotocol.job.RankFolders;
@@ -80,7 +80,7 @@ final class LogTransfers {
         } catch (IOException e) {
             throw Surroundings.fault("cannot move rank " + peer + "'s logs into " + into, e);
         } finally {
-            IoUtil.delete(incoming.toFile(), true);
+            FileRemoval.deleteQuietly(incoming);
         }
     }
 

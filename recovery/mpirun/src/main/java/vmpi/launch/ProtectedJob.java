@@ -13,7 +13,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.IntUnaryOperator;
 import org.agrona.CloseHelper;
-import org.agrona.IoUtil;
 import org.jspecify.annotations.Nullable;
 import vmpi.cluster.ClusterLogs;
 import vmpi.cluster.HostAssignment;
@@ -29,6 +28,7 @@ import vmpi.job.JobRecord;
 import vmpi.job.JobSpec;
 import vmpi.job.Milestone;
 import vmpi.mca.Settings;
+import vmpi.memory.FileRemoval;
 import vmpi.name.NameService;
 import vmpi.output.Console;
 import vmpi.output.FolderOutputStore;
@@ -218,7 +218,7 @@ final class ProtectedJob implements JobStorage {
             }
         }
         if (!keepOwn) {
-            IoUtil.delete(folder.path().toFile(), true);
+            FileRemoval.deleteQuietly(folder.path());
         }
         if (!resumable && (keepOwn || kept != folder)) {
             logs.logsIn(kept.path()).settle();

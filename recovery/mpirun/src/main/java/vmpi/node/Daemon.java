@@ -18,7 +18,6 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.agrona.IoUtil;
 import org.jspecify.annotations.Nullable;
 import vmpi.control.ControlLink;
 import vmpi.coordinator.Event;
@@ -28,6 +27,7 @@ import vmpi.error.SurroundingsException;
 import vmpi.job.JobFolder;
 import vmpi.mca.ConfigurationException;
 import vmpi.mca.Settings;
+import vmpi.memory.FileRemoval;
 import vmpi.memory.JdkAccess;
 import vmpi.net.Interfaces;
 import vmpi.net.Network;
@@ -203,7 +203,7 @@ public final class Daemon {
         if (logs != null && order.keepLogs()) {
             new JobLogs(() -> new FileDisk(logs), order.peers(), LogLimits.of(settings)).settle();
         } else if (logs != null) {
-            IoUtil.delete(logs.toFile(), true);
+            FileRemoval.deleteQuietly(logs);
         }
     }
 }

@@ -14,10 +14,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
 import org.agrona.CloseHelper;
-import org.agrona.IoUtil;
 import vmpi.control.ControlLink;
 import vmpi.control.Notice;
 import vmpi.control.Report;
+import vmpi.memory.FileRemoval;
 import vmpi.name.Directory;
 import vmpi.os.Watchdog;
 
@@ -45,7 +45,7 @@ final class SessionFolder implements AutoCloseable {
     static void removeLeftover(String path) {
         File folder = new File(path);
         if (folder.getName().startsWith(PREFIX)) {
-            IoUtil.delete(folder, true);
+            FileRemoval.deleteQuietly(folder.toPath());
         }
     }
 
@@ -83,7 +83,7 @@ final class SessionFolder implements AutoCloseable {
     public void close() {
         CloseHelper.quietCloseAll(server, selector);
         watchdog.close();
-        IoUtil.delete(path.toFile(), true);
+        FileRemoval.deleteQuietly(path);
     }
 
     private static boolean receiveHello(

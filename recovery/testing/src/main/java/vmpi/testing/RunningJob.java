@@ -15,8 +15,8 @@ import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
-import org.agrona.IoUtil;
 import vmpi.launch.Mpirun;
+import vmpi.memory.FileRemoval;
 import vmpi.os.ProcessInspector;
 
 /**
@@ -140,7 +140,7 @@ public class RunningJob implements AutoCloseable {
                 .filter(other -> !ProcessInspector.variable(other, RANK).isEmpty())
                 .forEach(ProcessHandle::destroyForcibly);
         until("its processes' end", () -> !process.isAlive() && seen.stream().noneMatch(ProcessInspector::isRunning));
-        IoUtil.delete(scratch.toFile(), true);
+        FileRemoval.deleteQuietly(scratch);
     }
 
     @Override

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Properties;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import vmpi.memory.FileRemoval;
 import vmpi.vprotocol.undo.Folders;
 
 /**
@@ -66,7 +67,7 @@ record RestartBackup(
             if (Files.exists(folder.resolve(RECORD))) {
                 all.add(read(folder));
             } else {
-                Folders.delete(folder);
+                FileRemoval.delete(folder);
             }
         }
         all.sort(Comparator.comparingLong(RestartBackup::number));
@@ -128,7 +129,7 @@ record RestartBackup(
     void remove() throws IOException {
         Files.delete(folder.resolve(RECORD));
         Folders.force(folder);
-        Folders.delete(folder);
+        FileRemoval.delete(folder);
     }
 
     private Path jobFolder() {

@@ -1,6 +1,5 @@
 package vmpi.vprotocol.undo;
 
-import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
 import java.io.IOException;
@@ -16,7 +15,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import vmpi.memory.UninterruptibleFiles;
 
-/** Lists, links, forces and removes files and folders on any file system. */
+/** Lists, links and forces files and folders on any file system. */
 public final class Folders {
     private Folders() {}
 
@@ -70,16 +69,6 @@ public final class Folders {
         } catch (IOException | UnsupportedOperationException e) {
             return false;
         }
-    }
-
-    /** Removes a file, or a folder with all that is in it, if it exists. It follows no link. */
-    public static void delete(Path path) throws IOException {
-        if (Files.isDirectory(path, NOFOLLOW_LINKS)) {
-            for (Path entry : list(path)) {
-                delete(entry);
-            }
-        }
-        Files.deleteIfExists(path);
     }
 
     /** Tests and the simulator have their files in memory, where a folder cannot be opened. */

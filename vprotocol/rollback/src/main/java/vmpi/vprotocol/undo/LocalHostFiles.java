@@ -17,6 +17,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
+import vmpi.memory.FileRemoval;
 
 /** The files as this host sees them. */
 public final class LocalHostFiles implements HostFiles {
@@ -122,7 +123,7 @@ public final class LocalHostFiles implements HostFiles {
     public void forgetChanges() throws IOException {
         ChangedFlag.lowerAll(jobFolder);
         if (!RedoFiles.existIn(jobFolder)) {
-            Folders.delete(jobFolder.resolve(KeptFiles.FOLDER));
+            FileRemoval.delete(jobFolder.resolve(KeptFiles.FOLDER));
         }
     }
 

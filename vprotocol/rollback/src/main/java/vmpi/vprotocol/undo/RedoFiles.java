@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import vmpi.memory.FileRemoval;
 import vmpi.memory.UninterruptibleFiles;
 
 /**
@@ -83,7 +84,7 @@ final class RedoFiles {
 
     void removeAll() throws IOException {
         keptFiles.removeAllBut(FOLDER + "-", Set.of());
-        Folders.delete(folder);
+        FileRemoval.delete(folder);
     }
 
     private UndoTarget reverse(UndoTarget target, String linkName) throws IOException {

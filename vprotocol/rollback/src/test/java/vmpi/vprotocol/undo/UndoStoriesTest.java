@@ -20,6 +20,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import vmpi.memory.FileRemoval;
 import vmpi.vprotocol.file.FileDisk;
 
 class UndoStoriesTest {
@@ -84,8 +85,8 @@ class UndoStoriesTest {
         job.rank(1).append(file, "one");
         job.rank(0).undo.giveUp("its hooks do not fit");
         assertRefused(job.save(), "rank 0's changes to files cannot be undone: its hooks do not fit");
-        Folders.delete(logs.resolve("rank-0"));
-        Folders.delete(logs.resolve("rank-1"));
+        FileRemoval.delete(logs.resolve("rank-0"));
+        FileRemoval.delete(logs.resolve("rank-1"));
         assertRefused(List.of(), "rank 1's", "it is missing");
     }
 

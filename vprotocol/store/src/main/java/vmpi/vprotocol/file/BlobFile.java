@@ -11,8 +11,8 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.concurrent.CompletableFuture;
 import org.agrona.CloseHelper;
-import org.agrona.IoUtil;
 import org.jspecify.annotations.Nullable;
+import vmpi.memory.FileRemoval;
 import vmpi.memory.UninterruptibleFiles;
 import vmpi.vprotocol.store.Blob;
 
@@ -109,7 +109,7 @@ final class BlobFile implements Blob.Writer, Blob.Reader {
     public void close() {
         CloseHelper.quietClose(channel);
         if (finalPath != null) {
-            IoUtil.delete(path.toFile(), true);
+            FileRemoval.deleteQuietly(path);
         }
     }
 }

@@ -19,10 +19,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.agrona.BufferUtil;
-import org.agrona.IoUtil;
 import org.agrona.concurrent.AtomicBuffer;
 import org.agrona.concurrent.UnsafeBuffer;
 import org.jspecify.annotations.Nullable;
+import vmpi.memory.FileRemoval;
 import vmpi.memory.JdkAccess;
 import vmpi.memory.UninterruptibleFiles;
 import vmpi.vprotocol.store.Archive;
@@ -122,7 +122,7 @@ public final class FileDisk implements Disk {
 
     @Override
     public void delete(int rank, String name) {
-        IoUtil.delete(rankFolder(rank).resolve(name).toFile(), true);
+        FileRemoval.deleteQuietly(rankFolder(rank).resolve(name));
     }
 
     @Override

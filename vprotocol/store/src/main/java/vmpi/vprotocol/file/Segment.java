@@ -6,7 +6,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.agrona.IoUtil;
+import vmpi.memory.FileRemoval;
 
 /**
  * One segment of an archive: a Chronicle queue in a folder named {@code NUMBER-START}, with one cycle file.
@@ -45,6 +45,6 @@ record Segment(Path archive, int number, long start) {
     }
 
     void delete() {
-        IoUtil.delete(folder().toFile(), true);
+        FileRemoval.deleteQuietly(folder());
     }
 }
