@@ -38,7 +38,7 @@ public class Comm implements Freeable, Cloneable {
 
     /** This process's group. */
     public Group getGroup() throws MPIException {
-        return call(c -> new Group(c.team()));
+        return call(c -> new Group(c.peerGroup()));
     }
 
     /** Whether this is an intercommunicator. */

@@ -326,7 +326,7 @@ public final class File {
 
     /** The processes that share the file. */
     public Group getGroup() throws MPIException {
-        return call(f -> new Group(f.communicator().team()));
+        return call(f -> new Group(f.communicator().peerGroup()));
     }
 
     /** A copy of the hints. */

@@ -50,12 +50,12 @@ public class Intracomm extends Comm {
 
     /** A communicator of the group. All members of this communicator call it. */
     public Intracomm create(Group group) throws MPIException {
-        return call(c -> new Intracomm(Communicators.create(c, Group.team(group))));
+        return call(c -> new Intracomm(Communicators.create(c, Group.peerGroup(group))));
     }
 
     /** A communicator of the group. Only the members of the group call it. */
     public Intracomm createGroup(Group group, int tag) throws MPIException {
-        return call(c -> new Intracomm(Communicators.createAmong(c, Group.team(group), tag)));
+        return call(c -> new Intracomm(Communicators.createAmong(c, Group.peerGroup(group), tag)));
     }
 
     /** A grid of the first ranks, which are never reordered. */

@@ -243,12 +243,12 @@ public final class Win implements Freeable {
 
     /** Exposes this window to a group, until {@link #waitFor}. */
     public void post(Group group, int assertion) throws MPIException {
-        run(w -> w.epochs().post(Group.team(group), assertion));
+        run(w -> w.epochs().post(Group.peerGroup(group), assertion));
     }
 
     /** Begins to access a group, once its members have posted. */
     public void start(Group group, int assertion) throws MPIException {
-        run(w -> w.epochs().start(Group.team(group), assertion));
+        run(w -> w.epochs().start(Group.peerGroup(group), assertion));
     }
 
     /** Completes the accesses since {@link #start}. */
@@ -313,7 +313,7 @@ public final class Win implements Freeable {
 
     /** The processes that share the window. */
     public Group getGroup() throws MPIException {
-        return call(w -> new Group(w.communicator().team()));
+        return call(w -> new Group(w.communicator().peerGroup()));
     }
 
     /** A copy of the hints. */

@@ -17,8 +17,8 @@ import vmpi.group.PeerGroup;
 import vmpi.handle.Arguments;
 import vmpi.mpj.ItemType;
 import vmpi.mpj.Kind;
-import vmpi.mpj.Messages;
 import vmpi.mpj.Sections;
+import vmpi.mpj.SliceMessages;
 import vmpi.request.Outcome;
 
 /** A group of processes, and a space of messages between them. */
@@ -27,23 +27,23 @@ public class Comm {
     public Group group = MPI.GROUP_NULL;
 
     private @Nullable Communicator communicator;
-    private @Nullable Messages messages;
+    private @Nullable SliceMessages messages;
 
     Comm() {}
 
     /** This process's rank. */
     public int Rank() throws MPIException {
-        return team().rank();
+        return peerGroup().rank();
     }
 
     /** The number of processes; for an intercommunicator, of the local ones. */
     public int Size() throws MPIException {
-        return team().size();
+        return peerGroup().size();
     }
 
     /** The processes; for an intercommunicator, the local ones. */
     public Group Group() throws MPIException {
-        return new Group(team());
+        return new Group(peerGroup());
     }
 
     /** {@link MPI#IDENT}, {@link MPI#CONGRUENT}, {@link MPI#SIMILAR} or {@link MPI#UNEQUAL}. */
@@ -292,8 +292,8 @@ public class Comm {
 
     final void bind(Communicator made) {
         communicator = made;
-        messages = new Messages(made.messages());
-        group = new Group(made.team());
+        messages = new SliceMessages(made.messages());
+        group = new Group(made.peerGroup());
     }
 
     final Comm duplicateAs(Comm copy) {
@@ -356,11 +356,11 @@ public class Comm {
     }
 
     /** It outlives {@code Finalize}. */
-    private PeerGroup team() {
-        return communicator != null ? communicator.team() : call(Communicator::team);
+    private PeerGroup peerGroup() {
+        return communicator != null ? communicator.peerGroup() : call(Communicator::peerGroup);
     }
 
-    private Messages messages() {
+    private SliceMessages messages() {
         live(this);
         return requireNonNull(messages);
     }

@@ -15,28 +15,28 @@ public class Group {
     /** {@link #EMPTY}, or else -1. */
     public int code;
 
-    private final @Nullable PeerGroup team;
+    private final @Nullable PeerGroup peerGroup;
 
-    Group(@Nullable PeerGroup team) {
-        this.team = team;
-        this.code = team != null && team.size() == 0 ? EMPTY : -1;
+    Group(@Nullable PeerGroup peerGroup) {
+        this.peerGroup = peerGroup;
+        this.code = peerGroup != null && peerGroup.size() == 0 ? EMPTY : -1;
     }
 
-    static PeerGroup team(@Nullable Group group) {
-        if (group == null || group.team == null) {
+    static PeerGroup peerGroup(@Nullable Group group) {
+        if (group == null || group.peerGroup == null) {
             throw ErrorClass.GROUP.error("the group is null");
         }
-        return group.team;
+        return group.peerGroup;
     }
 
     /** The number of members. */
     public int Size() throws MPIException {
-        return Calls.local(() -> team(this).size());
+        return Calls.local(() -> peerGroup(this).size());
     }
 
     /** This process's rank, or {@link MPI#UNDEFINED}. */
     public int Rank() throws MPIException {
-        return Calls.local(() -> Numbers.out(team(this).rank()));
+        return Calls.local(() -> Numbers.out(peerGroup(this).rank()));
     }
 
     /** The ranks in the second group of some members of the first; {@link MPI#UNDEFINED} for those that it lacks. */
@@ -45,7 +45,7 @@ public class Group {
             int[] ranks = Arrays.stream(Arguments.present(ranks1, "the ranks"))
                     .map(Numbers::rankIn)
                     .toArray();
-            return Arrays.stream(team(group1).translate(ranks, team(group2)))
+            return Arrays.stream(peerGroup(group1).translate(ranks, peerGroup(group2)))
                     .map(Numbers::out)
                     .toArray();
         });
@@ -53,22 +53,22 @@ public class Group {
 
     /** {@link MPI#IDENT}, {@link MPI#SIMILAR} or {@link MPI#UNEQUAL}. */
     public static int Compare(Group group1, Group group2) throws MPIException {
-        return Calls.local(() -> Numbers.likeness(team(group1).compare(team(group2))));
+        return Calls.local(() -> Numbers.likeness(peerGroup(group1).compare(peerGroup(group2))));
     }
 
     /** The members of the first group, and then the others of the second. */
     public static Group Union(Group group1, Group group2) throws MPIException {
-        return derive(group1, first -> first.union(team(group2)));
+        return derive(group1, first -> first.union(peerGroup(group2)));
     }
 
     /** The members of the first group that are in the second. */
     public static Group Intersection(Group group1, Group group2) throws MPIException {
-        return derive(group1, first -> first.intersection(team(group2)));
+        return derive(group1, first -> first.intersection(peerGroup(group2)));
     }
 
     /** The members of the first group that are not in the second. */
     public static Group Difference(Group group1, Group group2) throws MPIException {
-        return derive(group1, first -> first.difference(team(group2)));
+        return derive(group1, first -> first.difference(peerGroup(group2)));
     }
 
     /** These members, in this order. */
@@ -100,6 +100,6 @@ public class Group {
     public void finalize() throws MPIException {}
 
     private static Group derive(Group from, UnaryOperator<PeerGroup> derivation) {
-        return new Group(Calls.local(() -> derivation.apply(team(from))));
+        return new Group(Calls.local(() -> derivation.apply(peerGroup(from))));
     }
 }

@@ -34,7 +34,7 @@ public class Intracomm extends Comm {
 
     /** A communicator of the group. */
     public @Nullable Intracomm Create(Group members) throws MPIException {
-        return call(c -> ifMember(new Intracomm(), Communicators.create(c, Group.team(members))));
+        return call(c -> ifMember(new Intracomm(), Communicators.create(c, Group.peerGroup(members))));
     }
 
     /** A grid of the first ranks, which are never reordered. */

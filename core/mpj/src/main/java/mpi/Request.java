@@ -7,13 +7,13 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import vmpi.handle.Arguments;
 import vmpi.mpj.ItemType;
-import vmpi.mpj.Messages;
+import vmpi.mpj.SliceMessages;
 import vmpi.request.Outcome;
 import vmpi.request.Transfer;
 
 /** A send or a receive that is under way. It is null once a wait or a test has reported it. Arrays may hold nulls. */
 public class Request {
-    private Messages.@Nullable Pending pending;
+    private SliceMessages.@Nullable Pending pending;
     private ItemType type = ItemType.NULL;
 
     Request() {}
@@ -100,7 +100,7 @@ public class Request {
     @SuppressWarnings({"deprecation", "removal", "Finalize"})
     public void finalize() throws MPIException {}
 
-    final Request begin(Messages.Pending started, ItemType received) {
+    final Request begin(SliceMessages.Pending started, ItemType received) {
         pending = started;
         type = received;
         return this;
@@ -127,7 +127,7 @@ public class Request {
     private static Status report(@Nullable Request request, int index) {
         Status status = new Status(new Outcome(), ItemType.NULL);
         if (request != null && request.pending != null) {
-            Messages.Pending complete = request.pending;
+            SliceMessages.Pending complete = request.pending;
             request.pending = null;
             complete.landing().accept(complete.transfer().outcome());
             status = new Status(complete.transfer().outcome(), request.type);

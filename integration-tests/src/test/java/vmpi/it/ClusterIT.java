@@ -177,7 +177,7 @@ class ClusterIT {
         List<ProcessHandle> processes = javaOn(host);
         processes.forEach(ProcessHandle::destroyForcibly);
         await().until(() -> processes.stream().noneMatch(Job::isRunning));
-        FileRemoval.delete(jobs.folder().resolve("logs/host-" + host));
+        FileRemoval.deleteQuietly(jobs.folder().resolve("logs/host-" + host));
     }
 
     /** Lets the job run on from a step, so that what comes next hits it in full flight, and before its next hold. */

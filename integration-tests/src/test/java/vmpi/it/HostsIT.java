@@ -185,7 +185,7 @@ class HostsIT {
         List<ProcessHandle> processes = processesOn(job, host);
         processes.forEach(ProcessHandle::destroyForcibly);
         await().until(() -> processes.stream().noneMatch(Job::isRunning));
-        FileRemoval.delete(jobs.folder().resolve("logs/host-" + host));
+        FileRemoval.deleteQuietly(jobs.folder().resolve("logs/host-" + host));
         return job;
     }
 

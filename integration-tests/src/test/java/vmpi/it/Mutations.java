@@ -17,7 +17,7 @@ public final class Mutations {
 
     private Mutations() {}
 
-    /** Flips a bit, overwrites a run, repeats a stretch or cuts the end. It aims at bytes that are in use. */
+    /** Flips a bit, overwrites a run, repeats a range or cuts the end. It aims at bytes that are in use. */
     public static byte[] mutate(byte[] valid, int seed) {
         SplittableRandom random = new SplittableRandom(seed);
         byte[] bytes = valid.clone();

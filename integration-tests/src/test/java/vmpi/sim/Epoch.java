@@ -19,8 +19,8 @@ record Epoch(int kind) implements Consumer<Player> {
     @Override
     public void accept(Player player) {
         Epochs epochs = player.window.epochs();
-        PeerGroup team = player.everyone.team();
-        int target = kind == 2 ? (player.rank + 1) % team.size() : player.mind.choose(team.size());
+        PeerGroup peerGroup = player.everyone.peerGroup();
+        int target = kind == 2 ? (player.rank + 1) % peerGroup.size() : player.mind.choose(peerGroup.size());
         long[] result = new long[player.exposed.length];
         if (kind == 0) {
             epochs.fence(0);
@@ -31,8 +31,8 @@ record Epoch(int kind) implements Consumer<Player> {
             access(player, target, result);
             epochs.unlock(target);
         } else {
-            epochs.post(team.include(new int[] {(player.rank + team.size() - 1) % team.size()}), 0);
-            epochs.start(team.include(new int[] {target}), 0);
+            epochs.post(peerGroup.include(new int[] {(player.rank + peerGroup.size() - 1) % peerGroup.size()}), 0);
+            epochs.start(peerGroup.include(new int[] {target}), 0);
             access(player, target, result);
             epochs.complete();
             epochs.waitFor();

@@ -15,14 +15,14 @@ import vmpi.request.Outcome;
 import vmpi.request.Transfer;
 
 /** The point-to-point calls of one communicator, on slices. Ranks and tags are the runtime's. */
-public final class Messages {
+public final class SliceMessages {
     /** A request, and what is left to do once it is complete. */
     public record Pending(Transfer transfer, Consumer<Outcome> landing) {}
 
     private final PointToPoint messages;
     private final Region scratch = new Region();
 
-    public Messages(PointToPoint messages) {
+    public SliceMessages(PointToPoint messages) {
         this.messages = messages;
     }
 

@@ -18,7 +18,7 @@ public interface BtlComponent extends Component {
      *
      * @param backlogBytes how much a peer may be sent ahead of its receives
      */
-    record Site(
+    record Context(
             int self,
             int incarnation,
             Directory directory,
@@ -42,5 +42,5 @@ public interface BtlComponent extends Component {
     }
 
     /** Empty if it cannot work here. */
-    Optional<Btl> open(Site site);
+    Optional<Btl> open(Context context);
 }

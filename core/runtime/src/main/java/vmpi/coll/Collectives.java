@@ -20,18 +20,18 @@ import vmpi.op.Operator;
  */
 public final class Collectives {
     private final Channel channel;
-    private final PeerGroup team;
+    private final PeerGroup group;
     private final Patterns patterns;
 
-    public Collectives(Channel channel, PeerGroup team) {
+    public Collectives(Channel channel, PeerGroup group) {
         this.channel = channel;
-        this.team = team;
-        this.patterns = new WithinGroup(team);
+        this.group = group;
+        this.patterns = new WithinGroup(group);
     }
 
     public Collectives(Channel channel, PeerGroup local, PeerGroup remote) {
         this.channel = channel;
-        this.team = local;
+        this.group = local;
         this.patterns = new BetweenGroups(local, remote);
     }
 
@@ -78,7 +78,7 @@ public final class Collectives {
             return gather(buffer, count, type, buffer, count, type, root);
         }
         Schedule s = channel.schedule();
-        Blocks all = s.incoming.uniform(WRITE, buffer, count, type, team.size());
+        Blocks all = s.incoming.uniform(WRITE, buffer, count, type, group.size());
         patterns.gather(s, all.get(root), all, type.bytes(count), root);
         return s;
     }
@@ -108,7 +108,7 @@ public final class Collectives {
             return gatherv(buffer, ownCount(counts, root), type, buffer, counts, displacements, type, root);
         }
         Schedule s = channel.schedule();
-        Blocks all = s.incoming.varying(RECEIVE, buffer, counts, displacements, type, team.size());
+        Blocks all = s.incoming.varying(RECEIVE, buffer, counts, displacements, type, group.size());
         patterns.gather(s, all.get(root), all, Patterns.UNEVEN, root);
         return s;
     }
@@ -147,7 +147,7 @@ public final class Collectives {
             return scatter(buffer, count, type, buffer, count, type, root);
         }
         Schedule s = channel.schedule();
-        Blocks all = s.outgoing.uniform(READ, buffer, count, type, team.size());
+        Blocks all = s.outgoing.uniform(READ, buffer, count, type, group.size());
         patterns.scatter(s, all, all.get(root), type.bytes(count), root);
         return s;
     }
@@ -178,7 +178,7 @@ public final class Collectives {
             return scatterv(buffer, counts, displacements, type, buffer, ownCount(counts, root), type, root);
         }
         Schedule s = channel.schedule();
-        Blocks all = s.outgoing.varying(READ, buffer, counts, displacements, type, team.size());
+        Blocks all = s.outgoing.varying(READ, buffer, counts, displacements, type, group.size());
         patterns.scatter(s, all, all.get(root), Patterns.UNEVEN, root);
         return s;
     }
@@ -206,7 +206,7 @@ public final class Collectives {
     @DontInline
     public Schedule allGather(@Nullable Object buffer, int count, TypeMap type) {
         Schedule s = withinGroup("work in place");
-        Exchanges.allGather(s, team, s.incoming.uniform(WRITE, buffer, count, type, team.size()));
+        Exchanges.allGather(s, group, s.incoming.uniform(WRITE, buffer, count, type, group.size()));
         return s;
     }
 
@@ -228,7 +228,7 @@ public final class Collectives {
     @DontInline
     public Schedule allGatherv(@Nullable Object buffer, int[] counts, int[] displacements, TypeMap type) {
         Schedule s = withinGroup("work in place");
-        Exchanges.allGather(s, team, s.incoming.varying(WRITE, buffer, counts, displacements, type, team.size()));
+        Exchanges.allGather(s, group, s.incoming.varying(WRITE, buffer, counts, displacements, type, group.size()));
         return s;
     }
 
@@ -310,14 +310,14 @@ public final class Collectives {
     public Schedule reduceScatter(
             @Nullable Object send, @Nullable Object receive, int[] counts, TypeMap type, Operator operator) {
         Schedule s = channel.schedule().reducing(operator, type);
-        Arguments.atLeast(counts, team.size(), "the counts");
+        Arguments.atLeast(counts, group.size(), "the counts");
         long total = 0;
-        for (int rank = 0; rank < team.size(); rank++) {
+        for (int rank = 0; rank < group.size(); rank++) {
             total += Arguments.notNegative(counts[rank], ErrorClass.COUNT, "a count");
         }
         Region packed = s.copyOf(s.view(READ, send, total, type));
-        Region result = s.view(WRITE, receive, counts[team.rank()], type);
-        patterns.reduceScatter(s, packed, s.pieces.split(packed, type.size(), counts, team.size()), result);
+        Region result = s.view(WRITE, receive, counts[group.rank()], type);
+        patterns.reduceScatter(s, packed, s.pieces.split(packed, type.size(), counts, group.size()), result);
         return s;
     }
 
@@ -331,8 +331,8 @@ public final class Collectives {
             @Nullable Object send, @Nullable Object receive, int count, TypeMap type, Operator operator) {
         Schedule s = channel.schedule().reducing(operator, type);
         Region result = s.view(WRITE, receive, count, type);
-        Region packed = s.copyOf(s.view(READ, send, (long) count * team.size(), type));
-        patterns.reduceScatter(s, packed, s.pieces.split(packed, type.size(), team.size()), result);
+        Region packed = s.copyOf(s.view(READ, send, (long) count * group.size(), type));
+        patterns.reduceScatter(s, packed, s.pieces.split(packed, type.size(), group.size()), result);
         return s;
     }
 
@@ -344,7 +344,7 @@ public final class Collectives {
     @DontInline
     public Schedule scan(@Nullable Object send, @Nullable Object receive, int count, TypeMap type, Operator operator) {
         Schedule s = withinGroup("scan").reducing(operator, type);
-        Reductions.scan(s, team, s.view(READ, send, count, type), s.view(WRITE, receive, count, type), true);
+        Reductions.scan(s, group, s.view(READ, send, count, type), s.view(WRITE, receive, count, type), true);
         return s;
     }
 
@@ -357,8 +357,8 @@ public final class Collectives {
     public Schedule exScan(
             @Nullable Object send, @Nullable Object receive, int count, TypeMap type, Operator operator) {
         Schedule s = withinGroup("scan").reducing(operator, type);
-        Region result = team.rank() == 0 ? s.nothing() : s.view(WRITE, receive, count, type);
-        Reductions.scan(s, team, s.view(READ, send, count, type), result, false);
+        Region result = group.rank() == 0 ? s.nothing() : s.view(WRITE, receive, count, type);
+        Reductions.scan(s, group, s.view(READ, send, count, type), result, false);
         return s;
     }
 
@@ -382,7 +382,7 @@ public final class Collectives {
     }
 
     private int ownCount(int[] counts, int root) {
-        return patterns.role(root).isMember() ? Arguments.atLeast(counts, team.size(), "the counts")[team.rank()] : 0;
+        return patterns.role(root).isMember() ? Arguments.atLeast(counts, group.size(), "the counts")[group.rank()] : 0;
     }
 
     private int notThisRank(int root) {

@@ -14,58 +14,58 @@ final class Exchanges {
     private Exchanges() {}
 
     /** The dissemination barrier. */
-    static void barrier(Schedule s, PeerGroup team) {
-        for (int distance = 1; distance < team.size(); distance <<= 1) {
+    static void barrier(Schedule s, PeerGroup group) {
+        for (int distance = 1; distance < group.size(); distance <<= 1) {
             s.exchange(
                     s.nothing(),
-                    team.peerAfter(team.rank(), distance),
+                    group.peerAfter(group.rank(), distance),
                     s.nothing(),
-                    team.peerAfter(team.rank(), -distance));
+                    group.peerAfter(group.rank(), -distance));
         }
     }
 
     /** Each rank starts with its own block in place. */
-    static void allGather(Schedule s, PeerGroup team, Blocks all) {
-        if (team.size() <= 3 || all.totalBytes() >= RING_BYTES) {
-            allGatherByRing(s, team, all);
+    static void allGather(Schedule s, PeerGroup group, Blocks all) {
+        if (group.size() <= 3 || all.totalBytes() >= RING_BYTES) {
+            allGatherByRing(s, group, all);
         } else {
-            allGatherByBruck(s, team, all);
+            allGatherByBruck(s, group, all);
         }
     }
 
-    static void allGatherByRing(Schedule s, PeerGroup team, Blocks all) {
-        int rank = team.rank();
-        for (int round = 0; round < team.size() - 1; round++) {
+    static void allGatherByRing(Schedule s, PeerGroup group, Blocks all) {
+        int rank = group.rank();
+        for (int round = 0; round < group.size() - 1; round++) {
             s.exchange(
                     all.after(rank, -round),
-                    team.peerAfter(rank, 1),
+                    group.peerAfter(rank, 1),
                     all.after(rank, -round - 1),
-                    team.peerAfter(rank, -1));
+                    group.peerAfter(rank, -1));
         }
     }
 
     /** Doubles the blocks that it holds in each round. They are packed in ring order, starting with its own. */
-    private static void allGatherByBruck(Schedule s, PeerGroup team, Blocks all) {
-        int rank = team.rank();
+    private static void allGatherByBruck(Schedule s, PeerGroup group, Blocks all) {
+        int rank = group.rank();
         Region packed = s.temporary(all.totalBytes(), all.get(rank).element());
         long held = all.get(rank).length();
         s.copy(all.get(rank), s.slice(packed, 0, held));
-        for (int distance = 1; distance < team.size(); distance <<= 1) {
+        for (int distance = 1; distance < group.size(); distance <<= 1) {
             long sent = 0;
             long received = 0;
-            for (int i = 0; i < Math.min(distance, team.size() - distance); i++) {
+            for (int i = 0; i < Math.min(distance, group.size() - distance); i++) {
                 sent += all.after(rank, i).length();
                 received += all.after(rank, distance + i).length();
             }
             s.exchange(
                     s.slice(packed, 0, sent),
-                    team.peerAfter(rank, -distance),
+                    group.peerAfter(rank, -distance),
                     s.slice(packed, held, received),
-                    team.peerAfter(rank, distance));
+                    group.peerAfter(rank, distance));
             held += received;
         }
         long from = all.get(rank).length();
-        for (int i = 1; i < team.size(); i++) {
+        for (int i = 1; i < group.size(); i++) {
             Region block = all.after(rank, i);
             s.copy(s.slice(packed, from, block.length()), block);
             from += block.length();
@@ -76,29 +76,29 @@ final class Exchanges {
      * Long blocks go by pairwise exchange, short ones in one burst. Both send the same messages, so the ranks need not
      * choose alike.
      */
-    static void allToAll(Schedule s, PeerGroup team, Blocks out, Blocks in) {
-        int rank = team.rank();
+    static void allToAll(Schedule s, PeerGroup group, Blocks out, Blocks in) {
+        int rank = group.rank();
         s.copy(out.get(rank), in.get(rank));
-        if (out.totalBytes() <= BURST_BYTES * team.size()) {
-            burst(s, team, out, in);
+        if (out.totalBytes() <= BURST_BYTES * group.size()) {
+            burst(s, group, out, in);
             return;
         }
-        for (int distance = 1; distance < team.size(); distance++) {
+        for (int distance = 1; distance < group.size(); distance++) {
             s.exchange(
                     out.after(rank, distance),
-                    team.peerAfter(rank, distance),
+                    group.peerAfter(rank, distance),
                     in.after(rank, -distance),
-                    team.peerAfter(rank, -distance));
+                    group.peerAfter(rank, -distance));
         }
     }
 
     /** Exchanges with every other member of a group in one round. This process need not be a member. */
-    static void burst(Schedule s, PeerGroup team, Blocks out, Blocks in) {
-        for (int rank = 0; rank < team.size(); rank++) {
-            if (rank != team.rank()) {
-                s.send(out.get(rank), team.peer(rank));
+    static void burst(Schedule s, PeerGroup group, Blocks out, Blocks in) {
+        for (int rank = 0; rank < group.size(); rank++) {
+            if (rank != group.rank()) {
+                s.send(out.get(rank), group.peer(rank));
             }
         }
-        Rooted.receiveFromOthers(s, team, in);
+        Rooted.receiveFromOthers(s, group, in);
     }
 }

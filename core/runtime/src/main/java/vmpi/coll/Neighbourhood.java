@@ -11,7 +11,7 @@ import vmpi.handle.Constants;
 /** The collectives between the neighbours of a topology. Each is one round. */
 public final class Neighbourhood {
     private final Channel channel;
-    private final PeerGroup team;
+    private final PeerGroup group;
     private final int[] sources;
     private final int[] destinations;
     private final int swap;
@@ -22,9 +22,9 @@ public final class Neighbourhood {
      * @param opposite whether neighbours come in pairs of opposite directions, as in a grid. Both of a pair may be one
      *     rank, and what it sends backwards must arrive as coming from ahead, so such a pair is received in reverse.
      */
-    public Neighbourhood(Channel channel, PeerGroup team, int[] sources, int[] destinations, boolean opposite) {
+    public Neighbourhood(Channel channel, PeerGroup group, int[] sources, int[] destinations, boolean opposite) {
         this.channel = channel;
-        this.team = team;
+        this.group = group;
         this.sources = sources;
         this.destinations = destinations;
         this.swap = opposite ? 1 : 0;
@@ -95,12 +95,12 @@ public final class Neighbourhood {
         }
         for (int i = 0; i < sources.length; i++) {
             if (sources[i ^ swap] != Constants.PROC_NULL) {
-                s.receive(s.incoming.get(i ^ swap), team.peer(sources[i ^ swap]));
+                s.receive(s.incoming.get(i ^ swap), group.peer(sources[i ^ swap]));
             }
         }
         for (int i = 0; i < destinations.length; i++) {
             if (destinations[i] != Constants.PROC_NULL) {
-                s.send(s.outgoing.get(i), team.peer(destinations[i]));
+                s.send(s.outgoing.get(i), group.peer(destinations[i]));
             }
         }
         return s;

@@ -61,7 +61,7 @@ public final class Communicator implements Resource {
         return local.size();
     }
 
-    public PeerGroup team() {
+    public PeerGroup peerGroup() {
         return local;
     }
 
@@ -133,8 +133,8 @@ public final class Communicator implements Resource {
         if (equals(other)) {
             return Constants.IDENT;
         }
-        int teams = Math.max(local.compare(other.local), partners().compare(other.partners()));
-        return Math.max(teams, Constants.CONGRUENT);
+        int groups = Math.max(local.compare(other.local), partners().compare(other.partners()));
+        return Math.max(groups, Constants.CONGRUENT);
     }
 
     /** Frees a communicator that the program has made. Pending calls complete as usual. */

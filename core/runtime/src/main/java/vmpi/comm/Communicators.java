@@ -68,21 +68,25 @@ public final class Communicators {
     /**
      * All members of {@code parent} call this. Within one group, they may name different subgroups that do not overlap.
      */
-    public static @Nullable Communicator create(Communicator parent, PeerGroup team) {
-        requireSubset(team, parent);
-        boolean member = team.rank() != Constants.UNDEFINED;
-        return split(parent, !member ? Constants.UNDEFINED : parent.isInter() ? 0 : team.peer(0), team.rank(), null);
+    public static @Nullable Communicator create(Communicator parent, PeerGroup peerGroup) {
+        requireSubset(peerGroup, parent);
+        boolean member = peerGroup.rank() != Constants.UNDEFINED;
+        return split(
+                parent,
+                !member ? Constants.UNDEFINED : parent.isInter() ? 0 : peerGroup.peer(0),
+                peerGroup.rank(),
+                null);
     }
 
-    /** Only the members of {@code team} call this. */
-    public static @Nullable Communicator createAmong(Communicator parent, PeerGroup team, int tag) {
-        requireSubset(team, parent.intra());
+    /** Only the members of {@code peerGroup} call this. */
+    public static @Nullable Communicator createAmong(Communicator parent, PeerGroup peerGroup, int tag) {
+        requireSubset(peerGroup, parent.intra());
         Arguments.notNegative(tag, ErrorClass.TAG, "the tag");
-        if (team.rank() == Constants.UNDEFINED) {
+        if (peerGroup.rank() == Constants.UNDEFINED) {
             return null;
         }
-        Collectives members = new Collectives(parent.channel(), team);
-        Communicator created = parent.child(team, null, null);
+        Collectives members = new Collectives(parent.channel(), peerGroup);
+        Communicator created = parent.child(peerGroup, null, null);
         opening(created, members).runWithTag(tag);
         return created;
     }
@@ -92,7 +96,7 @@ public final class Communicators {
             Communicator local, int leader, @Nullable Communicator bridge, int remoteLeader, int tag) {
         long[] theirs = new long[2];
         int[] peers = {};
-        if (local.intra().team().checked(leader, "the local leader") == local.rank()) {
+        if (local.intra().peerGroup().checked(leader, "the local leader") == local.rank()) {
             if (bridge == null) {
                 throw ErrorClass.COMM.error("the leader's peer communicator is null or has been freed");
             }
@@ -101,11 +105,11 @@ public final class Communicators {
         local.collectives().bcast(theirs, 2, TypeMap.LONG, leader).run();
         peers = Arrays.copyOf(peers, (int) theirs[0]);
         local.collectives().bcast(peers, peers.length, TypeMap.INT, leader).run();
-        PeerGroup remote = local.team().of(peers);
-        if (remote.intersection(local.team()).size() > 0) {
+        PeerGroup remote = local.peerGroup().of(peers);
+        if (remote.intersection(local.peerGroup()).size() > 0) {
             throw ErrorClass.COMM.error("the two groups of an intercommunicator must not share a process");
         }
-        return local.child(local.team(), remote, null).open(theirs[1]);
+        return local.child(local.peerGroup(), remote, null).open(theirs[1]);
     }
 
     /** Makes one group of an intercommunicator's two. The one that says {@code high} comes second. */
@@ -122,7 +126,7 @@ public final class Communicators {
         if (!parent.isInter()) {
             return parent.child(part.members, null, topology).open(part.context);
         }
-        PeerGroup remote = part.members.difference(parent.team());
+        PeerGroup remote = part.members.difference(parent.peerGroup());
         return remote.size() == 0
                 ? null
                 : parent.child(part.members.difference(remote), remote, null).open(part.context);
@@ -155,7 +159,7 @@ public final class Communicators {
             Communicator local, Communicator bridge, int remoteLeader, int tag, long[] theirs) {
         Arguments.notNegative(tag, ErrorClass.TAG, "the tag");
         int other = bridge.partners().peer(bridge.partners().checked(remoteLeader, "the remote leader"));
-        PeerGroup me = local.world().self().team();
+        PeerGroup me = local.world().self().peerGroup();
         if (me.contains(other)) {
             throw ErrorClass.RANK.error("the remote leader, rank " + remoteLeader + ", is the local leader itself");
         }
@@ -164,13 +168,14 @@ public final class Communicators {
         leaders.allToAll(ours, 2, TypeMap.LONG, theirs, 2, TypeMap.LONG).runWithTag(tag);
         theirs[1] = Math.max(ours[1], theirs[1]);
         int[] peers = new int[(int) theirs[0]];
-        leaders.allToAll(local.team().peers(), local.size(), TypeMap.INT, peers, peers.length, TypeMap.INT)
+        leaders.allToAll(local.peerGroup().peers(), local.size(), TypeMap.INT, peers, peers.length, TypeMap.INT)
                 .runWithTag(tag);
         return peers;
     }
 
     private static Communicator copyOf(Communicator parent, Hints hints) {
-        Communicator copy = parent.child(parent.team(), parent.isInter() ? parent.partners() : null, parent.topology());
+        Communicator copy =
+                parent.child(parent.peerGroup(), parent.isInter() ? parent.partners() : null, parent.topology());
         copy.labels().inherit(parent.labels());
         copy.hints().include(hints);
         return copy;
@@ -186,11 +191,11 @@ public final class Communicators {
         return parent.isInter() ? new Collectives(parent.channel(), parent.everyMember()) : parent.collectives();
     }
 
-    private static void requireSubset(PeerGroup team, Communicator parent) {
-        int strangers = team.difference(parent.team()).size();
+    private static void requireSubset(PeerGroup peerGroup, Communicator parent) {
+        int strangers = peerGroup.difference(parent.peerGroup()).size();
         if (strangers > 0) {
             throw ErrorClass.GROUP.error(
-                    strangers + " of the group's " + team.size() + " processes are not in the communicator");
+                    strangers + " of the group's " + peerGroup.size() + " processes are not in the communicator");
         }
     }
 }

@@ -61,7 +61,8 @@ final class GroupJoins {
 
     static Communicator open(Communicator local, Partners partners) {
         local.world().engine().pml().addProcs(partners.peers);
-        return local.child(local.team(), local.team().of(partners.peers), null).open(partners.context);
+        return local.child(local.peerGroup(), local.peerGroup().of(partners.peers), null)
+                .open(partners.context);
     }
 
     static Registry registry(World world, ErrorClass otherwise) {

@@ -59,7 +59,7 @@ public final class Ports {
             int tag = own(name).requestTag();
             Envelope from = new Envelope();
             GroupJoins.Partners client = receive(Pml.ANY_SOURCE, tag, from);
-            send(new GroupJoins.Partners(client.context(), local.team().peers()), from.peer(), tag + 1);
+            send(new GroupJoins.Partners(client.context(), local.peerGroup().peers()), from.peer(), tag + 1);
             return client;
         });
     }
@@ -68,10 +68,10 @@ public final class Ports {
     public Communicator connect(Communicator local, @Nullable String name, int root) {
         return GroupJoins.join(local, root, () -> {
             Port port = find(name);
-            if (local.team().contains(port.owner)) {
+            if (local.peerGroup().contains(port.owner)) {
                 throw ErrorClass.PORT.error("the port " + name + " belongs to a member of the group that connects");
             }
-            send(new GroupJoins.Partners(world.newContext(), local.team().peers()), port.owner, port.requestTag());
+            send(new GroupJoins.Partners(world.newContext(), local.peerGroup().peers()), port.owner, port.requestTag());
             return receive(port.owner, port.replyTag(), new Envelope());
         });
     }

@@ -60,7 +60,7 @@ public final class Spawning {
         Registry registry = GroupJoins.registry(world, ErrorClass.SPAWN);
         Report.Spawn request = new Report.Spawn(
                 world.newContext(),
-                parents.team().peers(),
+                parents.peerGroup().peers(),
                 programs.stream().map(Program::words).toArray(String[][]::new),
                 programs.stream().mapToInt(Program::count).toArray(),
                 programs.stream().map(Program::folder).toArray(String[]::new),

@@ -66,7 +66,7 @@ public final class Topologies {
     /** A distributed graph in which any rank may name any edge. */
     public static Communicator distributed(
             Communicator parent, int[] sources, int[] degrees, int[] destinations, int @Nullable [] weights) {
-        int[] heard = exchange(parent, edgesByEnd(parent.team(), sources, degrees, destinations, weights));
+        int[] heard = exchange(parent, edgesByEnd(parent.peerGroup(), sources, degrees, destinations, weights));
         List<DistributedGraph.Edge> in = new ArrayList<>();
         List<DistributedGraph.Edge> out = new ArrayList<>();
         for (int at = 0; at < heard.length; at += EDGE_INTS) {
@@ -76,17 +76,17 @@ public final class Topologies {
     }
 
     private static IntArrayList[] edgesByEnd(
-            PeerGroup team, int[] sources, int[] degrees, int[] destinations, int @Nullable [] weights) {
+            PeerGroup peerGroup, int[] sources, int[] degrees, int[] destinations, int @Nullable [] weights) {
         Arguments.atLeast(degrees, Arguments.present(sources, "the sources").length, "the degrees");
         long total = 0;
         for (int i = 0; i < sources.length; i++) {
-            team.checked(sources[i], "a source");
+            peerGroup.checked(sources[i], "a source");
             total += Arguments.notNegative(degrees[i], ErrorClass.ARG, "a degree");
         }
         Iterator<DistributedGraph.Edge> edges = DistributedGraph.edges(
-                        destinations, weights, (int) Math.min(total, Integer.MAX_VALUE), team.size())
+                        destinations, weights, (int) Math.min(total, Integer.MAX_VALUE), peerGroup.size())
                 .iterator();
-        IntArrayList[] byEnd = new IntArrayList[team.size()];
+        IntArrayList[] byEnd = new IntArrayList[peerGroup.size()];
         Arrays.setAll(byEnd, rank -> new IntArrayList());
         for (int i = 0; i < sources.length; i++) {
             for (int j = 0; j < degrees[i]; j++) {

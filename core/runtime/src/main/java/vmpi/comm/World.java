@@ -233,10 +233,10 @@ public final class World {
         return parents;
     }
 
-    private Communicator predefined(PeerGroup team, long context, String name) {
+    private Communicator predefined(PeerGroup peerGroup, long context, String name) {
         ErrorHandler handler =
                 new ErrorHandler(rank.supervisor(), rank.directory().self(), ErrorHandler.Policy.FATAL);
-        Communicator communicator = new Communicator(this, team, null, handler, null).open(context);
+        Communicator communicator = new Communicator(this, peerGroup, null, handler, null).open(context);
         communicator.labels().setName(name);
         return communicator;
     }

@@ -181,7 +181,7 @@ final class LaunchedSession implements Session, Supervisor {
 
     @Override
     public boolean isOfflineReplay() {
-        return System.getenv(Sessions.ALONE_VARIABLE) != null;
+        return System.getenv(Sessions.OFFLINE_REPLAY_VARIABLE) != null;
     }
 
     private Error halt(int status, Report last) {

@@ -15,7 +15,7 @@ public final class Sessions {
     public static final String INCARNATION_VARIABLE = "VMPI_INCARNATION";
 
     /** Set under {@code mpirun --replay}. */
-    public static final String ALONE_VARIABLE = "VMPI_ALONE";
+    public static final String OFFLINE_REPLAY_VARIABLE = "VMPI_OFFLINE_REPLAY";
 
     private Sessions() {}
 

@@ -104,7 +104,7 @@ public final class ParallelFile implements Resource {
         this.storage = storage;
         this.effects = new FileActions(comm);
         this.access = new DataAccess(effects, storage, mode);
-        this.shared = new SharedPointer(effects, storage.path(), comm.team());
+        this.shared = new SharedPointer(effects, storage.path(), comm.peerGroup());
         this.number = comm.world().resources().add(this);
         this.pointer = mode.appends() ? size : 0;
         shared.set(pointer);

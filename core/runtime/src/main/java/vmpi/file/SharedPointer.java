@@ -38,12 +38,12 @@ final class SharedPointer {
     private long moves;
 
     /** Collective. */
-    SharedPointer(FileActions effects, Path file, PeerGroup team) {
+    SharedPointer(FileActions effects, Path file, PeerGroup peerGroup) {
         this.effects = effects;
         this.path = Path.of(
                 new String(effects.together(() -> besides(file).toString().getBytes(UTF_8)), UTF_8));
-        this.rank = team.rank();
-        this.ranks = team.size();
+        this.rank = peerGroup.rank();
+        this.ranks = peerGroup.size();
     }
 
     long get() {

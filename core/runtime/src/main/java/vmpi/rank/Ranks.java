@@ -101,7 +101,7 @@ public final class Ranks {
                 FlowControl.of(settings, directory.size(), Runtime.getRuntime().maxMemory());
         int self = directory.self();
         Optional<Network> network = session.supervisor().network();
-        BtlComponent.Site site = new BtlComponent.Site(
+        BtlComponent.Context context = new BtlComponent.Context(
                 self,
                 directory.incarnation(self),
                 directory,
@@ -117,7 +117,7 @@ public final class Ranks {
                 network.filter(Network::spansHosts).isPresent(),
                 session.supervisor()::warn)) {
             limitThreads(component.threadLevel());
-            component.open(site).ifPresent(btls::add);
+            component.open(context).ifPresent(btls::add);
         }
         return new HostPml(btls, pool, flow, backoff);
     }

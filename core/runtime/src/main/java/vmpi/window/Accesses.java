@@ -135,7 +135,7 @@ public final class Accesses {
             Command.Kind kind, Builtin operator, Place place, Region data, @Nullable Region result) {
         CommandQueue link = place.rank == Constants.PROC_NULL
                 ? null
-                : epochs.linkTo(comm.team().checked(place.rank, "the target"));
+                : epochs.linkTo(comm.peerGroup().checked(place.rank, "the target"));
         if (link == null || place.type.bytes(place.count) == 0) {
             return new Operation(null, Command.of(kind), null);
         }

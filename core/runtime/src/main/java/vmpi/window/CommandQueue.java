@@ -15,7 +15,7 @@ final class CommandQueue implements Task {
 
     private record Reply(PmlRequest receive, @Nullable Transfer transfer) {}
 
-    private final WindowMessages wires;
+    private final WindowMessages messages;
     private final int rank;
     private final ArrayDeque<Reply> due = new ArrayDeque<>();
     private final byte[] missed = new byte[1];
@@ -23,17 +23,17 @@ final class CommandQueue implements Task {
     private long answered;
     private long unconfirmedBytes;
 
-    CommandQueue(WindowMessages wires, int rank) {
-        this.wires = wires;
+    CommandQueue(WindowMessages messages, int rank) {
+        this.messages = messages;
         this.rank = rank;
     }
 
     /** Sends a command that the target does not answer. */
     void send(Command command) {
         if (command.isLong()) {
-            wires.post(command.header(), rank, Command.TAG);
+            messages.post(command.header(), rank, Command.TAG);
         }
-        wires.post(Region.of(command.words()), rank, command.isLong() ? Command.LONG_TAG : Command.TAG);
+        messages.post(Region.of(command.words()), rank, command.isLong() ? Command.LONG_TAG : Command.TAG);
     }
 
     /** Sends a command on the target's memory. If it has a {@code result}, its arrival finishes {@code transfer}. */
@@ -67,7 +67,7 @@ final class CommandQueue implements Task {
     void awaitReplies() {
         long wanted = asked;
         while (answered < wanted) {
-            wires.engine().awaitStep();
+            messages.engine().awaitStep();
         }
     }
 
@@ -91,7 +91,7 @@ final class CommandQueue implements Task {
     @Override
     public boolean advance() {
         Reply reply = due.remove();
-        wires.engine().release(reply.receive);
+        messages.engine().release(reply.receive);
         if (reply.transfer != null) {
             reply.transfer.finish(null);
         }
@@ -100,10 +100,10 @@ final class CommandQueue implements Task {
     }
 
     private void expect(Region into, @Nullable Transfer transfer) {
-        due.add(new Reply(wires.expect(into, rank, Command.REPLY_TAG), transfer));
+        due.add(new Reply(messages.expect(into, rank, Command.REPLY_TAG), transfer));
         asked++;
         if (due.size() == 1) {
-            wires.engine().add(this);
+            messages.engine().add(this);
         }
     }
 }

@@ -19,7 +19,7 @@ import vmpi.request.Task;
  * after a pause it has no request in the PML until then.
  */
 final class CommandReceiver implements Task {
-    private final WindowMessages wires;
+    private final WindowMessages messages;
     private final Target target;
     private final long[] inbox = new long[Command.SHORT_WORDS];
     private @Nullable PmlRequest receive;
@@ -29,8 +29,8 @@ final class CommandReceiver implements Task {
 
     private int origin;
 
-    CommandReceiver(WindowMessages wires, Target target) {
-        this.wires = wires;
+    CommandReceiver(WindowMessages messages, Target target) {
+        this.messages = messages;
         this.target = target;
     }
 
@@ -38,7 +38,7 @@ final class CommandReceiver implements Task {
     public PmlRequest awaited() {
         if (receive == null) {
             serve();
-            receive = wires.expect(Region.of(inbox), Constants.ANY_SOURCE, Command.TAG);
+            receive = messages.expect(Region.of(inbox), Constants.ANY_SOURCE, Command.TAG);
         }
         return receive;
     }
@@ -54,7 +54,7 @@ final class CommandReceiver implements Task {
 
     /** Leaves no receive pending, and the window's memory as it is. */
     void pause() {
-        Pml pml = wires.engine().pml();
+        Pml pml = messages.engine().pml();
         if (receive != null && command == null) {
             pml.cancel(receive);
         }
@@ -81,13 +81,13 @@ final class CommandReceiver implements Task {
         Envelope envelope = complete.envelope();
         receive = null;
         if (command == null && !envelope.isCancelled()) {
-            origin = wires.team().rankOf(envelope.peer());
+            origin = messages.peerGroup().rankOf(envelope.peer());
             command = Command.startingWith(inbox, (int) (envelope.length() / Long.BYTES));
             if (command.isLong()) {
-                receive = wires.expect(Region.of(command.words()), origin, Command.LONG_TAG);
+                receive = messages.expect(Region.of(command.words()), origin, Command.LONG_TAG);
             }
         }
-        wires.engine().release(complete);
+        messages.engine().release(complete);
     }
 
     private void serve() {

@@ -32,7 +32,7 @@ public final class Epochs {
     }
 
     private final Communicator comm;
-    private final WindowMessages wires;
+    private final WindowMessages messages;
     private final Target target;
     private final CommandQueue[] links;
     private final Hold[] holds;
@@ -42,14 +42,14 @@ public final class Epochs {
     private int @Nullable [] accessed;
     private @Nullable PeerGroup exposedTo;
 
-    Epochs(Communicator comm, WindowMessages wires, Target target) {
+    Epochs(Communicator comm, WindowMessages messages, Target target) {
         this.comm = comm;
-        this.wires = wires;
+        this.messages = messages;
         this.target = target;
         this.links = new CommandQueue[comm.size()];
         this.holds = new Hold[comm.size()];
         this.everyRank = IntStream.range(0, comm.size()).toArray();
-        Arrays.setAll(links, rank -> new CommandQueue(wires, rank));
+        Arrays.setAll(links, rank -> new CommandQueue(messages, rank));
         Arrays.fill(holds, Hold.NONE);
     }
 
@@ -66,7 +66,7 @@ public final class Epochs {
         checkAssertion(assertion);
         require(exposedTo == null, "post is called again before waitFor");
         for (int rank : ranksOf(origins)) {
-            wires.post(new Region(), rank, Command.POSTED_TAG);
+            messages.post(new Region(), rank, Command.POSTED_TAG);
         }
         exposedTo = origins;
     }
@@ -77,7 +77,7 @@ public final class Epochs {
         require(accessed == null && !holdsAny(), "start is called inside another access epoch");
         int[] ranks = ranksOf(targets);
         for (int rank : ranks) {
-            wires.engine().finish(wires.expect(new Region(), rank, Command.POSTED_TAG), new Envelope());
+            messages.engine().finish(messages.expect(new Region(), rank, Command.POSTED_TAG), new Envelope());
         }
         Arrays.sort(ranks);
         accessed = ranks;
@@ -96,12 +96,12 @@ public final class Epochs {
 
     public void waitFor() {
         while (!endExposure()) {
-            wires.engine().awaitStep();
+            messages.engine().awaitStep();
         }
     }
 
     public boolean test() {
-        wires.engine().poll();
+        messages.engine().poll();
         return endExposure();
     }
 
@@ -158,7 +158,7 @@ public final class Epochs {
 
     /** Serves the commands that have arrived, for a program that watches its own window. */
     public void sync() {
-        wires.engine().poll();
+        messages.engine().poll();
     }
 
     /** The link to a rank that this one may access now. */
@@ -235,7 +235,9 @@ public final class Epochs {
     }
 
     private int[] one(int rank) {
-        return rank == Constants.PROC_NULL ? new int[0] : new int[] {comm.team().checked(rank, "the target")};
+        return rank == Constants.PROC_NULL
+                ? new int[0]
+                : new int[] {comm.peerGroup().checked(rank, "the target")};
     }
 
     private int[] held(int rank) {
@@ -252,10 +254,10 @@ public final class Epochs {
     }
 
     private int[] ranksOf(PeerGroup group) {
-        if (group.difference(comm.team()).size() > 0) {
+        if (group.difference(comm.peerGroup()).size() > 0) {
             throw ErrorClass.GROUP.error("the group has a process that is not in the window");
         }
-        return Arrays.stream(group.peers()).map(comm.team()::rankOf).toArray();
+        return Arrays.stream(group.peers()).map(comm.peerGroup()::rankOf).toArray();
     }
 
     private boolean holdsAny() {

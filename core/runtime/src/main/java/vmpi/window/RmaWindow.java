@@ -48,10 +48,10 @@ public final class RmaWindow implements Resource {
         this.dynamic = dynamic;
         this.unit = unit;
         World world = comm.world();
-        WindowMessages wires = new WindowMessages(world.engine(), comm.team(), comm.context());
-        this.target = new Target(wires, memory, world.reducer());
-        this.listener = new CommandReceiver(wires, target);
-        this.epochs = new Epochs(comm, wires, target);
+        WindowMessages messages = new WindowMessages(world.engine(), comm.peerGroup(), comm.context());
+        this.target = new Target(messages, memory, world.reducer());
+        this.listener = new CommandReceiver(messages, target);
+        this.epochs = new Epochs(comm, messages, target);
         this.accesses = new Accesses(comm, epochs, dynamic ? Accesses.DYNAMIC : memory.end(), unit);
         this.number = world.resources().add(this);
         comm.handler().setPolicy(ErrorHandler.Policy.FATAL);

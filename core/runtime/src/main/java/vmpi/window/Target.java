@@ -11,7 +11,7 @@ import vmpi.op.Reducer;
 
 /** Carries out the commands for one rank's window. Each is done whole, so all are atomic. */
 final class Target {
-    private final WindowMessages wires;
+    private final WindowMessages messages;
     private final Memory memory;
     private final Reducer reducer;
     private final LockQueue lock;
@@ -21,12 +21,12 @@ final class Target {
 
     private int completions;
 
-    Target(WindowMessages wires, Memory memory, Reducer reducer) {
-        this.wires = wires;
+    Target(WindowMessages messages, Memory memory, Reducer reducer) {
+        this.messages = messages;
         this.memory = memory;
         this.reducer = reducer;
         this.lock = new LockQueue(this::acknowledge);
-        this.missed = new boolean[wires.team().size()];
+        this.missed = new boolean[messages.peerGroup().size()];
     }
 
     void serve(int origin, Command command) {
@@ -74,7 +74,7 @@ final class Target {
             update(command, type, items, old);
         }
         if (fetching) {
-            wires.post(old, origin, Command.REPLY_TAG);
+            messages.post(old, origin, Command.REPLY_TAG);
         }
     }
 
@@ -93,7 +93,7 @@ final class Target {
 
     /** The reply is empty, or one byte if the origin has addressed memory outside the window. */
     private void acknowledge(int origin) {
-        wires.post(missed[origin] ? Region.of(new byte[] {1}) : new Region(), origin, Command.REPLY_TAG);
+        messages.post(missed[origin] ? Region.of(new byte[] {1}) : new Region(), origin, Command.REPLY_TAG);
         missed[origin] = false;
     }
 

@@ -45,7 +45,7 @@ class CollectivesTest {
             Random random = new Random(size);
             for (int round = 0; round < 2 * COUNTS.length; round++) {
                 int rootPeer = random.nextInt(size);
-                int bystander = inter.team().contains(rootPeer)
+                int bystander = inter.peerGroup().contains(rootPeer)
                         ? Constants.PROC_NULL
                         : inter.partners().rankOf(rootPeer);
                 new Trial(inter, random, COUNTS[round % COUNTS.length])

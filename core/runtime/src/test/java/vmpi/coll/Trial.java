@@ -44,7 +44,7 @@ final class Trial {
         this.comm = comm;
         this.calls = comm.collectives();
         this.partners = comm.partners();
-        this.me = comm.team().peer(comm.rank());
+        this.me = comm.peerGroup().peer(comm.rank());
         this.count = count;
         this.seed = random.nextInt();
         this.stride = 1 + random.nextInt(2);

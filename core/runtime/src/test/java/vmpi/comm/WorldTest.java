@@ -30,7 +30,7 @@ class WorldTest {
                         inter,
                         Communicators.duplicate(inter),
                         Communicators.merge(inter, false)));
-                all.add(Communicators.createAmong(world, half.team(), 3));
+                all.add(Communicators.createAmong(world, half.peerGroup(), 3));
             }
             assertThat(all.stream().map(Communicator::context))
                     .doesNotHaveDuplicates()

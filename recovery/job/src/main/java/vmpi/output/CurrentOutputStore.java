@@ -12,7 +12,7 @@ final class CurrentOutputStore {
     private static final long MEMORY_BYTES = 1 << 20;
 
     private final Consumer<String> warnings;
-    private OutputStore shelf = new MemoryOutputStore(MEMORY_BYTES);
+    private OutputStore store = new MemoryOutputStore(MEMORY_BYTES);
     private boolean warned;
 
     CurrentOutputStore(Consumer<String> warnings) {
@@ -25,21 +25,21 @@ final class CurrentOutputStore {
     }
 
     void moveTo(OutputStore lasting) {
-        MemoryOutputStore memory = (MemoryOutputStore) shelf;
-        shelf = lasting;
+        MemoryOutputStore memory = (MemoryOutputStore) store;
+        store = lasting;
         memory.copyTo(this);
     }
 
     /** The store itself, for callers that must see its failures. */
-    OutputStore shelf() {
-        return shelf;
+    OutputStore store() {
+        return store;
     }
 
     /** Fills all of {@code into}, and returns how much of that was there. */
     int read(String name, long position, byte[] into) {
         int count = 0;
         try {
-            count = shelf.read(name, position, into, into.length);
+            count = store.read(name, position, into, into.length);
         } catch (IOException e) {
             warn(e);
         }
@@ -49,7 +49,7 @@ final class CurrentOutputStore {
 
     void write(String name, long position, byte[] bytes, int length) {
         try {
-            shelf.write(name, position, bytes, length);
+            store.write(name, position, bytes, length);
         } catch (IOException e) {
             warn(e);
         }
@@ -57,7 +57,7 @@ final class CurrentOutputStore {
 
     void delete(String name) {
         try {
-            shelf.delete(name);
+            store.delete(name);
         } catch (IOException e) {
             warn(e);
         }
@@ -65,7 +65,7 @@ final class CurrentOutputStore {
 
     void force(String name) {
         try {
-            shelf.force(name);
+            store.force(name);
         } catch (IOException e) {
             warn(e);
         }

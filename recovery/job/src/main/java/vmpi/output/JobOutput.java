@@ -45,9 +45,9 @@ public final class JobOutput {
     }
 
     /** Keeps the record in a protected job's folder from now on, and takes over what an earlier run has left there. */
-    public void keepIn(OutputStore shelf, int peers) {
+    public void keepIn(OutputStore store, int peers) {
         console.flush();
-        records.moveTo(shelf);
+        records.moveTo(store);
         for (int peer = 0; peer < peers || ShownLines.exists(records, peer); peer++) {
             rank(peer);
         }

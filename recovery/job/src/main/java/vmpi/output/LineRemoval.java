@@ -70,7 +70,7 @@ final class LineRemoval {
         keep(copied[0], size);
         PendingCut cut =
                 new PendingCut(target, start, size, PendingCut.checksum(file, start, size), 0, keptBytes, ends);
-        cut.save(records.shelf());
+        cut.save(records.store());
         return cut;
     }
 
@@ -90,7 +90,7 @@ final class LineRemoval {
     private void keep(long from, long to) throws IOException {
         for (long at = from; at < to; at += chunk.length) {
             int length = file.read(at, chunk, (int) Math.min(chunk.length, to - at));
-            records.shelf().write(PendingCut.KEPT, keptBytes, chunk, length);
+            records.store().write(PendingCut.KEPT, keptBytes, chunk, length);
             keptBytes += length;
         }
     }

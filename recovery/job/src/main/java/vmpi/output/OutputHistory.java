@@ -84,7 +84,7 @@ final class OutputHistory {
         } else if (own != null && own.path().equals(path(target))) {
             return use.apply(own);
         }
-        try (OutputFile earlier = records.shelf().reopen(path(target))) {
+        try (OutputFile earlier = records.store().reopen(path(target))) {
             return use.apply(earlier);
         }
     }

@@ -62,14 +62,14 @@ record PendingCut(
         records.delete(KEPT);
     }
 
-    void save(OutputStore shelf) throws IOException {
+    void save(OutputStore store) throws IOException {
         byte[] bytes = new byte[(HEAD_WORDS + ends.size() * Position.LONGS) * Long.BYTES];
         LongBuffer out = ByteBuffer.wrap(bytes).order(LITTLE_ENDIAN).asLongBuffer();
         out.put(new long[] {FORMAT, target, start, oldSize, checksum, keptFrom, keptBytes, ends.size()});
         ends.forEach(end -> end.write(out));
-        shelf.force(KEPT);
-        shelf.write(FILE, 0, bytes, bytes.length);
-        shelf.force(FILE);
+        store.force(KEPT);
+        store.write(FILE, 0, bytes, bytes.length);
+        store.force(FILE);
     }
 
     boolean hasBegun(OutputFile file) throws IOException {
@@ -82,7 +82,7 @@ record PendingCut(
         byte[] present = new byte[CHUNK_BYTES];
         boolean lacking = false;
         for (long at = keptFrom; at < keptBytes; at += CHUNK_BYTES) {
-            int length = records.shelf().read(KEPT, at, kept, (int) Math.min(CHUNK_BYTES, keptBytes - at));
+            int length = records.store().read(KEPT, at, kept, (int) Math.min(CHUNK_BYTES, keptBytes - at));
             int found = lacking ? 0 : file.read(start + at - keptFrom, present, length);
             int first = Arrays.mismatch(kept, 0, length, present, 0, found);
             lacking = first >= 0;
@@ -113,7 +113,7 @@ record PendingCut(
         while (line > 0 && chunk[line - 1] != '\n') {
             line--;
         }
-        new PendingCut(target, file.size(), oldSize, BEGUN, chunkAt + line, keptBytes, ends).save(records.shelf());
+        new PendingCut(target, file.size(), oldSize, BEGUN, chunkAt + line, keptBytes, ends).save(records.store());
         return line;
     }
 }

@@ -133,7 +133,7 @@ final class Printer {
     }
 
     /** Whether no other process has been seen to write behind this offset of the file. One that has may do so again. */
-    boolean isAloneFrom(long start) throws IOException {
+    boolean isOnlyWriterFrom(long start) throws IOException {
         locate();
         return file != null && foreignEnd <= start && file.size() == offset;
     }

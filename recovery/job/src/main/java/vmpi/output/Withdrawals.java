@@ -142,7 +142,7 @@ final class Withdrawals {
 
     private boolean cut(LineRemoval plan, OutputFile file) throws IOException {
         boolean own = file == printer().file();
-        if (own && !printer().isAloneFrom(plan.start())) {
+        if (own && !printer().isOnlyWriterFrom(plan.start())) {
             return false;
         }
         PendingCut cut = plan.prepare();

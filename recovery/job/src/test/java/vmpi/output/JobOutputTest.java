@@ -198,10 +198,10 @@ class JobOutputTest {
             errors.append(new String(bytes, offset, length, UTF_8));
             return length;
         };
-        FolderOutputStore shelf = new FolderOutputStore(folder);
-        open.add(shelf);
+        FolderOutputStore store = new FolderOutputStore(folder);
+        open.add(store);
         output = new JobOutput(new Console(out, err, false), tagged, (peer, notice) -> answers.add(notice));
-        output.keepIn(shelf, 2);
+        output.keepIn(store, 2);
         return replace(0).replace(1);
     }
 

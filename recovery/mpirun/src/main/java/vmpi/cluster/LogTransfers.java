@@ -56,7 +56,7 @@ final class LogTransfers {
             if (host.isHere()) {
                 files.put(host, new LocalHostFiles(folder, LocalHostFiles::epochNs));
             } else {
-                call(host, client -> files.put(host, client.site(host.name)));
+                call(host, client -> files.put(host, client.hostFiles(host.name)));
             }
         }
         return files;

@@ -103,7 +103,7 @@ final class OfflineReplay {
         boolean recorded = request.command().isEmpty();
         List<String> command = new ArrayList<>(recorded ? List.of(launch.command()) : request.command());
         Map<String, String> variables = new HashMap<>(launch.variables());
-        variables.put(Sessions.ALONE_VARIABLE, "true");
+        variables.put(Sessions.OFFLINE_REPLAY_VARIABLE, "true");
         request.debugPort().ifPresent(port -> {
             String agent = "-agentlib:jdwp=transport=dt_socket,server=y,suspend=y,address=127.0.0.1:" + port;
             if (JavaLine.isJava(command)) {

@@ -17,7 +17,7 @@ public final class SelfComponent implements BtlComponent {
     }
 
     @Override
-    public Optional<Btl> open(Site site) {
-        return Optional.of(new SelfBtl(site.self(), site.pool()));
+    public Optional<Btl> open(Context context) {
+        return Optional.of(new SelfBtl(context.self(), context.pool()));
     }
 }

@@ -4,7 +4,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import org.agrona.collections.ArrayUtil;
 import vmpi.btl.Btl;
-import vmpi.btl.BtlComponent.Site;
+import vmpi.btl.BtlComponent.Context;
 import vmpi.btl.Fragment;
 import vmpi.btl.Lane;
 import vmpi.btl.shm.Inbox.RingName;
@@ -20,22 +20,22 @@ final class ShmBtl implements Btl {
     private static final int ALL_RESTING_BYTES = 8 << 20;
 
     private final Path folder;
-    private final Site site;
+    private final Context context;
     private final Inbox inbox;
     private final Doorbell bell;
     private RingPair[] pairs = {};
     private RingReader[] readers = new RingReader[0];
 
-    ShmBtl(Path folder, Site site) {
+    ShmBtl(Path folder, Context context) {
         this.folder = folder;
-        this.site = site;
-        this.inbox = new Inbox(folder, site.self());
-        this.bell = new Doorbell(folder, site.self());
+        this.context = context;
+        this.inbox = new Inbox(folder, context.self());
+        this.bell = new Doorbell(folder, context.self());
     }
 
     @Override
     public boolean reaches(int peer) {
-        return peer != site.self() && site.directory().isLocal(peer);
+        return peer != context.self() && context.directory().isLocal(peer);
     }
 
     @Override
@@ -83,9 +83,9 @@ final class ShmBtl implements Btl {
 
     private RingWriter connect(int peer) {
         Inbox theirs = new Inbox(folder, peer);
-        RingName name = new RingName(site.self(), site.incarnation(), pair(peer).incarnation);
-        int chunkBytes = RingLayout.chunkBytes(site.pool().sizes());
-        RingWriter writer = new RingWriter(theirs.unfinished(name), chunkBytes, site.backlogBytes(), restingBytes());
+        RingName name = new RingName(context.self(), context.incarnation(), pair(peer).incarnation);
+        int chunkBytes = RingLayout.chunkBytes(context.pool().sizes());
+        RingWriter writer = new RingWriter(theirs.unfinished(name), chunkBytes, context.backlogBytes(), restingBytes());
         theirs.publish(name);
         Doorbell.ring(folder, peer);
         pair(peer).writer = writer;
@@ -94,7 +94,7 @@ final class ShmBtl implements Btl {
 
     private int restingBytes() {
         int peers = 0;
-        for (int peer = 0; peer < site.directory().size(); peer++) {
+        for (int peer = 0; peer < context.directory().size(); peer++) {
             peers += reaches(peer) ? 1 : 0;
         }
         return Math.min(RESTING_BYTES, ALL_RESTING_BYTES / Math.max(1, peers));
@@ -105,11 +105,11 @@ final class ShmBtl implements Btl {
         for (RingName name : inbox.waiting()) {
             RingPair pair = pair(name.sender());
             int known = pair.incarnation;
-            if (name.receiverIncarnation() < site.incarnation() || name.senderIncarnation() < known) {
+            if (name.receiverIncarnation() < context.incarnation() || name.senderIncarnation() < known) {
                 inbox.remove(name);
             } else if (name.senderIncarnation() == known) {
                 pair.reader = new RingReader(
-                        name.sender(), inbox.path(name), site.pool().user());
+                        name.sender(), inbox.path(name), context.pool().user());
                 readers = ArrayUtil.add(readers, pair.reader);
                 inbox.remove(name);
             }

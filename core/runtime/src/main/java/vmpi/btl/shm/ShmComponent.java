@@ -23,7 +23,7 @@ public final class ShmComponent implements BtlComponent {
     }
 
     @Override
-    public Optional<Btl> open(Site site) {
-        return site.sharedMemory().map(folder -> new ShmBtl(folder, site));
+    public Optional<Btl> open(Context context) {
+        return context.sharedMemory().map(folder -> new ShmBtl(folder, context));
     }
 }

@@ -34,7 +34,7 @@ final class TcpBtl implements Btl {
     private static final long LOOK_UP_AGAIN_NS = TimeUnit.MILLISECONDS.toNanos(20);
     private static final long PAUSE_NS = TimeUnit.MICROSECONDS.toNanos(100);
 
-    private final BtlComponent.Site site;
+    private final BtlComponent.Context context;
     private final Directory directory;
     private final Network network;
     private final Switchboard switchboard;
@@ -65,11 +65,11 @@ final class TcpBtl implements Btl {
         }
     }
 
-    TcpBtl(BtlComponent.Site site, Network network) {
-        this.site = site;
-        this.directory = site.directory();
+    TcpBtl(BtlComponent.Context context, Network network) {
+        this.context = context;
+        this.directory = context.directory();
         this.network = network;
-        this.switchboard = new Switchboard(site.self(), site.incarnation(), network);
+        this.switchboard = new Switchboard(context.self(), context.incarnation(), network);
         try {
             this.selector = Selector.open();
         } catch (IOException e) {
@@ -79,7 +79,7 @@ final class TcpBtl implements Btl {
 
     @Override
     public boolean reaches(int peer) {
-        return peer != site.self();
+        return peer != context.self();
     }
 
     @Override
@@ -216,7 +216,7 @@ final class TcpBtl implements Btl {
     }
 
     private FrameStream adopt(Line line, SocketChannel channel) throws IOException {
-        FrameStream stream = new FrameStream(channel, site.pool());
+        FrameStream stream = new FrameStream(channel, context.pool());
         channel.register(selector, SelectionKey.OP_READ, line);
         line.stream = stream;
         open = ArrayUtil.add(open, line);

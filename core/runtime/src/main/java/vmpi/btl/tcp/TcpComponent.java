@@ -31,7 +31,7 @@ public final class TcpComponent implements BtlComponent {
     }
 
     @Override
-    public Optional<Btl> open(Site site) {
-        return site.network().map(network -> new TcpBtl(site, network));
+    public Optional<Btl> open(Context context) {
+        return context.network().map(network -> new TcpBtl(context, network));
     }
 }

@@ -90,7 +90,7 @@ public final class LogClient {
     }
 
     /** The files as the host, which has this name, sees them. */
-    public HostFiles site(String host) {
+    public HostFiles hostFiles(String host) {
         return new RemoteHostFiles(host, () -> open(Service.FILES));
     }
 

@@ -20,12 +20,12 @@ import vmpi.vprotocol.undo.Folders;
  *
  * @param number also names its undo of the program's files
  * @param checkpoints the one that each rank restarts from; none for the top
- * @param stretches the same point in the undo logs
+ * @param intervals the same point in the undo logs
  * @param calls how many all ranks together had finished before it
  * @param redoHosts how many hosts keep what its undo has destroyed; {@link #NOT_KEPT} if it cannot be taken back
  */
 record RestartBackup(
-        Path folder, long number, List<Long> checkpoints, List<Long> stretches, long calls, int redoHosts) {
+        Path folder, long number, List<Long> checkpoints, List<Long> intervals, long calls, int redoHosts) {
     /** Each can be done again from its start. */
     enum Phase {
         /** The program's files are being put back. */
@@ -50,12 +50,12 @@ record RestartBackup(
     private static final String FORMAT = "1";
 
     static RestartBackup in(
-            Path jobFolder, long number, List<Long> checkpoints, List<Long> stretches, long calls, int redoHosts) {
+            Path jobFolder, long number, List<Long> checkpoints, List<Long> intervals, long calls, int redoHosts) {
         return new RestartBackup(
                 jobFolder.resolve(FOLDER).resolve(Long.toString(number)),
                 number,
                 checkpoints,
-                stretches,
+                intervals,
                 calls,
                 redoHosts);
     }
@@ -116,7 +116,7 @@ record RestartBackup(
         properties.setProperty("format", FORMAT);
         properties.setProperty("phase", phase.name());
         properties.setProperty("checkpoints", join(checkpoints));
-        properties.setProperty("stretches", join(stretches));
+        properties.setProperty("intervals", join(intervals));
         properties.setProperty("calls", Long.toString(calls));
         properties.setProperty("redo.hosts", Integer.toString(redoHosts));
         Path unfinished = folder.resolve(RECORD + UNFINISHED);
@@ -143,7 +143,7 @@ record RestartBackup(
                     folder,
                     Long.parseLong(folder.getFileName().toString()),
                     split(properties.getProperty("checkpoints", "")),
-                    split(properties.getProperty("stretches", "")),
+                    split(properties.getProperty("intervals", "")),
                     Long.parseLong(properties.getProperty("calls")),
                     Integer.parseInt(properties.getProperty("redo.hosts")));
         } catch (NumberFormatException e) {

@@ -96,14 +96,14 @@ public final class Restarts {
             if (unfinished.isPresent()) {
                 RestartBackup restart = unfinished.get();
                 boolean undoing = restart.phase() == Phase.UNDOING;
-                return finish(restart, changes, undoing ? plan(changes, restart.stretches()) : List.of());
+                return finish(restart, changes, undoing ? plan(changes, restart.intervals()) : List.of());
             }
             List<Snapshot> cut =
                     tryCheckpoints ? logs.findCut(changes::mustStepBack).orElse(List.of()) : List.of();
             List<Long> point = cut.isEmpty()
                     ? changes.top()
                     : cut.stream()
-                            .map(own -> JobChanges.stretchOf(own.files().undo()))
+                            .map(own -> JobChanges.intervalOf(own.files().undo()))
                             .toList();
             List<Plan> plans = plan(changes, point);
             check(plans, HostFiles.NO_UNDO);
@@ -178,7 +178,7 @@ public final class Restarts {
 
     private boolean keepForRedo(long number, List<Plan> plans) throws IOException {
         for (Plan plan : plans) {
-            if (!plan.site().keepForRedo(number, plan.targets())) {
+            if (!plan.hostFiles().keepForRedo(number, plan.targets())) {
                 tell.accept(
                         "there is no room to keep what the restart removes from the program's files, so it is final.");
                 return false;
@@ -196,7 +196,7 @@ public final class Restarts {
             forgetChanges();
             logs.eraseAll();
         } else {
-            changes.rewind(restart.stretches(), logs.limits());
+            changes.rewind(restart.intervals(), logs.limits());
             logs.rewindTo(logs.snapshots(restart.checkpoints()));
         }
         if (restart.isKept()) {
@@ -212,10 +212,10 @@ public final class Restarts {
         if (restart.phase().compareTo(Phase.RETURNING) <= 0) {
             try (Disk disk = logs.openDisk()) {
                 JobChanges changes = new JobChanges(disk, folder, logs.ranks(), filesByHost);
-                if (changes.hasOutlived(restart.stretches())) {
+                if (changes.hasOutlived(restart.intervals())) {
                     return false;
                 }
-                List<Plan> plans = plan(changes, restart.stretches());
+                List<Plan> plans = plan(changes, restart.intervals());
                 if (restart.phase() == Phase.RUNNING) {
                     checkRedo(restart, plans);
                     restart.enter(Phase.RETURNING);
@@ -243,7 +243,7 @@ public final class Restarts {
         int hosts = 0;
         for (HostFiles hostFiles : filesByHost.all()) {
             hosts += hostFiles.canRedo(restart.number()) ? 1 : 0;
-            if (plans.stream().noneMatch(plan -> plan.site().equals(hostFiles))) {
+            if (plans.stream().noneMatch(plan -> plan.hostFiles().equals(hostFiles))) {
                 refuseIf(hostFiles.check(List.of(), restart.number()));
             }
         }
@@ -260,7 +260,7 @@ public final class Restarts {
 
     private static void check(List<Plan> plans, long thenRedone) throws IOException {
         for (Plan plan : plans) {
-            refuseIf(plan.site().check(plan.targets(), thenRedone));
+            refuseIf(plan.hostFiles().check(plan.targets(), thenRedone));
             plan.verify();
         }
     }

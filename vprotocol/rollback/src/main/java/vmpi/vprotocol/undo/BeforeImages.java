@@ -48,7 +48,7 @@ final class BeforeImages {
     private final WriteAhead writeAhead;
     private final long boundBytes;
     private @Nullable HistoryWriter writer;
-    private long stretch;
+    private long interval;
     private long lastStampNs;
     private boolean lost;
     private int version;
@@ -62,7 +62,7 @@ final class BeforeImages {
         this.writeAhead = new WriteAhead(slots, () -> log.disk().force(log.rank()), epochNs);
         this.boundBytes = Math.max(LEAST_BOUND_BYTES, log.limits().quotaBytes() / 2);
         this.lastStampNs = slots.lost();
-        this.stretch = stamp();
+        this.interval = stamp();
     }
 
     /** The current time, raised if need be so that no two calls return the same. */
@@ -71,12 +71,12 @@ final class BeforeImages {
         return lastStampNs;
     }
 
-    /** Whether the current stretch can still be undone. */
+    /** Whether the current interval can still be undone. */
     boolean isRecording() {
         return !lost;
     }
 
-    /** Changes whenever the images that have been handed out go out of date. */
+    /** Changes whenever the before-images that have been handed out go out of date. */
     int version() {
         return version;
     }
@@ -116,22 +116,22 @@ final class BeforeImages {
         lose("what was at " + path + " could not be saved (" + FailureText.of(failure) + ")");
     }
 
-    /** Gives up the current stretch, and with it all earlier ones. */
+    /** Gives up the current interval, and with it all earlier ones. */
     void lose(String reason) {
         if (!lost) {
             lost = true;
-            slots.setLost(stretch, reason);
+            slots.setLost(interval, reason);
             writeAhead.onLoss();
         }
     }
 
-    /** Begins the next stretch, and returns it. */
-    long beginStretch(long notBeforeNs) {
+    /** Begins the next interval, and returns it. */
+    long beginInterval(long notBeforeNs) {
         lastStampNs = Math.max(lastStampNs, notBeforeNs);
-        stretch = stamp();
+        interval = stamp();
         lost = false;
         version++;
-        return stretch;
+        return interval;
     }
 
     boolean hasEverChangedFiles() {
@@ -142,13 +142,13 @@ final class BeforeImages {
         return writer().history();
     }
 
-    /** The path's image in the current stretch, if there is one. */
+    /** The path's before-image in the current interval, if there is one. */
     @Nullable
     BeforeImage find(Path path) {
-        return hasEverChangedFiles() ? history().find(stretch, path.toString()) : null;
+        return hasEverChangedFiles() ? history().find(interval, path.toString()) : null;
     }
 
-    /** The path's image in the current stretch, which is taken now if there is none. */
+    /** The path's before-image in the current interval, which is taken now if there is none. */
     BeforeImage image(Path path) throws IOException {
         BeforeImage image = find(path);
         if (image == null) {
@@ -157,7 +157,7 @@ final class BeforeImages {
             PathState state = PathState.of(path);
             image = new BeforeImage(id, stamp(), path.toString(), state);
 
-            opened.add(stretch, image);
+            opened.add(interval, image);
             writeAhead.onEntry();
         }
         return image;
@@ -169,7 +169,7 @@ final class BeforeImages {
         writeAhead.beforeChange();
     }
 
-    /** Saves those of a file's bytes that the image lacks. */
+    /** Saves those of a file's bytes that the before-image lacks. */
     void save(BeforeImage image, FileChannel file, long from, long to) throws IOException {
         List<Ranges.Range> unsaved = image.unsaved(from, to);
         long bytes = unsaved.stream().mapToLong(Ranges.Range::length).sum();
@@ -212,7 +212,7 @@ final class BeforeImages {
     void release(long mark) {
         try {
             writer().release(mark);
-            if (slots.lost() != 0 && history().stretches.lowerKey(mark) != null) {
+            if (slots.lost() != 0 && history().intervals.lowerKey(mark) != null) {
                 slots.setLost(Math.max(slots.lost(), mark - 1), slots.reason());
                 writer().forgetLost();
             }
@@ -260,8 +260,8 @@ final class BeforeImages {
     }
 
     private void loseOldest(String reason) {
-        long oldest = history().stretches.firstKey();
-        if (oldest < stretch) {
+        long oldest = history().intervals.firstKey();
+        if (oldest < interval) {
             slots.setLost(oldest, reason);
         } else {
             lose(reason);
@@ -269,7 +269,7 @@ final class BeforeImages {
         writer().forgetLost();
     }
 
-    /** Those that the rank has made and removed again within a stretch. */
+    /** Those that the rank has made and removed again within an interval. */
     private Set<BeforeImage> oldScratchFiles() {
         return history()
                 .all()
@@ -307,7 +307,7 @@ final class BeforeImages {
             log.changesFiles();
             // The clock of another host may have been ahead.
             history.all().forEach(image -> lastStampNs = Math.max(lastStampNs, image.timeNs));
-            stretch = Math.max(stretch, history.stretches.isEmpty() ? 0 : history.stretches.lastKey());
+            interval = Math.max(interval, history.intervals.isEmpty() ? 0 : history.intervals.lastKey());
             version++;
         }
         return writer;

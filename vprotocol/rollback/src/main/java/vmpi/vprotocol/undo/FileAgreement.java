@@ -37,7 +37,7 @@ final class FileAgreement {
         this.ranks = ranks;
         this.marks = marks;
         for (RankChanges rank : ranks) {
-            rank.history().since(marks.get(rank.rank()).stretch()).forEach(image -> add(new Undone(rank, image)));
+            rank.history().since(marks.get(rank.rank()).interval()).forEach(image -> add(new Undone(rank, image)));
         }
     }
 
@@ -47,7 +47,7 @@ final class FileAgreement {
      */
     OptionalInt mustStepBack() {
         return ranks.stream()
-                .filter(rank -> !rank.reaches(marks.get(rank.rank()).stretch()) || isTooLate(rank))
+                .filter(rank -> !rank.reaches(marks.get(rank.rank()).interval()) || isTooLate(rank))
                 .mapToInt(RankChanges::rank)
                 .findFirst();
     }
@@ -64,7 +64,7 @@ final class FileAgreement {
     private boolean isTooLate(RankChanges rank) {
         UndoMark mark = marks.get(rank.rank());
         long unknownUntilNs = Math.max(mark.unknownUntilNs(), forgottenUntilNs(rank, mark));
-        Stream<BeforeImage> kept = rank.history().stretches.headMap(mark.stretch()).values().stream()
+        Stream<BeforeImage> kept = rank.history().intervals.headMap(mark.interval()).values().stream()
                 .flatMap(images -> images.values().stream());
         return before(undone.values().stream().flatMap(List::stream), rank, unknownUntilNs)
                         .findAny()
@@ -83,12 +83,12 @@ final class FileAgreement {
                         .isPresent());
     }
 
-    /** The changes of stretches that were given up are not known. */
+    /** The changes of intervals that were given up are not known. */
     private static long forgottenUntilNs(RankChanges rank, UndoMark mark) {
         if (rank.lost() == 0) {
             return 0;
         }
-        return rank.lost() >= rank.history().released ? mark.stretch() : rank.history().released;
+        return rank.lost() >= rank.history().released ? mark.interval() : rank.history().released;
     }
 
     private boolean hasChangedUndone(RankChanges rank, BeforeImage kept) {

@@ -14,7 +14,7 @@ import java.util.function.LongSupplier;
 public record FilesByHost(List<HostFiles> all, IntFunction<HostFiles> byRank) {
     /** Those of a job that runs on this host alone. */
     public static FilesByHost local(Path jobFolder, LongSupplier epochNs) {
-        HostFiles site = new LocalHostFiles(jobFolder, epochNs);
-        return new FilesByHost(List.of(site), rank -> site);
+        HostFiles hostFiles = new LocalHostFiles(jobFolder, epochNs);
+        return new FilesByHost(List.of(hostFiles), rank -> hostFiles);
     }
 }

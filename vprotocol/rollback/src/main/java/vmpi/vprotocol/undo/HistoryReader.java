@@ -81,7 +81,7 @@ final class HistoryReader {
                 BeforeImage image =
                         new BeforeImage(entry.image(), entry.timeNs(), body.readUTF(), PathState.read(body));
                 images.put(image.id, image);
-                history.add(entry.stretch(), image);
+                history.add(entry.interval(), image);
             }
             case BYTES ->
                 history.add(
@@ -93,8 +93,8 @@ final class HistoryReader {
                 history.add(image(entry), new BeforeImage.Piece(0, kept.size(), entry.timeNs(), 0, kept));
             }
             case TALLY -> image(entry).tally.load(new UnsafeBuffer(body(journal)), 0);
-            case RELEASE -> history.release(entry.stretch());
-            case REWIND -> history.forget(entry.stretch(), Long.MAX_VALUE);
+            case RELEASE -> history.release(entry.interval());
+            case REWIND -> history.forget(entry.interval(), Long.MAX_VALUE);
             case START, BEGIN_COPY, END_COPY -> {}
         }
     }

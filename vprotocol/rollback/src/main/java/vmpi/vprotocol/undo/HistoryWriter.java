@@ -49,12 +49,12 @@ final class HistoryWriter {
         return history;
     }
 
-    void add(long stretch, BeforeImage image) {
-        append(new UndoRecord(UndoRecord.Kind.IMAGE, image.id, stretch, image.timeNs, 0), Encoded.bytes(out -> {
+    void add(long interval, BeforeImage image) {
+        append(new UndoRecord(UndoRecord.Kind.IMAGE, image.id, interval, image.timeNs, 0), Encoded.bytes(out -> {
             out.writeUTF(image.path);
             image.state.write(out);
         }));
-        history.add(stretch, image);
+        history.add(interval, image);
     }
 
     void addBytes(BeforeImage image, long offset, byte[] bytes, long timeNs) {
@@ -67,7 +67,7 @@ final class HistoryWriter {
         history.add(image, new BeforeImage.Piece(0, kept.size(), timeNs, 0, kept));
     }
 
-    /** Stores an image's tally. That takes no entry for the paths that were changed last. */
+    /** Stores a before-image's tally. That takes no entry for the paths that were changed last. */
     void update(BeforeImage image) {
         if (image.slot != UndoSlots.NONE) {
             slots.store(image.slot, image.tally);
@@ -93,7 +93,7 @@ final class HistoryWriter {
         history.forget(mark, Long.MAX_VALUE);
     }
 
-    /** Forgets the stretches that the slots say are lost. */
+    /** Forgets the intervals that the slots say are lost. */
     void forgetLost() {
         emptySlots();
         history.forget(RankHistory.TOP, slots.lost() + 1);
@@ -109,7 +109,7 @@ final class HistoryWriter {
         return journal.end() - journal.gapEnd() > 2 * (history.savedBytes() + overheadBytes) + spareBytes;
     }
 
-    /** Copies what is needed, but for some images, and trims the rest. The history then has new images. */
+    /** Copies what is needed, but for some before-images, and trims the rest. The history then has new before-images. */
     void compact(Set<BeforeImage> unwanted) {
         makeDurable();
         RankHistory old = history;
@@ -118,16 +118,16 @@ final class HistoryWriter {
         long start = append(UndoRecord.Kind.BEGIN_COPY, 0, NOTHING);
         history = new RankHistory();
         release(old.released);
-        old.stretches.forEach((stretch, images) -> images.values().forEach(image -> copy(stretch, image, reader)));
+        old.intervals.forEach((interval, images) -> images.values().forEach(image -> copy(interval, image, reader)));
         append(UndoRecord.Kind.END_COPY, 0, NOTHING);
         journal.makeDurable();
         journal.trim(0, start);
         overheadBytes = journal.end() - start - history.savedBytes();
     }
 
-    private void copy(long stretch, BeforeImage old, JournalReader reader) {
+    private void copy(long interval, BeforeImage old, JournalReader reader) {
         BeforeImage image = new BeforeImage(old.id, old.timeNs, old.path, old.state);
-        add(stretch, image);
+        add(interval, image);
         for (BeforeImage.Piece piece : old.pieces()) {
             if (piece.kept() == null) {
                 addBytes(image, piece.offset(), HistoryReader.bytesOf(piece, reader), piece.timeNs());
@@ -161,8 +161,8 @@ final class HistoryWriter {
         append(new UndoRecord(UndoRecord.Kind.TALLY, image.id, 0, 0, 0), body);
     }
 
-    private long append(UndoRecord.Kind kind, long stretch, byte[] body) {
-        return append(new UndoRecord(kind, 0, stretch, 0, 0), body);
+    private long append(UndoRecord.Kind kind, long interval, byte[] body) {
+        return append(new UndoRecord(kind, 0, interval, 0, 0), body);
     }
 
     private long append(UndoRecord entry, byte[] body) {

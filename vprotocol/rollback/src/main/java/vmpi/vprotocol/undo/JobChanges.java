@@ -29,21 +29,21 @@ public final class JobChanges {
     private final List<RankChanges> ranks = new ArrayList<>();
     private final Map<HostFiles, Long> clockOffsetsNs = new HashMap<>();
 
-    public JobChanges(Disk disk, Path jobFolder, int count, FilesByHost sites) throws IOException {
+    public JobChanges(Disk disk, Path jobFolder, int count, FilesByHost filesByHost) throws IOException {
         this.keptHere = new KeptFiles(jobFolder);
         this.disk = disk;
         for (int rank = 0; rank < count; rank++) {
-            HostFiles site = sites.byRank().apply(rank);
-            if (!clockOffsetsNs.containsKey(site)) {
-                clockOffsetsNs.put(site, site.clockOffsetNs());
+            HostFiles hostFiles = filesByHost.byRank().apply(rank);
+            if (!clockOffsetsNs.containsKey(hostFiles)) {
+                clockOffsetsNs.put(hostFiles, hostFiles.clockOffsetNs());
             }
-            ranks.add(RankChanges.read(disk, jobFolder, rank, site, clockOffsetNs(site)));
+            ranks.add(RankChanges.read(disk, jobFolder, rank, hostFiles, clockOffsetNs(hostFiles)));
         }
     }
 
-    /** The stretch that begins at the checkpoint with this mark. */
-    public static long stretchOf(byte[] mark) {
-        return UndoMark.decode(mark).stretch();
+    /** The interval that begins at the checkpoint with this mark. */
+    public static long intervalOf(byte[] mark) {
+        return UndoMark.decode(mark).interval();
     }
 
     /** Notes in the logs of the ranks that have changed files that the power has been cut, and when it came back. */
@@ -87,7 +87,7 @@ public final class JobChanges {
                         ? RankHistory.TOP
                         : newestMark
                                 .apply(rank.rank())
-                                .map(JobChanges::stretchOf)
+                                .map(JobChanges::intervalOf)
                                 .orElse(RankHistory.TOP))
                 .toList();
     }
@@ -101,13 +101,13 @@ public final class JobChanges {
     public boolean hasOutlived(List<Long> point) {
         return ranks.stream()
                 .anyMatch(rank ->
-                        stretch(point, rank) != RankHistory.TOP && stretch(point, rank) < rank.history().released);
+                        interval(point, rank) != RankHistory.TOP && interval(point, rank) < rank.history().released);
     }
 
     /** Why the logs do not say how to undo back to a point, if they do not. */
     public Optional<String> obstacle(List<Long> point) {
         return ranks.stream()
-                .filter(rank -> !rank.reaches(stretch(point, rank)))
+                .filter(rank -> !rank.reaches(interval(point, rank)))
                 .map(rank -> "rank " + rank.rank() + "'s changes to files cannot be undone: " + rank.reason())
                 .findFirst();
     }
@@ -116,7 +116,7 @@ public final class JobChanges {
     public List<Plan> plan(List<Long> point) throws IOException {
         List<Plan> plans = new ArrayList<>();
         for (Map.Entry<HostFiles, Map<String, PathHistory>> entry :
-                bySite(point).entrySet()) {
+                byHost(point).entrySet()) {
             Plan plan = new Plan(entry.getKey(), disk, keptHere);
             entry.getValue().values().forEach(path -> plan.add(path, clockOffsetNs(entry.getKey())));
             plans.add(plan);
@@ -127,7 +127,7 @@ public final class JobChanges {
     /** A file that lacks what has been written to it since a point, as after a power cut, if there is one. */
     public Optional<String> shortFile(List<Long> point) throws IOException {
         for (Map.Entry<HostFiles, Map<String, PathHistory>> entry :
-                bySite(point).entrySet()) {
+                byHost(point).entrySet()) {
             Iterator<Long> sizes =
                     entry.getKey().sizes(List.copyOf(entry.getValue().keySet())).iterator();
             for (Map.Entry<String, PathHistory> path : entry.getValue().entrySet()) {
@@ -146,10 +146,10 @@ public final class JobChanges {
     public void rewind(List<Long> point, LogLimits limits) {
         for (RankChanges rank : ranks) {
             boolean changed =
-                    rank.history().since(stretch(point, rank)).findAny().isPresent();
+                    rank.history().since(interval(point, rank)).findAny().isPresent();
             if (changed) {
                 HistoryWriter writer = new HistoryWriter(disk, rank.rank(), limits, rank.history());
-                writer.rewind(stretch(point, rank));
+                writer.rewind(interval(point, rank));
                 writer.makeDurable();
             }
             if (rank.powerBackNs() != 0) {
@@ -162,47 +162,47 @@ public final class JobChanges {
     }
 
     /** Every host from which files have been changed is there, if only with no paths. */
-    private Map<HostFiles, Map<String, PathHistory>> bySite(List<Long> point) throws IOException {
-        Map<HostFiles, Map<String, PathHistory>> bySite = new LinkedHashMap<>();
+    private Map<HostFiles, Map<String, PathHistory>> byHost(List<Long> point) throws IOException {
+        Map<HostFiles, Map<String, PathHistory>> byHost = new LinkedHashMap<>();
         List<RankChanges> changing =
                 ranks.stream().filter(rank -> rank.history().images() > 0).toList();
-        changing.forEach(rank -> bySite.putIfAbsent(rank.site(), new TreeMap<>()));
+        changing.forEach(rank -> byHost.putIfAbsent(rank.hostFiles(), new TreeMap<>()));
         List<String> paths = changing.stream()
-                .flatMap(rank -> rank.history().since(stretch(point, rank)))
+                .flatMap(rank -> rank.history().since(interval(point, rank)))
                 .map(image -> image.path)
                 .distinct()
                 .toList();
         Map<HostFiles, List<String>> identities = new LinkedHashMap<>();
-        for (HostFiles site : bySite.keySet()) {
-            identities.put(site, bySite.size() == 1 ? paths : site.identify(paths));
+        for (HostFiles hostFiles : byHost.keySet()) {
+            identities.put(hostFiles, byHost.size() == 1 ? paths : hostFiles.identify(paths));
         }
         for (int i = 0; i < paths.size(); i++) {
             for (RankChanges rank : changing) {
-                requireNonNull(bySite.get(firstThatShares(identities, i, rank.site())))
+                requireNonNull(byHost.get(firstThatShares(identities, i, rank.hostFiles())))
                         .computeIfAbsent(paths.get(i), PathHistory::new)
-                        .add(rank, stretch(point, rank));
+                        .add(rank, interval(point, rank));
             }
         }
-        bySite.values().forEach(histories -> histories.values().removeIf(path -> !path.needsUndoing()));
-        return bySite;
+        byHost.values().forEach(histories -> histories.values().removeIf(path -> !path.needsUndoing()));
+        return byHost;
     }
 
-    private static HostFiles firstThatShares(Map<HostFiles, List<String>> identities, int path, HostFiles site) {
-        String identity = requireNonNull(identities.get(site)).get(path);
+    private static HostFiles firstThatShares(Map<HostFiles, List<String>> identities, int path, HostFiles hostFiles) {
+        String identity = requireNonNull(identities.get(hostFiles)).get(path);
         for (Map.Entry<HostFiles, List<String>> other : identities.entrySet()) {
             if (other.getValue().get(path).equals(identity)) {
                 return other.getKey();
             }
         }
-        return site;
+        return hostFiles;
     }
 
-    private long clockOffsetNs(HostFiles site) {
-        return requireNonNull(clockOffsetsNs.get(site));
+    private long clockOffsetNs(HostFiles hostFiles) {
+        return requireNonNull(clockOffsetsNs.get(hostFiles));
     }
 
     /** A rank that was spawned later than the point has all its changes undone. */
-    private static long stretch(List<Long> point, RankChanges rank) {
+    private static long interval(List<Long> point, RankChanges rank) {
         return rank.rank() < point.size() ? point.get(rank.rank()) : RankHistory.TOP;
     }
 }

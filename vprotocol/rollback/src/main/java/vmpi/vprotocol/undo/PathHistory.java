@@ -29,14 +29,14 @@ final class PathHistory {
         this.path = path;
     }
 
-    /** Adds a rank whose changes are undone from a stretch on. */
-    void add(RankChanges rank, long stretch) {
+    /** Adds a rank whose changes are undone from an interval on. */
+    void add(RankChanges rank, long interval) {
         RankHistory history = rank.history();
         if (!history.of(path, RankHistory.TOP, Long.MAX_VALUE).isEmpty()) {
             parts.add(new Part(
                     rank,
-                    history.of(path, stretch, Long.MAX_VALUE),
-                    history.tally(path, stretch),
+                    history.of(path, interval, Long.MAX_VALUE),
+                    history.tally(path, interval),
                     history.tally(path, RankHistory.TOP)));
         }
     }

@@ -62,7 +62,7 @@ final class PathTally {
         to = Math.max(to, offset + length);
     }
 
-    /** Adds what the same rank has done in a later stretch. */
+    /** Adds what the same rank has done in a later interval. */
     PathTally then(PathTally later) {
         boolean startsAnew = later.resetNs != 0 || base == UNKNOWN;
         if (startsAnew) {

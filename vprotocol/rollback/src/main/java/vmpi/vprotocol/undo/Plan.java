@@ -14,20 +14,20 @@ import vmpi.vprotocol.store.JournalReader;
 
 /** What one host must do to put its files back. It is valid while the disk with the undo logs is open. */
 public final class Plan {
-    private final HostFiles site;
+    private final HostFiles hostFiles;
     private final Disk disk;
     private final KeptFiles keptHere;
     private final List<UndoTarget> targets = new ArrayList<>();
     private final List<PathHistory.Source> sources = new ArrayList<>();
 
-    Plan(HostFiles site, Disk disk, KeptFiles keptHere) {
+    Plan(HostFiles hostFiles, Disk disk, KeptFiles keptHere) {
         this.keptHere = keptHere;
-        this.site = site;
+        this.hostFiles = hostFiles;
         this.disk = disk;
     }
 
-    public HostFiles site() {
-        return site;
+    public HostFiles hostFiles() {
+        return hostFiles;
     }
 
     public List<UndoTarget> targets() {
@@ -40,14 +40,14 @@ public final class Plan {
     }
 
     public void carryOut() throws IOException {
-        site.putBack(targets, this::writePatches);
+        hostFiles.putBack(targets, this::writePatches);
     }
 
     /** Paths must come in order. */
     void add(PathHistory path, long clockOffsetNs) {
         targets.add(path.target(
                 clockOffsetNs,
-                kept -> !(site instanceof LocalHostFiles)
+                kept -> !(hostFiles instanceof LocalHostFiles)
                         && keptHere.findHere(kept).isPresent(),
                 sources::add));
     }

@@ -11,20 +11,26 @@ import vmpi.vprotocol.store.Disk;
  * One rank's undo log, as a restart reads it.
  *
  * @param clockOffsetNs how far its host's clock is ahead of this one
- * @param lost the newest stretch that cannot be undone, for this {@code reason}; 0 if all can
+ * @param lost the newest interval that cannot be undone, for this {@code reason}; 0 if all can
  * @param powerBackNs when its host came back from a power cut that may have torn the log; 0 if there has been none
  */
 record RankChanges(
-        int rank, HostFiles site, long clockOffsetNs, RankHistory history, long lost, String reason, long powerBackNs) {
+        int rank,
+        HostFiles hostFiles,
+        long clockOffsetNs,
+        RankHistory history,
+        long lost,
+        String reason,
+        long powerBackNs) {
     /** As {@code lost}: nothing can be undone. */
     static final long ALL = Long.MAX_VALUE;
 
-    static RankChanges read(Disk disk, Path jobFolder, int rank, HostFiles site, long clockOffsetNs)
+    static RankChanges read(Disk disk, Path jobFolder, int rank, HostFiles hostFiles, long clockOffsetNs)
             throws IOException {
         try {
             UndoSlots slots = UndoSlots.peek(disk, rank);
 
-            if (slots == null || (slots.journalEnd() == 0 && slots.lost() == 0 && site.hasChanged(rank))) {
+            if (slots == null || (slots.journalEnd() == 0 && slots.lost() == 0 && hostFiles.hasChanged(rank))) {
                 throw new DamagedLogException("it is missing (lost, or never made for lack of room)");
             }
             RankHistory history = HistoryReader.read(disk, rank, slots);
@@ -35,22 +41,22 @@ record RankChanges(
                                         .max(Comparator.comparingLong(image -> image.id))
                                         .map(image -> ", after " + image.path)
                                         .orElse("");
-                return new RankChanges(rank, site, clockOffsetNs, history, ALL, reason, slots.powerBackNs());
+                return new RankChanges(rank, hostFiles, clockOffsetNs, history, ALL, reason, slots.powerBackNs());
             }
             return new RankChanges(
-                    rank, site, clockOffsetNs, history, slots.lost(), slots.reason(), slots.powerBackNs());
+                    rank, hostFiles, clockOffsetNs, history, slots.lost(), slots.reason(), slots.powerBackNs());
         } catch (DamagedLogException e) {
             boolean matters = ChangedFlag.isRaised(jobFolder, rank)
-                    || site.hasChanged(rank)
+                    || hostFiles.hasChanged(rank)
                     || disk.peek(rank, Journal.UNDO.tailName()) != null;
             String reason = "its undo log cannot be read, since " + e.getMessage();
-            return new RankChanges(rank, site, clockOffsetNs, new RankHistory(), matters ? ALL : 0, reason, 0);
+            return new RankChanges(rank, hostFiles, clockOffsetNs, new RankHistory(), matters ? ALL : 0, reason, 0);
         }
     }
 
-    /** Whether all its changes from this stretch on can be undone, and no others with them. */
-    boolean reaches(long stretch) {
-        return (lost == 0 || lost < stretch) && (stretch == RankHistory.TOP || stretch >= history.released);
+    /** Whether all its changes from this interval on can be undone, and no others with them. */
+    boolean reaches(long interval) {
+        return (lost == 0 || lost < interval) && (interval == RankHistory.TOP || interval >= history.released);
     }
 
     /** One of its times, by this host's clock. */

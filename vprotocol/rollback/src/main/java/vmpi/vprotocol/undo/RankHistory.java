@@ -19,7 +19,7 @@ final class RankHistory {
     /** What a restart from the top goes back to. */
     static final long TOP = 0;
 
-    final NavigableMap<Long, Map<String, BeforeImage>> stretches = new TreeMap<>();
+    final NavigableMap<Long, Map<String, BeforeImage>> intervals = new TreeMap<>();
 
     /** No restart can go back to a checkpoint before this one. */
     long released;
@@ -29,13 +29,13 @@ final class RankHistory {
     private long savedBytes;
 
     @Nullable
-    BeforeImage find(long stretch, String path) {
-        Map<String, BeforeImage> byPath = stretches.get(stretch);
+    BeforeImage find(long interval, String path) {
+        Map<String, BeforeImage> byPath = intervals.get(interval);
         return byPath == null ? null : byPath.get(path);
     }
 
-    void add(long stretch, BeforeImage image) {
-        stretches.computeIfAbsent(stretch, key -> new HashMap<>()).put(image.path, image);
+    void add(long interval, BeforeImage image) {
+        intervals.computeIfAbsent(interval, key -> new HashMap<>()).put(image.path, image);
         images++;
     }
 
@@ -48,15 +48,15 @@ final class RankHistory {
         return since(TOP);
     }
 
-    /** The images of the changes after a checkpoint, older stretches first. */
+    /** The before-images of the changes after a checkpoint, older intervals first. */
     Stream<BeforeImage> since(long mark) {
-        return stretches.tailMap(mark).values().stream().flatMap(byPath -> byPath.values().stream());
+        return intervals.tailMap(mark).values().stream().flatMap(byPath -> byPath.values().stream());
     }
 
-    /** The images of one path, oldest first, in the stretches from {@code from} up to {@code to}. */
+    /** The before-images of one path, oldest first, in the intervals from {@code from} up to {@code to}. */
     List<BeforeImage> of(String path, long from, long to) {
         List<BeforeImage> found = new ArrayList<>();
-        for (Map<String, BeforeImage> byPath : stretches.subMap(from, to).values()) {
+        for (Map<String, BeforeImage> byPath : intervals.subMap(from, to).values()) {
             BeforeImage image = byPath.get(path);
             if (image != null) {
                 found.add(image);
@@ -72,11 +72,11 @@ final class RankHistory {
         return sum;
     }
 
-    /** Merges the stretches before a checkpoint into one. */
+    /** Merges the intervals before a checkpoint into one. */
     void release(long mark) {
         released = Math.max(released, mark);
         Iterator<Map<String, BeforeImage>> older =
-                stretches.headMap(mark).values().iterator();
+                intervals.headMap(mark).values().iterator();
         if (older.hasNext()) {
             Map<String, BeforeImage> first = older.next();
             while (older.hasNext()) {
@@ -87,14 +87,14 @@ final class RankHistory {
         recount();
     }
 
-    /** Forgets the stretches from {@code from} up to {@code to}. */
+    /** Forgets the intervals from {@code from} up to {@code to}. */
     void forget(long from, long to) {
-        stretches.subMap(from, to).clear();
+        intervals.subMap(from, to).clear();
         recount();
     }
 
     void forget(Set<BeforeImage> unwanted) {
-        stretches.values().forEach(byPath -> byPath.values().removeIf(unwanted::contains));
+        intervals.values().forEach(byPath -> byPath.values().removeIf(unwanted::contains));
         recount();
     }
 

@@ -155,34 +155,34 @@ public final class UndoLog {
             keeper.attemptOnLog(() -> force(keeper.makeDurable(forcedUntilNs)));
         }
         UndoMark mark = new UndoMark(
-                beginStretch(0),
+                beginInterval(0),
                 Stream.of(looked, listed, named).map(LastReads::forgottenNs).reduce(startedNs, Math::max),
                 looked.byRealPath(realPaths),
                 listed.byRealPath(realPaths),
                 named.byRealPath(realPaths));
-        forcedUntilNs = mark.stretch();
+        forcedUntilNs = mark.interval();
         return mark.encode();
     }
 
     /** The process has jumped to the checkpoint with this mark. */
     public synchronized void restored(byte[] mark) {
-        forcedUntilNs = UndoMark.decode(mark).stretch();
-        beginStretch(forcedUntilNs);
+        forcedUntilNs = UndoMark.decode(mark).interval();
+        beginInterval(forcedUntilNs);
     }
 
     /** This is the mark of the oldest checkpoint that is kept: a restart goes to it, to a later one, or to the top. */
     public synchronized void release(byte[] mark) {
         if (keeper.hasEverChangedFiles()) {
-            keeper.release(UndoMark.decode(mark).stretch());
+            keeper.release(UndoMark.decode(mark).interval());
         }
     }
 
-    private long beginStretch(long notBeforeNs) {
-        long stretch = keeper.beginStretch(notBeforeNs);
+    private long beginInterval(long notBeforeNs) {
+        long interval = keeper.beginInterval(notBeforeNs);
         if (givenUp != null) {
             keeper.lose(givenUp);
         }
-        return stretch;
+        return interval;
     }
 
     private @Nullable PathState beforeLeaving(Path entry) {
@@ -269,7 +269,7 @@ public final class UndoLog {
             }
         }
 
-        /** Called before a stretch is mapped for writing. It may then change at any time, with no further call. */
+        /** Called before a range is mapped for writing. It may then change at any time, with no further call. */
         public void beforeMap(long offset, long length) {
             synchronized (UndoLog.this) {
                 file.beforeMap(offset, length);

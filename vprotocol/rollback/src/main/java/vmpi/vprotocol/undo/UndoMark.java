@@ -11,14 +11,14 @@ import vmpi.vprotocol.store.DamagedLogException;
  * What a checkpoint holds of the undo log. It is stored as {@link DataOutput} writes it: a version byte, the two times,
  * and for each of the three maps its size and its paths, each with a time.
  *
- * @param stretch the one that begins at the checkpoint
+ * @param interval the one that begins at the checkpoint
  * @param unknownUntilNs up to this time the rank may have looked at anything
  * @param looked when it last looked at each path
  * @param listed when it last listed each folder
  * @param named when it last learnt of each path only whether something is there
  */
 record UndoMark(
-        long stretch,
+        long interval,
         long unknownUntilNs,
         Map<String, Long> looked,
         Map<String, Long> listed,
@@ -47,7 +47,7 @@ record UndoMark(
     byte[] encode() {
         return Encoded.bytes(out -> {
             out.writeByte(FORMAT);
-            out.writeLong(stretch);
+            out.writeLong(interval);
             out.writeLong(unknownUntilNs);
             writeTimes(looked, out);
             writeTimes(listed, out);

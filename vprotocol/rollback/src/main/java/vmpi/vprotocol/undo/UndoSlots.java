@@ -17,11 +17,11 @@ import vmpi.vprotocol.store.Words;
  * <pre>
  *   0  format version
  *   8  how long the journal is at least
- *  16  the newest stretch that cannot be undone; 0 if all can
+ *  16  the newest interval that cannot be undone; 0 if all can
  *  24  length of the reason for that, whose UTF-8 text is at 48
  *  32  1 if paths may have been changed whose images have not been forced to disk
  *  40  when the host came back from a power cut, which may have torn the log; 0 if there has been none
- * 512  16 slots: the image, or 0, and then its {@link PathTally}
+ * 512  16 slots: the before-image, or 0, and then its {@link PathTally}
  * </pre>
  */
 final class UndoSlots {
@@ -90,12 +90,12 @@ final class UndoSlots {
         return new String(text, UTF_8);
     }
 
-    void setLost(long stretch, String reason) {
+    void setLost(long interval, String reason) {
         byte[] text = reason.getBytes(UTF_8);
         int length = Math.min(text.length, FIRST_SLOT - REASON);
         buffer.putBytes(REASON, text, 0, length);
         words.set(REASON_LENGTH, length);
-        buffer.putLongRelease(LOST, stretch);
+        buffer.putLongRelease(LOST, interval);
     }
 
     boolean isUnforced() {
@@ -114,7 +114,7 @@ final class UndoSlots {
         buffer.putLongRelease(POWER_CUT, timeNs);
     }
 
-    /** The image whose tally is in a slot; 0 if it is free. */
+    /** The before-image whose tally is in a slot; 0 if it is free. */
     long image(int slot) {
         return buffer.getLongVolatile(offset(slot));
     }

@@ -41,7 +41,7 @@ final class WriteAhead {
         due = false;
     }
 
-    /** The slots have just said that a stretch cannot be undone. */
+    /** The slots have just said that an interval cannot be undone. */
     void onLoss() {
         try {
             force.run();

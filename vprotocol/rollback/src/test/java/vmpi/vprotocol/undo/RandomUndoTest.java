@@ -68,10 +68,10 @@ class RandomUndoTest {
             Map<String, String> atTheCrash = job.tree();
             job.ask(read -> {
                 Plan plan = read.plan(read.top()).get(0);
-                assertThat(plan.site().keepForRedo(1, plan.targets())).isTrue();
+                assertThat(plan.hostFiles().keepForRedo(1, plan.targets())).isTrue();
                 List<UndoTarget> some =
                         plan.targets().subList(0, random.nextInt(plan.targets().size() + 1));
-                assertThatThrownBy(() -> plan.site().putBack(some, out -> {
+                assertThatThrownBy(() -> plan.hostFiles().putBack(some, out -> {
                             out.write(new byte[(int) (random.nextDouble() * UndoTarget.patchBytes(some))]);
                             throw new IOException("killed");
                         }))
@@ -82,8 +82,8 @@ class RandomUndoTest {
                 Plan plan = read.plan(read.top()).get(0);
                 plan.carryOut();
                 assertThat(job.tree()).isEqualTo(atTheTop);
-                assertThat(plan.site().check(List.of(), 1)).isEmpty();
-                plan.site().redo(1);
+                assertThat(plan.hostFiles().check(List.of(), 1)).isEmpty();
+                plan.hostFiles().redo(1);
                 return true;
             });
             assertThat(job.tree()).isEqualTo(atTheCrash);

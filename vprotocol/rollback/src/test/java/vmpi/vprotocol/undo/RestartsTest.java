@@ -132,8 +132,8 @@ class RestartsTest {
     }
 
     private Restarts restarts(TestJob job) {
-        HostFiles real = job.sites().all().get(0);
-        HostFiles site = (HostFiles) Proxy.newProxyInstance(
+        HostFiles real = job.filesByHost().all().get(0);
+        HostFiles hostFiles = (HostFiles) Proxy.newProxyInstance(
                 getClass().getClassLoader(), new Class<?>[] {HostFiles.class}, (proxy, method, arguments) -> {
                     if (method.getName().equals("equals")) {
                         return true;
@@ -144,7 +144,7 @@ class RestartsTest {
                     }
                     return result;
                 });
-        return new Restarts(logs(job), job.logs, new FilesByHost(List.of(site), rank -> site), text -> {});
+        return new Restarts(logs(job), job.logs, new FilesByHost(List.of(hostFiles), rank -> hostFiles), text -> {});
     }
 
     private static JobLogs logs(TestJob job) {

@@ -82,7 +82,7 @@ final class TestJob implements AutoCloseable {
         IntStream.range(0, ranks.length).forEach(rank -> rank(rank).undo.release(marks.get(rank)));
     }
 
-    FilesByHost sites() {
+    FilesByHost filesByHost() {
         return FilesByHost.local(jobFolder, this::nowNs);
     }
 
@@ -90,7 +90,7 @@ final class TestJob implements AutoCloseable {
     <T> T ask(Question<T> question) throws IOException {
         close();
         try (FileDisk disk = new FileDisk(logs)) {
-            return question.of(new JobChanges(disk, jobFolder, ranks.length, sites()));
+            return question.of(new JobChanges(disk, jobFolder, ranks.length, filesByHost()));
         }
     }
 
@@ -99,10 +99,10 @@ final class TestJob implements AutoCloseable {
         return ask(changes -> {
             List<Long> point = marks.isEmpty()
                     ? changes.top()
-                    : marks.stream().map(JobChanges::stretchOf).toList();
+                    : marks.stream().map(JobChanges::intervalOf).toList();
             Optional<String> obstacle = changes.obstacle(point);
             for (Plan plan : obstacle.isEmpty() ? changes.plan(point) : List.<Plan>of()) {
-                obstacle = plan.site().check(plan.targets(), HostFiles.NO_UNDO);
+                obstacle = plan.hostFiles().check(plan.targets(), HostFiles.NO_UNDO);
                 if (obstacle.isEmpty()) {
                     plan.carryOut();
                     changes.rewind(point, LIMITS);

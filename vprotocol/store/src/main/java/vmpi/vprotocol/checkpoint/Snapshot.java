@@ -44,14 +44,14 @@ public record Snapshot(
         }
     }
 
-    /** A protocol's own part: the stretch of the clock log that a restore reads first, and whatever else it needs. */
+    /** A protocol's own part: the part of the clock log that a restore reads first, and whatever else it needs. */
     public record Side(long neededFrom, long end, byte[] state) {}
 
     /**
      * The state of the program's files.
      *
      * @param setUp how much of the file log the set-up needs
-     * @param log the stretch of the file log that a restore reads first, and the files that are open
+     * @param log the part of the file log that a restore reads first, and the files that are open
      * @param undo the mark in the undo log
      */
     public record Files(long setUp, Side log, byte[] undo) {

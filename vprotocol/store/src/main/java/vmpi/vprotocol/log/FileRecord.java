@@ -34,7 +34,7 @@ public final class FileRecord {
         LOOK(false),
         /** The place is a hash of the offset and the length asked for, and the body is what was read. */
         READ(false),
-        /** A stretch of a big input that was read: its offset and length, and the checksum. */
+        /** A range of a big input that was read: its offset and length, and the checksum. */
         INPUT(false),
         /** An open for reading. The value is the file's size, and the extra its inode. */
         OPEN(false),

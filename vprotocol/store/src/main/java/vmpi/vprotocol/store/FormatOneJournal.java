@@ -10,7 +10,7 @@ import org.agrona.concurrent.AtomicBuffer;
  * reading or resuming an old job takes no time and no room.
  *
  * <p>Its tail is one block that starts where the archive ends, and has no words for that. Its documents are a position,
- * as 8 bytes, and then any stretch of the journal.
+ * as 8 bytes, and then any part of the journal.
  */
 final class FormatOneJournal {
     private static final int FORMAT = 1;

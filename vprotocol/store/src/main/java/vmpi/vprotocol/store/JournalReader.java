@@ -71,7 +71,7 @@ public final class JournalReader {
         return copied == 0 ? end() : Math.min(end(), copied - 1);
     }
 
-    /** The stretch that has been trimmed away. Read its end first. */
+    /** The range that has been trimmed away. Read its end first. */
     public long gapEnd() {
         return words.get(Tail.GAP_END);
     }

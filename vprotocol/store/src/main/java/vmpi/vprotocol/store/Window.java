@@ -2,7 +2,7 @@ package vmpi.vprotocol.store;
 
 import org.agrona.concurrent.UnsafeBuffer;
 
-/** A reader's private copy of a stretch of a journal's committed bytes, taken from the archive or the tail. */
+/** A reader's private copy of a range of a journal's committed bytes, taken from the archive or the tail. */
 final class Window {
     private final TailRing ring;
     private final Words words;

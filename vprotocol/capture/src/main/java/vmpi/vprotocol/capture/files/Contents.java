@@ -134,10 +134,10 @@ final class Contents {
     /** Never returns; write {@code throw} before it. */
     Error inputChanged(String how) {
         String reason = name + " " + how + " since the rank first read it";
-        if (recorder.neighbours.haveChanged(name)) {
-            return recorder.verdicts.cannotGoOn("the job has changed " + name + ", which was too big to log");
+        if (recorder.otherRanks.haveChanged(name)) {
+            return recorder.failures.cannotGoOn("the job has changed " + name + ", which was too big to log");
         }
-        return recorder.verdicts.stop(reason, "Put it back as it was, and continue with mpirun --resume.");
+        return recorder.failures.stop(reason, "Put it back as it was, and continue with mpirun --resume.");
     }
 
     private synchronized FileChannel reopen() {
@@ -146,7 +146,7 @@ final class Contents {
             try {
                 opened = deleted ? openNameless() : openAgain(locate());
             } catch (IOException e) {
-                throw recorder.verdicts.stop(
+                throw recorder.failures.stop(
                         "it cannot open " + presentName + " again (" + e + ")",
                         "Remove the cause, and continue with mpirun --resume.");
             }
@@ -162,7 +162,7 @@ final class Contents {
             return UninterruptibleFiles.open(path, options());
         } catch (AccessDeniedException e) {
             Set<PosixFilePermission> before = Files.getPosixFilePermissions(path);
-            if (!mode.writes() || recorder.alone || before.contains(PosixFilePermission.OWNER_WRITE)) {
+            if (!mode.writes() || recorder.offline || before.contains(PosixFilePermission.OWNER_WRITE)) {
                 throw e;
             }
             Files.setPosixFilePermissions(path, PosixFilePermissions.fromString("rw-------"));
@@ -180,7 +180,7 @@ final class Contents {
      */
     private FileChannel openNameless() throws IOException {
         if (facts.type() == FileFacts.Type.INPUT || (mode.reads() && Math.max(facts.size(), knownEnd) > 0)) {
-            throw recorder.verdicts.cannotGoOn("it still reads " + presentName + ", which it has deleted");
+            throw recorder.failures.cannotGoOn("it still reads " + presentName + ", which it has deleted");
         }
         Path scratch = Files.createTempFile(recorder.around.scratchFolder(), "vmpi-", "");
         return UninterruptibleFiles.open(scratch, READ, WRITE, DELETE_ON_CLOSE);
@@ -194,8 +194,8 @@ final class Contents {
         if (facts.type() == FileFacts.Type.INPUT && found.size() != facts.size()) {
             throw inputChanged("has changed its length");
         }
-        if (found.size() < knownEnd && !recorder.neighbours.anyOther(this::empties)) {
-            throw recorder.verdicts.cannotGoOn(presentName + " has " + found.size()
+        if (found.size() < knownEnd && !recorder.otherRanks.anyOther(this::empties)) {
+            throw recorder.failures.cannotGoOn(presentName + " has " + found.size()
                     + " bytes, and the rank had written " + "it up to byte " + knownEnd);
         }
         return presentName.path();
@@ -208,10 +208,10 @@ final class Contents {
     private FileFacts followOrAccept(@Nullable FileFacts found) {
         Optional<Path> moved = inode == 0 ? Optional.empty() : findBeside();
         boolean byTheJob =
-                recorder.neighbours.anyOther(other -> (other.kind == Kind.DELETE || other.kind == Kind.RENAME)
+                recorder.otherRanks.anyOther(other -> (other.kind == Kind.DELETE || other.kind == Kind.RENAME)
                         && other.stamp / 1000 >= facts.modifiedMs()
                         && touches(other));
-        if (moved.isPresent() && recorder.neighbours.anyOther(other -> isRenameTo(other, moved.get()))) {
+        if (moved.isPresent() && recorder.otherRanks.anyOther(other -> isRenameTo(other, moved.get()))) {
             presentName = nameOf(moved.get());
             return requireNonNullElse(FileFacts.of(moved.get()), facts);
         } else if (facts.type() == FileFacts.Type.INPUT) {
@@ -219,7 +219,7 @@ final class Contents {
                 throw inputChanged("has gone");
             }
         } else if (found == null || byTheJob) {
-            throw recorder.verdicts.cannotGoOn(
+            throw recorder.failures.cannotGoOn(
                     presentName + ", which it had open, " + (found == null ? "is gone" : "has been replaced"));
         }
         return found;
@@ -258,7 +258,7 @@ final class Contents {
     }
 
     private OpenOption[] options() {
-        if (!mode.writes() || recorder.alone) {
+        if (!mode.writes() || recorder.offline) {
             return new OpenOption[] {READ};
         }
         OpenOption access = mode.appends() ? APPEND : mode.reads() ? READ : WRITE;

@@ -166,7 +166,7 @@ final class FileCheckpoints implements FileState {
         FileHistory history = recorder.history();
         if (history != null && history.setUpEnd() >= 0) {
             return history.setUpEnd();
-        } else if (recorder.alone || (recorder.rankLog.ledger().takesCheckpoints() && !recorder.lacksFileLog())) {
+        } else if (recorder.offline || (recorder.rankLog.ledger().takesCheckpoints() && !recorder.lacksFileLog())) {
             // The first time, there was no file log yet.
             return 0;
         }
@@ -319,7 +319,7 @@ final class FileCheckpoints implements FileState {
             } else if (saved.setUpIndex() == SavedFile.LATER) {
                 later.add(saved);
             } else {
-                throw recorder.verdicts.diverged("its set-up has not opened " + saved.presentName() + ", as it had");
+                throw recorder.failures.diverged("its set-up has not opened " + saved.presentName() + ", as it had");
             }
         }
         unmatched.forEach(OpenFile::discard);

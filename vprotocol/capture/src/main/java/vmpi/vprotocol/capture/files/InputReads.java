@@ -12,7 +12,7 @@ import vmpi.vprotocol.log.FileRecord.Kind;
  * does the same as before or diverges. Any thread may call it.
  */
 final class InputReads {
-    private static final long STRETCH_BYTES = 1 << 20;
+    private static final long BLOCK_BYTES = 1 << 20;
 
     private final Recorder recorder;
     private final Contents contents;
@@ -60,7 +60,7 @@ final class InputReads {
         }
         end = offset + bytes.remaining();
         checksum.update(bytes);
-        if (end == checkedTo || end / STRETCH_BYTES != start / STRETCH_BYTES) {
+        if (end == checkedTo || end / BLOCK_BYTES != start / BLOCK_BYTES) {
             finish();
         }
     }

@@ -27,17 +27,17 @@ final class InterruptedChanges {
     private final RankLog rankLog;
     private final FileLog log;
     private final FileSlots slots;
-    private final ChangesByOtherRanks neighbours;
-    private final ReplayFailures verdicts;
+    private final ChangesByOtherRanks otherRanks;
+    private final ReplayFailures failures;
     private final FileSystem system;
 
     InterruptedChanges(
-            RankLog rankLog, FileLog log, ChangesByOtherRanks neighbours, ReplayFailures verdicts, FileSystem system) {
+            RankLog rankLog, FileLog log, ChangesByOtherRanks otherRanks, ReplayFailures failures, FileSystem system) {
         this.rankLog = rankLog;
         this.log = log;
         this.slots = log.slots();
-        this.neighbours = neighbours;
-        this.verdicts = verdicts;
+        this.otherRanks = otherRanks;
+        this.failures = failures;
         this.system = system;
     }
 
@@ -104,7 +104,7 @@ final class InterruptedChanges {
                     : -1;
         } catch (IOException e) {
             if (write.appendedAt() >= 0) {
-                throw verdicts.cannotGoOn("it died as it appended to " + path + ", which cannot be read (" + e + ")");
+                throw failures.cannotGoOn("it died as it appended to " + path + ", which cannot be read (" + e + ")");
             }
             return -1;
         }
@@ -129,7 +129,7 @@ final class InterruptedChanges {
             }
             return -1;
         }
-        throw verdicts.cannotGoOn("it died as it appended to " + path + ", to which others append too. With no order "
+        throw failures.cannotGoOn("it died as it appended to " + path + ", to which others append too. With no order "
                 + "between their appends, nothing tells whether its own was made");
     }
 
@@ -143,7 +143,7 @@ final class InterruptedChanges {
             boolean keeps = own.kind == Kind.WRITE || (own.kind == Kind.OPEN_TO_WRITE && own.value > 0);
             found[0] = wanted.test(own) || (found[0] && (keeps || !ChangesByOtherRanks.touches(own, id)));
         });
-        return found[0] || ChangesByOtherRanks.inSlots(slots, slot, wanted) || neighbours.anyOther(wanted);
+        return found[0] || ChangesByOtherRanks.inSlots(slots, slot, wanted) || otherRanks.anyOther(wanted);
     }
 
     /**
@@ -176,14 +176,14 @@ final class InterruptedChanges {
      */
     private boolean wasMade(FileRecord change) {
         Path path = pathOf(change.path);
-        boolean contested = neighbours.anyOther(other -> other.kind != Kind.WRITE
+        boolean contested = otherRanks.anyOther(other -> other.kind != Kind.WRITE
                 && other.stamp >= change.stamp
                 && (ChangesByOtherRanks.touches(other, change.path)
                         || (change.kind == Kind.RENAME && ChangesByOtherRanks.touches(other, change.place))));
         FileFacts found = FileFacts.of(path, LinkOption.NOFOLLOW_LINKS);
         boolean remains = found != null && (found.inode() & FileRecord.ID_MASK) == change.extra;
         if (contested && (change.kind == Kind.CREATE || !remains)) {
-            throw verdicts.cannotGoOn("it died as it changed " + path + ", which another rank has changed since. With "
+            throw failures.cannotGoOn("it died as it changed " + path + ", which another rank has changed since. With "
                     + "no order between the two, nothing tells whether its own change was made");
         }
         if (change.kind == Kind.CREATE && found != null) {

@@ -20,7 +20,7 @@ final class LostWrites {
     private LostWrites() {}
 
     /** A file that is shorter than this rank left it, and that no other rank has changed. */
-    static Optional<Path> find(JournalReader reader, ChangesByOtherRanks neighbours, FileSystem system) {
+    static Optional<Path> find(JournalReader reader, ChangesByOtherRanks otherRanks, FileSystem system) {
         Map<Long, Long> ends = new HashMap<>();
         Entries.forEach(reader, reader.gapEnd(), record -> {
             if (record.hasChanged()) {
@@ -29,7 +29,7 @@ final class LostWrites {
         });
         return Entries.paths(reader, ends.keySet(), system).entrySet().stream()
                 .filter(file -> isShort(file.getValue(), requireNonNull(ends.get(file.getKey()))))
-                .filter(file -> !neighbours.anyOther(other -> takesAway(other, file.getKey())))
+                .filter(file -> !otherRanks.anyOther(other -> takesAway(other, file.getKey())))
                 .map(Map.Entry::getValue)
                 .findFirst();
     }

@@ -169,7 +169,7 @@ public final class OpenFile {
      * for this.
      */
     public void force(boolean withAttributes) throws IOException {
-        if (contents.isReallyOpen() && !recorder.alone) {
+        if (contents.isReallyOpen() && !recorder.offline) {
             channel().force(withAttributes);
         }
     }
@@ -181,7 +181,7 @@ public final class OpenFile {
      * @return whether the mapping may change the file; if not, a writable one must be made private
      */
     public boolean beforeMap(long offset, long length, boolean writable) throws IOException {
-        if (writable && logged && !recorder.alone) {
+        if (writable && logged && !recorder.offline) {
             open.noteWritableMapping();
             recorder.rankLog.cannotReplay(
                     "rank " + recorder.rankLog.rank() + " maps " + name() + " for writing ("
@@ -199,7 +199,7 @@ public final class OpenFile {
                 throw contents.inputChanged("has changed");
             }
         }
-        return !logged || !recorder.alone;
+        return !logged || !recorder.offline;
     }
 
     /**
@@ -212,12 +212,12 @@ public final class OpenFile {
         FileRecord earlier = logged ? recorder.take(Kind.LOCK, name().id(), range) : null;
         if (earlier != null) {
             Answer answer = recorder.answerOf(earlier);
-            if (!recorder.alone && requireNonNull(recorder.history()).isHeldAtTheEnd(earlier)) {
+            if (!recorder.offline && requireNonNull(recorder.history()).isHeldAtTheEnd(earlier)) {
                 lockAgain(earlier, atOnce);
             }
             return answer;
         }
-        Answer answer = recorder.alone ? Answer.DONE : action.run();
+        Answer answer = recorder.offline ? Answer.DONE : action.run();
         if (logged) {
             FileRecord record = new FileRecord(Kind.LOCK, name().id(), range);
             record.value = shared ? 1 : 0;
@@ -311,7 +311,7 @@ public final class OpenFile {
             into.put(bytes);
             return bytes.length == 0 ? -1 : bytes.length;
         }
-        if (!recorder.alone) {
+        if (!recorder.offline) {
             recorder.undo.onLook(presentName().path());
         }
         int from = into.position();
@@ -335,7 +335,7 @@ public final class OpenFile {
             return earlier.value;
         }
         FileRecord record = new FileRecord(Kind.LOOK, name().id(), question);
-        record.value = recorder.alone && optional && !contents.isReallyOpen() ? position() : measure.take();
+        record.value = recorder.offline && optional && !contents.isReallyOpen() ? position() : measure.take();
         recorder.log.append(record, null, FileLog.NO_SLOT);
         return record.value;
     }
@@ -346,7 +346,7 @@ public final class OpenFile {
         FileRecord earlier = logged ? recorder.take(Kind.CHANGE, name().id(), place) : null;
         if (earlier != null) {
             return recorder.answerOf(earlier);
-        } else if (logged && (recorder.alone || discarded)) {
+        } else if (logged && (recorder.offline || discarded)) {
             return Answer.DONE;
         }
         FileRecord record = new FileRecord(Kind.CHANGE, name().id(), place);
@@ -372,13 +372,13 @@ public final class OpenFile {
 
     private void lockAgain(FileRecord lock, Answer.Action atOnce) {
         if (atOnce.run().failed()
-                || recorder.neighbours.anyOther(other -> other.kind == Kind.LOCK
+                || recorder.otherRanks.anyOther(other -> other.kind == Kind.LOCK
                         && other.path == lock.path
                         && other.extra != 0
                         && other.stamp >= lock.stamp
                         && other.place == lock.place
                         && other.value + lock.value < 2)) {
-            throw recorder.verdicts.cannotGoOn(
+            throw recorder.failures.cannotGoOn(
                     "it died with a lock on " + name() + ", which another process has taken since");
         }
     }

@@ -50,7 +50,7 @@ final class Opener {
             }
             return register(name, mode, FileFacts.of(earlier), null, logged, earlier.optional);
         }
-        if (mode.writes() && recorder.alone) {
+        if (mode.writes() && recorder.offline) {
             return register(name, mode, EMPTY, null, logged, true);
         }
         return openLive(record, name, opening, logged);
@@ -59,7 +59,7 @@ final class Opener {
     /** The file was opened after the set-up, and was open at the checkpoint. Now the program opens it again. */
     private @Nullable OpenFile continueSaved(FileName name, Opening.Mode mode, SavedFile saved) {
         if (mode.truncates() || mode.exclusive()) {
-            throw recorder.verdicts.cannotGoOn(
+            throw recorder.failures.cannotGoOn(
                     "after its checkpoint it starts " + name + " anew, which would lose what "
                             + "it had written. Open that file before Checkpoint.restore(), or to append");
         }
@@ -75,7 +75,7 @@ final class Opener {
         int slot = FileLog.NO_SLOT;
         if (mode.writes()) {
             slot = prepareToWrite(record, name, mode, logged);
-        } else if (!recorder.alone) {
+        } else if (!recorder.offline) {
             recorder.undo.onLook(name.path());
         }
         Opening.Real real;
@@ -125,7 +125,7 @@ final class Opener {
         if (facts == null || facts.size() == 0 || (mode.truncates() && !jumps)) {
             rewritten.add(name.id());
         } else if ((mode.appends() || mode.truncates()) && !rewritten.contains(name.id())) {
-            throw recorder.verdicts.stop(
+            throw recorder.failures.stop(
                     "its log has format 1, which does not say what it has written to " + name,
                     "Move that file aside and resume: it then gets what the rank writes from its "
                             + (recorder.rankLog.ledger().takesCheckpoints() ? "checkpoint" : "start") + " on.");
@@ -140,7 +140,7 @@ final class Opener {
                 && facts.type() == FileFacts.Type.FILE
                 && facts.size() > 0
                 && unlogged.contains(facts.modifiedMs())) {
-            throw recorder.verdicts.stop(
+            throw recorder.failures.stop(
                     name
                             + " was changed while the job ran with format 1, which has no undo log, and the whole job has gone back since",
                     "Remove that file, or make it as it was where the job restarts (touch it if it is so already). Then resume.");

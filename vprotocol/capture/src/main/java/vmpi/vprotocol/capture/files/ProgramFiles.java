@@ -76,7 +76,7 @@ public final class ProgramFiles implements Endings.Observer {
 
     /** An MPI call is about to read a file. */
     public void onLook(FileName name) {
-        if (!recorder.alone) {
+        if (!recorder.offline) {
             recorder.undo.onLook(name.path());
         }
     }
@@ -116,7 +116,7 @@ public final class ProgramFiles implements Endings.Observer {
 
     /** The program watches a folder. The system reports no change from while a rank was dead, so a replacement would hang. */
     public void onWatch(FileName folder) {
-        if (!recorder.alone) {
+        if (!recorder.offline) {
             recorder.rankLog.cannotReplay(
                     "rank " + recorder.rankLog.rank() + " watches " + folder + " with a WatchService",
                     "List the folder from time to time instead.");
@@ -138,7 +138,7 @@ public final class ProgramFiles implements Endings.Observer {
     public void onFinished() {
         recorder.libraries.deleteAll();
         FileHistory history = recorder.history();
-        if (history != null && history.changesLeft() > 0 && !recorder.alone) {
+        if (history != null && history.changesLeft() > 0 && !recorder.offline) {
             throw recorder.changeLeftOut("ends");
         }
         recorder.log.cut();
@@ -154,7 +154,7 @@ public final class ProgramFiles implements Endings.Observer {
         if (earlier != null) {
             return recorder.answerOf(earlier);
         }
-        if (lists && !recorder.alone) {
+        if (lists && !recorder.offline) {
             recorder.undo.onList(name.path());
         }
         onLook(name);
@@ -171,7 +171,7 @@ public final class ProgramFiles implements Endings.Observer {
         if (earlier != null) {
             return recorder.answerOf(earlier);
         }
-        if (recorder.alone) {
+        if (recorder.offline) {
             return Answer.DONE;
         }
         if (logged) {

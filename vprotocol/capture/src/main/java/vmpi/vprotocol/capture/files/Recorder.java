@@ -25,12 +25,12 @@ final class Recorder {
     final FileEnvironment around;
     final FileLog log;
     final UndoLog undo;
-    final ReplayFailures verdicts;
-    final ChangesByOtherRanks neighbours;
+    final ReplayFailures failures;
+    final ChangesByOtherRanks otherRanks;
     final Libraries libraries = new Libraries();
 
     /** Whether this is an offline replay. It changes no file, and each change reports success. */
-    final boolean alone;
+    final boolean offline;
 
     private volatile @Nullable FileHistory history;
     private volatile @Nullable Thread caller = Thread.currentThread();
@@ -43,14 +43,14 @@ final class Recorder {
         this.around = around;
         this.log = new FileLog(rankLog, around.boot());
         this.undo = new UndoLog(rankLog, () -> around.epochUs().getAsLong() * 1000, around.jobFolder());
-        this.verdicts = new ReplayFailures(rankLog.rank(), around.supervisor());
-        this.neighbours = new ChangesByOtherRanks(rankLog.rank(), around);
-        this.alone = around.supervisor().isOfflineReplay();
+        this.failures = new ReplayFailures(rankLog.rank(), around.supervisor());
+        this.otherRanks = new ChangesByOtherRanks(rankLog.rank(), around);
+        this.offline = around.supervisor().isOfflineReplay();
         this.behind = rankLog.ledger().calls() > 0;
         if (!behind) {
             noteStart();
         }
-        if (log.exists() && !alone) {
+        if (log.exists() && !offline) {
             doubts().settle();
             checkAfterReboot();
         }
@@ -100,7 +100,7 @@ final class Recorder {
         if (restored && !destroys) {
             return true;
         }
-        throw verdicts.diverged("it " + verb + " " + name + ", which it had not");
+        throw failures.diverged("it " + verb + " " + name + ", which it had not");
     }
 
     /** Whether calls are being replayed whose log, of format 1, says nothing of files. */
@@ -189,22 +189,22 @@ final class Recorder {
         long id = requireNonNull(history).pathLeft();
         Path path = Entries.paths(rankLog.reader(Journal.FILES), Set.of(id), system())
                 .get(id);
-        return verdicts.diverged("it " + when + " without having made all its earlier changes to "
+        return failures.diverged("it " + when + " without having made all its earlier changes to "
                 + (path == null ? "a file that is open" : path));
     }
 
     private void readFrom(long position) {
         if (log.exists()) {
-            List<FileRecord> inSlots = alone ? doubts().runs() : List.of();
-            history = new FileHistory(rankLog.reader(Journal.FILES), position, inSlots, !alone);
+            List<FileRecord> inSlots = offline ? doubts().runs() : List.of();
+            history = new FileHistory(rankLog.reader(Journal.FILES), position, inSlots, !offline);
         }
     }
 
     private void checkAfterReboot() {
         if (log.slots().boot() != around.boot()) {
-            Optional<Path> lost = LostWrites.find(rankLog.reader(Journal.FILES), neighbours, system());
+            Optional<Path> lost = LostWrites.find(rankLog.reader(Journal.FILES), otherRanks, system());
             if (lost.isPresent()) {
-                throw verdicts.cannotGoOn(lost.get() + " lacks what the rank wrote to it on another host, or before "
+                throw failures.cannotGoOn(lost.get() + " lacks what the rank wrote to it on another host, or before "
                         + "this one was restarted");
             }
             log.slots().setBoot(around.boot());
@@ -218,7 +218,7 @@ final class Recorder {
     }
 
     private InterruptedChanges doubts() {
-        return new InterruptedChanges(rankLog, log, neighbours, verdicts, system());
+        return new InterruptedChanges(rankLog, log, otherRanks, failures, system());
     }
 
     private FileSystem system() {

@@ -12,13 +12,13 @@ import vmpi.vprotocol.log.FileRecord.Kind;
  * call and the failure, every failed operation is made again, and so is every query after the last change to its path.
  */
 final class Retries {
-    private record Stretch(long afterLastCall, long afterLastChange, long end) {
+    private record Span(long afterLastCall, long afterLastChange, long end) {
         boolean holds(FileRecord record) {
             return record.position >= afterLastCall && record.position < end;
         }
     }
 
-    private final List<Stretch> stretches = new ArrayList<>();
+    private final List<Span> spans = new ArrayList<>();
 
     /** By path, the position of its last change that precedes a failure. */
     private final Long2LongHashMap lastChange = new Long2LongHashMap(-1);
@@ -28,25 +28,25 @@ final class Retries {
     /** Is given all entries in order. If there are {@link #any} failures, it must be given them a second time. */
     void see(FileRecord record, boolean again) {
         if (!again && record.kind == Kind.FAILURE) {
-            stretches.add(new Stretch(record.place, afterLastChange, record.position));
+            spans.add(new Span(record.place, afterLastChange, record.position));
         } else if (!again && record.hasChanged() && record.kind != Kind.WRITE) {
             afterLastChange = record.position + 1;
-        } else if (again && record.hasChanged() && stretches.stream().anyMatch(stretch -> stretch.holds(record))) {
+        } else if (again && record.hasChanged() && spans.stream().anyMatch(span -> span.holds(record))) {
             lastChange.put(record.path, record.position);
         }
     }
 
     boolean any() {
-        return !stretches.isEmpty();
+        return !spans.isEmpty();
     }
 
     /** A failure that the program itself went on to fix, as by making a missing folder, is replayed as logged. */
     boolean isRetried(FileRecord record) {
-        for (Stretch stretch : stretches) {
-            if (stretch.holds(record)) {
+        for (Span span : spans) {
+            if (span.holds(record)) {
                 boolean looks = !record.kind.changes() && record.kind != Kind.LOCK && record.kind != Kind.UNLOCK;
                 boolean mended = record.kind != Kind.WRITE && lastChange.get(record.path) > record.position;
-                if ((record.failed && !mended) || (looks && record.position >= stretch.afterLastChange)) {
+                if ((record.failed && !mended) || (looks && record.position >= span.afterLastChange)) {
                     return true;
                 }
             }

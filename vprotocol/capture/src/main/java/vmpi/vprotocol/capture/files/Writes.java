@@ -42,7 +42,7 @@ final class Writes {
             reviveLibrary(data.slice(start, held), offset);
         }
         long next = offset + held;
-        if (recorder.alone) {
+        if (recorder.offline) {
             data.position(data.limit());
         } else if (data.hasRemaining()) {
             make(data, next, true);
@@ -129,10 +129,10 @@ final class Writes {
 
     /** An offline replay only warns, since the user may have added output for debugging. */
     private void differs(String difference) {
-        if (!recorder.alone) {
-            throw recorder.verdicts.diverged(difference);
+        if (!recorder.offline) {
+            throw recorder.failures.diverged(difference);
         }
-        recorder.verdicts.warn("would write " + contents.name + " differently than it did. No file is changed.");
+        recorder.failures.warn("would write " + contents.name + " differently than it did. No file is changed.");
     }
 
     private void make(ByteBuffer data, long offset, boolean logged) throws IOException {

@@ -3,8 +3,8 @@ package vmpi.vprotocol.capture.hooks;
 import vmpi.vprotocol.capture.strand.Prelude;
 
 /** Tells the {@link Prelude} where the program is in the loops that save checkpoints. */
-public final class Loops {
-    private Loops() {}
+public final class LoopMarks {
+    private LoopMarks() {}
 
     public static void expect() {
         prelude().expectLoop();

@@ -53,7 +53,7 @@ public final class HookSites {
             getmntent, endmntent, posix_fadvise, fchmodatNoFollowSupported, init""";
 
     private final List<HookSite> all = new ArrayList<>();
-    private final List<String> misfits = new ArrayList<>();
+    private final List<String> mismatches = new ArrayList<>();
 
     public HookSites() {
         addNatives(
@@ -67,7 +67,7 @@ public final class HookSites {
         requireKnown(table(FILES), "java.io.UnixFileSystem");
         for (HookSite site : all) {
             if (site.isReplaced() && !Substitutes.exists(site.operation)) {
-                misfit(site.method());
+                mismatch(site.method());
             }
         }
     }
@@ -77,8 +77,8 @@ public final class HookSites {
     }
 
     /** The methods and classes that this JDK lacks, or that vmpi does not know. */
-    public List<String> misfits() {
-        return misfits;
+    public List<String> mismatches() {
+        return mismatches;
     }
 
     static String plainName(Method method) {
@@ -93,7 +93,7 @@ public final class HookSites {
             boolean optional = name.startsWith("?");
             for (Method method : methods(prefix + (optional ? name.substring(1) : name), optional)) {
                 if (Modifier.isNative(method.getModifiers()) && !add(table, method)) {
-                    misfit(method);
+                    mismatch(method);
                 }
             }
         }
@@ -109,7 +109,7 @@ public final class HookSites {
     private void requireKnown(Map<String, String[]> table, String className) {
         for (Method method : methods(className, false)) {
             if (Modifier.isNative(method.getModifiers()) && !table.containsKey(plainName(method))) {
-                misfit(method);
+                mismatch(method);
             }
         }
     }
@@ -122,8 +122,8 @@ public final class HookSites {
         return row != null;
     }
 
-    private void misfit(Method method) {
-        misfits.add(method.getDeclaringClass().getName() + "." + method.getName() + " is unknown");
+    private void mismatch(Method method) {
+        mismatches.add(method.getDeclaringClass().getName() + "." + method.getName() + " is unknown");
     }
 
     private Method[] methods(String className, boolean optional) {
@@ -131,7 +131,7 @@ public final class HookSites {
             return Class.forName(className, false, null).getDeclaredMethods();
         } catch (ClassNotFoundException e) {
             if (!optional) {
-                misfits.add(className + " is missing");
+                mismatches.add(className + " is missing");
             }
             return new Method[0];
         }

@@ -70,7 +70,7 @@ final class Redirects {
             return showingArgument(call, Hook.FIX_HASH);
         } else if (call.owner().equals(SaveLoops.CHECKPOINT) && call.name().startsWith("save")) {
             return code -> {
-                new Hook("Loops", "saving", "()V").call(code);
+                new Hook("LoopMarks", "saving", "()V").call(code);
                 call.emit(code);
             };
         } else if (call.is("java/lang/System", "exit") || call.is("java/lang/Runtime", "exit")) {

@@ -16,7 +16,7 @@ import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.Label;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
-import vmpi.vprotocol.capture.hooks.Loops;
+import vmpi.vprotocol.capture.hooks.LoopMarks;
 import vmpi.vprotocol.capture.strand.Strand;
 
 /**
@@ -27,9 +27,9 @@ import vmpi.vprotocol.capture.strand.Strand;
  */
 final class SaveLoops {
     static final String CHECKPOINT = "vmpi/Checkpoint";
-    private static final Hook TOP = new Hook("Loops", "top", "(J)V");
-    private static final Hook BEFORE_CALL = new Hook("Loops", "beforeCall", "(J)V");
-    private static final Hook AFTER_CALL = new Hook("Loops", "afterCall", "(J)V");
+    private static final Hook TOP = new Hook("LoopMarks", "top", "(J)V");
+    private static final Hook BEFORE_CALL = new Hook("LoopMarks", "beforeCall", "(J)V");
+    private static final Hook AFTER_CALL = new Hook("LoopMarks", "afterCall", "(J)V");
 
     private final String className;
 
@@ -214,7 +214,7 @@ final class SaveLoops {
             if (marks.isEmpty()) {
                 return code;
             }
-            Loops.expect();
+            LoopMarks.expect();
             return new Marks(code, marks, Strand.mix(Strand.keyOf(className + "." + name + descriptor)));
         }
     }

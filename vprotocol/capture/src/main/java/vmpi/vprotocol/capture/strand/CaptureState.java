@@ -35,20 +35,20 @@ public final class CaptureState {
         List<Strand> saved = new ArrayList<>(capture.strands().setUpThreads());
         saved.removeIf(strand -> strand.id() == own.id() || strand.isUnused());
         saved.add(own);
-        Map<Long, byte[]> images = new TreeMap<>();
+        Map<Long, byte[]> states = new TreeMap<>();
         ClockLog clocks = capture.clocksIfAny();
         long neededFrom = 0;
         long end = 0;
         if (clocks == null) {
-            saved.forEach(strand -> images.put(strand.id(), strand.image()));
+            saved.forEach(strand -> states.put(strand.id(), strand.savedState()));
         } else {
-            neededFrom = clocks.mark(saved, images);
+            neededFrom = clocks.mark(saved, states);
             end = clocks.withJournal(JournalWriter::makeDurable);
         }
         return new Snapshot.Side(
                 neededFrom,
                 end,
-                prelude.describe(requireNonNull(images.remove(own.id())), images)
+                prelude.describe(requireNonNull(states.remove(own.id())), states)
                         .encode());
     }
 

@@ -81,13 +81,13 @@ final class ClockLog {
     }
 
     /**
-     * Returns the position from which a checkpoint of these strands needs the log, and adds their images by id. After it go the counts of their series, since
+     * Returns the position from which a checkpoint of these strands needs the log, and adds their states by id. After it go the counts of their series, since
      * trimming may take every other sign of how far they have got, and the readings that must outlast trimming.
      */
-    synchronized long mark(List<Strand> saved, Map<Long, byte[]> images) {
+    synchronized long mark(List<Strand> saved, Map<Long, byte[]> states) {
         long position = flush();
         for (Strand strand : saved) {
-            images.put(strand.id(), strand.image());
+            states.put(strand.id(), strand.savedState());
             for (Series series : strand.allSeries()) {
                 position = history.hasNext(series) ? Math.min(position, series.position) : position;
                 if (series.count > 0) {

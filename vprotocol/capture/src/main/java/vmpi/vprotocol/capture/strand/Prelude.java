@@ -27,8 +27,8 @@ public final class Prelude {
     private long entered = SavedStrands.NO_LOOP;
     private long savingIn = SavedStrands.NO_LOOP;
     private long keptUntil;
-    private byte[] atRestore = SavedStrands.NO_IMAGE;
-    private byte[] atLoop = SavedStrands.NO_IMAGE;
+    private byte[] atRestore = SavedStrands.NO_STATE;
+    private byte[] atLoop = SavedStrands.NO_STATE;
 
     Prelude(Capture capture) {
         this.capture = capture;
@@ -46,7 +46,7 @@ public final class Prelude {
         } else if (isRestorer() && loop != entered) {
             entered = loop;
             if (!over) {
-                atLoop = capture.strand().image();
+                atLoop = capture.strand().savedState();
                 keptUntil = capture.flushClocks();
             }
             end(pending != null && pending.loop() == loop);
@@ -76,7 +76,7 @@ public final class Prelude {
     /** The set-up has ended, and there is no checkpoint. */
     void begin() {
         restorer = capture.strand();
-        atRestore = capture.strand().image();
+        atRestore = capture.strand().savedState();
         atLoop = atRestore;
         if (!loopsAreKnown) {
             end(false);

@@ -10,13 +10,13 @@ import java.util.HashMap;
 import java.util.Map;
 
 /**
- * The strands in a checkpoint. Each is an {@link Strand#image image}, which is stored after its length. Big-endian:
+ * The strands in a checkpoint. Each is a {@link Strand#savedState saved state}, which is stored after its length. Big-endian:
  *
  * <pre>
- * -1, which no image begins with; format 1 has only the image of the saving strand, or nothing
- * the image of the saving strand
- * the number of other threads, and each one's id and image
- * the loop, keptUntil, and the images atRestore and atLoop
+ * -1, which no state begins with; format 1 has only the state of the saving strand, or nothing
+ * the state of the saving strand
+ * the number of other threads, and each one's id and state
+ * the loop, keptUntil, and the states atRestore and atLoop
  * </pre>
  *
  * @param loop the loop in which it was saved; {@link #NO_LOOP} if that is not known
@@ -27,7 +27,7 @@ import java.util.Map;
 @SuppressWarnings("ArrayRecordComponent")
 record SavedStrands(byte[] own, Map<Long, byte[]> threads, long loop, long keptUntil, byte[] atRestore, byte[] atLoop) {
     static final long NO_LOOP = 0;
-    static final byte[] NO_IMAGE = {};
+    static final byte[] NO_STATE = {};
     private static final long MARK = -1;
 
     byte[] encode() {
@@ -53,7 +53,7 @@ record SavedStrands(byte[] own, Map<Long, byte[]> threads, long loop, long keptU
     static SavedStrands decode(byte[] bytes) {
         try (DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes))) {
             if (bytes.length == 0 || in.readLong() != MARK) {
-                return new SavedStrands(bytes, Map.of(), NO_LOOP, 0, NO_IMAGE, NO_IMAGE);
+                return new SavedStrands(bytes, Map.of(), NO_LOOP, 0, NO_STATE, NO_STATE);
             }
             byte[] own = read(in);
             Map<Long, byte[]> threads = new HashMap<>();
@@ -66,9 +66,9 @@ record SavedStrands(byte[] own, Map<Long, byte[]> threads, long loop, long keptU
         }
     }
 
-    private static void write(byte[] image, DataOutputStream out) throws IOException {
-        out.writeInt(image.length);
-        out.write(image);
+    private static void write(byte[] state, DataOutputStream out) throws IOException {
+        out.writeInt(state.length);
+        out.write(state);
     }
 
     private static byte[] read(DataInputStream in) throws IOException {

@@ -38,7 +38,7 @@ public final class Strand {
     private @Nullable Counts counts;
     private long draws;
 
-    /** While it runs ahead of a jump: a strand that has taken as many readings as the log holds for that stretch. */
+    /** While it runs ahead of a jump: a strand that has taken as many readings as the log holds for that time. */
     private @Nullable Strand limits;
 
     Strand(long id, boolean lasting, boolean afterJump) {
@@ -108,10 +108,10 @@ public final class Strand {
         return draws == 0 && counts == null && series.length == 0;
     }
 
-    /** Until the next {@link #load}, readings beyond those that this image has taken are not logged. */
-    void logOnlyUpTo(byte[] image) {
+    /** Until the next {@link #load}, readings beyond those that this state has taken are not logged. */
+    void logOnlyUpTo(byte[] state) {
         limits = new Strand(id, lasting, afterJump);
-        limits.load(image);
+        limits.load(state);
     }
 
     /** Whether its next reading of this source belongs in the log. */
@@ -123,7 +123,7 @@ public final class Strand {
      * The draws, the counts, each clock's series, and to the end the other series, each after its key. It changes nothing,
      * so another thread may ask for it.
      */
-    byte[] image() {
+    byte[] savedState() {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (DataOutputStream out = new DataOutputStream(bytes)) {
             out.writeLong(draws);
@@ -144,12 +144,12 @@ public final class Strand {
         return bytes.toByteArray();
     }
 
-    /** An empty image, which format 1 has under {@code sender-based}, changes nothing. */
-    void load(byte[] image) {
-        if (image.length == 0) {
+    /** An empty state, which format 1 has under {@code sender-based}, changes nothing. */
+    void load(byte[] state) {
+        if (state.length == 0) {
             return;
         }
-        try (DataInputStream in = new DataInputStream(new ByteArrayInputStream(image))) {
+        try (DataInputStream in = new DataInputStream(new ByteArrayInputStream(state))) {
             limits = null;
             series = NO_SERIES;
             draws = in.readLong();

@@ -19,7 +19,7 @@ public final class Strands {
     private final SetUpThreads setUpThreads = new SetUpThreads();
     private volatile boolean setUpOver;
 
-    /** The images of the set-up's threads in the checkpoint that this process has jumped to; null if it has not. */
+    /** The states of the set-up's threads in the checkpoint that this process has jumped to; null if it has not. */
     private volatile @Nullable Map<Long, byte[]> jumpedTo;
 
     public Strands() {
@@ -74,7 +74,7 @@ public final class Strands {
         setUpOver = true;
     }
 
-    /** The calling thread has loaded its image. Each other thread loads its own when it next needs its strand. */
+    /** The calling thread has loaded its state. Each other thread loads its own when it next needs its strand. */
     void jump(Map<Long, byte[]> threads) {
         if (!threads.isEmpty()) {
             SetUpThreads.awaitIdle();
@@ -89,13 +89,13 @@ public final class Strands {
             runner.phase = Runner.Phase.OF_SET_UP;
             setUpThreads.add(runner.own());
         }
-        Map<Long, byte[]> images = jumpedTo;
-        if (images != null && runner.phase == Runner.Phase.OF_SET_UP) {
+        Map<Long, byte[]> states = jumpedTo;
+        if (states != null && runner.phase == Runner.Phase.OF_SET_UP) {
             runner.phase = Runner.Phase.IN_STEP;
             Strand own = runner.own();
-            byte[] image = images.get(own.id());
-            if (image != null || own.isUnused()) {
-                own.load(image == null ? SavedStrands.NO_IMAGE : image);
+            byte[] state = states.get(own.id());
+            if (state != null || own.isUnused()) {
+                own.load(state == null ? SavedStrands.NO_STATE : state);
                 own.joinAfterJump();
             }
         }

@@ -37,21 +37,21 @@ public final class FileCaptureSetup {
             RankLog log, Session session, Instrumentation instrumentation, LongSupplier strand) {
         Path folder = session.logFolder().orElseThrow();
         ProgramFiles files = new ProgramFiles(log, environment(session, folder));
-        Consumer<String> misfit = what -> files.giveUp(
+        Consumer<String> mismatch = what -> files.giveUp(
                 "rank " + log.rank() + " cannot log its files on Java " + Runtime.version() + " (" + what + ")");
         HookSites sites = new HookSites();
         Buffers buffers = Buffers.NONE;
         try {
-            if (sites.misfits().isEmpty()) {
+            if (sites.mismatches().isEmpty()) {
                 FileHooks.check();
                 Scope scope = new Scope(List.of(folder, session.sharedMemory().orElseThrow()));
                 buffers = FileHooks.connect(sites, files, scope, strand, instrumentation);
-                rewrite(new FileClassRewriter(sites.all(), misfit), instrumentation);
+                rewrite(new FileClassRewriter(sites.all(), mismatch), instrumentation);
             } else {
-                misfit.accept(sites.misfits().get(0));
+                mismatch.accept(sites.mismatches().get(0));
             }
         } catch (LinkageError | UnmodifiableClassException | UnsupportedOperationException e) {
-            misfit.accept(e.toString());
+            mismatch.accept(e.toString());
         }
         Endings.observe(files);
         return files.state(buffers);

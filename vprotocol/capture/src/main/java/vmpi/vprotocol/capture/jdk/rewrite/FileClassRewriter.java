@@ -46,7 +46,7 @@ final class FileClassRewriter implements ClassFileTransformer {
             "sun/nio/ch/FileKey");
 
     /** Of the classes in {@code sun.nio.fs} that are always loaded, these call no native. Rewriting one takes time. */
-    private static final Set<String> INNOCENT = Set.of(
+    private static final Set<String> WITHOUT_NATIVES = Set.of(
             "sun/nio/fs/UnixPath",
             "sun/nio/fs/UnixException",
             "sun/nio/fs/UnixConstants",
@@ -93,7 +93,7 @@ final class FileClassRewriter implements ClassFileTransformer {
                 || STREAMS.contains(name)
                 || NAME_MAKERS.contains(name)
                 || ((name.startsWith("sun/nio/fs/Unix") || name.startsWith("sun/nio/fs/Linux"))
-                        && !INNOCENT.contains(name));
+                        && !WITHOUT_NATIVES.contains(name));
     }
 
     @Override
