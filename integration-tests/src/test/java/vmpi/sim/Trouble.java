@@ -10,7 +10,7 @@ enum Trouble {
     DAMAGED_LOG("damaged", "cannot be replayed", "cannot recover by itself", "may have changed files"),
     DAMAGED_CHECKPOINT,
     TINY_QUOTA("log is full", "stopped logging"),
-    FULL_DISK("log is full", "stopped logging"),
+    FULL_DISK("log is full", "stopped logging", "no room for its log"),
     /** {@code mpirun} and every rank are killed, and the job is resumed. */
     RESUME,
     /** As {@link #RESUME}, and what was not forced may be lost. */
