@@ -4,7 +4,10 @@ import java.util.concurrent.FutureTask;
 import mpi.Intracomm;
 import mpi.MPI;
 
-/** On each rank one thread blocks in a wildcard receive, while another sends to every rank, its own too. */
+/**
+ * On each rank one thread blocks in a receive, while another sends to every rank, its own too. The receive is from any
+ * source, unless the argument is "named".
+ */
 public final class Racers {
     private static final int ROUNDS = 200;
 
@@ -14,11 +17,12 @@ public final class Racers {
         int level = MPI.InitThread(args, MPI.THREAD_MULTIPLE);
         Intracomm world = MPI.COMM_WORLD;
         int size = world.getSize();
+        boolean named = args.length > 0 && args[0].equals("named");
         FutureTask<Long> receiver = new FutureTask<>(() -> {
             long sum = 0;
             int[] value = new int[1];
-            for (int left = ROUNDS * size; left > 0; left--) {
-                world.recv(value, 1, MPI.INT, MPI.ANY_SOURCE, 0);
+            for (int i = 0; i < ROUNDS * size; i++) {
+                world.recv(value, 1, MPI.INT, named ? i % size : MPI.ANY_SOURCE, 0);
                 sum += value[0];
             }
             return sum;

@@ -90,7 +90,8 @@ class ReplayIT {
     @Test
     void underSenderBasedARankWhoseThreadsRaceSaysSoOnceAndTakesTheFallback() throws IOException {
         jobs.close(Hold.MIDDLE);
-        Job job = jobs.run(2, "-Dmpi.vprotocol=sender-based", Racers.class).awaitLines(2);
+        Job job = jobs.run(2, "-Dmpi.vprotocol=sender-based", Racers.class, "named")
+                .awaitLines(2);
         assertThat(job.err()).containsOnlyOnce("rank 1 has threads that race");
         job.kill(1).awaitErr("restarting the whole job");
         jobs.open(Hold.MIDDLE);
