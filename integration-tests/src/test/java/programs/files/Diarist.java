@@ -37,6 +37,9 @@ public final class Diarist {
 
     private static final int FILE_BYTES = 2000;
 
+    /** The JDK holds a logger weakly. If it were collected before the end, nothing would close its file. */
+    private static java.util.logging.Logger jdkLogger;
+
     private Diarist() {}
 
     public static void main(String[] args) throws Exception {
@@ -78,10 +81,10 @@ public final class Diarist {
         System.setProperty("java.util.logging.SimpleFormatter.format", (timed ? "%1$tT.%1$tL " : "") + "%5$s%n");
         FileHandler handler = new FileHandler(folder + "/log.%g", FILE_BYTES, 20);
         handler.setFormatter(new SimpleFormatter());
-        java.util.logging.Logger logger = java.util.logging.Logger.getLogger("diarist");
-        logger.setUseParentHandlers(false);
-        logger.addHandler(handler);
-        return logger::info;
+        jdkLogger = java.util.logging.Logger.getLogger("diarist");
+        jdkLogger.setUseParentHandlers(false);
+        jdkLogger.addHandler(handler);
+        return jdkLogger::info;
     }
 
     private static Consumer<String> log4j1(String folder, String pattern) throws IOException {
