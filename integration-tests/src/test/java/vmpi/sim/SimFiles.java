@@ -31,6 +31,7 @@ import vmpi.vprotocol.capture.files.OpenFile;
 import vmpi.vprotocol.capture.files.Opening;
 import vmpi.vprotocol.capture.files.ProgramFiles;
 import vmpi.vprotocol.log.RankLog;
+import vmpi.vprotocol.store.DamagedLogException;
 import vmpi.vprotocol.undo.UnloggedPeriod;
 
 /** Stands in for the JDK's file classes and their hooks: it makes one process's calls through the production code. */
@@ -104,6 +105,8 @@ final class SimFiles implements Buffers {
                     call, files.name(work.resolve(call.name())), call.data().bytes());
         } catch (Opening.Failure e) {
             return FileCall.FAILED;
+        } catch (DamagedLogException e) {
+            throw files.damaged(e);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         } finally {
