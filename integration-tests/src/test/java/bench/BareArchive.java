@@ -3,7 +3,6 @@ package bench;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
-import org.agrona.concurrent.UnsafeBuffer;
 import vmpi.memory.Region;
 import vmpi.vprotocol.file.FileDisk;
 import vmpi.vprotocol.store.Geometry;
@@ -20,9 +19,10 @@ public final class BareArchive {
     private BareArchive() {}
 
     public static void main(String[] args) throws Exception {
-        UnsafeBuffer head = new UnsafeBuffer(new byte[0]);
         Region body = Region.of(new byte[Geometry.LARGEST_BLOCK - 1024]);
         try (FileDisk disk = new FileDisk(Files.createTempDirectory(Path.of("."), NAME))) {
+            // No byte of it is used. Its type is Agrona's, which has another name in vmpi's jar.
+            var head = disk.map(0, "head", Long.BYTES);
             JournalWriter writer = new JournalWriter(
                     disk, 0, NAME, 0, new Geometry(Geometry.LARGEST_BLOCK, 64 << 20), new Quota(Long.MAX_VALUE));
             while (writer.end() < Long.parseLong(args[0]) << 20) writer.append(head, body);

@@ -56,7 +56,7 @@ class ShippingIT {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"mpirun", "mpiexec", "mpjrun", "mpijavac", "mpjavac", "mpiinfo", "vdump", "demo"})
+    @ValueSource(strings = {"mpirun", "mpiexec", "mpjrun", "mpijavac", "mpjavac", "mpiinfo", "vdump", "demo", "bench"})
     void everyCommandHasHelpAndAVersion(String command) {
         Job help = jobs.bin(command, "--help");
         assertThat(jobs.bin(command, "--version").succeeds().out()).matches("vmpi \\d\\S+\n");
