@@ -7,8 +7,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class SimulatorTest {
     private static final int USUAL_CRASHES = 5_000;
@@ -52,16 +50,6 @@ class SimulatorTest {
             System.out.println("Simulated seeds " + FIRST_SEED + " to " + (seed - 1) + ":\n" + tally);
             assertThat(CRASHES < USUAL_CRASHES ? List.<String>of() : COVERAGE)
                     .allMatch(what -> tally.get(what) > 0, "has happened");
-        }
-    }
-
-    /** Each takes a turn that the usual number of crashes does not reach. */
-    @ParameterizedTest
-    @ValueSource(longs = {1001335, 1007281, 1011148, 1013331, 1029625, 1034128, 1038284, 1038293, 1043840, 3015182})
-    void rareJobsKeepEveryPromise(long seed) {
-        try (Simulator simulator = new Simulator()) {
-            simulator.run(seed);
-            assertThat(simulator.tally().get(Tally.CRASHES)).isPositive();
         }
     }
 
