@@ -16,8 +16,14 @@ import vmpi.vprotocol.capture.files.Opening;
 
 /** The hooked calls on an open file. */
 final class DataCalls {
-    /** A longer transfer is made in pieces, so that no buffer grows with it. */
-    private static final int PIECE_BYTES = 256 << 10;
+    /** A longer write is made in pieces, so that no buffer grows with it. */
+    private static final int WRITTEN_PIECE_BYTES = 256 << 10;
+
+    /**
+     * A read has shorter pieces. From 128 KiB on, malloc puts the JDK's buffer 16 bytes into a page, and AMD's processors
+     * copy to such an address several times more slowly.
+     */
+    private static final int READ_PIECE_BYTES = 64 << 10;
 
     /** Other processes' appends may come between two pieces, so an append has longer ones. */
     private static final int APPENDED_PIECE_BYTES = 16 << 20;
@@ -76,7 +82,7 @@ final class DataCalls {
         int start = into.position();
         int end = into.limit();
         do {
-            into.limit((int) Math.min(end, (long) into.position() + PIECE_BYTES));
+            into.limit((int) Math.min(end, (long) into.position() + READ_PIECE_BYTES));
             file.read(into, offset == OpenFile.AT_POSITION ? offset : offset + into.position() - start);
         } while (!into.hasRemaining() && into.position() < end);
         return into.limit(end).position() - start;
@@ -95,7 +101,7 @@ final class DataCalls {
     private static void writePieces(OpenFile file, ByteBuffer data, long offset) throws IOException {
         int start = data.position();
         int end = data.limit();
-        long piece = file.mode().appends() ? APPENDED_PIECE_BYTES : PIECE_BYTES;
+        long piece = file.mode().appends() ? APPENDED_PIECE_BYTES : WRITTEN_PIECE_BYTES;
         while (data.position() < end) {
             data.limit((int) Math.min(end, data.position() + piece));
             file.write(data, offset == OpenFile.AT_POSITION ? offset : offset + data.position() - start);
@@ -126,7 +132,7 @@ final class DataCalls {
             buffers[i] = memory(UnsafeApi.getLong(entry), UnsafeApi.getLong(entry + Long.BYTES));
             total += buffers[i].remaining();
         }
-        if (!joins || total > PIECE_BYTES) {
+        if (!joins || total > WRITTEN_PIECE_BYTES) {
             return buffers;
         }
         ByteBuffer joined = ByteBuffer.allocate((int) total);
