@@ -21,9 +21,11 @@ public final class Bench {
 
         List<String> chosen = List.copyOf(args.length == 0 ? tables.keySet() : List.of(args));
         if (!tables.keySet().containsAll(chosen)) {
-            System.err.println("Usage: bench [TABLE]...\nMeasures vmpi. The tables are "
-                    + String.join(", ", tables.keySet()) + ".");
-            System.exit(chosen.contains("--help") || chosen.contains("-h") ? 0 : 2);
+            boolean asked = chosen.contains("--help") || chosen.contains("-h");
+            (asked ? System.out : System.err)
+                    .println("Usage: bench [TABLE]...\nMeasures vmpi. The tables are "
+                            + String.join(", ", tables.keySet()) + ".");
+            System.exit(asked ? 0 : 2);
         }
         try {
             chosen.forEach(name -> tables.get(name).run());
