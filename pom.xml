@@ -254,6 +254,8 @@
           <version>3.6.1</version>
           <configuration>
             <skipTests>${skipTests}</skipTests>
+            <!-- Most tests wait for the processes of a job, so two classes run at a time. -->
+            <forkCount>2</forkCount>
             <argLine>${test.jvm.flags}</argLine>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <systemPropertyVariables>
