@@ -20,7 +20,8 @@ import vmpi.vprotocol.store.DamagedLogException;
  * program never sees one. The job takes the fallback instead. The calls that are merely forwarded touch no log.
  *
  * <p>A lambda that captures arguments is allocated, which the message path must not do. So a call crosses in one of
- * three shapes, with its arguments beside it. Even that costs a few nanoseconds, so sends and receives cross directly.
+ * three shapes, with its arguments beside it. Even that costs a few nanoseconds, so sends and receives cross directly,
+ * as does the question that comes before each: whose turn it is.
  */
 public final class DamageBoundary extends ForwardingPml implements Checkpointer {
     /** What a call has in place of an argument or a result that its shape provides for. */
@@ -223,7 +224,11 @@ public final class DamageBoundary extends ForwardingPml implements Checkpointer 
         return new TurnOrder() {
             @Override
             public boolean isOutOfTurn() {
-                return cross(order, NOTHING, (pml, a, b) -> a.isOutOfTurn());
+                try {
+                    return order.isOutOfTurn();
+                } catch (DamagedLogException e) {
+                    throw log.damaged(e);
+                }
             }
 
             @Override
