@@ -55,6 +55,26 @@ class FilesIT {
     }
 
     @Test
+    void aRankThatFlightRecorderProfilesRecoversAlone() throws IOException {
+        String unharmed = trees.run("unharmed", 2, "", Bookkeeper.class, "books", 40)
+                .succeeds()
+                .out();
+        Path recordings = Files.createDirectory(jobs.folder().resolve("recordings"));
+        Path flags = Files.write(
+                jobs.folder().resolve("flags"),
+                List.of(
+                        "-XX:FlightRecorderOptions=repository=" + jobs.folder().resolve("scratch"),
+                        "-XX:StartFlightRecording=filename=" + recordings));
+        String options = PESSIMIST + ALONE + " --chaos rank=0,call=20 -x JDK_JAVA_OPTIONS=@" + flags;
+        assertThat(trees.run("harmed", 2, options, Bookkeeper.class, "books", 40)
+                        .recovers()
+                        .out())
+                .isEqualTo(unharmed);
+        assertThat(trees.read("harmed")).isEqualTo(trees.read("unharmed"));
+        assertThat(recordings.toFile().listFiles()).hasSize(2).allMatch(file -> file.length() > 0);
+    }
+
+    @Test
     void aResumedJobGoesOnWithItsFiles() throws IOException {
         String unharmed = trees.run("unharmed", 2, "", Bookkeeper.class, "books", 200)
                 .succeeds()

@@ -110,6 +110,8 @@ final class RankCommand {
         options.addAll(DONT_INLINE_CHRONICLE);
         if (launch.isProtected()) {
             options.addAll(List.of(JavaLine.VM_OUTPUT_TO_ERROR, "-Xlog:all=off", "-Xlog:all=warning:stderr"));
+            // Flight Recorder greets on standard output, with its process id, if its warnings are on anywhere.
+            options.add("-Xlog:jfr+startup=error:stderr");
             // The agent rewrites Object.hashCode, which the JIT's intrinsic would bypass.
             // The property tells the agent that the intrinsic is off.
             options.addAll(List.of(

@@ -85,6 +85,9 @@ final class Dispatcher {
     }
 
     private Results.@Nullable Call other(HookSite site, @Nullable Object[] values, boolean logged) {
+        if (FlightRecorder.isCalling()) {
+            return null;
+        }
         return switch (site.operation) {
             case OPEN, OPEN_STREAM -> open(site, values, logged);
             case LOOK, LIST, LIST_FOLDER -> look(site, values, logged);

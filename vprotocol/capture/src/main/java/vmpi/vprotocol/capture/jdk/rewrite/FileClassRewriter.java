@@ -17,6 +17,7 @@ import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import vmpi.vprotocol.capture.jdk.FileHooks;
+import vmpi.vprotocol.capture.jdk.FlightRecorder;
 import vmpi.vprotocol.capture.jdk.HookSite;
 
 /** Finds the calls of each {@link HookSite} in the JDK's file classes, and has {@link HookCalls} put a hook in front of them. */
@@ -103,7 +104,11 @@ final class FileClassRewriter implements ClassFileTransformer {
             @Nullable Class<?> redefined,
             @Nullable ProtectionDomain domain,
             byte[] bytes) {
-        if (loader != null || name == null || !isWanted(name)) {
+        if (loader != null || name == null) {
+            return null;
+        }
+        FlightRecorder.onClass(name);
+        if (!isWanted(name)) {
             return null;
         }
         try {
