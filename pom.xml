@@ -71,6 +71,11 @@
       </dependency>
       <dependency>
         <groupId>vmpi</groupId>
+        <artifactId>vmpi-image</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>vmpi</groupId>
         <artifactId>vmpi-replay</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -152,6 +157,11 @@
       <dependency>
         <groupId>org.ow2.asm</groupId>
         <artifactId>asm</artifactId>
+        <version>9.11.1</version>
+      </dependency>
+      <dependency>
+        <groupId>org.ow2.asm</groupId>
+        <artifactId>asm-commons</artifactId>
         <version>9.11.1</version>
       </dependency>
       <dependency>

@@ -18,6 +18,7 @@
     <module>rollback</module>
     <module>replication</module>
     <module>capture</module>
+    <module>image</module>
     <module>replay</module>
   </modules>
 </project>

@@ -22,7 +22,7 @@
     </dependency>
     <dependency>
       <groupId>vmpi</groupId>
-      <artifactId>vmpi-capture</artifactId>
+      <artifactId>vmpi-image</artifactId>
     </dependency>
   </dependencies>
 

@@ -49,7 +49,7 @@ final class CheckpointRows {
                 .row(save, plain, Table.atMost(save / plain, 1.3));
     }
 
-    private static void job(Table table, String label, String options, String program, long sentBytes) {
+    static void job(Table table, String label, String options, String program, long sentBytes) {
         String unharmed = Run.of(Commands.vmpi(4, "", program)).out();
         LongSummaryStatistics used = new LongSummaryStatistics();
         Run run = Run.of(Commands.vmpi(4, PESSIMIST + options, program), process -> used.accept(largestRankFolder()));

@@ -92,6 +92,7 @@ class LayersTest {
                 packages("", ".example.."),
                 packages(".store..", ".file..", ".log..", ".checkpoint.."),
                 packages(".copy..", ".remote..", ".undo..", ".job..", ".capture..", ".classes.."),
+                packages(".image.."),
                 packages(".replay..", ".protection.."),
                 new String[] {"vmpi.senderbased.."},
                 new String[] {"vmpi.pessimist.."});
@@ -159,7 +160,7 @@ class LayersTest {
     void onlyTheRewritersKnowAsm() {
         noClasses()
                 .that()
-                .resideOutsideOfPackage("vmpi.vprotocol.capture..rewrite..")
+                .resideOutsideOfPackage("vmpi.vprotocol..rewrite..")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("org.objectweb..")

@@ -59,7 +59,7 @@ class SpawnIT {
     }
 
     @Test
-    void aResumedJobStartsFromTheTop() throws IOException {
+    void aResumedJobHasItsChildrenAndNamesAgain() throws IOException {
         jobs.close(Hold.MIDDLE);
         Job first = jobs.run(2, Jobs.PESSIMIST + KEPT, Family.class).awaitOut("round 15");
         Job.signal("TERM", first.handle());
@@ -68,7 +68,7 @@ class SpawnIT {
 
         Job resumed = jobs.bin("mpirun", "--resume", "logs").succeeds();
 
-        assertThat(resumed.err()).contains("it has spawned processes", "from the top");
+        assertThat(resumed.recovers().err()).contains("rank 2 has recovered");
         assertThat((first.out() + resumed.out()).lines()).isEqualTo(transcript());
     }
 

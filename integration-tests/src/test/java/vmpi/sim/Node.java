@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
 import vmpi.btl.Btl;
 import vmpi.btl.FragmentPool;
 import vmpi.btl.self.SelfBtl;
@@ -30,6 +31,7 @@ import vmpi.vprotocol.capture.strand.ClockKind;
 import vmpi.vprotocol.capture.strand.Strand;
 import vmpi.vprotocol.copy.JobDisk;
 import vmpi.vprotocol.copy.Mirror;
+import vmpi.vprotocol.log.Ledger;
 import vmpi.vprotocol.log.RankLog;
 import vmpi.vprotocol.protection.LoggingProtocol;
 import vmpi.vprotocol.protection.Protection;
@@ -79,7 +81,7 @@ final class Node {
         capture = new Capture(log, new Capture.Sources(timer, () -> EPOCH_NS + timer.nowNs(), this::entropy));
         files = job.plan.files() ? new SimFiles(process, log, directory) : null;
         return new ProtectedState(
-                log, capture, files == null ? FileState.NONE : files.engine().state(files));
+                log, capture, files == null ? FileState.NONE : files.engine().state(files), process.link);
     }
 
     int rank() {
@@ -165,6 +167,16 @@ final class Node {
     /** What the daemon asks for before it shows output, and a process does before it exits. */
     void stabilize() {
         log.copies().stabilize();
+    }
+
+    /** What it has sent to each peer, and what its program has seen of each one's messages. */
+    Oracle.Channels channels() {
+        return new Oracle.Channels(
+                IntStream.range(0, directory.size()).mapToObj(host::sent).toList(),
+                IntStream.range(0, directory.size())
+                        .mapToObj(peer ->
+                                Math.min(host.arrived(peer), log.ledger().get(Ledger.Count.SEEN, peer)))
+                        .toList());
     }
 
     int connections() {

@@ -2,16 +2,24 @@ package vmpi.sim;
 
 import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Judges a job by what its programs saw and what its user was shown. It reads no log. */
 final class Oracle {
+    /** Counts of messages, by peer. */
+    record Channels(List<Long> sent, List<Long> seen) {}
+
     private final Plan plan;
     private final Tally tally;
     private final List<History> histories = new ArrayList<>();
     private final Set<Trouble> planted = EnumSet.noneOf(Trouble.class);
+    private final Map<List<Long>, Channels> checkpoints = new HashMap<>();
+    private Map<Integer, Long> agreed = Map.of();
     private boolean forgiving;
     private boolean loneCheckpoints;
 
@@ -55,6 +63,29 @@ final class Oracle {
         if (!fromCheckpoints) {
             startAfresh();
         }
+    }
+
+    void onSaved(int rank, long checkpoint, Channels channels) {
+        checkpoints.put(List.of((long) rank, checkpoint), channels);
+    }
+
+    /** In checkpoints that are said to agree, no rank has seen a message that its sender has yet to send. */
+    void checkAgreed(Map<Integer, Long> claimed) {
+        if (!claimed.equals(agreed) && !claimed.isEmpty()) {
+            tally.count("rounds of saves that agree");
+            List<Channels> cut = IntStream.range(0, plan.ranks())
+                    .mapToObj(rank -> checkpoints.get(List.of((long) rank, claimed.get(rank))))
+                    .toList();
+            for (int sender = 0; sender < cut.size(); sender++) {
+                for (int receiver = 0; receiver < cut.size(); receiver++) {
+                    if (cut.get(receiver).seen().get(sender)
+                            > cut.get(sender).sent().get(receiver)) {
+                        throw new AssertionError("the checkpoints " + claimed + " do not agree: " + cut);
+                    }
+                }
+            }
+        }
+        agreed = claimed;
     }
 
     void checkFinishedJob(Screen screen) {

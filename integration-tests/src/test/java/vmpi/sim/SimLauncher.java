@@ -10,6 +10,7 @@ import java.util.OptionalInt;
 import java.util.concurrent.TimeUnit;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import vmpi.control.Notice;
 import vmpi.control.Report;
 import vmpi.coordinator.Chaos;
@@ -33,6 +34,8 @@ final class SimLauncher {
     /** The time from one event to the next, to the controller. An unfinished line is shown at once, as a prompt. */
     private static final long EVENT_NS = TimeUnit.MILLISECONDS.toNanos(350);
 
+    private static final int TICK = 20_000;
+
     private final Job job;
     private final Scheduler scheduler;
     private final JobSpec spec;
@@ -43,6 +46,8 @@ final class SimLauncher {
     private final SimProcess[] processes;
     private final boolean[] connected;
     private final boolean[] replacing;
+    private final boolean[] stopped;
+    private boolean ticking;
     private long nowNs;
     private String reason = "";
     private boolean cycleIsDue;
@@ -58,6 +63,7 @@ final class SimLauncher {
         this.processes = new SimProcess[ranks];
         this.connected = new boolean[ranks];
         this.replacing = new boolean[ranks];
+        this.stopped = new boolean[ranks];
         this.spec = new JobSpec(
                 List.of(new JobSpec.Program(List.of("java"), ranks, Path.of(""), Map.of(), "")),
                 Map.of(),
@@ -154,6 +160,12 @@ final class SimLauncher {
 
     void onReport(int rank, Report report) {
         connected[rank] |= report instanceof Report.Hello;
+        if (report instanceof Report.AtSavePoint || report instanceof Report.Waiting) {
+            // A round takes many reports, and must not time out merely for that.
+            nowNs -= EVENT_NS - 1;
+            stopped[rank] |= report instanceof Report.AtSavePoint;
+            tickWhileStopped();
+        }
         controller.onEvent(new Event.Reported(rank, report), nowNs);
         if (report instanceof Report.Broken) {
             // The controller acts on it after a while, even if no other event comes.
@@ -173,8 +185,22 @@ final class SimLauncher {
         controller.onEvent(Event.Ended.of(rank, status, LoggedProgress.NONE), nowNs);
     }
 
+    /** A rank that has stopped to save may wait for one that is busy outside MPI, until the controller's patience ends. */
+    private void tickWhileStopped() {
+        if (!ticking && IntStream.range(0, stopped.length).anyMatch(rank -> stopped[rank])) {
+            ticking = true;
+            scheduler.at(
+                    scheduler.ticks() + TICK,
+                    () -> perform(() -> {
+                        ticking = false;
+                        tickWhileStopped();
+                    }));
+        }
+    }
+
     private void forget(int rank) {
         processes[rank] = null;
+        stopped[rank] = false;
         connected[rank] = false;
         replacing[rank] = true;
     }
@@ -198,6 +224,7 @@ final class SimLauncher {
     private void afterEvent() {
         nowNs += EVENT_NS;
         controller.endCycle(nowNs);
+        job.oracle.checkAgreed(controller.agreedCheckpoints());
         if (!controller.isOver()) {
             scheduleCycle();
             return;
@@ -246,6 +273,8 @@ final class SimLauncher {
                 processes[rank] = new SimProcess(job, SimLauncher.this, rank, launch.incarnation(), replacing[rank]);
                 processes[rank].link.open();
             } else if (order instanceof Order.Notify notify) {
+                stopped[rank] &=
+                        !(notify.notice() instanceof Notice.SaveNow || notify.notice() instanceof Notice.Granted);
                 processes[rank].link.deliver(notify.notice());
             } else if (!processes[rank].link.isCut()) {
                 later(processes[rank]::kill);

@@ -3,8 +3,10 @@ package vmpi.sim;
 import java.util.ArrayDeque;
 import java.util.Map;
 import java.util.Queue;
+import vmpi.control.LinkedSaveRounds;
 import vmpi.control.Notice;
 import vmpi.control.Report;
+import vmpi.control.SaveRounds;
 import vmpi.control.Supervisor;
 import vmpi.name.Directory;
 import vmpi.name.Roster;
@@ -15,6 +17,8 @@ final class SimLink implements Supervisor {
     private final SimLauncher launcher;
     private final SimProcess process;
     private final Queue<Notice> answers = new ArrayDeque<>();
+    private final LinkedSaveRounds rounds = new LinkedSaveRounds(this::tell, this::ask);
+    private boolean freshlyCalled;
     private Roster roster;
     private Storage places;
     private boolean cut;
@@ -70,7 +74,22 @@ final class SimLink implements Supervisor {
         send(() -> launcher.onReport(process.rank, report));
     }
 
+    /** Whether a call to save has come since this was last asked. The rank answers it only at its next poll. */
+    boolean takeCall() {
+        boolean was = freshlyCalled;
+        freshlyCalled = false;
+        return was;
+    }
+
+    @Override
+    public SaveRounds saveRounds() {
+        return rounds;
+    }
+
     Notice ask(Report report) {
+        if (report instanceof Report.Saved saved && saved.checkpoint() > 0) {
+            process.job.oracle.onSaved(process.rank, saved.checkpoint(), process.channels());
+        }
         tell(report);
         process.fiber.awaitWhile(answers::isEmpty);
         return answers.remove();
@@ -155,7 +174,9 @@ final class SimLink implements Supervisor {
 
     private void onNotice(Notice notice) {
         scheduler.changed();
-        if (notice instanceof Notice.Restarted restarted) {
+        if (rounds.onNotice(notice)) {
+            freshlyCalled = true;
+        } else if (notice instanceof Notice.Restarted restarted) {
             roster.restarted(restarted.peer(), restarted.incarnation(), restarted.epoch());
         } else if (notice instanceof Notice.AllCaughtUp) {
             roster.allCaughtUp();

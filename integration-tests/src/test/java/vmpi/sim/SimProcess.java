@@ -85,6 +85,10 @@ final class SimProcess implements Idler {
         caughtUp = true;
     }
 
+    Oracle.Channels channels() {
+        return node.channels();
+    }
+
     boolean hasInitialized() {
         return phase != Phase.STARTING;
     }
@@ -102,7 +106,11 @@ final class SimProcess implements Idler {
         if (!caughtUp) {
             throw new AssertionError(this + " waits for others in mid-replay: " + node.describe());
         }
-        fiber.await();
+        if (link.takeCall()) {
+            fiber.pass();
+        } else {
+            fiber.await();
+        }
         waits++;
     }
 

@@ -1,5 +1,6 @@
 package vmpi.pessimist;
 
+import java.util.stream.LongStream;
 import org.agrona.collections.Long2LongHashMap;
 import vmpi.pml.Envelope;
 import vmpi.pml.Host;
@@ -31,6 +32,19 @@ final class KnownProbes {
     void forget() {
         if (!found.isEmpty()) {
             found.clear();
+        }
+    }
+
+    /** Each probe, and what it has found. */
+    long[] state() {
+        LongStream.Builder state = LongStream.builder();
+        found.forEachLong((probe, message) -> state.add(probe).add(message));
+        return state.build().toArray();
+    }
+
+    void restore(long[] state) {
+        for (int i = 0; i < state.length; i += 2) {
+            found.put(state[i], state[i + 1]);
         }
     }
 

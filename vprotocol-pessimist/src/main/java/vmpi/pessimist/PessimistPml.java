@@ -19,6 +19,7 @@ final class PessimistPml extends LoggedPml {
         this.recorded = new RecordedChoices(execution.below(), execution.recording());
         this.replayed = new ReplayedChoices(host, execution.eventReplay());
         this.knownProbes = new KnownProbes(host);
+        execution.keepInImages(knownProbes::state, knownProbes::restore);
     }
 
     @Override

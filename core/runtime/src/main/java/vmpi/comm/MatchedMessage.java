@@ -13,7 +13,7 @@ import vmpi.request.Transfer;
 /** A message that a matched probe has taken. It is received once. */
 public final class MatchedMessage {
     private final PointToPoint messages;
-    private final @Nullable PmlMessage message;
+    private @Nullable PmlMessage message;
     private final Outcome outcome;
     private boolean received;
 
@@ -44,7 +44,9 @@ public final class MatchedMessage {
         Region into = Access.RECEIVE.view(new Region(), buffer, count, type);
         received = true;
         messages.world.countUnreceived(-1);
+        PmlMessage taken = message;
+        message = null;
         return new MessageTransfer(messages, into.length())
-                .await(message == null ? null : messages.world.engine().pml().imrecv(into, message));
+                .await(taken == null ? null : messages.world.engine().pml().imrecv(into, taken));
     }
 }

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 import vmpi.error.CallSite;
 import vmpi.error.Surroundings;
 import vmpi.memory.JdkAccess;
+import vmpi.memory.SignalHandlers;
 
 /**
  * Records a deliberate end of this process: {@code main} returning or throwing, or {@code System.exit}. Any other end is
@@ -50,7 +51,7 @@ final class Ending implements Thread.UncaughtExceptionHandler {
         JdkAccess.afterShutdownHooks(this::record);
         if (logged) {
             // Shutdown hooks would do things that the replacement does not repeat.
-            SIGNALS.forEach(JdkAccess::dieAt);
+            SIGNALS.forEach(SignalHandlers::dieAt);
             Surroundings.stopWith(this::stop);
         }
     }

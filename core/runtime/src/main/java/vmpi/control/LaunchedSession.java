@@ -17,6 +17,9 @@ final class LaunchedSession implements Session, Supervisor {
     private final Roster roster;
     private final Stalls stalls = new Stalls();
     private final LaunchedNetwork network;
+    private final LinkedSaveRounds saveRounds;
+    private volatile @Nullable Supplier<Report.Status> status;
+    private Report.@Nullable Status shownStatus;
     private volatile int probe;
     private volatile @Nullable Ending ending;
 
@@ -26,7 +29,8 @@ final class LaunchedSession implements Session, Supervisor {
         this.roster = new Roster(welcome.peer(), welcome.incarnations(), welcome.epoch(), welcome.anyRecovering());
         this.network = new LaunchedNetwork(uplink, welcome, settings());
         roster.placed(welcome.layout().hosts());
-        uplink.listen(this::onNews, welcome.heartbeatMs());
+        this.saveRounds = new LinkedSaveRounds(uplink::tell, uplink::ask);
+        uplink.listen(this::onNews, welcome.heartbeatMs(), this::tellStatus);
     }
 
     /** From now on a deliberate end of this process is reported. Call it on the main thread. */
@@ -100,6 +104,8 @@ final class LaunchedSession implements Session, Supervisor {
 
     @Override
     public void finalized() {
+        tellStatus();
+        status = null;
         uplink.tell(new Report.Finalized());
     }
 
@@ -135,7 +141,17 @@ final class LaunchedSession implements Session, Supervisor {
 
     @Override
     public Optional<Registry> registry() {
-        return Optional.of(new Registry(uplink));
+        return Optional.of(new Registry(uplink, this::calls));
+    }
+
+    @Override
+    public SaveRounds saveRounds() {
+        return saveRounds;
+    }
+
+    @Override
+    public void showStatus(Supplier<Report.Status> given) {
+        status = given;
     }
 
     @Override
@@ -184,6 +200,20 @@ final class LaunchedSession implements Session, Supervisor {
         return System.getenv(Sessions.OFFLINE_REPLAY_VARIABLE) != null;
     }
 
+    private long calls() {
+        Supplier<Report.Status> source = status;
+        return source == null ? 0 : source.get().calls();
+    }
+
+    private synchronized void tellStatus() {
+        Supplier<Report.Status> source = status;
+        Report.Status now = source == null ? null : source.get();
+        if (now != null && !now.equals(shownStatus)) {
+            shownStatus = now;
+            uplink.tell(now);
+        }
+    }
+
     private Error halt(int status, Report last) {
         uplink.tell(last);
         uplink.stopListening();
@@ -205,10 +235,11 @@ final class LaunchedSession implements Session, Supervisor {
             network.onLayout(layout);
         } else if (notice instanceof Notice.Stabilize) {
             network.onStabilize();
+
         } else if (notice instanceof Notice.Probe asked) {
             probe = asked.round();
         } else {
-            return false;
+            return saveRounds.onNotice(notice);
         }
         return true;
     }

@@ -1,5 +1,6 @@
 package vmpi.control;
 
+import java.util.function.LongSupplier;
 import vmpi.name.Origin;
 
 /** What a rank asks of the name service, and of the records that {@code mpirun} keeps for it.
@@ -7,8 +8,11 @@ import vmpi.name.Origin;
 public final class Registry {
     private final Uplink uplink;
 
-    Registry(Uplink uplink) {
+    private final LongSupplier calls;
+
+    Registry(Uplink uplink, LongSupplier calls) {
         this.uplink = uplink;
+        this.calls = calls;
     }
 
     public Origin origin() {
@@ -27,7 +31,8 @@ public final class Registry {
 
     /** See {@link Report.Exchange}. Returns the value that the key had. */
     public String exchange(String key, String expected, String replacement) {
-        return ((Notice.Exchanged) uplink.ask(new Report.Exchange(key, expected, replacement))).previous();
+        return ((Notice.Exchanged) uplink.ask(new Report.Exchange(calls.getAsLong(), key, expected, replacement)))
+                .previous();
     }
 
     public Notice.Spawned spawn(Report.Spawn request) {

@@ -45,8 +45,8 @@ public sealed interface Report {
     /** {@code Descent}. */
     record AskDescent() implements Report {}
 
-    /** Replaces a published value if it is the expected one. An empty value is none. {@code Exchanged}. */
-    record Exchange(String key, String expected, String replacement) implements Report {}
+    /** Replaces a published value if it is the expected one, in this call of the rank's. An empty value is none. {@code Exchanged}. */
+    record Exchange(long call, String key, String expected, String replacement) implements Report {}
 
     /**
      * Asks for a new job, of so many processes of each command. {@code Spawned}.
@@ -93,6 +93,38 @@ public sealed interface Report {
      * @param round the last {@code Probe} since which it has looked for work
      */
     record Stalled(int round, long activity, String description) implements Report {}
+
+    /** From now on the process takes part in {@link SaveRounds}. */
+    record JoinsSaves() implements Report {}
+
+    /** {@code SaveNow}, or {@code Granted} if it is to go on to its next such point. */
+    record AtSavePoint() implements Report {}
+
+    /** Answers {@code SaveCalled} from inside a call. The peer is negative if the rank waits for any. */
+    record Waiting(int call, int peer) implements Report {}
+
+    /** The checkpoint is 0 if it has not saved. {@code SaveOver}, unless the job is about to stop. */
+    record Saved(long checkpoint) implements Report {}
+
+    /**
+     * How well the rank is protected. It comes every second in which it has changed.
+     *
+     * @param writtenBytes how much the rank has logged, with what has been trimmed
+     * @param checkpoint the number of the newest, or 0
+     * @param checkpointCalls how many of the calls that has behind it
+     * @param obstacle what keeps it from saving; empty if nothing does
+     * @param unreplayable why it cannot recover alone; empty if it can
+     */
+    record Status(
+            long calls,
+            long logBytes,
+            long writtenBytes,
+            long checkpoint,
+            long checkpointBytes,
+            long checkpointCalls,
+            String obstacle,
+            String unreplayable)
+            implements Report {}
 
     /** The process has flushed its output, and prints nothing until it is answered. */
     sealed interface AboutOutput extends Report {}

@@ -1,6 +1,7 @@
 package vmpi.control;
 
 import java.util.Optional;
+import java.util.function.Supplier;
 import vmpi.net.Network;
 
 /** Whoever started this rank, and decides what happens to the job. Any thread may call it. */
@@ -29,6 +30,13 @@ public interface Supervisor {
     default Optional<Registry> registry() {
         return Optional.empty();
     }
+
+    default SaveRounds saveRounds() {
+        return SaveRounds.ALONE;
+    }
+
+    /** From now on {@code status} is asked every second, on any thread, so that users can see it. */
+    default void showStatus(Supplier<Report.Status> status) {}
 
     /** The set-up ends without a jump. A process that does jump must have printed the same in its own. */
     default void endSetUpOutput() {}

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** A rank's connection to {@code mpirun}, with the thread that listens on it. The process does not outlive it. */
 final class Uplink {
     private static final long RETRY_NS = 1_000_000;
+    private static final long TICK_MS = 1000;
 
     private final Selector selector;
     private final ControlLink<Notice, Report> link;
@@ -44,9 +45,10 @@ final class Uplink {
      *
      * @param news takes the notices that answer nothing, and returns false for the others
      * @param heartbeatMs 0 for none
+     * @param tick runs whenever the thread wakes, which is at least once a second
      */
-    void listen(Predicate<Notice> news, long heartbeatMs) {
-        Thread thread = new Thread(() -> run(news, heartbeatMs), "vmpi-link");
+    void listen(Predicate<Notice> news, long heartbeatMs, Runnable tick) {
+        Thread thread = new Thread(() -> run(news, heartbeatMs, tick), "vmpi-link");
         thread.setDaemon(true);
         thread.start();
     }
@@ -81,7 +83,7 @@ final class Uplink {
         selector.wakeup();
     }
 
-    private void run(Predicate<Notice> news, long heartbeatMs) {
+    private void run(Predicate<Notice> news, long heartbeatMs, Runnable tick) {
         try {
             while (listening) {
                 for (Notice notice; (notice = link.receive()) != null; ) {
@@ -93,8 +95,9 @@ final class Uplink {
                 if (heartbeatMs > 0) {
                     tell(new Report.Heartbeat());
                 }
+                tick.run();
                 Thread.interrupted();
-                select(heartbeatMs);
+                select(heartbeatMs > 0 ? Math.min(heartbeatMs, TICK_MS) : TICK_MS);
             }
         } catch (IOException mpirunIsGone) {
             Runtime.getRuntime().halt(1);

@@ -7,25 +7,19 @@ import java.util.stream.Stream;
 import vmpi.memory.JdkAccess;
 
 /** Finds the virtual threads, which {@link Thread#getAllStackTraces} leaves out and no public method lists. */
-final class VirtualThreads {
+public final class VirtualThreads {
     private static final String PACKAGE = "jdk.internal.vm";
     private static final int FIRST_VERSION = 21;
 
     private VirtualThreads() {}
 
-    static Map<Thread, StackTraceElement[]> stackTraces() {
+    public static Map<Thread, StackTraceElement[]> stackTraces() {
         Map<Thread, StackTraceElement[]> stacks = new HashMap<>();
         if (Runtime.version().feature() >= FIRST_VERSION) {
-            JdkAccess.open();
             try {
-                Method open = Module.class.getDeclaredMethod("implAddOpens", String.class, Module.class);
-                open.setAccessible(true);
-                open.invoke(Object.class.getModule(), PACKAGE, VirtualThreads.class.getModule());
-                collect(
-                        Class.forName(PACKAGE + ".ThreadContainers")
-                                .getMethod("root")
-                                .invoke(null),
-                        stacks);
+                Class<?> containers = Class.forName(PACKAGE + ".ThreadContainers");
+                JdkAccess.openPackageOf(containers);
+                collect(containers.getMethod("root").invoke(null), stacks);
             } catch (ReflectiveOperationException e) {
                 throw new IllegalStateException("vmpi runs on Java 17 to 25, and this is " + Runtime.version(), e);
             }
@@ -33,7 +27,7 @@ final class VirtualThreads {
         return stacks;
     }
 
-    static boolean isVirtual(Thread thread) {
+    public static boolean isVirtual(Thread thread) {
         return thread.getClass().getName().equals("java.lang.VirtualThread");
     }
 

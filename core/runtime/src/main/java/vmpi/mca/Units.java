@@ -54,6 +54,16 @@ public final class Units {
         return tenths / 10 + "." + tenths % 10 + " " + SIZE_PREFIXES.charAt(power - 1) + "iB";
     }
 
+    /** Such as {@code 40 s}, {@code 12 min}, {@code 5 h} or {@code 3 days}. */
+    public static String roughly(Duration time) {
+        if (time.toMinutes() < 2) {
+            return Math.max(0, time.toSeconds()) + " s";
+        } else if (time.toHours() < 2) {
+            return time.toMinutes() + " min";
+        }
+        return time.toDays() < 2 ? time.toHours() + " h" : time.toDays() + " days";
+    }
+
     /** On Java 25, {@link BigDecimal} starts the common pool, whose size the program may be about to set. */
     private static long scale(String text, long unit) {
         String number = text.substring(0, numberLength(text));

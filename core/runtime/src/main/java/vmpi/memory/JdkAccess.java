@@ -4,7 +4,6 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Constructor;
-import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.List;
 
@@ -26,15 +25,17 @@ public final class JdkAccess {
             "sun.nio.ch",
             "sun.nio.fs");
 
+    private static final MethodHandle ADD_OPENS;
+
     static {
         try {
-            MethodHandle addOpens = lookupInModule()
+            ADD_OPENS = lookupInModule()
                     .findVirtual(
                             Module.class,
                             "implAddOpens",
                             MethodType.methodType(void.class, String.class, Module.class));
             for (String name : PACKAGES) {
-                addOpens.invoke(Object.class.getModule(), name, JdkAccess.class.getModule());
+                ADD_OPENS.invoke(Object.class.getModule(), name, JdkAccess.class.getModule());
             }
         } catch (Throwable e) {
             throw new IllegalStateException("vmpi runs on Java 17 to 25, and this is " + Runtime.version(), e);
@@ -48,6 +49,15 @@ public final class JdkAccess {
         // The class initialiser does the work, once.
     }
 
+    /** Opens one more package to vmpi's own module. */
+    public static void openPackageOf(Class<?> type) {
+        try {
+            ADD_OPENS.invoke(type.getModule(), type.getPackageName(), JdkAccess.class.getModule());
+        } catch (Throwable e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
     /** Has the thread that ends the JVM run {@code action}, once the program's shutdown hooks have finished. */
     public static void afterShutdownHooks(Runnable action) {
         try {
@@ -55,23 +65,6 @@ public final class JdkAccess {
                     .getDeclaredMethod("add", int.class, boolean.class, Runnable.class);
             add.setAccessible(true);
             add.invoke(null, LAST_SHUTDOWN_SLOT, false, action);
-        } catch (ReflectiveOperationException e) {
-            throw new IllegalStateException(e);
-        }
-    }
-
-    /** Lets a signal such as {@code TERM} end the process at once, with no shutdown hook. */
-    public static void dieAt(String signal) {
-        try {
-            Class<?> type = Class.forName("sun.misc.Signal");
-            Class<?> handler = Class.forName("sun.misc.SignalHandler");
-            type.getMethod("handle", type, handler)
-                    .invoke(
-                            null,
-                            type.getConstructor(String.class).newInstance(signal),
-                            handler.getField("SIG_DFL").get(null));
-        } catch (InvocationTargetException e) {
-            // Under -Xrs the JVM leaves signals alone, to the same effect.
         } catch (ReflectiveOperationException e) {
             throw new IllegalStateException(e);
         }

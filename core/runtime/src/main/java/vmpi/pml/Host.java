@@ -1,5 +1,7 @@
 package vmpi.pml;
 
+import java.util.List;
+
 /**
  * The host PML, as in Open MPI: the one that really moves messages. This adds to {@link Pml} what a wrapping protocol
  * needs, since numbering, matching and acknowledging happen below the calls.
@@ -58,6 +60,19 @@ public interface Host extends Pml {
 
     HostState snapshot();
 
-    /** Replaces the counters and the unmatched messages, whose payloads are then fetched. */
-    void restore(HostState state);
+    /** The requests that are not complete, with the receives in the order of their starts. */
+    List<PmlRequest> underWay();
+
+    /** Whether a synchronous send waits for its match. */
+    boolean isSendingSynchronously();
+
+    /** The peer that a blocking call waits for; {@link #ANY_SOURCE} if that is not known. */
+    int awaitedPeer();
+
+    /**
+     * Replaces the counters and the unmatched messages, whose payloads are then fetched.
+     *
+     * @param underWay copies of what {@link #underWay} gave with the state. The sends complete, since they are logged
+     */
+    void restore(HostState state, List<PmlRequest> underWay);
 }

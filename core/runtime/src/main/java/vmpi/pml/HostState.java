@@ -3,11 +3,12 @@ package vmpi.pml;
 import java.util.List;
 
 /**
- * A host with no operation under way.
+ * A host between two calls.
  *
  * @param channels by peer
  * @param receives how many receives it has started
- * @param unmatched the messages that have arrived and wait for a receive, in their order of arrival within a context
+ * @param unmatched the messages that have arrived and wait for a receive, in their order of arrival within a context, and
+ *     then those whose payload a receive is still taking in
  */
 public record HostState(List<Channel> channels, long receives, List<Header> unmatched) {
     /** How many messages have gone to and come from one peer, and the locator of the last that came. */

@@ -1,5 +1,7 @@
 package vmpi.process;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -34,6 +36,8 @@ public final class ProcessRuntime {
     private @Nullable Session session;
     private @Nullable ProtectedData protectedData;
     private @Nullable Checkpoints checkpoints;
+    private volatile @Nullable Rank opened;
+    private volatile boolean wantsManyThreads;
     private volatile @Nullable World running;
     private volatile @Nullable Thread mainThread;
 
@@ -80,13 +84,7 @@ public final class ProcessRuntime {
         if (isInitialized()) {
             throw ErrorClass.OTHER.error("MPI.Init has been called before, and a process may call it only once");
         }
-        Rank rank;
-        try {
-            rank = rankOpener.apply(session());
-        } catch (ConfigurationException e) {
-            throw session().supervisor().abort(1, String.valueOf(e.getMessage()));
-        }
-        session().initialized(wanted == ThreadLevel.MULTIPLE);
+        Rank rank = open(wanted == ThreadLevel.MULTIPLE);
         rank.gate().enter();
         try {
             World world = new World(rank);
@@ -97,6 +95,31 @@ public final class ProcessRuntime {
         } finally {
             rank.gate().exit();
         }
+    }
+
+    /** Takes the place of {@code Init} in a process that starts from an image. {@code restore} calls {@link #restoreState}. */
+    public synchronized void resume(boolean manyThreads, Runnable restore) {
+        open(manyThreads).gate().visit(restore);
+    }
+
+    /** All that an image must hold of this. The {@link #rank} is not part of it. */
+    public Object state() {
+        return world();
+    }
+
+    public void restoreState(Object state) {
+        running = (World) state;
+        mainThread = Thread.currentThread();
+    }
+
+    /** The rank, once {@code Init} or {@link #resume} has opened it. */
+    public Rank rank() {
+        return requireNonNull(opened);
+    }
+
+    /** Whether the program has asked for {@code THREAD_MULTIPLE}. */
+    public boolean wantsManyThreads() {
+        return wantsManyThreads;
     }
 
     /** {@code Finalize}. */
@@ -152,5 +175,18 @@ public final class ProcessRuntime {
 
     public boolean isMainThread() {
         return Thread.currentThread().equals(mainThread);
+    }
+
+    private Rank open(boolean manyThreads) {
+        Rank rank;
+        try {
+            rank = rankOpener.apply(session());
+        } catch (ConfigurationException e) {
+            throw session().supervisor().abort(1, String.valueOf(e.getMessage()));
+        }
+        opened = rank;
+        wantsManyThreads = manyThreads;
+        session().initialized(manyThreads);
+        return rank;
     }
 }

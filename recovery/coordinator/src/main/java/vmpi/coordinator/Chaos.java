@@ -18,13 +18,16 @@ import vmpi.mca.Units;
 
 /** Kills ranks by a schedule that the user has asked for, and that the same arguments repeat. */
 public final class Chaos {
-    private static final List<String> KEYS = List.of("every", "kills", "seed", "rank", "call");
-    private static final String USAGE = "every=TIME[,kills=N][,seed=N][,rank=R], or rank=R,call=N";
+    private static final List<String> KEYS = List.of("every", "kills", "seed", "rank", "call", "saves");
+    private static final String USAGE = "every=TIME[,kills=N][,seed=N][,rank=R], rank=R,call=N, or rank=R,saves=N";
     private static final String CAUSE = "was killed by --chaos";
 
     private final int ranks;
     private final List<String> arguments = new ArrayList<>();
     private final Map<Integer, TreeSet<Long>> calls = new TreeMap<>();
+    /** By rank, after how many more of its saves it is killed. */
+    private final Map<Integer, Long> saves = new TreeMap<>();
+
     private final List<Timed> timed = new ArrayList<>();
 
     /** Reads the values of each {@code --chaos}, and throws {@link ConfigurationException} at a bad one. */
@@ -65,6 +68,13 @@ public final class Chaos {
         lifecycle.kill(peer, CAUSE + " at its call " + call);
     }
 
+    void onSaved(int peer, JobLifecycle lifecycle) {
+        if (saves.getOrDefault(peer, 0L) > 0) {
+            saves.merge(peer, -1L, Long::sum);
+            lifecycle.kill(peer, CAUSE + " after a save");
+        }
+    }
+
     /** Once the job has ended: a sentence for each schedule that has not had its kills. */
     List<String> missed() {
         List<String> missed = new ArrayList<>();
@@ -88,6 +98,9 @@ public final class Chaos {
         if (values.containsKey("call")) {
             require(rank >= 0 && values.size() == 2);
             calls.computeIfAbsent(rank, key -> new TreeSet<>()).add(positive(values.get("call")));
+        } else if (values.containsKey("saves")) {
+            require(rank >= 0 && values.size() == 2);
+            saves.put(rank, positive(values.get("saves")));
         } else {
             long meanNs = Units.parseDuration(values.computeIfAbsent("every", key -> "2s"))
                     .toNanos();

@@ -2,11 +2,16 @@ package vmpi.coordinator;
 
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import java.util.OptionalInt;
+import java.util.OptionalLong;
+import java.util.concurrent.TimeUnit;
 import vmpi.control.Notice;
 import vmpi.control.Report;
 import vmpi.job.JobSpec;
 import vmpi.job.Milestone;
+import vmpi.job.RegistryChange;
 import vmpi.mca.ConfigurationException;
 import vmpi.mca.Settings;
 import vmpi.name.NameService;
@@ -40,6 +45,11 @@ public final class Controller {
     private static final int INTERRUPTED = 128 + 2;
     private static final int BROKEN_PIPE = 128 + 13;
 
+    /** After a signal, ranks have so long to begin their saves, and so long to finish them. */
+    private static final long STOP_NS = TimeUnit.SECONDS.toNanos(3);
+
+    private static final long LONGEST_STOP_NS = TimeUnit.SECONDS.toNanos(25);
+
     private final NameService names;
     private final JobHosts hosts;
     private final Driver driver;
@@ -53,8 +63,10 @@ public final class Controller {
     private final Connections connections;
     private final SpawnRequests spawns;
     private final HostLoss hostLoss;
+    private final SaveCoordinator saves;
     private final Heartbeats heartbeats = new Heartbeats();
     private long cycleNs;
+    private OptionalLong stopAskedNs = OptionalLong.empty();
 
     /**
      * @param names empty; the job's ranks are given their names here
@@ -69,12 +81,14 @@ public final class Controller {
         this.chaos = chaos;
         this.job = new CurrentJob(spec, driver);
         this.processes = new Processes(hosts);
-        this.programs = new PeerPrograms(names, hosts, spec);
+        this.programs = new PeerPrograms(names, hosts, spec, change -> job.note(change, names.size()));
         JobOutput jobOutput = new JobOutput(console, spec.tagOutput(), processes::notify);
-        this.lifecycle = new JobLifecycle(names, processes, jobOutput, job::tell, programs::forgetDynamic, timer);
+        this.lifecycle = new JobLifecycle(
+                names, processes, jobOutput, job::tell, this::onJobRestarted, programs::isRetired, timer);
+        this.saves = new SaveCoordinator(processes, lifecycle);
         this.output = new OutputRelay(jobOutput, lifecycle, job);
         this.connections = new Connections(names, lifecycle, processes);
-        this.spawns = new SpawnRequests(programs, lifecycle, processes, hosts, job);
+        this.spawns = new SpawnRequests(programs, lifecycle, processes, hosts);
         this.hostLoss = new HostLoss(names, hosts, processes, lifecycle, job);
         this.cycleNs = timer.nowNs();
         heartbeats.setTimeout(RecoveryPolicy.of(spec.settings()).stoppedTimeout());
@@ -96,14 +110,19 @@ public final class Controller {
         lifecycle.start();
     }
 
+    /** Takes over what an earlier run has spawned and published. It comes before {@link #protect}. */
+    public void repeat(List<RegistryChange> changes) {
+        changes.forEach(programs::repeat);
+        lifecycle.grow(false);
+    }
+
     /**
      * Starts a protected job whose earlier processes have all died.
      *
-     * @param dynamicPeers how many peers it has had, if it has spawned or published a name
+     * @param unknownPeers how many peers it has had, if it has spawned or published a name and left no record of that
      */
-    public void resume(OptionalInt dynamicPeers) {
-        dynamicPeers.ifPresent(lifecycle::onDynamic);
-        lifecycle.resume();
+    public void resume(OptionalInt unknownPeers) {
+        lifecycle.resume(unknownPeers);
     }
 
     /** Starts one rank and no other. A debugger may hold it for any time. */
@@ -130,6 +149,7 @@ public final class Controller {
             onStarted(started, nowNs);
         } else if (event instanceof Event.Disconnected gone) {
             processes.onDisconnected(gone.peer());
+            saves.onGone(gone.peer());
             heartbeats.forget(gone.peer());
             lifecycle.onDisconnected(gone.peer());
         } else if (event instanceof Event.Ended ended) {
@@ -150,6 +170,7 @@ public final class Controller {
         lifecycle.advance();
         heartbeats.killSilent(lifecycle, nowNs);
         connections.advance(nowNs);
+        saves.advance(nowNs);
     }
 
     /** Whether the next cycle has work to do even if no event arrives. */
@@ -167,6 +188,11 @@ public final class Controller {
         return lifecycle.status().isPresent();
     }
 
+    /** By peer, its checkpoint in the last round that all have completed together. */
+    public Map<Integer, Long> agreedCheckpoints() {
+        return saves.agreed();
+    }
+
     /** How far the standard output of the peer's process is, against that of its earlier processes. */
     public JobOutput.Progress outputProgress(int peer) {
         return output.progress(peer);
@@ -175,6 +201,31 @@ public final class Controller {
     /** Ends the job because {@code mpirun} has been sent a signal. */
     public void interrupt() {
         lifecycle.cancel(INTERRUPTED, "mpirun has been told to stop, which ends the job.");
+    }
+
+    /** As {@link #interrupt}, once the ranks that can have saved. Call it in each cycle. Returns whether it still waits. */
+    public boolean saveAndInterrupt(long nowNs) {
+        if (stopAskedNs.isEmpty()) {
+            stopAskedNs = OptionalLong.of(nowNs);
+            if (lifecycle.isUndisturbed() && saves.callLastRound()) {
+                tell("the ranks save before the job stops. A second signal stops it at once.");
+            }
+        }
+        boolean waits = lifecycle.isUndisturbed()
+                && !saves.isDone()
+                && nowNs - stopAskedNs.getAsLong() < (saves.isAnyWriting() ? LONGEST_STOP_NS : STOP_NS);
+        if (!waits) {
+            interrupt();
+        }
+        return waits;
+    }
+
+    /** Has the ranks save, and go on. */
+    public void saveAll() {
+        tell(
+                saves.callRound()
+                        ? "the ranks have been asked to save."
+                        : "no rank saves on demand: that takes images, or calls of Checkpoint.saveIfDue().");
     }
 
     /** Ends the job for a cause that the user can remove before resuming it. */
@@ -230,6 +281,11 @@ public final class Controller {
         }
     }
 
+    private void onJobRestarted(List<Long> calls) {
+        programs.onJobRestarted(calls);
+        saves.forgetAgreed();
+    }
+
     private void onStarted(Event.Started started, long nowNs) {
         job.note(started.peer(), Milestone.Kind.START, names.incarnation(started.peer()));
         if (!started.isScript()) {
@@ -239,6 +295,7 @@ public final class Controller {
 
     private void onEnded(int peer, int status) {
         processes.onEnded(peer);
+        saves.onGone(peer);
         heartbeats.forget(peer);
         job.note(peer, Milestone.Kind.END, status);
         lifecycle.onEnded(peer, status);
@@ -246,7 +303,11 @@ public final class Controller {
 
     private void onReport(int peer, Report report, long nowNs) {
         job.storage().ifPresent(storage -> keepRecord(storage, peer, report));
-        if (output.onReport(peer, report)
+        if (report instanceof Report.Saved saved && saved.checkpoint() > 0) {
+            chaos.onSaved(peer, lifecycle);
+        }
+        if (saves.onReport(peer, report)
+                || output.onReport(peer, report)
                 || spawns.onReport(peer, report)
                 || connections.onReport(peer, report, nowNs)) {
             return;
@@ -273,6 +334,8 @@ public final class Controller {
             storage.note(peer, Milestone.Kind.LIVE, caughtUp.calls());
         } else if (report instanceof Report.MarkOutput) {
             storage.note(peer, Milestone.Kind.CHECKPOINT, 0);
+        } else if (report instanceof Report.Status status) {
+            storage.onStatus(peer, hosts.placeOf(peer).host(), status);
         } else if (report instanceof Report.AskClasses) {
             processes.notify(peer, storage.classes(peer));
         } else if (report instanceof Report.AddClasses added) {

@@ -1,9 +1,11 @@
 package vmpi.coordinator;
 
+import java.io.IOException;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import vmpi.job.JobSpec;
 import vmpi.job.Milestone;
+import vmpi.job.RegistryChange;
 import vmpi.output.Console;
 
 /** The job's description and, if it is protected, its storage. A rank's settings may switch protection on after the start. */
@@ -38,6 +40,16 @@ final class CurrentJob {
         driver.show(text);
         if (storage != null) {
             storage.note(Console.harmless(text));
+        }
+    }
+
+    void note(RegistryChange change, int peers) {
+        try {
+            if (storage != null) {
+                storage.onRegistryChanged(change, peers);
+            }
+        } catch (IOException e) {
+            tell("this job must not be resumed, since its folder cannot be written: " + e.getMessage() + ".");
         }
     }
 

@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 import vmpi.control.Notice;
 import vmpi.control.Report;
@@ -33,7 +34,8 @@ final class JobLifecycle {
     private final Processes processes;
     private final JobOutput output;
     private final Consumer<String> user;
-    private final Runnable onJobRestarted;
+    private final Consumer<List<Long>> onJobRestarted;
+    private final IntPredicate isRetired;
     private final Timer timer;
     private final List<RankState> ranks = new ArrayList<>();
     private final DeadlockDetector deadlocks;
@@ -45,14 +47,16 @@ final class JobLifecycle {
     private boolean suspended;
     private @Nullable RecoveryRules recovery;
 
-    /** {@code onJobRestarted} is run when every rank is about to start afresh. */
+    /** When every rank is about to start afresh, {@code onJobRestarted} gets each one's calls so far; none for the top. */
     JobLifecycle(
             NameService names,
             Processes processes,
             JobOutput output,
             Consumer<String> user,
-            Runnable onJobRestarted,
+            Consumer<List<Long>> onJobRestarted,
+            IntPredicate isRetired,
             Timer timer) {
+        this.isRetired = isRetired;
         this.names = names;
         this.processes = processes;
         this.output = output;
@@ -81,30 +85,34 @@ final class JobLifecycle {
         start();
     }
 
-    /** The job has published a name, or has spawned so that it has had this many peers. Starts those that are new. */
-    void onDynamic(int peers) {
+    /** Takes in the peers that have been spawned, and starts them if they are {@code fresh}. */
+    void grow(boolean fresh) {
         if (recovery != null) {
-            recovery.onDynamic(peers);
+            recovery.grow(names.size());
         }
         if (ranks.size() < names.size()) {
             processes.broadcast(new Notice.Grown(names.size()));
         }
         for (int peer = ranks.size(); peer < names.size(); peer++) {
-            ranks.add(new RankState(peer));
-            launch(ranks.get(peer));
+            ranks.add(new RankState(peer).successor(isRetired.test(peer)));
+            if (fresh) {
+                launch(ranks.get(peer));
+            }
         }
     }
 
-    /** Starts a protected job whose earlier processes have all died. */
-    void resume() {
-        Optional<String> obstacle = requireNonNull(recovery).obstacleToResume();
+    /** See {@link Controller#resume}. */
+    void resume(OptionalInt unknownPeers) {
+        Optional<String> obstacle = requireNonNull(recovery).obstacleToResume(unknownPeers);
         if (obstacle.isPresent()) {
             fallBack("the job cannot be replayed: " + obstacle.get() + ".", 1);
             return;
         }
         for (RankState rank : ranks) {
-            recovery.beginResume(rank, timer.nowNs());
-            raiseIncarnation(rank);
+            if (!rank.retired) {
+                recovery.beginResume(rank, timer.nowNs());
+                raiseIncarnation(rank);
+            }
         }
         start();
     }
@@ -121,6 +129,11 @@ final class JobLifecycle {
     boolean isUndisturbed() {
         return isRunning()
                 && ranks.stream().noneMatch(rank -> rank.recovering || (rank.running && rank.killedFor != null));
+    }
+
+    /** Whether the job is undisturbed, and these are all its ranks. */
+    boolean runsOnly(Set<Integer> peers) {
+        return isUndisturbed() && ranks.stream().allMatch(rank -> rank.retired || peers.contains(rank.peer));
     }
 
     /** Whether a process of this peer is running, and is not being killed. */
@@ -449,9 +462,9 @@ final class JobLifecycle {
         user.accept("restarting the whole job from " + (fromCheckpoints ? "its checkpoints" : "the top")
                 + " (mpi.recovery.fallback=restart).");
         output.onJobRestarted(fromCheckpoints);
-        onJobRestarted.run();
+        onJobRestarted.accept(fromCheckpoints ? requireNonNull(recovery).calls() : List.of());
         ranks.forEach(rank -> reports.forget(rank.peer));
-        ranks.replaceAll(rank -> rank.successor(names.name(rank.peer).job() > 0));
+        ranks.replaceAll(rank -> rank.successor(isRetired.test(rank.peer)));
         ranks.forEach(rank -> rank.rewound = true);
         ranks.forEach(this::raiseIncarnation);
         phase = Phase.RUNNING;

@@ -4,8 +4,10 @@ import java.io.IOException;
 import java.util.function.Consumer;
 import java.util.function.IntUnaryOperator;
 import vmpi.control.Notice;
+import vmpi.control.Report;
 import vmpi.job.JobSpec;
 import vmpi.job.Milestone;
+import vmpi.job.RegistryChange;
 import vmpi.output.OutputStore;
 import vmpi.vprotocol.job.LoggedProgress;
 import vmpi.vprotocol.job.Logs;
@@ -53,8 +55,11 @@ public interface JobStorage {
 
     default void onChangesFiles(int peer) {}
 
-    /** The job has spawned or published a name, and has had this many peers. */
-    default void markDynamic(int peers) throws IOException {}
+    /** The job has spawned or published a name, or has gone back after that. It has had this many peers. */
+    default void onRegistryChanged(RegistryChange change, int peers) throws IOException {}
+
+    /** What a rank on this host has said of its protection. */
+    default void onStatus(int peer, String host, Report.Status status) {}
 
     /** Adds a message that the user has been shown to the job's history. */
     default void note(String text) {}

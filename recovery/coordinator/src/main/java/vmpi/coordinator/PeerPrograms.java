@@ -1,15 +1,19 @@
 package vmpi.coordinator;
 
+import static java.util.Objects.requireNonNull;
+
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import vmpi.control.Notice;
 import vmpi.control.Report;
 import vmpi.job.JobSpec;
+import vmpi.job.RegistryChange;
 import vmpi.mca.ConfigurationException;
 import vmpi.name.NameService;
 import vmpi.name.ProcessName;
@@ -25,8 +29,15 @@ final class PeerPrograms {
     private final Map<Long, Integer> firstPeerByContext = new HashMap<>();
     private final Map<String, String> published = new HashMap<>();
 
-    /** Names the ranks of the first job. */
-    PeerPrograms(NameService names, JobHosts hosts, JobSpec job) {
+    /** The changes to those names since the job last started from the top. */
+    private final List<RegistryChange.Named> namings = new ArrayList<>();
+
+    private final Consumer<RegistryChange> onChange;
+    private int retiredBelow;
+
+    /** Names the ranks of the first job. {@code onChange} is to keep each change for {@link #repeat}. */
+    PeerPrograms(NameService names, JobHosts hosts, JobSpec job, Consumer<RegistryChange> onChange) {
+        this.onChange = onChange;
         this.names = names;
         this.hosts = hosts;
         this.cell = names.createCell();
@@ -74,28 +85,67 @@ final class PeerPrograms {
         return peers.get(peer).descent;
     }
 
-    Notice.Exchanged exchange(Report.Exchange request) {
+    /** Whether the peer was spawned before the job last started from the top, and so never runs again. */
+    boolean isRetired(int peer) {
+        return peer < retiredBelow && names.name(peer).job() > 0;
+    }
+
+    Notice.Exchanged exchange(int peer, Report.Exchange request) {
         String previous = published.getOrDefault(request.key(), "");
-        if (previous.equals(request.expected())) {
-            published.compute(
-                    request.key(), (key, old) -> request.replacement().isEmpty() ? null : request.replacement());
+        if (previous.equals(request.expected()) && !previous.equals(request.replacement())) {
+            make(new RegistryChange.Named(peer, request.call(), request.key(), request.replacement()));
         }
         return new Notice.Exchanged(previous);
     }
 
     /** Names and places the processes of a new job, unless this request has been made before. */
-    Notice.Spawned spawn(Report.Spawn request) {
+    Notice.Spawned spawn(int peer, Report.Spawn request) {
         try {
-            return new Notice.Spawned(firstPeerByContext.computeIfAbsent(request.context(), key -> add(request)), "");
+            if (!firstPeerByContext.containsKey(request.context())) {
+                make(new RegistryChange.Spawned(peer, request));
+            }
+            return new Notice.Spawned(requireNonNull(firstPeerByContext.get(request.context())), "");
         } catch (ConfigurationException | IllegalArgumentException e) {
             return new Notice.Spawned(0, String.valueOf(e.getMessage()));
         }
     }
 
-    /** The whole job starts again, and will spawn and publish anew. */
-    void forgetDynamic() {
-        firstPeerByContext.clear();
+    /** The whole job starts again: from checkpoints that have these calls behind them, by peer, or with none from the top. */
+    void onJobRestarted(List<Long> calls) {
+        if (!firstPeerByContext.isEmpty() || !namings.isEmpty()) {
+            make(new RegistryChange.Rewound(calls));
+        }
+    }
+
+    /** Makes a change that an earlier run of the job has made. */
+    void repeat(RegistryChange change) {
+        if (change instanceof RegistryChange.Spawned spawned) {
+            firstPeerByContext.put(spawned.request().context(), add(spawned.request()));
+        } else if (change instanceof RegistryChange.Named named) {
+            namings.add(named);
+            published.compute(named.key(), (key, old) -> named.value().isEmpty() ? null : named.value());
+        } else {
+            rewind(((RegistryChange.Rewound) change).calls());
+        }
+    }
+
+    private void make(RegistryChange change) {
+        repeat(change);
+        onChange.accept(change);
+    }
+
+    /** Checkpoints that agree lie after every spawn, so only a start from the top undoes those. */
+    private void rewind(List<Long> calls) {
+        if (calls.isEmpty()) {
+            firstPeerByContext.clear();
+            retiredBelow = peers.size();
+        }
+        List<RegistryChange.Named> kept = namings.stream()
+                .filter(named -> named.peer() < calls.size() && named.call() <= calls.get(named.peer()))
+                .toList();
+        namings.clear();
         published.clear();
+        kept.forEach(this::repeat);
     }
 
     private int add(Report.Spawn request) {

@@ -3,6 +3,7 @@ package vmpi.coordinator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import vmpi.vprotocol.job.Logs;
@@ -15,7 +16,7 @@ final class RecoveryRules {
     private @Nullable String givenUp;
     private boolean fromCheckpoints;
     private boolean checkpointsFail;
-    private boolean dynamic;
+
     private final Set<String> failures = new HashSet<>();
     private long jobProgress;
     private int jobRestartsWithoutProgress;
@@ -36,18 +37,25 @@ final class RecoveryRules {
                 .or(() -> Optional.ofNullable(givenUp));
     }
 
-    /** No checkpoint holds what {@code mpirun} knows of spawns and names, so the whole job can start only from the top. */
-    void onDynamic(int peers) {
-        dynamic = true;
+    void grow(int peers) {
         logs.grow(peers);
+    }
+
+    /** By peer, how many calls its logs hold. */
+    List<Long> calls() {
+        return ranks.stream().map(rank -> logs.calls(rank.peer)).toList();
     }
 
     boolean hasGivenUp() {
         return givenUp != null;
     }
 
-    Optional<String> obstacleToResume() {
-        return dynamic ? Optional.of("it has spawned processes or used ports") : logs.obstacleToResume();
+    Optional<String> obstacleToResume(OptionalInt unknownPeers) {
+        unknownPeers.ifPresent(logs::grow);
+        checkpointsFail = unknownPeers.isPresent();
+        return checkpointsFail
+                ? Optional.of("it has spawned processes or used ports, and has no record of them")
+                : logs.obstacleToResume();
     }
 
     /** Counts a restart of one rank, or returns false if there have been too many without progress. */
@@ -106,7 +114,7 @@ final class RecoveryRules {
     boolean rewind() {
         ranks.stream().filter(rank -> rank.unprotected).forEach(rank -> logs.onUnprotected(rank.peer));
         givenUp = null;
-        fromCheckpoints = logs.rewind(!checkpointsFail && !dynamic);
+        fromCheckpoints = logs.rewind(!checkpointsFail);
         checkpointsFail = false;
         if (!fromCheckpoints) {
             failures.clear();

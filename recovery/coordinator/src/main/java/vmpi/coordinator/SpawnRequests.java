@@ -1,6 +1,5 @@
 package vmpi.coordinator;
 
-import java.io.IOException;
 import vmpi.control.Notice;
 import vmpi.control.Report;
 
@@ -10,14 +9,12 @@ final class SpawnRequests {
     private final JobLifecycle lifecycle;
     private final Processes processes;
     private final JobHosts hosts;
-    private final CurrentJob job;
 
-    SpawnRequests(PeerPrograms programs, JobLifecycle lifecycle, Processes processes, JobHosts hosts, CurrentJob job) {
+    SpawnRequests(PeerPrograms programs, JobLifecycle lifecycle, Processes processes, JobHosts hosts) {
         this.programs = programs;
         this.lifecycle = lifecycle;
         this.processes = processes;
         this.hosts = hosts;
-        this.job = job;
     }
 
     /** Returns whether the report has been answered. A job that is ending or restarting spawns and publishes nothing. */
@@ -25,9 +22,9 @@ final class SpawnRequests {
         if (report instanceof Report.AskDescent) {
             processes.notify(peer, programs.descent(peer));
         } else if (report instanceof Report.Exchange exchange && lifecycle.isRunning()) {
-            answer(peer, programs.exchange(exchange));
+            answer(peer, programs.exchange(peer, exchange));
         } else if (report instanceof Report.Spawn spawn && lifecycle.isRunning()) {
-            answer(peer, programs.spawn(spawn));
+            answer(peer, programs.spawn(peer, spawn));
         } else {
             return false;
         }
@@ -35,19 +32,10 @@ final class SpawnRequests {
     }
 
     private void answer(int peer, Notice answer) {
-        job.storage().ifPresent(this::markDynamic);
         if (answer instanceof Notice.Spawned && hosts.areMany()) {
             processes.announceLayout();
         }
-        lifecycle.onDynamic(programs.size());
+        lifecycle.grow(true);
         processes.notify(peer, answer);
-    }
-
-    private void markDynamic(JobStorage storage) {
-        try {
-            storage.markDynamic(programs.size());
-        } catch (IOException e) {
-            job.tell("this job must not be resumed, since its folder cannot be written: " + e.getMessage() + ".");
-        }
     }
 }

@@ -19,14 +19,12 @@ import vmpi.mca.Setting;
 import vmpi.mca.Settings;
 import vmpi.name.Directory;
 import vmpi.vprotocol.job.JobLogs;
+import vmpi.vprotocol.log.LogLimits;
 import vmpi.vprotocol.undo.UnloggedPeriod;
 
 /** A protected job's folder, locked by the one {@code mpirun} that runs the job. */
 public final class JobFolder implements AutoCloseable {
-    public static final Setting<String> DIR = Setting.text(
-            "mpi.vprotocol.dir",
-            "",
-            "The job's folder, new or empty, which is then kept. Default: a temporary one, kept only on failure.");
+    public static final Setting<String> DIR = LogLimits.FOLDER;
 
     private static final String DYNAMIC = "peers";
     private static final String BOOT = "boot";
@@ -189,6 +187,10 @@ public final class JobFolder implements AutoCloseable {
 
     public void note(String text) throws IOException {
         history.append(JobHistory.Entry.message(System.currentTimeMillis(), text));
+    }
+
+    public void note(RegistryChange change) throws IOException {
+        history.append(JobHistory.Entry.of(change));
     }
 
     public void note(Milestone milestone) throws IOException {

@@ -6,6 +6,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Consumer;
 import org.agrona.DirectBuffer;
 import org.agrona.MutableDirectBuffer;
@@ -21,9 +23,9 @@ import vmpi.vprotocol.store.JournalReader;
  *
  * <pre>
  *  0-7   when mpirun learnt of it, in milliseconds since 1970
- *  8-15  a milestone's value
+ *  8-15  a milestone's value, or the call of a change
  * 16-17  the rank
- * 18     0 a message, 1 lines of a class list, 2 START, 3 LIVE, 4 CHECKPOINT, 5 END
+ * 18     0 a message, 1 lines of a class list, 2 START, 3 LIVE, 4 CHECKPOINT, 5 END, 6 a {@link RegistryChange}
  * 19     zero
  * </pre>
  */
@@ -42,6 +44,7 @@ public final class JobHistory {
     record Entry(int kind, long epochMs, int rank, long value, String text) {
         static final int MESSAGE = 0;
         static final int CLASSES = 1;
+        static final int REGISTRY = 6;
 
         private static final int FIRST_MILESTONE = 2;
 
@@ -51,6 +54,10 @@ public final class JobHistory {
 
         static Entry classes(int rank, String lines) {
             return new Entry(CLASSES, System.currentTimeMillis(), rank, 0, lines);
+        }
+
+        static Entry of(RegistryChange change) {
+            return new Entry(REGISTRY, System.currentTimeMillis(), change.peer(), change.call(), change.encode());
         }
 
         static Entry of(Milestone milestone) {
@@ -97,6 +104,17 @@ public final class JobHistory {
                 }
             }
         });
+    }
+
+    /** In the order in which they were made. */
+    public static List<RegistryChange> registryChanges(Path folder) throws IOException {
+        List<RegistryChange> changes = new ArrayList<>();
+        forEach(folder, entry -> {
+            if (entry.kind() == Entry.REGISTRY) {
+                changes.add(RegistryChange.decode(entry.rank(), entry.value(), entry.text()));
+            }
+        });
+        return changes;
     }
 
     /** Throws {@link DamagedLogException} unless all of it can be read. */

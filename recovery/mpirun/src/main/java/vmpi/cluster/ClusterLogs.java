@@ -189,7 +189,7 @@ public final class ClusterLogs implements Logs {
                 .allMatch(logged -> logged.obstacle().isEmpty());
         boolean worthKeeping =
                 (saved || replayable) && JobFolder.dynamicPeers(folder).isEmpty();
-        boolean whole = collect(worthKeeping || Restarts.existIn(folder), saved);
+        boolean whole = collect(worthKeeping || saved || Restarts.existIn(folder), saved);
         try {
             Restarts restarts = restarts();
             unprotected.forEach(restarts::assumeChangesIfUnlogged);
@@ -280,7 +280,7 @@ public final class ClusterLogs implements Logs {
 
     private void collectEarlier(List<String> places) {
         for (int peer = 0; peer < assignment.size(); peer++) {
-            String name = places.get(peer);
+            String name = peer < places.size() ? places.get(peer) : ClusterHost.HERE;
             if (!name.equals(ClusterHost.HERE)
                     && !transfers.fetch(peer, hosts.find(name).orElse(null), false, folder)) {
                 throw new ConfigurationException(

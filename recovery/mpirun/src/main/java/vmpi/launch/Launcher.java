@@ -3,7 +3,10 @@ package vmpi.launch;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import vmpi.cluster.ClusterHost;
 import vmpi.cluster.HostAssignment;
@@ -14,9 +17,12 @@ import vmpi.coordinator.Driver;
 import vmpi.coordinator.Event;
 import vmpi.coordinator.JobStorage;
 import vmpi.job.JobFolder;
+import vmpi.job.JobHistory;
 import vmpi.job.JobRecord;
 import vmpi.job.JobSpec;
+import vmpi.job.RegistryChange;
 import vmpi.mca.Settings;
+import vmpi.memory.SignalHandlers;
 import vmpi.name.NameService;
 import vmpi.node.LocalNode;
 import vmpi.os.StopSignal;
@@ -36,6 +42,7 @@ final class Launcher implements Driver, AutoCloseable {
     private final Console console;
     private final @Nullable Path gatherIn;
     private final StopSignal stopSignal = new StopSignal(Duration.ofSeconds(10));
+    private final AtomicBoolean saveSignal = new AtomicBoolean();
     private final NameService names = new NameService();
     private final StandardInput input = new StandardInput();
     private final Controller controller;
@@ -66,12 +73,15 @@ final class Launcher implements Driver, AutoCloseable {
 
     void resume(JobFolder folder, JobRecord record) throws IOException {
         LocalNode.removeLeftover(record.session());
-        for (int peer = 0; peer < names.size(); peer++) {
+        List<RegistryChange> changes = JobHistory.registryChanges(folder.path());
+        controller.repeat(changes);
+        for (int peer = 0; peer < Math.min(names.size(), record.incarnations().size()); peer++) {
             names.raise(peer, record.incarnations().get(peer));
         }
         controller.protect(open(folder, spec.settings(), record.places()));
         controller.tell("resuming: " + spec.commandLine());
-        controller.resume(JobFolder.dynamicPeers(folder.path()));
+        OptionalInt peers = JobFolder.dynamicPeers(folder.path());
+        controller.resume(changes.isEmpty() || peers.orElse(0) > names.size() ? peers : OptionalInt.empty());
     }
 
     /** Returns the job's exit status. */
@@ -121,13 +131,21 @@ final class Launcher implements Driver, AutoCloseable {
     private boolean cycle(long nowNs) throws IOException {
         input.takeNotes(controller::tell);
         input.takeFailure().ifPresent(failure -> controller.suspend(failure + "."));
-        if (stopSignal.isReceived()) {
+        if (stopSignal.isRepeated()) {
             controller.interrupt();
+        } else if (stopSignal.isReceived() && controller.saveAndInterrupt(nowNs)) {
+            stopSignal.restartTimeout();
+        }
+        if (saveSignal.getAndSet(false)) {
+            controller.saveAll();
         }
         controller.beginCycle(nowNs);
         boolean busy = hosts.poll((host, event) -> onEvent(host, event, nowNs), nowNs);
         hosts.giveUpFailed((host, reason) -> controller.onHostLost(host.name(), reason));
         controller.endCycle(nowNs);
+        if (protection != null) {
+            protection.showStatus();
+        }
         return busy || controller.hasWork();
     }
 
@@ -149,6 +167,7 @@ final class Launcher implements Driver, AutoCloseable {
         ProtectedJob opened = new ProtectedJob(folder, spec.with(settings), names, hosts, assignment, console);
         opened.open(earlier, gatherIn);
         protection = opened;
+        SignalHandlers.handleSoon("USR1", () -> saveSignal.set(true));
         input.keepIn(folder.path(), opened.spec().settings().get(LogLimits.MAX_SIZE));
         return opened;
     }

@@ -85,7 +85,7 @@ final class MpirunOptions {
             arity = "0..1",
             parameterConsumer = Schedule.class,
             description =
-                    "Kill ranks: at random intervals with every=2s[,kills=N][,seed=N][,rank=R], or at a rank's nth MPI call with rank=R,call=N. May be repeated.")
+                    "Kill ranks: at random intervals with every=2s[,kills=N][,seed=N][,rank=R], at a rank's nth MPI call with rank=R,call=N, or after each of its first n saves with rank=R,saves=N. May be repeated.")
     private List<String> chaos = new ArrayList<>();
 
     @Option(

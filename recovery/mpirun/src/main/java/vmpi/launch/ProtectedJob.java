@@ -18,6 +18,7 @@ import vmpi.cluster.ClusterLogs;
 import vmpi.cluster.HostAssignment;
 import vmpi.cluster.Hosts;
 import vmpi.control.Notice;
+import vmpi.control.Report;
 import vmpi.coordinator.Controller;
 import vmpi.coordinator.JobStorage;
 import vmpi.error.Shell;
@@ -27,9 +28,12 @@ import vmpi.job.JobFolder;
 import vmpi.job.JobRecord;
 import vmpi.job.JobSpec;
 import vmpi.job.Milestone;
+import vmpi.job.RegistryChange;
+import vmpi.job.StatusBoard;
 import vmpi.mca.Settings;
 import vmpi.memory.FileRemoval;
 import vmpi.name.NameService;
+import vmpi.net.ThisHost;
 import vmpi.output.Console;
 import vmpi.output.FolderOutputStore;
 import vmpi.output.OutputStore;
@@ -51,6 +55,7 @@ final class ProtectedJob implements JobStorage {
     private final ClusterLogs logs;
     private final EarlierRun earlierRun;
     private final ClassLists classes;
+    private final StatusBoard board;
     private JobSpec spec;
     private @Nullable FolderOutputStore outputStore;
     private @Nullable JobFolder gathered;
@@ -70,6 +75,7 @@ final class ProtectedJob implements JobStorage {
         this.logs = new ClusterLogs(
                 hosts, assignment, folder.path(), spec.settings(), this::record, this::guardUnloggedFiles, this::tell);
         this.classes = folder.classLists();
+        this.board = new StatusBoard(folder.path());
         this.earlierRun = new EarlierRun(logs, folder.path(), this::tell);
     }
 
@@ -154,6 +160,16 @@ final class ProtectedJob implements JobStorage {
     }
 
     @Override
+    public void onStatus(int peer, String host, Report.Status status) {
+        board.update(peer, host.isEmpty() ? ThisHost.name() : host, status, System.currentTimeMillis());
+    }
+
+    /** Comes after each cycle of the controller. */
+    void showStatus() {
+        board.writeIfDue(System.currentTimeMillis());
+    }
+
+    @Override
     public void onChangesFiles(int peer) {
         try {
             ChangedFlag.raise(folder.path(), peer);
@@ -163,7 +179,8 @@ final class ProtectedJob implements JobStorage {
     }
 
     @Override
-    public void markDynamic(int peers) throws IOException {
+    public void onRegistryChanged(RegistryChange change, int peers) throws IOException {
+        folder.note(change);
         folder.markDynamic(peers);
     }
 
@@ -180,6 +197,8 @@ final class ProtectedJob implements JobStorage {
     public void note(int peer, Milestone.Kind kind, long value) {
         if (kind == Milestone.Kind.CHECKPOINT) {
             earlierRun.onProgress(peer);
+        } else if (kind == Milestone.Kind.START) {
+            board.onStarted(peer);
         }
         try {
             folder.note(new Milestone(System.currentTimeMillis(), peer, kind, value));
@@ -193,6 +212,7 @@ final class ProtectedJob implements JobStorage {
         int status = ending.status();
         boolean resumable = ending.resumable();
         CloseHelper.quietClose(outputStore);
+        board.write();
         if (status == 0) {
             earlierRun.onSuccess();
         }

@@ -116,6 +116,8 @@ final class RankCommand {
             // The property tells the agent that the intrinsic is off.
             options.addAll(List.of(
                     "-XX:+UnlockDiagnosticVMOptions", "-XX:DisableIntrinsic=_hashCode", "-Dvmpi.hashcode.called=true"));
+            // Save points may take a method past the size that the JVM compiles.
+            options.add("-XX:-DontCompileHugeMethods");
             // Compiling ASM would cost each start more than it saves. It is still compiled for a program of many
             // classes.
             options.add("-XX:CompileCommand=CompileThresholdScaling,vmpi.shaded.org.objectweb.*::*,8.0");

@@ -37,7 +37,9 @@ final class Page extends Export {
                 + Svg.escape(job.outcome()) + "</h1>");
         out.print("<p><code>mpirun " + Svg.escape(job.record().spec().commandLine()) + "</code></p>");
 
-        out.print("<h2>Time line</h2><p>");
+        out.print("<h2>Protection</h2><pre>");
+        StatusCommand.printTable(job, line -> out.print(Svg.escape(line)));
+        out.print("</pre><h2>Time line</h2><p>");
         for (RankActivity.Kind kind : RankActivity.Kind.values()) {
             out.print("<span><i class='" + kind.label + "'></i>" + kind.label + "</span>");
         }

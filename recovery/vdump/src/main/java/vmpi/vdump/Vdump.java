@@ -20,7 +20,7 @@ import vmpi.vprotocol.store.DamagedLogException;
         mixinStandardHelpOptions = true,
         scope = CommandLine.ScopeType.INHERIT,
         versionProvider = Version.class,
-        subcommands = {Messages.class, Events.class, Verify.class, Page.class, Trace.class},
+        subcommands = {StatusCommand.class, Messages.class, Events.class, Verify.class, Page.class, Trace.class},
         description = "Summarises a finished, crashed or running job, and lists each rank's messages and choices.")
 public final class Vdump implements Callable<Integer> {
     private static final int FAILURE = 1;

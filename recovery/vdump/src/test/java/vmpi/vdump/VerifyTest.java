@@ -150,7 +150,8 @@ class VerifyTest {
         Snapshot.Side side = new Snapshot.Side(0, 0, new byte[0]);
         new CheckpointStore(disk, 0, LIMITS)
                 .write(
-                        new Snapshot(sequence, point, 0, true, point, host, side, new long[0], Snapshot.Files.NONE),
+                        new Snapshot(
+                                sequence, false, point, 0, true, point, host, side, new long[0], Snapshot.Files.NONE),
                         out -> {});
     }
 

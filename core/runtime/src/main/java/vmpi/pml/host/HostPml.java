@@ -393,11 +393,29 @@ public final class HostPml implements Host {
         List<Header> unmatched = new ArrayList<>();
         contexts.all()
                 .forEach(queues -> queues.unexpected.forEach(message -> unmatched.add(new Header().set(message))));
+        peers.inUse()
+                .forEach(peer ->
+                        peer.granted.values().forEach(receive -> unmatched.add(new Header().set(receive.offer))));
         return new HostState(channels, incoming.receives(), unmatched);
     }
 
     @Override
-    public void restore(HostState state) {
+    public List<PmlRequest> underWay() {
+        return List.copyOf(report.incomplete());
+    }
+
+    @Override
+    public boolean isSendingSynchronously() {
+        return report.incomplete().stream().anyMatch(request -> request.isSend() && request.asked.synchronous);
+    }
+
+    @Override
+    public int awaitedPeer() {
+        return progress.awaitedPeer();
+    }
+
+    @Override
+    public void restore(HostState state, List<PmlRequest> underWay) {
         for (int id = 0; id < state.channels().size(); id++) {
             Peer peer = peers.get(id);
             HostState.Channel channel = state.channels().get(id);
@@ -406,7 +424,17 @@ public final class HostPml implements Host {
             peer.lastLocator = channel.lastLocator();
             peer.unmatchedSynchronous.clear();
         }
-        incoming.restore(state.receives(), state.unmatched());
+        List<Request> receives = new ArrayList<>();
+        for (PmlRequest copy : underWay) {
+            Request request = (Request) copy;
+            if (request.isSend()) {
+                requests.adopt(request);
+                requests.complete(request);
+            } else {
+                receives.add(request);
+            }
+        }
+        incoming.restore(state.receives(), state.unmatched(), receives);
     }
 
     /** A rank that only sends polls here, for the credit that its receivers have returned. */

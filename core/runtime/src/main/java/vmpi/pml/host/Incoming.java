@@ -1,5 +1,6 @@
 package vmpi.pml.host;
 
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import vmpi.btl.Btl;
@@ -131,11 +132,23 @@ final class Incoming implements Btl.Receiver {
         }
     }
 
-    void restore(long receivesStarted, List<Header> unmatched) {
+    /** A receive that was taking in a payload fetches it instead. Its message is among the {@code unmatched}. */
+    void restore(long receivesStarted, List<Header> unmatched, List<Request> underWay) {
         receives = receivesStarted;
         contexts.clear();
         requests.dropReceives();
-        for (Header header : unmatched) {
+        List<Header> waiting = new ArrayList<>(unmatched);
+        for (Request receive : underWay) {
+            requests.adopt(receive);
+            if (receive.posted) {
+                contexts.of(receive.asked.context).posted.add(receive);
+            } else {
+                waiting.removeIf(header -> header.peer == receive.offer.peer && header.number == receive.offer.number);
+                observer.fetch(receive.offer, receive.data);
+                requests.complete(receive);
+            }
+        }
+        for (Header header : waiting) {
             keep(peers.get(header.peer), fromElsewhere(header), null);
         }
     }

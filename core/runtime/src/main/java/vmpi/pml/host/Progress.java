@@ -21,6 +21,7 @@ final class Progress {
     private final Idler idler;
     private HostObserver observer = HostObserver.NONE;
     private long activity;
+    private int awaitedPeer = Pml.ANY_SOURCE;
 
     Progress(List<Btl> btls, Incoming incoming, Outgoing outgoing, Requests requests, Idler idler) {
         this.btls = btls.toArray(new Btl[0]);
@@ -85,10 +86,16 @@ final class Progress {
         }
     }
 
+    int awaitedPeer() {
+        return awaitedPeer;
+    }
+
     void waitFor(Request request) {
+        awaitedPeer = request.peer();
         for (int idleRounds = 0; request.active; ) {
             idleRounds = step(idleRounds);
         }
+        awaitedPeer = Pml.ANY_SOURCE;
     }
 
     boolean test(Request request) {

@@ -46,7 +46,7 @@ final class QueueReport {
         }
     }
 
-    private List<Request> incomplete() {
+    List<Request> incomplete() {
         List<Request> all = new ArrayList<>(probes);
         contexts.all().forEach(queues -> queues.posted.forEach(all::add));
         for (Peer peer : peers.inUse()) {

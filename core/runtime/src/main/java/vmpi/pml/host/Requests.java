@@ -37,6 +37,13 @@ final class Requests {
         }
     }
 
+    /** Takes over the copy of a request that was under way in an earlier process. */
+    void adopt(Request request) {
+        request.next = null;
+        request.previous = null;
+        begin(request);
+    }
+
     void complete(Request request) {
         request.active = false;
         completions++;

@@ -14,6 +14,7 @@ import vmpi.vprotocol.ProtocolComponent;
 import vmpi.vprotocol.capture.hooks.Coverage;
 import vmpi.vprotocol.capture.rewrite.Rewriting;
 import vmpi.vprotocol.capture.strand.Capture;
+import vmpi.vprotocol.image.ProcessImages;
 import vmpi.vprotocol.log.LogLimits;
 import vmpi.vprotocol.replay.DamageBoundary;
 import vmpi.vprotocol.replay.Execution;
@@ -37,7 +38,7 @@ public abstract class LoggingProtocol implements ProtocolComponent, LoggingPolic
     public final List<Setting<?>> settings() {
         return Stream.concat(
                         LogLimits.SETTINGS.stream(),
-                        Stream.<Setting<?>>of(Execution.CHECKPOINT_INTERVAL, Rewriting.AGENT))
+                        Stream.<Setting<?>>of(Execution.CHECKPOINT_INTERVAL, ProcessImages.ENABLED, Rewriting.AGENT))
                 .toList();
     }
 

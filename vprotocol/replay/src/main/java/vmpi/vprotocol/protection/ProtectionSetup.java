@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import vmpi.control.Session;
 import vmpi.control.Supervisor;
 import vmpi.mca.Settings;
+import vmpi.memory.OwnWork;
 import vmpi.name.Directory;
 import vmpi.net.Network;
 import vmpi.pml.Interposer;
@@ -14,10 +15,13 @@ import vmpi.vprotocol.capture.hooks.ProcessCapture;
 import vmpi.vprotocol.capture.jdk.rewrite.FileCaptureSetup;
 import vmpi.vprotocol.capture.rewrite.Rewriting;
 import vmpi.vprotocol.capture.strand.Capture;
+import vmpi.vprotocol.checkpoint.Snapshot;
+import vmpi.vprotocol.checkpoint.StartingPoint;
 import vmpi.vprotocol.classes.ClassWatch;
 import vmpi.vprotocol.copy.JobDisk;
 import vmpi.vprotocol.copy.Mirror;
 import vmpi.vprotocol.file.FileDisk;
+import vmpi.vprotocol.image.ProcessImages;
 import vmpi.vprotocol.log.LogLimits;
 import vmpi.vprotocol.log.RankLog;
 import vmpi.vprotocol.remote.CopyLine;
@@ -33,15 +37,30 @@ final class ProtectionSetup {
     /** Runs in the agent, before the program's first class is loaded. */
     static Protection beforeMain(Session session, Instrumentation instrumentation, Coverage coverage) {
         return new Protection(session.directory().self(), session.supervisor(), () -> {
-            RankLog log = openLog(
-                    session.logFolder().orElseThrow(), session.directory(), session.settings(), session.supervisor());
-            Capture capture = ProcessCapture.open(log, System::nanoTime);
-            ClassWatch.install(log, session, instrumentation);
             Rewriting rewriting = new Rewriting(session, instrumentation, coverage);
             rewriting.patchJdk();
-            rewriting.rewriteProgram(log, capture);
-            FileState files = FileCaptureSetup.install(log, session, instrumentation, ProcessCapture::strandId);
-            return new ProtectedState(log, capture, files);
+            OwnWork.Mode before = OwnWork.begin();
+            try {
+                RankLog log = openLog(
+                        session.logFolder().orElseThrow(),
+                        session.directory(),
+                        session.settings(),
+                        session.supervisor());
+                Capture capture = ProcessCapture.open(log, System::nanoTime);
+                ClassWatch.install(log, session, instrumentation);
+                rewriting.rewriteProgram(log, capture);
+                FileState files = FileCaptureSetup.install(log, session, instrumentation, ProcessCapture::strandId);
+                Snapshot start = ProcessImages.usable(log, session, StartingPoint.find(log, session.supervisor()));
+                return new ProtectedState(
+                        log,
+                        capture,
+                        files,
+                        start,
+                        ProcessImages.install(log, session, instrumentation, start)
+                                .orElse(null));
+            } finally {
+                OwnWork.end(before);
+            }
         });
     }
 
@@ -50,7 +69,7 @@ final class ProtectionSetup {
         return new Protection(below.directory().self(), below.supervisor(), () -> {
             RankLog log =
                     openLog(below.folder().orElseThrow(), below.directory(), below.settings(), below.supervisor());
-            return new ProtectedState(log, ProcessCapture.open(log, below.timer()), FileState.NONE);
+            return new ProtectedState(log, ProcessCapture.open(log, below.timer()), FileState.NONE, below.supervisor());
         });
     }
 

@@ -1,6 +1,11 @@
 package vmpi.vprotocol.replay;
 
 import java.time.Duration;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import vmpi.control.Report;
+import vmpi.control.SaveRounds;
 import vmpi.mca.Setting;
 import vmpi.memory.Region;
 import vmpi.pml.Checkpointer;
@@ -9,6 +14,8 @@ import vmpi.pml.HostObserver;
 import vmpi.pml.Interposer;
 import vmpi.pml.Operation;
 import vmpi.pml.Pml;
+import vmpi.vprotocol.checkpoint.Snapshot;
+import vmpi.vprotocol.image.Images;
 import vmpi.vprotocol.log.Call;
 import vmpi.vprotocol.log.Ledger;
 import vmpi.vprotocol.log.RankLog;
@@ -19,15 +26,17 @@ import vmpi.vprotocol.log.RankLog;
  * may come in the middle of a call.
  */
 public final class Execution {
-    public static final Setting<Duration> CHECKPOINT_INTERVAL =
-            Setting.duration("mpi.checkpoint.interval", "60s", "How often Checkpoint.saveIfDue() saves.");
+    public static final Setting<Duration> CHECKPOINT_INTERVAL = Setting.duration(
+            "mpi.checkpoint.interval", "60s", "How often a rank saves an image, or Checkpoint.saveIfDue() saves.");
 
     private final EngineParts parts;
     private final CallSequence calls;
     private final Recording recording;
     private final EventReplay eventReplay;
     private final ReplayProgress progress;
+    private final RetainedCheckpoints retained;
     private final Checkpointing checkpointing;
+    private final @Nullable Imaging imaging;
 
     private ExecutionMode mode;
     private Runnable onWildcard = () -> {};
@@ -44,7 +53,10 @@ public final class Execution {
         below.host().observe(new HostEvents(policy.logsWildcards()));
         parts.log().copies().guardWith(below.gate());
         below.gate().visit(parts.log().copies()::stabilize);
-        this.checkpointing = new Checkpointing(parts, progress, threads);
+        this.retained = new RetainedCheckpoints(parts, progress, threads);
+        this.checkpointing = new Checkpointing(parts, progress, threads, retained);
+        Images images = parts.state().images();
+        this.imaging = images == null ? null : new Imaging(parts, progress, threads, retained, images);
     }
 
     /**
@@ -74,6 +86,13 @@ public final class Execution {
     /** Runs {@code action} whenever a receive from any source is started. */
     public void onWildcard(Runnable action) {
         onWildcard = action;
+    }
+
+    /** Has each image hold a protocol's own {@code state}, which a restore gives to {@code onRestore}. */
+    public void keepInImages(Supplier<long[]> state, Consumer<long[]> onRestore) {
+        if (imaging != null) {
+            imaging.keep(state, onRestore);
+        }
     }
 
     /** Starts a call, whose arguments are summed up in one number. */
@@ -118,10 +137,17 @@ public final class Execution {
         parts.received().applyRestarts();
         mode = new Replaying(parts, eventReplay, progress, recording);
         progress.start();
+        if (imaging != null) {
+            imaging.start();
+        }
+        below().supervisor().showStatus(this::status);
     }
 
     void stop() {
         progress.stop();
+        if (imaging != null) {
+            imaging.stop();
+        }
     }
 
     void dump(StringBuilder out) {
@@ -134,11 +160,27 @@ public final class Execution {
                 .append(" peers\n");
     }
 
+    /** Another thread asks, so the count of calls may lag. */
+    private Report.Status status() {
+        Snapshot newest = retained.newest();
+        RankLog log = parts.log();
+        return new Report.Status(
+                calls.position(),
+                log.retainedBytes(),
+                log.writtenBytes(),
+                newest == null ? 0 : newest.sequence(),
+                retained.newestBytes(),
+                newest == null ? 0 : newest.now().calls(),
+                checkpointing.obstacle() + (imaging == null ? "" : imaging.obstacle()),
+                log.unreplayable());
+    }
+
     /** Passes on what happens inside the host, below the calls. */
     private final class HostEvents implements HostObserver {
         private final Ledger ledger = parts.log().ledger();
         private final SentMessages sent = parts.sent();
         private final ReceivedMessages received = parts.received();
+        private final SaveRounds rounds = below().supervisor().saveRounds();
         private final boolean logsWildcards;
 
         HostEvents(boolean logsWildcards) {
@@ -177,7 +219,13 @@ public final class Execution {
 
         @Override
         public boolean onIdle() {
-            return received.applyRestarts() || received.poll() || sent.useIdleTime();
+            if (received.applyRestarts() || received.poll() || sent.useIdleTime()) {
+                return true;
+            }
+            if (rounds.isCalled()) {
+                rounds.onIdle(below().host().awaitedPeer());
+            }
+            return false;
         }
     }
 }

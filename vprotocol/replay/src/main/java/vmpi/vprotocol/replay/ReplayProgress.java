@@ -26,6 +26,7 @@ final class ReplayProgress implements ThreadReplay.ReplayStatus {
 
     private boolean replaying;
     private long lastCallBeforeJump = NO_JUMP;
+    private long skippedCalls;
     private long replayedMessages;
 
     /** @param onLive runs when the replay ends, before any other thread goes on */
@@ -103,6 +104,7 @@ final class ReplayProgress implements ThreadReplay.ReplayStatus {
                 || to.events() > log.writer(Journal.EVENTS).end()) {
             throw new DamagedLogException("rank " + log.rank() + "'s logs are older than its checkpoint");
         }
+        skippedCalls = to.calls() - from.calls();
         calls.jumpTo(to.calls(), to.callDigest());
         parts.sent().jumpTo(to.payloads(), to.payloadDigest());
         parts.events().jumpTo(to.events());
@@ -135,7 +137,7 @@ final class ReplayProgress implements ThreadReplay.ReplayStatus {
         parts.below().host().holdArrivals(false);
         if (restarted) {
             parts.received().onRecovered();
-            supervisor.caughtUp(calls.position(), replayedMessages);
+            supervisor.caughtUp(calls.position() - skippedCalls, replayedMessages);
             live.reportIfPastCrashPoint();
         }
     }

@@ -119,7 +119,7 @@ class ExecutionTest {
         again.send(1, 0);
         assertThat(again.restore()).contains(3L);
         again.send(1, 3);
-        assertThat(again.told()).containsExactly("caught up at call 4 with 0 messages");
+        assertThat(again.told()).containsExactly("caught up at call 2 with 0 messages");
     }
 
     @Test

@@ -52,7 +52,7 @@ public final class SmallRank {
         Interposer.Below below =
                 new Interposer.Below(host, stopped, gate, idler, directory, supervisor, job.settings, Optional.empty());
         Capture capture = new Capture(log, new Capture.Sources(stopped, () -> 0, () -> 0));
-        this.pml = Execution.open(below, new ProtectedState(log, capture, FileState.NONE), job.policy);
+        this.pml = Execution.open(below, new ProtectedState(log, capture, FileState.NONE, supervisor), job.policy);
         pml.addProcs(IntStream.range(0, directory.size()).toArray());
         pml.enable(true);
     }

@@ -73,7 +73,8 @@ final class CutSearch {
             try {
                 Snapshot snapshot = stores.get(rank).verify(older.get(rank).next());
                 cut.put(rank, snapshot);
-                return snapshot.setUpReplayable();
+                // A checkpoint from before a spawn cannot go with those of the children.
+                return snapshot.setUpReplayable() && snapshot.host().channels().size() == ranks;
             } catch (DamagedLogException e) {
                 // An older checkpoint may be whole.
             }

@@ -46,6 +46,12 @@ public final class CheckpointStore {
         return sequences().stream().findFirst().orElse(0L);
     }
 
+    public long size(long sequence) {
+        try (Blob.Reader blob = disk.open(rank, name(sequence))) {
+            return blob.size();
+        }
+    }
+
     /** Reads all of a checkpoint, and returns its snapshot unless it throws {@link DamagedLogException}. */
     public Snapshot verify(long sequence) {
         return read(sequence, Frames.Input::skipToEnd);

@@ -13,6 +13,7 @@ import vmpi.vprotocol.store.DamagedLogException;
  * The runtime's part of a checkpoint, which comes first in it. Every number is stored as 64 bits, in the order of the
  * components, and every list after its length.
  *
+ * @param isImage whether the rest is an image, whose set-up is empty, or the program's protected data; absent from format 1
  * @param setUp where the set-up ended
  * @param setUpSide how much of the clock log the set-up needs
  * @param setUpReplayable whether the rank's logs describe all that its set-up did
@@ -23,6 +24,7 @@ import vmpi.vprotocol.store.DamagedLogException;
 @SuppressWarnings("ArrayRecordComponent")
 public record Snapshot(
         long sequence,
+        boolean isImage,
         Point setUp,
         long setUpSide,
         boolean setUpReplayable,
@@ -69,7 +71,7 @@ public record Snapshot(
     }
 
     void write(Checkpointer.Sink out) {
-        LongStream.of(FORMAT, sequence).forEach(out::writeLong);
+        LongStream.of(FORMAT, sequence, isImage ? 1 : 0).forEach(out::writeLong);
         setUp.write(out);
         LongStream.of(setUpSide, setUpReplayable ? 1 : 0).forEach(out::writeLong);
         now.write(out);
@@ -96,6 +98,7 @@ public record Snapshot(
         }
         return new Snapshot(
                 in.readLong(),
+                format > 1 && in.readLong() != 0,
                 Point.read(in),
                 in.readLong(),
                 in.readLong() != 0,

@@ -14,6 +14,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.OpenOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -97,7 +98,10 @@ public final class FileDisk implements Disk {
     public Blob.Writer create(int rank, String name) {
         try {
             Path unfinished = Files.createDirectories(rankFolder(rank)).resolve(name + UNFINISHED);
-            return new BlobFile(unfinished, CREATE, TRUNCATE_EXISTING, WRITE).becoming(unfinished.resolveSibling(name));
+            BlobFile blob = new BlobFile(unfinished, CREATE, TRUNCATE_EXISTING, WRITE);
+            // An image holds all of the program's memory, and stays private even if it is copied out of the folder.
+            Files.setPosixFilePermissions(unfinished, PosixFilePermissions.fromString("rw-------"));
+            return blob.becoming(unfinished.resolveSibling(name));
         } catch (IOException e) {
             throw Failures.ofWriting(rankFolder(rank), e);
         }

@@ -24,6 +24,10 @@ public record LogLimits(long quotaBytes, Geometry geometry, int peers) {
             64 << 10,
             1 << 30,
             "The size of a log segment, the unit of trimming. Unless set, it is at most a sixteenth of the quota.");
+    public static final Setting<String> FOLDER = Setting.text(
+            "mpi.vprotocol.dir",
+            "",
+            "The job's folder, new or empty, which is then kept. Default: a temporary one, kept only on failure.");
     public static final List<Setting<?>> SETTINGS = List.of(MAX_SIZE, SEGMENT_SIZE);
 
     private static final int BLOCK_BYTES = Geometry.LARGEST_BLOCK;

@@ -1,8 +1,10 @@
 package vmpi.vprotocol.log;
 
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import vmpi.control.Supervisor;
 import vmpi.vprotocol.store.DamagedLogException;
@@ -29,6 +31,10 @@ public final class RankLog {
     private volatile boolean stopped;
     private volatile int appliedEpoch;
     private volatile String fullness = "";
+    private volatile String unreplayable = "";
+
+    /** For threads that must not wait for this object. */
+    private final List<JournalWriter> opened = new CopyOnWriteArrayList<>();
 
     /** Opens the rank's ledger. Like {@link #writer}, it may throw {@link DiskFullException} or {@link DamagedLogException}. */
     public RankLog(Disk disk, int rank, LogLimits limits, Supervisor supervisor) {
@@ -103,6 +109,21 @@ public final class RankLog {
         ledger.addSeed();
     }
 
+    /** How much the journals hold. Like the next two, it never waits, and may lag. */
+    public long retainedBytes() {
+        return opened.stream().mapToLong(JournalWriter::retainedBytes).sum();
+    }
+
+    /** The same with what has been trimmed. */
+    public long writtenBytes() {
+        return opened.stream().mapToLong(JournalWriter::end).sum();
+    }
+
+    /** Why this process has found that the rank cannot recover by itself; empty if it has not. */
+    public String unreplayable() {
+        return unreplayable;
+    }
+
     /** Whether logging has been given up. Nothing may be appended from then on. */
     public boolean isStopped() {
         return stopped;
@@ -118,6 +139,7 @@ public final class RankLog {
         if (!stopped) {
             String reason = "rank " + rank + "'s log is full (" + cause.getMessage() + ")" + fullness;
             ledger.setObstacle(reason, true);
+            unreplayable = reason;
             supervisor.unprotected(
                     reason + ".\nThe job goes on without protection. "
                             + "Call Checkpoint.saveIfDue() on every rank, raise mpi.vprotocol.max.size, or move mpi.vprotocol.dir to a larger disk.",
@@ -139,6 +161,7 @@ public final class RankLog {
     public synchronized void cannotReplay(String reason, String advice) {
         if (isReplayable()) {
             ledger.setObstacle(reason, false);
+            unreplayable = reason;
             supervisor.warn(reason + ", so it cannot recover by itself: its crash takes the fallback. " + advice);
         }
     }
@@ -163,6 +186,7 @@ public final class RankLog {
         journal.read(disk, rank);
         JournalWriter writer = journal.write(disk, rank, limits, quota);
         ledger.add(journal);
+        opened.add(writer);
         return writer;
     }
 }

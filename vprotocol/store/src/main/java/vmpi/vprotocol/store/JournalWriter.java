@@ -85,6 +85,11 @@ public final class JournalWriter {
         return end;
     }
 
+    /** How much of it has not been deleted. */
+    public long retainedBytes() {
+        return end - archived + charged;
+    }
+
     /**
      * Appends and commits an entry, and returns its position.
      *

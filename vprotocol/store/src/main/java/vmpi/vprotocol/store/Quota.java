@@ -7,6 +7,9 @@ import vmpi.mca.Units;
 public final class Quota {
     private final long limitBytes;
     private final AtomicLong usedBytes = new AtomicLong();
+    private final AtomicLong writtenBytes = new AtomicLong();
+    private volatile long alarmBytes = Long.MAX_VALUE;
+    private volatile Runnable alarm = () -> {};
 
     public Quota(long limitBytes) {
         this.limitBytes = limitBytes;
@@ -20,6 +23,12 @@ public final class Quota {
         return usedBytes.get();
     }
 
+    /** Runs {@code action}, on the thread that writes, whenever they grow once so much more has been written. */
+    public void afterWriting(long bytes, Runnable action) {
+        alarm = action;
+        alarmBytes = writtenBytes.get() + bytes;
+    }
+
     /** Throws {@link DiskFullException} unless there is room for this much more. */
     void require(long bytes) {
         if (bytes > limitBytes - usedBytes()) {
@@ -30,5 +39,8 @@ public final class Quota {
 
     void add(long bytes) {
         usedBytes.addAndGet(bytes);
+        if (bytes > 0 && writtenBytes.addAndGet(bytes) >= alarmBytes) {
+            alarm.run();
+        }
     }
 }

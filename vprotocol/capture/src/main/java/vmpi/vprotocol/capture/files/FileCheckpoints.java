@@ -119,13 +119,32 @@ final class FileCheckpoints implements FileState {
             locked = obstacle.isEmpty() ? lockOutOperations() : 0;
             obstacle = obstacle.or(this::obstacle);
             obstacle.ifPresent(refusals);
-            return obstacle.isEmpty() && locked != 0 && hasRepeatedAll() ? Optional.of(capture()) : Optional.empty();
+            return obstacle.isEmpty() && locked != 0 && hasRepeatedAll()
+                    ? Optional.of(capture(open.list().stream()
+                            .filter(file -> file.isLogged() && file.mode().writes())
+                            .toList()))
+                    : Optional.empty();
         } finally {
             if (locked != 0) {
                 operations.unlockWrite(locked);
             }
             OwnWork.end(before);
         }
+    }
+
+    @Override
+    public void onImages() {
+        open.onSetUpEnd();
+    }
+
+    @Override
+    public Optional<Snapshot.Files> saveForImage() {
+        FileHistory history = recorder.history();
+        if (history != null && history.changesLeft() > 0) {
+            return Optional.empty();
+        }
+        open.list().forEach(OpenFile::finishReading);
+        return Optional.of(capture(List.of()));
     }
 
     @Override
@@ -270,15 +289,12 @@ final class FileCheckpoints implements FileState {
                         .noneMatch(frame -> frame.getMethodName().equals("runWorker"));
     }
 
-    private Snapshot.Files capture() {
+    private Snapshot.Files capture(List<OpenFile> files) {
         recorder.forgetHistory();
         open.expect(List.of());
         open.force();
         ByteArrayOutputStream state = new ByteArrayOutputStream();
         try (DataOutputStream out = new DataOutputStream(state)) {
-            List<OpenFile> files = open.list().stream()
-                    .filter(file -> file.isLogged() && file.mode().writes())
-                    .toList();
             out.writeInt(files.size());
             for (OpenFile file : files) {
                 file.describe(setUpIndexOf(file)).write(out);

@@ -44,6 +44,14 @@ public interface FileState {
         return Optional.of(Snapshot.Files.NONE);
     }
 
+    /** The rank will save images. */
+    default void onImages() {}
+
+    /** As {@link #save}, for an image, which holds the open files and their buffers itself. No other thread is at work. */
+    default Optional<Snapshot.Files> saveForImage() {
+        return Optional.of(Snapshot.Files.NONE);
+    }
+
     /** Jumps from the end of the set-up to a checkpoint. */
     default void restore(Snapshot.Files saved) {}
 

@@ -5,6 +5,9 @@ import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.channels.FileLock;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 import vmpi.error.CallSite;
 import vmpi.memory.UninterruptibleFiles;
@@ -36,6 +39,7 @@ public final class OpenFile {
     private final Writes writes;
     private final @Nullable InputReads input;
     private final boolean optional;
+    private final AtomicInteger locks = new AtomicInteger();
     private volatile boolean logged;
     private long position;
     private boolean written;
@@ -209,6 +213,12 @@ public final class OpenFile {
      * @param atOnce the same, but does not wait
      */
     public Answer lock(long range, boolean shared, Answer.Action action, Answer.Action atOnce) {
+        Answer answer = takeLock(range, shared, action, atOnce);
+        locks.addAndGet(answer.failed() ? 0 : 1);
+        return answer;
+    }
+
+    private Answer takeLock(long range, boolean shared, Answer.Action action, Answer.Action atOnce) {
         FileRecord earlier = logged ? recorder.take(Kind.LOCK, name().id(), range) : null;
         if (earlier != null) {
             Answer answer = recorder.answerOf(earlier);
@@ -232,6 +242,7 @@ public final class OpenFile {
      * had since.
      */
     public Answer unlock(long range, Answer.Action action) {
+        locks.decrementAndGet();
         if (logged && recorder.take(Kind.UNLOCK, name().id(), range) == null) {
             recorder.log.append(new FileRecord(Kind.UNLOCK, name().id(), range), null, FileLog.NO_SLOT);
             recorder.stabilize();
@@ -245,6 +256,41 @@ public final class OpenFile {
         writes.close();
         contents.close();
         open.remove(this, written && contents.isReallyOpen());
+    }
+
+    /** What keeps an image from holding this file. */
+    public Optional<String> obstacleToImage() {
+        if (isFolder()) {
+            return Optional.of("it is listing the folder " + name());
+        }
+        return contents.isDeleted() ? Optional.of(name() + " is open and has been deleted") : Optional.empty();
+    }
+
+    /** What {@link ProgramFiles#reopen} needs. */
+    public synchronized byte[] describeForImage() {
+        return new FileInImage(name(), mode(), contents.facts, logged, optional, written, describe(SavedFile.LATER))
+                .encode();
+    }
+
+    public boolean isLocked() {
+        return locks.get() > 0;
+    }
+
+    /** Takes a lock on the whole file that an image holds, if it can be had. Nothing relies on it. */
+    public void lockWholeAgain() {
+        locks.incrementAndGet();
+        try {
+            if (!recorder.offline) {
+                FileLock unused = channel().tryLock();
+            }
+        } catch (IOException e) {
+            // The name stays reserved by the file's existence.
+        }
+    }
+
+    synchronized void restore(FileInImage saved) {
+        restore(saved.place(), true);
+        written = saved.written();
     }
 
     boolean isOptional() {

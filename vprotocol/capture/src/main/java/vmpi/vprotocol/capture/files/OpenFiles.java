@@ -13,7 +13,7 @@ import vmpi.memory.UninterruptibleFiles;
 /** The files that the program has open, in the order of their opening. Any thread may call it. */
 final class OpenFiles {
     /** If more files than this await the next save, the oldest is forced to disk at once. */
-    private static final int MOST_UNFORCED = 1024;
+    private static final int MOST_UNFORCED = 1 << 16;
 
     private final Set<OpenFile> all = new LinkedHashSet<>();
     private final Set<Path> unforced = new LinkedHashSet<>();

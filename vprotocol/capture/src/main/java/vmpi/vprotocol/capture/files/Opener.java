@@ -56,6 +56,14 @@ final class Opener {
         return openLive(record, name, opening, logged);
     }
 
+    /** It is really opened only when that is needed. */
+    OpenFile reopen(FileInImage saved) {
+        OpenFile file = requireNonNull(
+                register(saved.name(), saved.mode(), saved.facts(), null, saved.logged(), saved.optional()));
+        file.restore(saved);
+        return file;
+    }
+
     /** The file was opened after the set-up, and was open at the checkpoint. Now the program opens it again. */
     private @Nullable OpenFile continueSaved(FileName name, Opening.Mode mode, SavedFile saved) {
         if (mode.truncates() || mode.exclusive()) {

@@ -114,6 +114,12 @@ public final class ProgramFiles implements Endings.Observer {
         return opener.open(name, opening, logged);
     }
 
+    /** Continues a file that was open in an image, as {@link OpenFile#describeForImage} has described it. */
+    public OpenFile reopen(byte[] description) {
+        return opener.reopen(
+                FileInImage.decode(description, recorder.around.workingFolder().getFileSystem()));
+    }
+
     /** The program watches a folder. The system reports no change from while a rank was dead, so a replacement would hang. */
     public void onWatch(FileName folder) {
         if (!recorder.offline) {

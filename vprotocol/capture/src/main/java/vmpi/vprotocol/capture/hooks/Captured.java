@@ -30,6 +30,8 @@ public final class Captured {
     private static final Clock UTC = new CapturedClock(ZoneOffset.UTC);
     private static final double DOUBLE_UNIT = 0x1.0p-53;
 
+    private static boolean usesThreadLocalRandom;
+
     private Captured() {}
 
     public static long nanoTime() {
@@ -95,8 +97,15 @@ public final class Captured {
     }
 
     public static ThreadLocalRandom current() {
+        if (!usesThreadLocalRandom) {
+            usesThreadLocalRandom = true;
+        }
         ProcessCapture.get().threadLocalRandom().run();
         return ThreadLocalRandom.current();
+    }
+
+    public static boolean usesThreadLocalRandom() {
+        return usesThreadLocalRandom;
     }
 
     public static RandomGenerator getDefault() {

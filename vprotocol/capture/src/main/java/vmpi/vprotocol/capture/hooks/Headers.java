@@ -7,11 +7,11 @@ import vmpi.memory.JdkAccess;
  * Reads and sets the identity hash in an object's header, where HotSpot keeps it. The layout differs between JDKs, so it
  * is found by trying. While an object is locked its header may be elsewhere, and is then left alone.
  */
-final class Headers {
+public final class Headers {
     /** What {@link #hashIn} gives for a header that is elsewhere. */
-    static final int ELSEWHERE = -1;
+    public static final int ELSEWHERE = -1;
 
-    static final int NO_HASH = 0;
+    public static final int NO_HASH = 0;
     static final int HASH_MASK = Integer.MAX_VALUE;
 
     private static final long STATE_MASK = 0b111;
@@ -26,7 +26,7 @@ final class Headers {
 
     private Headers() {}
 
-    static boolean areUnderstood() {
+    public static boolean areUnderstood() {
         return SHIFT != UNKNOWN;
     }
 
@@ -41,13 +41,27 @@ final class Headers {
     }
 
     /** Gives an object this hash unless it has one, as the JVM would. Returns the one that it then has. */
-    static int offer(Object object, int hash) {
+    public static int offer(Object object, int hash) {
         for (long header = of(object); hashIn(header) == NO_HASH; header = UnsafeApi.getLongVolatile(object, 0L)) {
             if (UnsafeApi.compareAndSetLong(object, 0L, header, header | (long) hash << SHIFT)) {
                 return hash;
             }
         }
         return System.identityHashCode(object);
+    }
+
+    /** The object's hash, {@link #NO_HASH} or {@link #ELSEWHERE}. Asking gives it none. */
+    public static int peek(Object object) {
+        return hashIn(of(object));
+    }
+
+    /** Changes an object's hash, if it has the expected one. */
+    public static void replace(Object object, int expected, int hash) {
+        for (long header = of(object); hashIn(header) == expected; header = UnsafeApi.getLongVolatile(object, 0L)) {
+            if (UnsafeApi.compareAndSetLong(object, 0L, header, header ^ (long) (expected ^ hash) << SHIFT)) {
+                return;
+            }
+        }
     }
 
     private static int findShift() {

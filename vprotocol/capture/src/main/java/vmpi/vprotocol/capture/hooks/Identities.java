@@ -1,6 +1,5 @@
 package vmpi.vprotocol.capture.hooks;
 
-import java.lang.instrument.Instrumentation;
 import java.lang.reflect.Proxy;
 import org.jspecify.annotations.Nullable;
 import vmpi.memory.SavedHashes;
@@ -24,23 +23,27 @@ public final class Identities {
     /** Libraries seed their generators from these hashes, so they differ between ranks. */
     private static long salt;
 
-    /** Null if compiled code reads hashes straight from headers. A class then keeps whichever it is given first. */
-    private static @Nullable EarlyClasses earlyClasses;
+    /**
+     * The JVM hashes each class as it links it, so what is in a class's header is passed over. That cannot be done if compiled
+     * code reads hashes straight from headers.
+     */
+    private static boolean classesByName;
 
     private Identities() {}
 
     /** Loads all that {@link #of} needs, before {@code Object} depends on it. Returns whether this JVM allows it. */
-    public static boolean prepare(int rank, Instrumentation instrumentation) {
+    public static boolean prepare(int rank) {
         salt = Strand.mix(rank + 1L);
         of(Identities.class);
         of(new Identities());
         boolean alwaysCalled = Runtime.version().feature() >= 25 || Boolean.getBoolean(HOOK_IS_ALWAYS_CALLED);
-        if (alwaysCalled && Headers.areUnderstood()) {
-            // A first survey only loads what the real one needs.
-            new EarlyClasses(instrumentation).includes(Identities.class);
-            earlyClasses = new EarlyClasses(instrumentation);
-        }
+        classesByName = alwaysCalled && Headers.areUnderstood();
         return Headers.areUnderstood();
+    }
+
+    /** Whether a class has the same hash in every process. */
+    public static boolean hashesClassesByName() {
+        return classesByName;
     }
 
     /** Stands in for {@code Object.hashCode} and {@code System.identityHashCode}. */
@@ -53,7 +56,11 @@ public final class Identities {
             return choose(object);
         }
         hash = hash == Headers.ELSEWHERE ? System.identityHashCode(object) : hash;
-        return object instanceof Class<?> type && !keepsItsHash(type) ? asHash(bitsOf(type)) : hash;
+        return object instanceof Class<?> type && classesByName ? asHash(bitsOf(type)) : hash;
+    }
+
+    public static int ofJvm(Object object) {
+        return System.identityHashCode(object);
     }
 
     /** Gives an object its hash now, and not when it is first asked for. */
@@ -104,11 +111,6 @@ public final class Identities {
         }
         return Headers.offer(
                 object, asHash(runner.strand().next(inSetUp ? ~runner.hashedKey : runner.hashedKey) ^ salt));
-    }
-
-    /** The JVM hashes each class as it links it, so what is in the header of a later one is passed over. */
-    private static boolean keepsItsHash(Class<?> type) {
-        return earlyClasses == null || earlyClasses.includes(type);
     }
 
     private static long bitsOf(Class<?> type) {

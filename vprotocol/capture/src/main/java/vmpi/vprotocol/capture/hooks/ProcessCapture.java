@@ -10,6 +10,7 @@ import vmpi.process.ProcessRuntime;
 import vmpi.timer.Timer;
 import vmpi.vprotocol.capture.strand.Capture;
 import vmpi.vprotocol.capture.strand.FirstProcess;
+import vmpi.vprotocol.capture.strand.StrandCopies;
 import vmpi.vprotocol.capture.strand.Strands;
 import vmpi.vprotocol.log.RankLog;
 
@@ -38,6 +39,15 @@ public final class ProcessCapture {
     /** The id of the strand that this thread is running. It is the same in every process of the rank. */
     public static long strandId() {
         return STRANDS.current().id();
+    }
+
+    /** The thread-local in which each thread has its {@code Runner}. */
+    public static Object strandsOfThreads() {
+        return StrandCopies.threadLocalOf(STRANDS);
+    }
+
+    public static boolean beganInFormat1() {
+        return get().first().beganInFormat1();
     }
 
     /** Makes the capture for this process's strands. */

@@ -13,12 +13,18 @@ import vmpi.memory.SavedHashes;
  */
 public final class SetUpObjects {
     private static boolean wanted;
+    private static boolean forbidden;
 
     private SetUpObjects() {}
 
     /** The program uses {@code Checkpoint}. */
     public static void want() {
-        wanted = true;
+        wanted = !forbidden;
+    }
+
+    /** The rank has an image, which has no set-up to go back to. From now on calls of {@code Checkpoint} do nothing. */
+    public static void forbid() {
+        forbidden = true;
     }
 
     public static boolean areWanted() {

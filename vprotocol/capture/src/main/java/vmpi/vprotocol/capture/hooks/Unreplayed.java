@@ -2,6 +2,7 @@ package vmpi.vprotocol.capture.hooks;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The things that a replay cannot repeat, and where this process first used each: the likely causes of a divergence. */
@@ -30,6 +31,12 @@ public enum Unreplayed {
         if (PLACES[ordinal] == null) {
             PLACES[ordinal] = method;
         }
+    }
+
+    /** The method that first used it, if any has. */
+    @SuppressWarnings("EnumOrdinal")
+    public Optional<String> place() {
+        return Optional.ofNullable(PLACES[ordinal()]);
     }
 
     /** In words, each with its place. */

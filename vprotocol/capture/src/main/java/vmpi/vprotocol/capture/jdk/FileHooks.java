@@ -2,6 +2,7 @@ package vmpi.vprotocol.capture.jdk;
 
 import static java.util.Objects.requireNonNull;
 
+import java.io.FileDescriptor;
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
 import java.nio.file.Path;
@@ -9,8 +10,10 @@ import java.nio.file.WatchKey;
 import java.util.Arrays;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
+import vmpi.error.Surroundings;
 import vmpi.memory.OwnWork;
 import vmpi.vprotocol.capture.files.Buffers;
+import vmpi.vprotocol.capture.files.OpenFile;
 import vmpi.vprotocol.capture.files.ProgramFiles;
 
 /** What the JDK's rewritten file classes call. It is public only so that they can link to it. */
@@ -21,6 +24,7 @@ public final class FileHooks {
     private static final Descriptors DESCRIPTORS = new Descriptors();
     private static final Wrappers WRAPPERS = new Wrappers(DESCRIPTORS);
     private static volatile @Nullable Dispatcher dispatcher;
+    private static @Nullable ProgramFiles programFiles;
     private static @Nullable Substitutes substitutes;
     private static HookSite[] sites = {};
 
@@ -34,6 +38,7 @@ public final class FileHooks {
     /** Hooked calls go to {@code files} from now on. Returns the streams around them. */
     public static Buffers connect(
             HookSites known, ProgramFiles files, Scope scope, LongSupplier strand, Instrumentation instrumentation) {
+        programFiles = files;
         sites = known.all().toArray(new HookSite[0]);
         substitutes = new Substitutes(known.all());
         dispatcher = new Dispatcher(files, DESCRIPTORS, scope, strand);
@@ -47,6 +52,23 @@ public final class FileHooks {
 
     public static boolean tracks(Object holder) {
         return DESCRIPTORS.of(holder) != null;
+    }
+
+    /** Null unless it is one of the program's files. */
+    public static @Nullable OpenFile fileOf(FileDescriptor descriptor) {
+        return DESCRIPTORS.of(descriptor);
+    }
+
+    /** Makes the copy of a descriptor in an image name its file again. */
+    public static void reopen(FileDescriptor descriptor, byte[] description) {
+        OpenFile file = requireNonNull(programFiles).reopen(description);
+        try {
+            int number = OpenCall.openStandIn(file.mode(), false);
+            Internals.setNumber(descriptor, number);
+            DESCRIPTORS.put(number, file);
+        } catch (Exception e) {
+            throw Surroundings.fault("cannot get a descriptor for " + file.name(), e);
+        }
     }
 
     /** Stands in for a call of the {@link HookSite} with this index, and returns its result, boxed, or {@link #PASS}. */

@@ -100,6 +100,10 @@ final class Internals {
         return descriptor == null ? -1 : UnsafeApi.getInt(descriptor, NUMBER);
     }
 
+    static void setNumber(FileDescriptor descriptor, int number) {
+        UnsafeApi.putInt(descriptor, NUMBER, number);
+    }
+
     /** A real file's channel, its descriptor or its number: whichever {@code original} is. */
     static @Nullable Object inPlaceOf(@Nullable Object original, FileChannel real) {
         if (original instanceof Integer) {
@@ -111,7 +115,7 @@ final class Internals {
     /** A second view of the program's open file. Closing that is left to the program. */
     static Opening.Real view(int number) throws Exception {
         FileDescriptor descriptor = new FileDescriptor();
-        UnsafeApi.putInt(descriptor, NUMBER, number);
+        setNumber(descriptor, number);
         Object[] arguments = new Object[NEW_CHANNEL.getParameterCount()];
         Arrays.fill(arguments, false);
         System.arraycopy(new Object[] {descriptor, "", true, true}, 0, arguments, 0, 4);

@@ -79,10 +79,14 @@ final class OpenCall implements Opening {
         }
     }
 
+    static int openStandIn(Mode mode, boolean isFolder) throws Exception {
+        int access = !mode.writes() ? 0 : mode.reads() ? Internals.O_RDWR : Internals.O_WRONLY;
+        return Internals.open(isFolder ? ANY_FOLDER : NOTHING, access);
+    }
+
     private int openStandIn(OpenFile file) throws Exception {
         if (call.site.operation == FileOperation.OPEN) {
-            int access = !mode.writes() ? 0 : mode.reads() ? Internals.O_RDWR : Internals.O_WRONLY;
-            return Internals.open(file.isFolder() ? ANY_FOLDER : NOTHING, access);
+            return openStandIn(mode, file.isFolder());
         }
         @Nullable Object[] values = call.values.clone();
         values[1] = NOTHING.toString();

@@ -31,6 +31,16 @@ enum JdkPatch {
             return hashes ? Edits.insteadOf(code, "identityHashCode", Hook.IDENTITY_HASH) : code;
         }
     },
+    /** The JVM's table of method types is older than the agent, and must go on using the hashes in the classes' headers. */
+    METHOD_TYPE("java/lang/invoke/MethodType") {
+        @Override
+        MethodVisitor edit(String method, String descriptor, MethodVisitor code) {
+            return method.equals("hashCode")
+                    ? Edits.insteadOf(code, "hashCode", new Hook("Identities", "ofJvm", "(Ljava/lang/Object;)I"))
+                    : code;
+        }
+    },
+
     DESERIALIZATION("java/io/ObjectStreamClass") {
         @Override
         MethodVisitor edit(String method, String descriptor, MethodVisitor code) {

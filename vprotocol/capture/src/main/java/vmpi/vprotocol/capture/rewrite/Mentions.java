@@ -4,19 +4,22 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
 import vmpi.memory.OwnWork;
 
 /** Finds out from class files which classes a class uses. It loads none: one that is loaded during a rewrite is not rewritten. */
-final class Mentions {
+public final class Mentions {
     private static final int CLASS_CONSTANT = 7;
+    private static final int FIELD_CONSTANT = 9;
     private static final int MOST_CLASSES = 256;
 
     private Mentions() {}
 
-    static List<String> classesIn(ClassReader type) {
+    public static List<String> classesIn(ClassReader type) {
         List<String> names = new ArrayList<>();
         char[] buffer = new char[type.getMaxStringLength()];
         for (int item = 1; item < type.getItemCount(); item++) {
@@ -28,21 +31,49 @@ final class Mentions {
         return names;
     }
 
-    /** Whether the main class uses {@code wanted}, itself or through the nearest other classes of the same program. */
-    static boolean reach(ClassReader main, String wanted, ClassLoader loader) {
-        String domain = domainOf(main.getClassName());
-        List<String> found = new ArrayList<>(List.of(main.getClassName()));
-        for (int i = 0; i < found.size() && i < MOST_CLASSES; i++) {
-            ClassReader type = i == 0 ? main : read(found.get(i), loader);
-            for (String name : type == null ? List.<String>of() : classesIn(type)) {
-                if (name.equals(wanted)) {
-                    return true;
-                } else if (domainOf(name).equals(domain) && !name.startsWith("[") && !found.contains(name)) {
-                    found.add(name);
-                }
+    /** Whether a class refers to this field. */
+    public static boolean ofField(ClassReader type, String owner, String name) {
+        char[] buffer = new char[type.getMaxStringLength()];
+        for (int item = 1; item < type.getItemCount(); item++) {
+            int offset = type.getItem(item);
+            if (offset > 0
+                    && type.readByte(offset - 1) == FIELD_CONSTANT
+                    && owner.equals(type.readClass(offset, buffer))
+                    && name.equals(type.readUTF8(type.getItem(type.readUnsignedShort(offset + 2)), buffer))) {
+                return true;
             }
         }
         return false;
+    }
+
+    /** Whether the main class uses {@code wanted}, itself or through the classes that are {@link #nearby}. */
+    static boolean reach(ClassReader main, String wanted, ClassLoader loader) {
+        for (ClassReader type : nearby(main, loader)) {
+            if (classesIn(type).contains(wanted)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** The main class, and the nearest other classes of the same program. */
+    public static List<ClassReader> nearby(ClassReader main, ClassLoader loader) {
+        String domain = domainOf(main.getClassName());
+        Set<String> names = new HashSet<>(Set.of(main.getClassName()));
+        List<ClassReader> found = new ArrayList<>(List.of(main));
+        for (int i = 0; i < found.size(); i++) {
+            for (String name : classesIn(found.get(i))) {
+                boolean wanted = found.size() < MOST_CLASSES
+                        && domainOf(name).equals(domain)
+                        && !name.startsWith("[")
+                        && names.add(name);
+                ClassReader type = wanted ? read(name, loader) : null;
+                if (type != null) {
+                    found.add(type);
+                }
+            }
+        }
+        return found;
     }
 
     /** Null for a class that has no file, or one that cannot be parsed. */

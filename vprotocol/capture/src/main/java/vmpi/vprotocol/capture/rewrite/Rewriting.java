@@ -7,6 +7,7 @@ import java.util.concurrent.ThreadLocalRandom;
 import vmpi.control.Session;
 import vmpi.mca.Setting;
 import vmpi.memory.OwnWork;
+import vmpi.vprotocol.capture.hooks.ClassTables;
 import vmpi.vprotocol.capture.hooks.Coverage;
 import vmpi.vprotocol.capture.hooks.Identities;
 import vmpi.vprotocol.capture.hooks.ProcessCapture;
@@ -34,15 +35,12 @@ public final class Rewriting {
         this.jdk = new JdkTransformer(instrumentation);
     }
 
-    /**
-     * Comes as early as it can. A class keeps the hash that the JVM has given it by then, and those are the same in every
-     * process of the rank only for as long as each does the same.
-     */
+    /** Comes as early as it can, since an enum constant keeps the hash that the JVM has given it by then. */
     public void patchJdk() {
         if (!session.settings().get(AGENT)) {
             return;
         }
-        boolean hashes = Identities.prepare(session.directory().self(), instrumentation);
+        boolean hashes = Identities.prepare(session.directory().self());
         if (!hashes) {
             session.supervisor()
                     .warn("this JVM's object headers are unknown to vmpi, so identity hashes are not replayed. "
@@ -55,8 +53,9 @@ public final class Rewriting {
             }
         }
         jdk.start(wanted, hashes);
-        // The first hash of a class ends the time in which classes keep the JVM's.
-        Identities.of(Object.class);
+        if (Identities.hashesClassesByName()) {
+            ClassTables.refill();
+        }
     }
 
     /** Rewrites each of the program's classes that is loaded from now on. */

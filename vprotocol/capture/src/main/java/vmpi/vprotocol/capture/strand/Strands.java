@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** Knows which strand each thread of one rank is running. The thread that makes it runs the first strand. */
 public final class Strands {
     @SuppressWarnings("ThreadLocalUsage") // One JVM may hold many ranks.
-    private final ThreadLocal<Runner> runners = new Runners();
+    final ThreadLocal<Runner> runners = new Runners();
 
     private final Strand first = new Strand(0, false, false);
     private final Runner firstRunner = new Runner(first, Runner.Phase.IN_STEP);

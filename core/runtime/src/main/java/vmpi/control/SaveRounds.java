@@ -1,0 +1,36 @@
+package vmpi.control;
+
+/**
+ * How a rank saves together with the others, so that their checkpoints agree. A <em>round</em> gathers every rank at a
+ * point where it can save; since none then runs, none has seen a message that its sender has yet to send. The defaults are
+ * those of a rank that saves alone. The caller holds the gate.
+ */
+public interface SaveRounds {
+    SaveRounds ALONE = new SaveRounds() {};
+
+    /** What {@link #gather} returns if another rank needs this one to go on to its next such point. */
+    long GO_ON = -1;
+
+    /** From now on the rank takes part. {@code onCalled} runs, on any thread, when it is asked to save. */
+    default void join(Runnable onCalled) {}
+
+    /** Whether a round has been called since the rank last saved or declined. */
+    default boolean isCalled() {
+        return false;
+    }
+
+    /**
+     * Calls a round unless one is open, and waits for the others, or until that is no use.
+     *
+     * @return {@link #GO_ON}; or else the rank is to save, and this is its newest checkpoint that is known to agree, or 0
+     */
+    default long gather() {
+        return 0;
+    }
+
+    /** Ends the rank's part in a round, with the number of its checkpoint; with 0 if it cannot save. */
+    default void finish(long checkpoint) {}
+
+    /** The rank is inside a call, and has found nothing to do. It waits for this peer, or for any if that is negative. */
+    default void onIdle(int awaitedPeer) {}
+}

@@ -1,0 +1,88 @@
+package programs.images;
+
+import java.util.ArrayList;
+import java.io.BufferedWriter;
+import java.util.concurrent.CompletableFuture;
+import java.nio.file.Files;
+import java.io.IOException;
+import mpi.Intercomm;
+import mpi.Intracomm;
+import java.util.List;
+import mpi.MPI;
+import mpi.MPIException;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import programs.Hold;
+
+/**
+ * Takes small steps, each with a sum over all ranks and a line in a file. Arguments: steps, milliseconds for each, and
+ * perhaps a quirk: a {@code socket} or a {@code thread} that rank 0 has for the first half, a {@code race} that no log can
+ * replay, or {@code spawn} for sums that go over a child too, which checks a published name.
+ */
+public final class Stroller {
+    private static final List<AutoCloseable> RESOURCES = new ArrayList<>();
+
+    private Stroller() {}
+
+    public static void main(String[] args) throws Exception {
+        MPI.Init(args);
+        int steps = Integer.parseInt(args[0]);
+        String quirk = args.length > 2 ? args[2] : "";
+        Intracomm all = quirk.contains("spawn") ? family(args) : MPI.COMM_WORLD;
+        int rank = all.getRank();
+        if (rank == 0) {
+            acquire(quirk);
+        }
+        StringBuilder history = new StringBuilder();
+        Path path = Path.of("stroll-" + rank);
+        try (BufferedWriter file = Files.newBufferedWriter(path)) {
+            for (int step = 1; step <= steps; step++) {
+                Thread.sleep(Integer.parseInt(args[1]));
+                long[] sum = {quirk.contains("race") ? race() : (long) step * rank};
+                all.allReduce(sum, 1, MPI.LONG, MPI.SUM);
+                String line = "step " + step + ": " + sum[0] + "\n";
+                history.append(line);
+                file.write(line);
+                System.out.print(rank == 0 ? line : "");
+                while (step == steps / 2 && !RESOURCES.isEmpty()) {
+                    RESOURCES.remove(0).close();
+                }
+            }
+        }
+        if (!Files.readString(path).contentEquals(history) || (quirk.contains("spawn") && Intracomm.lookupName("stroll").isEmpty())) {
+            throw new AssertionError(path + " mixes two executions");
+        }
+        Hold.pass(Hold.END);
+        MPI.Finalize();
+    }
+
+    private static void acquire(String quirk) throws IOException {
+        if (quirk.equals("socket")) {
+            RESOURCES.add(new ServerSocket(0, 1, InetAddress.getLoopbackAddress()));
+        } else if (quirk.equals("thread")) {
+            CompletableFuture<String> end = new CompletableFuture<>();
+            new Thread(end::join, "bystander").start();
+            RESOURCES.add(() -> end.complete(""));
+        }
+    }
+
+    private static Intracomm family(String[] args) throws MPIException {
+        Intercomm parents = Intercomm.getParent();
+        if (!parents.isNull()) {
+            return parents.merge(true);
+        }
+        if (MPI.COMM_WORLD.getRank() == 0) {
+            Intracomm.publishName("stroll", Intracomm.openPort());
+        }
+        String[] words = Stream.concat(Stream.of(Stroller.class.getName()), Stream.of(args)).toArray(String[]::new);
+        return MPI.COMM_WORLD.spawn("java", words, 1, MPI.INFO_NULL, 0, null).merge(false);
+    }
+
+    /** Nothing under {@code /proc} is replayed. */
+    private static long race() throws IOException {
+        return Files.readString(Path.of("/proc/sys/kernel/random/uuid")).hashCode();
+    }
+}

@@ -1,0 +1,121 @@
+package vmpi.it;
+
+import java.util.Comparator;
+import org.junit.jupiter.params.provider.CsvSource;
+import java.nio.file.Files;
+import java.io.IOException;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.provider.ValueSource;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import static vmpi.it.Jobs.PESSIMIST;
+
+import java.nio.file.attribute.PosixFilePermissions;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import programs.Flood;
+import programs.Hold;
+import programs.images.Stroller;
+
+/** What users see of images: when they are saved, what they bound, and what happens when one cannot be saved or read. */
+class ImagesIT {
+    private static final String KEPT = PESSIMIST + " -Dmpi.vprotocol.dir=logs";
+    private static final String OFTEN = " -Dmpi.checkpoint.interval=100ms";
+    private static final Object[] FLOOD = {100_000, 400};
+
+    @RegisterExtension
+    final Jobs jobs = new Jobs();
+
+    @Test
+    void anUnchangedProgramStaysProtectedThroughManyTimesItsQuotaAndIsReplayedOffline() throws IOException {
+        String unharmed = jobs.run(2, "", Flood.class, FLOOD).succeeds().out();
+        jobs.close(Hold.END);
+        Job job = jobs.run(2, KEPT + " -Dmpi.vprotocol.max.size=8m", Flood.class, FLOOD);
+        job.awaitLines(150).kill(0).awaitLines(300).kill(0, 1);
+        jobs.open(Hold.END);
+        assertThat(job.recovers().out()).isEqualTo(unharmed);
+        assertThat(job.err()).doesNotContain("full");
+        assertThat(Files.getPosixFilePermissions(newestImage())).isEqualTo(PosixFilePermissions.fromString("rw-------"));
+
+        String replayed = jobs.bin("mpirun", "--replay", "logs", "--rank", "0").succeeds().out();
+        assertThat(unharmed).endsWith(replayed).hasSizeGreaterThan(2 * replayed.length());
+        assertThat(replayed).contains("round 399");
+    }
+
+    @Test
+    void oneSettingTurnsImagesOff() {
+        String options = PESSIMIST + " -Dmpi.vprotocol.max.size=8m -Dmpi.checkpoint.images=false";
+        assertThat(jobs.run(2, options, Flood.class, FLOOD).succeeds().err()).contains("log is full");
+    }
+
+    @Test
+    void aDamagedImageFallsBackAndAnotherKindOfJvmIsRefused() throws IOException {
+        jobs.close(Hold.MIDDLE);
+        Job first = jobs.run(2, KEPT + " -Dmpi.vprotocol.max.size=8m", Flood.class, FLOOD).awaitOut("round 200");
+        first.handle().destroyForcibly();
+        first.status();
+        jobs.open(Hold.MIDDLE);
+
+        Job refused = jobs.with("JDK_JAVA_OPTIONS", "-XX:-UseCompressedOops").bin("mpirun", "--resume", "logs");
+        assertThat(refused.endsWith(1).err()).contains("cannot restore its image", "references of 8 bytes");
+
+        Damage.apply("flip", jobs.folder(), "logs/rank-0/" + newestImage().getFileName());
+        Job resumed = jobs.with("JDK_JAVA_OPTIONS", "").bin("mpirun", "--resume", "logs");
+        assertThat(resumed.succeeds().err()).contains("is damaged", "has recovered");
+        assertThat((first.out() + resumed.out()).lines()).hasSize(400).doesNotHaveDuplicates();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "socket, 'it holds a socket, at the static field Stroller.RESOURCES > ArrayList.elementData > [0]'",
+        "thread, 'the thread \"bystander\" is at work'"
+    })
+    void whatCannotBeSavedIsNamedOnceAndPostponesTheSave(String quirk, String reason) {
+        Job job = jobs.run(1, PESSIMIST + OFTEN + " --chaos rank=0,saves=1", Stroller.class, 60, 100, quirk).recovers();
+        assertThat(job.err()).containsOnlyOnce("cannot save an image").contains(reason, "quota");
+        assertThat(job.err().indexOf("cannot save")).isLessThan(job.err().indexOf("after a save"));
+        assertThat(job.lines()).hasSize(60);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"race", "race,spawn"})
+    void aJobThatCannotBeReplayedGoesBackToImagesThatAgree(String quirk) {
+        Job job = jobs.run(2, KEPT + OFTEN + " --chaos rank=1,call=190", Stroller.class, 200, 15, quirk).succeeds();
+        assertThat(job.err()).contains("diverged", "restarting the whole job from its checkpoints");
+        assertThat(job.lines()).hasSize(200);
+    }
+
+    @Test
+    void signalsSaveAndTheStatusShowsIt() throws IOException {
+        Job job = jobs.run(2, KEPT, Stroller.class, 400, 10, "spawn").awaitOut("step 5:");
+        Job.signal("USR1", job.handle());
+        job.awaitThat("every rank's image", () -> status("--json").split("\"number\":1,", -1).length == 4);
+        assertThat(status()).containsPattern("2 +running +\\S+ +[\\d.]+ KiB, \\d+ s old .* a replay of \\d+ calls");
+
+        Job.signal("TERM", job.handle());
+        assertThat(job.endsWith(143).err()).contains("the ranks save before the job stops");
+        assertThat(status()).contains("cut short", "stopped");
+        Job resumed = jobs.bin("mpirun", "--resume", "logs").recovers();
+        assertThat(resumed.err().lines().filter(line -> line.contains("has recovered")))
+                .hasSize(3)
+                .allMatch(line -> line.contains("0 calls and 0 messages"));
+        assertThat((job.out() + resumed.out()).lines()).hasSize(400).doesNotHaveDuplicates();
+        assertThat(jobs.bin("vdump", "messages", "--rank", "0", "--number", "0", "logs").succeeds().out()).contains("#0");
+    }
+
+    private String status(String... options) {
+        return jobs.bin("vdump", Stream.concat(Stream.of("status", "logs"), Stream.of(options)).toArray(String[]::new))
+                .succeeds()
+                .out();
+    }
+
+    private Path newestImage() throws IOException {
+        try (Stream<Path> files = Files.list(jobs.folder().resolve("logs/rank-0"))) {
+            return files.filter(file -> file.getFileName().toString().matches("checkpoint-\\d+"))
+                    .max(Comparator.comparingInt(file -> Integer.parseInt(file.toString().replaceAll(".*-", ""))))
+                    .orElseThrow();
+        }
+    }
+}

@@ -1,0 +1,46 @@
+package vmpi.it;
+
+import java.io.IOException;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.provider.ValueSource;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** A rank is restored from an image at every MPI call, and must print and write what an unharmed one does. */
+class RestoresIT {
+    static final String QUICK = "-XX:TieredStopAtLevel=1";
+
+    /** Has C2 compile the program's methods before their first call. */
+    static final String COMPILED = "-Xcomp -XX:-TieredCompilation -XX:CompileCommand=compileonly,Generated*::*"
+            + " -XX:CompileCommand=compileonly,programs.images.*::*";
+
+    @RegisterExtension
+    final Jobs jobs = new Jobs();
+
+    private final Restores restores = new Restores(jobs);
+
+    @Test
+    void framesOfEveryKindAreResumed() throws IOException {
+        assertThat(restores.atEveryCall("-Dmpi.vprotocol=sender-based", QUICK, "programs.images.Acrobat 1")).isEqualTo(21);
+    }
+
+    @Test
+    void handlesAndRequestsGoOn() throws IOException {
+        assertThat(restores.atEveryCall(Jobs.PESSIMIST, QUICK, "programs.images.Handles 1")).isEqualTo(16);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"Menagerie 3 early", "Streamer 3", "Librarian 3 jul log4j1 log4j2 logback math guava"})
+    void objectsSettingsAndOpenFilesGoOn(String program) throws IOException {
+        assertThat(restores.atEveryCall(Jobs.PESSIMIST, QUICK, "programs.images." + program)).isEqualTo(2);
+    }
+
+    /** It runs for long enough that the compiler removes objects from the frames that are saved. */
+    @Test
+    void aGeneratedProgramIsRestoredFromCompiledFrames() throws IOException {
+        String options = Jobs.PESSIMIST + " -Dmpi.checkpoint.interval=400ms --chaos rank=0,saves=2";
+        assertThat(restores.under(options, 2, restores.generate(1) + " 60000")).isPositive();
+    }
+}

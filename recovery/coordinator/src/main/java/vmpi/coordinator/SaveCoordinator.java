@@ -1,0 +1,226 @@
+package vmpi.coordinator;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.concurrent.TimeUnit;
+import vmpi.control.Notice;
+import vmpi.control.Report;
+
+/**
+ * Holds the rounds in which ranks save together. Each rank stops at its next point where it can save. One that is blocked in
+ * a call says whom it waits for, and that rank is sent on to its following point. Once all have stopped, all save.
+ *
+ * <p>If that takes too long, or some rank cannot take part, each saves when it can, and those checkpoints need not agree.
+ */
+final class SaveCoordinator {
+    private static final long FIRST_PATIENCE_NS = TimeUnit.SECONDS.toNanos(1);
+    private static final long LAST_PATIENCE_NS = TimeUnit.SECONDS.toNanos(2);
+
+    /** After a second round in a row that has timed out, the ranks run for so many times as long as they have waited. */
+    private static final int REST_FACTOR = 50;
+
+    private enum Phase {
+        IDLE,
+        GATHERING,
+        SAVING
+    }
+
+    private final Processes processes;
+    private final JobLifecycle lifecycle;
+
+    /** The ranks whose current process takes part. */
+    private final Set<Integer> members = new TreeSet<>();
+
+    /** Those that have been called, and have neither saved nor declined. */
+    private final Set<Integer> owing = new TreeSet<>();
+
+    private final Set<Integer> stopped = new TreeSet<>();
+    private final Set<Integer> writing = new TreeSet<>();
+
+    /** Since the latest call: whom each blocked rank waits for. */
+    private final Map<Integer, Integer> waiting = new TreeMap<>();
+
+    /** Each rank's checkpoint in this round, and in the last that was complete. */
+    private final Map<Integer, Long> saved = new TreeMap<>();
+
+    private final Map<Integer, Long> agreed = new TreeMap<>();
+
+    private Phase phase = Phase.IDLE;
+    private int call;
+    private boolean callIsStale;
+    private boolean anyHasStopped;
+    private int turn;
+    private boolean wanted;
+    private boolean isLast;
+    private long openedNs;
+    private long patienceNs = FIRST_PATIENCE_NS;
+    private long restNs;
+
+    SaveCoordinator(Processes processes, JobLifecycle lifecycle) {
+        this.processes = processes;
+        this.lifecycle = lifecycle;
+    }
+
+    /** Has every rank save soon. Returns false if none can. */
+    boolean callRound() {
+        wanted = !members.isEmpty();
+        return wanted;
+    }
+
+    /** As {@link #callRound}, and ranks that have saved together do not go on. */
+    boolean callLastRound() {
+        isLast = true;
+        return callRound();
+    }
+
+    /** Whether every rank that was called has saved, or has said that it cannot. */
+    boolean isDone() {
+        return !wanted && owing.isEmpty();
+    }
+
+    Map<Integer, Long> agreed() {
+        return Map.copyOf(agreed);
+    }
+
+    boolean isAnyWriting() {
+        return !writing.isEmpty();
+    }
+
+    /** Returns whether the report was about saving. */
+    boolean onReport(int peer, Report report) {
+        if (report instanceof Report.JoinsSaves) {
+            members.add(peer);
+        } else if (report instanceof Report.AtSavePoint) {
+            onStopped(peer);
+        } else if (report instanceof Report.Waiting blocked) {
+            if (blocked.call() == call && !stopped.contains(peer)) {
+                waiting.put(peer, blocked.peer());
+            }
+        } else if (report instanceof Report.Saved done) {
+            onSaved(peer, done.checkpoint());
+        } else {
+            if (report instanceof Report.Finalized) {
+                onGone(peer);
+            }
+            return false;
+        }
+        return true;
+    }
+
+    /** The peer's process has ended, or has finished with MPI. */
+    void onGone(int peer) {
+        List.of(members, owing, stopped, writing).forEach(peers -> peers.remove(peer));
+        if (phase == Phase.SAVING && !saved.containsKey(peer)) {
+            phase = Phase.IDLE;
+        }
+    }
+
+    /** The whole job has gone back, and the numbers of checkpoints will be used again. */
+    void forgetAgreed() {
+        agreed.clear();
+    }
+
+    void advance(long nowNs) {
+        if (phase == Phase.IDLE && (wanted || !stopped.isEmpty())) {
+            open(nowNs);
+        }
+        if (phase != Phase.GATHERING) {
+            return;
+        }
+        if (!lifecycle.runsOnly(members) || !owing.containsAll(members)) {
+            letStoppedSave(Phase.IDLE);
+        } else if (stopped.containsAll(members)) {
+            patienceNs = FIRST_PATIENCE_NS;
+            restNs = 0;
+            saved.clear();
+            letStoppedSave(Phase.SAVING);
+        } else if (!anyHasStopped && !isLast) {
+            // Nobody loses time yet.
+            openedNs = nowNs;
+        } else if (nowNs - openedNs > (isLast ? LAST_PATIENCE_NS : patienceNs)) {
+            restNs = patienceNs == FIRST_PATIENCE_NS ? 0 : nowNs + REST_FACTOR * patienceNs;
+            patienceNs *= 2;
+            letStoppedSave(Phase.IDLE);
+        } else {
+            sendOnThoseAwaited();
+        }
+    }
+
+    private void open(long nowNs) {
+        boolean rests = restNs != 0 && nowNs - restNs < 0 && !wanted;
+        wanted = false;
+        openedNs = nowNs;
+        phase = Phase.GATHERING;
+        owing.addAll(members);
+        callRunning();
+        if (rests) {
+            letStoppedSave(Phase.IDLE);
+        }
+    }
+
+    private void onStopped(int peer) {
+        if (phase != Phase.GATHERING && owing.contains(peer) && !wanted) {
+            saveNow(peer);
+        } else {
+            stopped.add(peer);
+            anyHasStopped = true;
+            callIsStale = true;
+        }
+    }
+
+    private void onSaved(int peer, long checkpoint) {
+        owing.remove(peer);
+        boolean together = writing.remove(peer) && phase == Phase.SAVING;
+        if (together && checkpoint > 0) {
+            saved.put(peer, checkpoint);
+        }
+        if (lifecycle.isAlive(peer) && !(together && isLast && !wanted)) {
+            processes.notify(peer, new Notice.SaveOver());
+        }
+        if (together && writing.isEmpty()) {
+            phase = Phase.IDLE;
+            if (saved.keySet().containsAll(members)) {
+                agreed.putAll(saved);
+            }
+        }
+    }
+
+    /** What a blocked rank said before another stopped may be out of date, so it is asked again. */
+    private void sendOnThoseAwaited() {
+        if (!callIsStale && !stopped.isEmpty() && stopped.size() + waiting.size() == members.size()) {
+            List<Integer> candidates = List.copyOf(stopped);
+            for (int awaited : waiting.values()) {
+                int peer = awaited >= 0 ? awaited : candidates.get(Math.floorMod(turn++, candidates.size()));
+                if (stopped.remove(peer)) {
+                    processes.notify(peer, new Notice.Granted());
+                }
+            }
+            callIsStale = true;
+        }
+        if (callIsStale) {
+            callRunning();
+        }
+    }
+
+    private void callRunning() {
+        callIsStale = false;
+        waiting.clear();
+        Notice notice = new Notice.SaveCalled(++call);
+        members.stream().filter(peer -> !stopped.contains(peer)).forEach(peer -> processes.notify(peer, notice));
+    }
+
+    private void letStoppedSave(Phase next) {
+        phase = next;
+        stopped.forEach(this::saveNow);
+        stopped.clear();
+        anyHasStopped = false;
+    }
+
+    private void saveNow(int peer) {
+        writing.add(peer);
+        processes.notify(peer, new Notice.SaveNow(agreed.getOrDefault(peer, 0L)));
+    }
+}

@@ -1,0 +1,56 @@
+package vmpi.vprotocol.image.hooks;
+
+import org.jspecify.annotations.Nullable;
+import vmpi.jit.DontInline;
+
+/**
+ * A <em>save point</em> comes before each statement that communicates: {@code saveIf(keepIf(isDue(), variables))}.
+ *
+ * <p>An object that the compiler has optimised away reads as null in its frame. So the variables that are still needed
+ * are passed to a method that is never inlined, at a save point and before each statement that may lead to one.
+ */
+public final class SavePoints {
+    private static volatile boolean due;
+    private static volatile Runnable action = () -> {};
+
+    private SavePoints() {}
+
+    /** Sets what a save point does when it is due. */
+    public static void install(Runnable onDue) {
+        action = onDue;
+    }
+
+    /** Makes the next save point due. Any thread may call it. */
+    public static void wake() {
+        due = true;
+    }
+
+    public static boolean isDue() {
+        return due;
+    }
+
+    public static boolean keepIf(
+            boolean wanted, @Nullable Object a, @Nullable Object b, @Nullable Object c, @Nullable Object d) {
+        if (wanted) {
+            keep(a, b, c, d);
+        }
+        return wanted;
+    }
+
+    @DontInline
+    public static void keep(@Nullable Object a, @Nullable Object b, @Nullable Object c, @Nullable Object d) {
+        // Being passed here is all that it takes.
+    }
+
+    public static void saveIf(boolean wanted) {
+        if (wanted) {
+            save();
+        }
+    }
+
+    @DontInline
+    private static void save() {
+        due = false;
+        action.run();
+    }
+}

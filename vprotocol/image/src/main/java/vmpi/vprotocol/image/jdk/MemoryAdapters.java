@@ -1,0 +1,113 @@
+package vmpi.vprotocol.image.jdk;
+
+import java.lang.reflect.Field;
+import java.nio.Buffer;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Map;
+import org.agrona.UnsafeApi;
+import org.jspecify.annotations.Nullable;
+import vmpi.memory.Region;
+import vmpi.vprotocol.image.heap.Adapter;
+import vmpi.vprotocol.image.heap.Recipe;
+import vmpi.vprotocol.image.jvm.Jvm;
+import vmpi.vprotocol.image.jvm.Obstacle;
+
+/** For direct buffers, whose memory is allocated anew, and for vmpi's views of them. */
+final class MemoryAdapters {
+    private static final long ADDRESS = UnsafeApi.objectFieldOffset(Buffer.class, "address");
+
+    private MemoryAdapters() {}
+
+    static void addTo(Map<String, Adapter> adapters) {
+        DirectBuffers buffers = new DirectBuffers();
+        adapters.put("java.nio.DirectByteBuffer", buffers);
+        for (String element : List.of("Char", "Short", "Int", "Long", "Float", "Double")) {
+            for (String order : List.of("U", "S")) {
+                adapters.put("java.nio.Direct" + element + "Buffer" + order, buffers);
+            }
+            for (String order : List.of("B", "L")) {
+                adapters.put("java.nio.ByteBufferAs" + element + "Buffer" + order, buffers);
+            }
+        }
+        adapters.put(Region.class.getName(), new Regions());
+    }
+
+    /** The buffer that has allocated the memory which this one shows; null if that is on the heap. */
+    private static @Nullable Buffer ownerOf(Buffer buffer) {
+        if (!buffer.isDirect()) {
+            return null;
+        }
+        Object viewed = Jvm.find(buffer, buffer.getClass().getName().contains("BufferAs") ? "bb" : "att");
+        Obstacle.require(Jvm.find(buffer, "segment") == null, "it holds a buffer over a memory segment");
+        if (viewed instanceof Buffer other) {
+            return ownerOf(other);
+        }
+        Obstacle.require(Jvm.find(buffer, "fd") == null, "it holds a mapped file");
+        Obstacle.require(Jvm.find(buffer, "cleaner") != null, "it holds a buffer over native memory");
+        return buffer;
+    }
+
+    private static long addressOf(@Nullable Buffer buffer) {
+        return buffer == null ? 0 : UnsafeApi.getLong(buffer, ADDRESS);
+    }
+
+    /** The state of a view is the buffer that owns its memory, and how far into that it begins. */
+    @SuppressWarnings("ReferenceEquality")
+    private static final class DirectBuffers implements Adapter {
+        private static final int VIEW = -1;
+
+        @Override
+        public List<?> recipeOf(Object object) {
+            return List.of(ownerOf((Buffer) object) == object ? ((Buffer) object).capacity() : VIEW);
+        }
+
+        @Override
+        public Object make(Class<?> type, Recipe recipe) {
+            int capacity = recipe.integer();
+            return capacity == VIEW ? UnsafeApi.allocateInstance(type) : ByteBuffer.allocateDirect(capacity);
+        }
+
+        @Override
+        public boolean copies(Field field) {
+            return !field.getName().equals("address") && !field.getName().equals("cleaner");
+        }
+
+        @Override
+        public @Nullable Region contentsOf(Object object) {
+            boolean owns = object instanceof ByteBuffer && Jvm.find(object, "cleaner") != null;
+            return owns ? Region.of(object) : null;
+        }
+
+        @Override
+        public @Nullable Object stateOf(Object object) {
+            Buffer owner = ownerOf((Buffer) object);
+            return owner == object ? null : new Object[] {owner, addressOf((Buffer) object) - addressOf(owner)};
+        }
+
+        @Override
+        public void finish(Object view, Object state) {
+            Object[] parts = (Object[]) state;
+            UnsafeApi.putLong(view, ADDRESS, addressOf((Buffer) parts[0]) + (Long) parts[1]);
+        }
+    }
+
+    private static final class Regions implements Adapter {
+        @Override
+        public @Nullable Object stateOf(Object object) {
+            Region region = (Region) object;
+            if (Jvm.find(region, "holder") instanceof Buffer buffer) {
+                Buffer owner = ownerOf(buffer);
+                return new Object[] {owner, region.offset() - addressOf(owner)};
+            }
+            Obstacle.require(region.base() != null || region.length() == 0, "MPI holds a view of native memory");
+            return null;
+        }
+
+        @Override
+        public void finish(Object region, Object state) {
+            Object[] parts = (Object[]) state;
+            Jvm.set(region, "offset", addressOf((Buffer) parts[0]) + (Long) parts[1]);
+        }
+    }
+}

@@ -1,0 +1,164 @@
+package vmpi.vprotocol.image.jdk;
+
+import static java.util.Objects.requireNonNull;
+
+import java.lang.ref.Reference;
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ForkJoinWorkerThread;
+import java.util.stream.Stream;
+import org.agrona.UnsafeApi;
+import org.jspecify.annotations.Nullable;
+import vmpi.control.VirtualThreads;
+import vmpi.vprotocol.image.heap.Adapter;
+import vmpi.vprotocol.image.heap.Recipe;
+import vmpi.vprotocol.image.jvm.Jvm;
+import vmpi.vprotocol.image.jvm.Obstacle;
+
+/** For threads that are new, idle or over, and for what they hold in thread-locals. */
+final class ThreadAdapters {
+    private ThreadAdapters() {}
+
+    static void addTo(Map<String, Adapter> adapters, OtherThreads threads) {
+        adapters.put("java.lang.Thread", new Threads(threads));
+        adapters.put("java.lang.ThreadLocal", new Locals(threads));
+    }
+
+    /** The keys and values in one of a thread's two maps, by turns. */
+    static List<@Nullable Object> entriesOf(Thread thread, String map) {
+        List<@Nullable Object> entries = new ArrayList<>();
+        Object locals = Jvm.find(thread, map);
+        for (Object entry : locals == null ? new Object[0] : (Object[]) Jvm.get(locals, "table")) {
+            Object key = entry == null ? null : ((Reference<?>) entry).get();
+            if (key != null) {
+                entries.add(key);
+                entries.add(Jvm.find(requireNonNull(entry), "value"));
+            }
+        }
+        return entries;
+    }
+
+    private static String mapOf(Object key) {
+        return key instanceof InheritableThreadLocal ? "inheritableThreadLocals" : "threadLocals";
+    }
+
+    private static void put(Thread thread, Object key, @Nullable Object value) {
+        Object map = Jvm.find(thread, mapOf(key));
+        if (map == null) {
+            Jvm.call(ThreadLocal.class, key, "createMap", thread, value);
+        } else {
+            Jvm.call(map.getClass(), map, "set", key, value);
+        }
+    }
+
+    /** A value is saved only if its key is reachable, as the JDK keeps it only for so long. */
+    private record Locals(OtherThreads threads) implements Adapter {
+        @Override
+        @SuppressWarnings("ReferenceEquality")
+        public Object stateOf(Object key) {
+            List<@Nullable Object> values = new ArrayList<>();
+            for (Thread thread : Stream.concat(Stream.of(Thread.currentThread()), threads.idle().stream())
+                    .toList()) {
+                Object map = Jvm.find(thread, mapOf(key));
+                Object entry = map == null ? null : Jvm.call(map.getClass(), map, "getEntry", key);
+                if (entry != null) {
+                    values.add(thread);
+                    values.add(Jvm.find(entry, "value"));
+                }
+            }
+            return values.toArray();
+        }
+
+        @Override
+        public void finish(Object key, Object state) {
+            Object[] values = (Object[]) state;
+            for (int i = 0; i < values.length; i += 2) {
+                put((Thread) values[i], key, values[i + 1]);
+            }
+        }
+    }
+
+    /** Each becomes a thread that has not been started, or one that has ended. A pool starts its own. */
+    private record Threads(OtherThreads others) implements Adapter {
+        @Override
+        public List<?> recipeOf(Object object) {
+            Thread thread = (Thread) object;
+            boolean idle = others.idle().contains(thread);
+            Obstacle.require(
+                    idle || !thread.isAlive() || thread instanceof ForkJoinWorkerThread,
+                    "it refers to the thread \"" + thread.getName() + "\", which is running");
+            Obstacle.require(!VirtualThreads.isVirtual(thread), "it refers to a virtual thread");
+            return List.of(thread.getName(), thread.isDaemon(), thread.getPriority(), idle || isNew(thread));
+        }
+
+        @Override
+        @SuppressWarnings("ThreadPriorityCheck")
+        public Object make(Class<?> type, Recipe recipe) {
+            Thread plain = new Thread(null, null, recipe.text(), 0, false);
+            plain.setDaemon(recipe.flag());
+            plain.setPriority(recipe.integer());
+            if (!recipe.flag()) {
+                plain.start();
+                while (plain.isAlive()) {
+                    Thread.yield();
+                }
+            }
+            if (type == Thread.class) {
+                return plain;
+            }
+            Object made = UnsafeApi.allocateInstance(type);
+            for (Field field : Thread.class.getDeclaredFields()) {
+                if (!Modifier.isStatic(field.getModifiers())) {
+                    Jvm.write(field, made, Jvm.read(field, plain));
+                }
+            }
+            return made;
+        }
+
+        @Override
+        public boolean copies(Field field) {
+            return field.getDeclaringClass() != Thread.class && field.getDeclaringClass() != ForkJoinWorkerThread.class;
+        }
+
+        /** Its handler, its class loader, its task, whether to start it, and the thread-locals that it has inherited. */
+        @Override
+        public Object stateOf(Object object) {
+            Thread thread = (Thread) object;
+            boolean isNew = isNew(thread);
+            return new Object[] {
+                Jvm.find(thread, "uncaughtExceptionHandler"),
+                Jvm.find(thread, "contextClassLoader"),
+                isNew ? OtherThreads.taskOf(thread) : null,
+                thread.isAlive() && OtherThreads.isOfTimer(thread),
+                isNew ? entriesOf(thread, "inheritableThreadLocals").toArray() : new Object[0]
+            };
+        }
+
+        @Override
+        public void finish(Object object, Object state) {
+            Thread thread = (Thread) object;
+            Object[] parts = (Object[]) state;
+            Jvm.set(thread, "uncaughtExceptionHandler", parts[0]);
+            Jvm.set(thread, "contextClassLoader", parts[1]);
+            OtherThreads.setTask(thread, parts[2]);
+            Object[] inherited = (Object[]) parts[4];
+            for (int i = 0; i < inherited.length; i += 2) {
+                put(thread, inherited[i], inherited[i + 1]);
+            }
+        }
+
+        @Override
+        public void start(Object thread, Object state) {
+            if ((Boolean) ((Object[]) state)[3]) {
+                ((Thread) thread).start();
+            }
+        }
+
+        private static boolean isNew(Thread thread) {
+            return thread.getState() == Thread.State.NEW;
+        }
+    }
+}

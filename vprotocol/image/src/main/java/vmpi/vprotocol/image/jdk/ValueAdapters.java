@@ -1,0 +1,108 @@
+package vmpi.vprotocol.image.jdk;
+
+import java.lang.ref.Cleaner;
+import java.security.Provider;
+import java.security.Security;
+import java.util.Currency;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import vmpi.vprotocol.capture.strand.Runner;
+import vmpi.vprotocol.capture.strand.Strand;
+import vmpi.vprotocol.capture.strand.StrandCopies;
+import vmpi.vprotocol.image.heap.Adapter;
+import vmpi.vprotocol.image.heap.Recipe;
+import vmpi.vprotocol.image.jvm.Jvm;
+import vmpi.vprotocol.image.jvm.Obstacle;
+
+/** For values that the JDK keeps one of, or that hold something of the JVM's. */
+final class ValueAdapters {
+    private ValueAdapters() {}
+
+    static void addTo(Map<String, Adapter> adapters) {
+        new Remake<>(
+                        Currency.class,
+                        money -> List.of(money.getCurrencyCode()),
+                        recipe -> Currency.getInstance(recipe.text()))
+                .addTo(adapters);
+        new Remake<>(Provider.class, ValueAdapters::describe, recipe -> Security.getProvider(recipe.text()))
+                .addTo(adapters);
+        new Remake<>(Cleaner.class, cleaner -> List.of(), recipe -> Cleaner.create()).addTo(adapters);
+        new Remake<>(
+                        Strand.class,
+                        strand -> List.of(StrandCopies.describe(strand)),
+                        recipe -> StrandCopies.strand(recipe.bytes()))
+                .addTo(adapters);
+        new Remake<>(
+                        Runner.class,
+                        runner -> List.of(StrandCopies.describe(runner)),
+                        recipe -> StrandCopies.runner(recipe.bytes()))
+                .addTo(adapters);
+        new Throwables().addTo(adapters);
+        new References().addTo(adapters);
+        adapters.put("jdk.internal.ref.CleanerImpl$PhantomCleanableRef", new Cleanables());
+    }
+
+    private static List<?> describe(Provider provider) {
+        Obstacle.require(!Jvm.isOfProgram(provider.getClass()), "it holds a security provider of its own");
+        return List.of(provider.getName());
+    }
+
+    /** The JVM's own record of the stack is turned into the elements that a program would get from it. */
+    private static final class Throwables extends Without {
+        Throwables() {
+            super("java.lang.Throwable", "backtrace");
+        }
+
+        @Override
+        public @Nullable Object stateOf(Object thrown) {
+            Jvm.call(Throwable.class, thrown, "getOurStackTrace");
+            if (thrown instanceof NullPointerException) {
+                Jvm.call(NullPointerException.class, thrown, "getMessage");
+            }
+            return null;
+        }
+    }
+
+    /** What is weakly reachable is saved too. The collector may clear it after a restore as it might have before. */
+    private static final class References extends Without {
+        References() {
+            super("java.lang.ref.Reference", "discovered");
+        }
+
+        @Override
+        public @Nullable Object stateOf(Object reference) {
+            Obstacle.require(
+                    !reference.getClass().getName().startsWith("jdk."),
+                    "it holds a resource that the JDK must release");
+            return null;
+        }
+    }
+
+    /** An action is registered anew, with a cleaner of vmpi's. */
+    private static final class Cleanables implements Adapter.Remade {
+        private @Nullable Cleaner cleaner;
+
+        @Override
+        public Object stateOf(Object cleanable) {
+            return new Object[] {Jvm.find(cleanable, "referent"), Jvm.get(cleanable, "action")};
+        }
+
+        @Override
+        public Object make(Class<?> type, Recipe recipe) {
+            cleaner = cleaner == null ? Cleaner.create() : cleaner;
+            return cleaner.register(this, () -> {});
+        }
+
+        @Override
+        public void finish(Object cleanable, Object state) {
+            Object[] parts = (Object[]) state;
+            if (parts[0] == null) {
+                ((Cleaner.Cleanable) cleanable).clean();
+            } else {
+                Jvm.set(cleanable, "action", parts[1]);
+                Jvm.set(cleanable, "referent", parts[0]);
+            }
+        }
+    }
+}

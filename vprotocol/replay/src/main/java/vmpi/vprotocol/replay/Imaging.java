@@ -1,0 +1,266 @@
+package vmpi.vprotocol.replay;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import vmpi.control.SaveRounds;
+import vmpi.control.Supervisor;
+import vmpi.mca.Units;
+import vmpi.timer.Timer;
+import vmpi.vprotocol.checkpoint.Snapshot;
+import vmpi.vprotocol.image.Images;
+import vmpi.vprotocol.image.jvm.Obstacle;
+import vmpi.vprotocol.log.RankLog;
+import vmpi.vprotocol.store.DamagedLogException;
+import vmpi.vprotocol.store.DiskFullException;
+import vmpi.vprotocol.store.Quota;
+
+/**
+ * Decides when a program that knows nothing of checkpoints saves an image: when the interval has passed, when its logs have
+ * grown by an eighth of their quota, or when another rank or {@code mpirun} calls for it. What cannot be saved postpones the
+ * save, which is tried again at a cost of about a hundredth of the time.
+ */
+final class Imaging implements Images.Keeper {
+    /** Unless the user has set the interval, it is at least this many times what a save takes. */
+    private static final int COST_FACTOR = 100;
+
+    private static final int GROWTH_SHARE = 8;
+
+    /** So many save points in a row are tried at once, since a loop may have some at which a save is possible. */
+    private static final int QUICK_TRIES = 16;
+
+    private static final long SHORTEST_RETRY_NS = TimeUnit.MILLISECONDS.toNanos(20);
+    private static final long LONGEST_SILENCE_NS = TimeUnit.SECONDS.toNanos(2);
+
+    private final EngineParts parts;
+    private final ReplayProgress progress;
+    private final ThreadOrder threads;
+    private final RetainedCheckpoints retained;
+    private final Images images;
+    private final RankLog log;
+    private final Supervisor supervisor;
+    private final SaveRounds rounds;
+    private final Timer timer;
+    private final long intervalNs;
+    private final boolean intervalIsSet;
+    private final long startedNs;
+    private final long writtenAtStart;
+
+    private Supplier<long[]> protocolState = () -> new long[0];
+    private Consumer<long[]> onProtocolState = state -> {};
+    private boolean running;
+    private long dueNs;
+    private volatile boolean grown;
+    private int quickTries;
+
+    /** Since when a save has been postponed, and when it is tried next; both count only while there is an obstacle. */
+    private long postponedNs;
+
+    private long retryNs;
+    private volatile String obstacle = "";
+    private boolean reported;
+
+    Imaging(
+            EngineParts parts,
+            ReplayProgress progress,
+            ThreadOrder threads,
+            RetainedCheckpoints retained,
+            Images images) {
+        this.parts = parts;
+        this.progress = progress;
+        this.threads = threads;
+        this.retained = retained;
+        this.images = images;
+        this.log = parts.log();
+        this.supervisor = parts.below().supervisor();
+        this.rounds = supervisor.saveRounds();
+        this.timer = parts.below().timer();
+        this.intervalNs =
+                parts.below().settings().get(Execution.CHECKPOINT_INTERVAL).toNanos();
+        this.intervalIsSet = parts.below().settings().has(Execution.CHECKPOINT_INTERVAL);
+        this.startedNs = timer.nowNs();
+        this.writtenAtStart = log.writtenBytes();
+        images.start(this);
+    }
+
+    void keep(Supplier<long[]> state, Consumer<long[]> onRestore) {
+        protocolState = state;
+        onProtocolState = onRestore;
+    }
+
+    /** What keeps the rank from saving; empty if nothing does. Any thread may ask. */
+    String obstacle() {
+        return obstacle;
+    }
+
+    void start() {
+        running = images.areWanted();
+        if (running) {
+            log.ledger().setTakesCheckpoints();
+            parts.state().files().onImages();
+            rounds.join(() -> images.wakeAfter(0));
+            schedule(0);
+            images.wakeAfter(intervalNs);
+        }
+    }
+
+    void stop() {
+        running = false;
+    }
+
+    @Override
+    public void restore() {
+        Snapshot saved = requireNonNull(retained.newest());
+        try {
+            retained.jump(saved, in -> {
+                Images.Below below = images.read(in);
+                onProtocolState.accept(below.protocol());
+                return below.requests();
+            });
+            images.withOwnStreams(() -> supervisor.resumeOutput(saved.output()));
+            retained.goOnFrom(saved);
+        } catch (DamagedLogException e) {
+            throw log.damaged(e);
+        }
+    }
+
+    @Override
+    public void onSavePoint() {
+        try {
+            parts.below().gate().visit(this::consider);
+        } catch (DamagedLogException e) {
+            throw log.damaged(e);
+        }
+    }
+
+    private void consider() {
+        if (!running || !images.areWanted()) {
+            return;
+        }
+        boolean due = grown || rounds.isCalled() || timer.nowNs() - dueNs >= 0;
+        if (log.isStopped()) {
+            decline();
+        } else if (progress.isReplaying()
+                || parts.calls().position() <= parts.calls().reached()) {
+            // The logs may hold what the last process did after its last call, which no image must cut through.
+            images.wakeAfter(due ? 0 : dueNs - timer.nowNs());
+        } else if (due || (!obstacle.isEmpty() && timer.nowNs() - retryNs >= 0)) {
+            attempt(due);
+        } else {
+            sleep();
+        }
+    }
+
+    /** A save that is made up for later is made alone. Otherwise each try would have all the other ranks save too. */
+    private void attempt(boolean together) {
+        long beganNs = timer.nowNs();
+        try {
+            check();
+        } catch (Obstacle found) {
+            if (together && ++quickTries < QUICK_TRIES) {
+                images.wakeAfter(0);
+            } else {
+                postpone(found, together, beganNs);
+            }
+            return;
+        }
+        long agreed = together ? rounds.gather() : 0;
+        if (agreed == SaveRounds.GO_ON) {
+            images.wakeAfter(0);
+            return;
+        }
+        long gatheredNs = timer.nowNs();
+        try {
+            long saved = save(agreed);
+            // Logs are trimmed to the older of two checkpoints, so freeing space may take two saves.
+            saved = retained.isAskedToRelease() ? save(0) : saved;
+            obstacle = "";
+            schedule(timer.nowNs() - gatheredNs);
+            rounds.finish(saved);
+            sleep();
+        } catch (Obstacle found) {
+            if (together) {
+                rounds.finish(0);
+            }
+            postpone(found, together, gatheredNs);
+        }
+    }
+
+    private void check() {
+        Obstacle.require(threads.allowsSave(false, reason -> {}), "another thread uses MPI");
+        Obstacle.require(!parts.below().host().isSendingSynchronously(), "a synchronous send waits for its receive");
+        images.check();
+    }
+
+    private long save(long agreed) {
+        long[] saved = {0};
+        try (Images.Draft draft =
+                images.draft(new Images.Below(parts.below().host().underWay(), protocolState.get()))) {
+            Snapshot.Files files = parts.state()
+                    .files()
+                    .saveForImage()
+                    .orElseThrow(() -> new Obstacle("it has yet to repeat a change to a file"));
+            images.withOwnStreams(() -> saved[0] = retained.save(
+                    new RetainedCheckpoints.Save(RetainedCheckpoints.SetUp.NONE, true, files, agreed, draft::write)));
+        } catch (DiskFullException e) {
+            retained.onNoRoom(e);
+        }
+        Obstacle.require(saved[0] > 0, "the disk has no room for it");
+        return saved[0];
+    }
+
+    private void postpone(Obstacle found, boolean wasDue, long beganNs) {
+        long nowNs = timer.nowNs();
+        boolean again = !obstacle.isEmpty();
+        postponedNs = again ? postponedNs : nowNs;
+        retryNs = nowNs + Math.max(SHORTEST_RETRY_NS, COST_FACTOR * (nowNs - beganNs));
+        obstacle = String.valueOf(found.getMessage());
+        if (again && !reported && (grown || nowNs - postponedNs > LONGEST_SILENCE_NS)) {
+            reported = true;
+            supervisor.warn("rank " + log.rank() + " cannot save an image: " + obstacle
+                    + ".\nIts logs protect it, and it " + "tries again. " + describeRoom(nowNs));
+        }
+        if (wasDue) {
+            schedule(0);
+            decline();
+        }
+        sleep();
+    }
+
+    private void decline() {
+        if (rounds.isCalled()) {
+            rounds.finish(0);
+        }
+    }
+
+    /** Senders' logs cannot be trimmed either, but this rank's own stands for them. */
+    private String describeRoom(long nowNs) {
+        Quota quota = log.quota();
+        double bytesPerNs = (log.writtenBytes() - writtenAtStart) / (double) Math.max(1, nowNs - startedNs);
+        String name = "the quota of " + Units.bytes(quota.limitBytes());
+        return bytesPerNs == 0
+                ? "So far they hardly grow, and are far from " + name + "."
+                : "At their present growth " + name + " lasts for another "
+                        + Units.roughly(
+                                Duration.ofNanos((long) ((quota.limitBytes() - quota.usedBytes()) / bytesPerNs)))
+                        + ".";
+    }
+
+    private void schedule(long costNs) {
+        quickTries = 0;
+        grown = false;
+        dueNs = timer.nowNs() + (intervalIsSet ? intervalNs : Math.max(intervalNs, COST_FACTOR * costNs));
+        log.quota().afterWriting(log.quota().limitBytes() / GROWTH_SHARE, () -> {
+            grown = true;
+            images.wakeAfter(0);
+        });
+    }
+
+    private void sleep() {
+        long nowNs = timer.nowNs();
+        images.wakeAfter(obstacle.isEmpty() ? dueNs - nowNs : Math.min(dueNs - nowNs, retryNs - nowNs));
+    }
+}
