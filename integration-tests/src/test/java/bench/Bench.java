@@ -17,7 +17,7 @@ public final class Bench {
         tables.put("footprint", FootprintRows::print);
         tables.put("checkpoints", CheckpointRows::print);
         tables.put("images", ImageRows::print);
-tables.put("files", FileRows::print);
+        tables.put("files", FileRows::print);
         tables.put("everyday", EverydayRows::print);
 
         List<String> chosen = List.copyOf(args.length == 0 ? tables.keySet() : List.of(args));

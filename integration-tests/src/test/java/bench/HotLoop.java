@@ -1,7 +1,6 @@
 package bench;
 
 import java.util.SplittableRandom;
-
 import mpi.MPI;
 import mpi.MPIException;
 

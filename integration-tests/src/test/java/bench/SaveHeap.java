@@ -1,17 +1,16 @@
 package bench;
 
-import java.util.Arrays;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.ObjectOutputStream;
+import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
-import java.io.IOException;
 import java.nio.file.Path;
-import java.io.Serializable;
-import java.util.SplittableRandom;
 import java.nio.file.StandardOpenOption;
-
-import java.io.BufferedOutputStream;
-import java.io.ObjectOutputStream;
+import java.util.Arrays;
+import java.util.SplittableRandom;
 import mpi.MPI;
 import mpi.MPIException;
 
@@ -74,7 +73,8 @@ public final class SaveHeap {
     }
 
     private static void serialize(Object heap) throws IOException {
-        try (ObjectOutputStream out = new ObjectOutputStream(new BufferedOutputStream(Files.newOutputStream(PLAIN), PIECE))) {
+        try (ObjectOutputStream out =
+                new ObjectOutputStream(new BufferedOutputStream(Files.newOutputStream(PLAIN), PIECE))) {
             out.writeObject(heap);
         }
     }

@@ -153,7 +153,11 @@ public final class Menagerie {
                     .add(Mood.valueOf("WILD"));
             queue.add(new Pair(Optional.of(List.of(round)), round % 3));
             sorted.put("K\u00e9y\u4e16" + round, counting.next());
-            return List.of(moods, queue.peek(), sorted.values().stream().limit(3).toList(), sorted.containsKey("k\u00e9Y\u4e161"));
+            return List.of(
+                    moods,
+                    queue.peek(),
+                    sorted.values().stream().limit(3).toList(),
+                    sorted.containsKey("k\u00e9Y\u4e161"));
         });
         ALL.put("a class that is initialised late", round -> round < 2 ? 0 : Later.MADE + initialized);
     }

@@ -1,20 +1,19 @@
 package programs.images;
 
-import java.util.ArrayList;
 import java.io.BufferedWriter;
-import java.util.concurrent.CompletableFuture;
-import java.nio.file.Files;
 import java.io.IOException;
-import mpi.Intercomm;
-import mpi.Intracomm;
-import java.util.List;
-import mpi.MPI;
-import mpi.MPIException;
-import java.nio.file.Path;
-import java.util.stream.Stream;
-
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import mpi.Intercomm;
+import mpi.Intracomm;
+import mpi.MPI;
+import mpi.MPIException;
 import programs.Hold;
 
 /**
@@ -52,7 +51,8 @@ public final class Stroller {
                 }
             }
         }
-        if (!Files.readString(path).contentEquals(history) || (quirk.contains("spawn") && Intracomm.lookupName("stroll").isEmpty())) {
+        if (!Files.readString(path).contentEquals(history)
+                || (quirk.contains("spawn") && Intracomm.lookupName("stroll").isEmpty())) {
             throw new AssertionError(path + " mixes two executions");
         }
         Hold.pass(Hold.END);
@@ -77,7 +77,8 @@ public final class Stroller {
         if (MPI.COMM_WORLD.getRank() == 0) {
             Intracomm.publishName("stroll", Intracomm.openPort());
         }
-        String[] words = Stream.concat(Stream.of(Stroller.class.getName()), Stream.of(args)).toArray(String[]::new);
+        String[] words = Stream.concat(Stream.of(Stroller.class.getName()), Stream.of(args))
+                .toArray(String[]::new);
         return MPI.COMM_WORLD.spawn("java", words, 1, MPI.INFO_NULL, 0, null).merge(false);
     }
 

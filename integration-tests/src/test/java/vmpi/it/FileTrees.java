@@ -17,7 +17,14 @@ import programs.files.Diarist;
 
 /** Runs the programs that use files, each time in a working directory of its own, and reads what they leave. */
 final class FileTrees {
-    static final String CLASS_PATH = Stream.concat(Diarist.LIBRARIES.stream(), Stream.of("org.apache.commons.math3.util.FastMath", "com.google.common.base.Joiner", "com.google.common.util.concurrent.internal.InternalFutureFailureAccess")).map(FileTrees::jarOf).collect(Collectors.joining(":", Jobs.PROGRAMS + ":", ""));
+    static final String CLASS_PATH = Stream.concat(
+                    Diarist.LIBRARIES.stream(),
+                    Stream.of(
+                            "org.apache.commons.math3.util.FastMath",
+                            "com.google.common.base.Joiner",
+                            "com.google.common.util.concurrent.internal.InternalFutureFailureAccess"))
+            .map(FileTrees::jarOf)
+            .collect(Collectors.joining(":", Jobs.PROGRAMS + ":", ""));
 
     private final Jobs jobs;
 

@@ -1,11 +1,11 @@
 package vmpi.it;
 
-import java.io.IOException;
-import java.util.List;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.TimeUnit;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -32,7 +32,11 @@ class ImageSoakIT {
             kills += switch (seed % 3) {
                 case 0 -> restores.atEveryCall(protocol, "-Xint", program + " 1");
                 case 1 -> restores.atEveryCall(protocol, RestoresIT.COMPILED, program + " 1");
-                default -> restores.under(protocol + " -Dmpi.checkpoint.interval=500ms --chaos rank=0,saves=4", 2, program + " 150000");
+                default ->
+                    restores.under(
+                            protocol + " -Dmpi.checkpoint.interval=500ms --chaos rank=0,saves=4",
+                            2,
+                            program + " 150000");
             };
         }
         System.out.println(kills + " restores");
@@ -43,14 +47,20 @@ class ImageSoakIT {
     @EnabledIfSystemProperty(named = "images.kills", matches = "\\d+")
     void unchangedProgramsOutliveKillsAtRandomMoments() throws IOException {
         List<String> programs = List.of(
-                "images.Menagerie 600", "images.Streamer 2500", "images.Acrobat 6000", "images.Handles 800",
-                "images.Librarian 3000 jul log4j1 logback math guava", "Flood 100000 12000", "Jacobi");
+                "images.Menagerie 600",
+                "images.Streamer 2500",
+                "images.Acrobat 6000",
+                "images.Handles 800",
+                "images.Librarian 3000 jul log4j1 logback math guava",
+                "images.Torrent 100000 12000",
+                "Jacobi");
         int kills = 0;
         for (int seed = SEED; kills < Integer.getInteger("images.kills"); seed++) {
             String program = programs.get(seed % programs.size());
             // Non-blocking collectives and windows make choices.
             String protocol = program.contains("Handles") ? Jobs.PESSIMIST : PROTOCOLS.get(seed % 2);
-            String chaos = " -Dmpi.checkpoint.interval=100ms -Dmpi.vprotocol.max.size=64m --max-restarts 30 --chaos every=400ms,kills=20,seed=";
+            String chaos =
+                    " -Dmpi.checkpoint.interval=100ms -Dmpi.vprotocol.max.size=64m --max-restarts 30 --chaos every=400ms,kills=20,seed=";
             kills += restores.under(protocol + chaos + seed, 2, "programs." + program);
         }
         System.out.println(kills + " kills");

@@ -1,45 +1,46 @@
 package vmpi.it;
 
-import java.util.Comparator;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
-import java.io.IOException;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
-
 import static vmpi.it.Jobs.PESSIMIST;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Comparator;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import programs.Flood;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import programs.Hold;
 import programs.images.Stroller;
+import programs.images.Torrent;
 
 /** What users see of images: when they are saved, what they bound, and what happens when one cannot be saved or read. */
 class ImagesIT {
     private static final String KEPT = PESSIMIST + " -Dmpi.vprotocol.dir=logs";
     private static final String OFTEN = " -Dmpi.checkpoint.interval=100ms";
-    private static final Object[] FLOOD = {100_000, 400};
+    private static final Object[] TORRENT = {100_000, 400};
 
     @RegisterExtension
     final Jobs jobs = new Jobs();
 
     @Test
     void anUnchangedProgramStaysProtectedThroughManyTimesItsQuotaAndIsReplayedOffline() throws IOException {
-        String unharmed = jobs.run(2, "", Flood.class, FLOOD).succeeds().out();
+        String unharmed = jobs.run(2, "", Torrent.class, TORRENT).succeeds().out();
         jobs.close(Hold.END);
-        Job job = jobs.run(2, KEPT + " -Dmpi.vprotocol.max.size=8m", Flood.class, FLOOD);
+        Job job = jobs.run(2, KEPT + " -Dmpi.vprotocol.max.size=8m", Torrent.class, TORRENT);
         job.awaitLines(150).kill(0).awaitLines(300).kill(0, 1);
         jobs.open(Hold.END);
         assertThat(job.recovers().out()).isEqualTo(unharmed);
         assertThat(job.err()).doesNotContain("full");
-        assertThat(Files.getPosixFilePermissions(newestImage())).isEqualTo(PosixFilePermissions.fromString("rw-------"));
+        assertThat(Files.getPosixFilePermissions(newestImage()))
+                .isEqualTo(PosixFilePermissions.fromString("rw-------"));
 
-        String replayed = jobs.bin("mpirun", "--replay", "logs", "--rank", "0").succeeds().out();
+        String replayed =
+                jobs.bin("mpirun", "--replay", "logs", "--rank", "0").succeeds().out();
         assertThat(unharmed).endsWith(replayed).hasSizeGreaterThan(2 * replayed.length());
         assertThat(replayed).contains("round 399");
     }
@@ -47,13 +48,15 @@ class ImagesIT {
     @Test
     void oneSettingTurnsImagesOff() {
         String options = PESSIMIST + " -Dmpi.vprotocol.max.size=8m -Dmpi.checkpoint.images=false";
-        assertThat(jobs.run(2, options, Flood.class, FLOOD).succeeds().err()).contains("log is full");
+        assertThat(jobs.run(2, options, Torrent.class, TORRENT).succeeds().err())
+                .contains("log is full");
     }
 
     @Test
     void aDamagedImageFallsBackAndAnotherKindOfJvmIsRefused() throws IOException {
         jobs.close(Hold.MIDDLE);
-        Job first = jobs.run(2, KEPT + " -Dmpi.vprotocol.max.size=8m", Flood.class, FLOOD).awaitOut("round 200");
+        Job first = jobs.run(2, KEPT + " -Dmpi.vprotocol.max.size=8m", Torrent.class, TORRENT)
+                .awaitOut("round 200");
         first.handle().destroyForcibly();
         first.status();
         jobs.open(Hold.MIDDLE);
@@ -73,7 +76,8 @@ class ImagesIT {
         "thread, 'the thread \"bystander\" is at work'"
     })
     void whatCannotBeSavedIsNamedOnceAndPostponesTheSave(String quirk, String reason) {
-        Job job = jobs.run(1, PESSIMIST + OFTEN + " --chaos rank=0,saves=1", Stroller.class, 60, 100, quirk).recovers();
+        Job job = jobs.run(1, PESSIMIST + OFTEN + " --chaos rank=0,saves=1", Stroller.class, 60, 100, quirk)
+                .recovers();
         assertThat(job.err()).containsOnlyOnce("cannot save an image").contains(reason, "quota");
         assertThat(job.err().indexOf("cannot save")).isLessThan(job.err().indexOf("after a save"));
         assertThat(job.lines()).hasSize(60);
@@ -82,7 +86,14 @@ class ImagesIT {
     @ParameterizedTest
     @ValueSource(strings = {"race", "race,spawn"})
     void aJobThatCannotBeReplayedGoesBackToImagesThatAgree(String quirk) {
-        Job job = jobs.run(2, KEPT + OFTEN + " --chaos rank=1,call=190", Stroller.class, 200, 15, quirk).succeeds();
+        Job job = jobs.run(
+                        2,
+                        KEPT + " -Dmpi.checkpoint.interval=1500ms --chaos rank=1,call=190",
+                        Stroller.class,
+                        200,
+                        15,
+                        quirk)
+                .succeeds();
         assertThat(job.err()).contains("diverged", "restarting the whole job from its checkpoints");
         assertThat(job.lines()).hasSize(200);
     }
@@ -102,11 +113,17 @@ class ImagesIT {
                 .hasSize(3)
                 .allMatch(line -> line.contains("0 calls and 0 messages"));
         assertThat((job.out() + resumed.out()).lines()).hasSize(400).doesNotHaveDuplicates();
-        assertThat(jobs.bin("vdump", "messages", "--rank", "0", "--number", "0", "logs").succeeds().out()).contains("#0");
+        assertThat(jobs.bin("vdump", "messages", "--rank", "0", "--number", "0", "logs")
+                        .succeeds()
+                        .out())
+                .contains("#0");
     }
 
     private String status(String... options) {
-        return jobs.bin("vdump", Stream.concat(Stream.of("status", "logs"), Stream.of(options)).toArray(String[]::new))
+        return jobs.bin(
+                        "vdump",
+                        Stream.concat(Stream.of("status", "logs"), Stream.of(options))
+                                .toArray(String[]::new))
                 .succeeds()
                 .out();
     }
@@ -114,7 +131,8 @@ class ImagesIT {
     private Path newestImage() throws IOException {
         try (Stream<Path> files = Files.list(jobs.folder().resolve("logs/rank-0"))) {
             return files.filter(file -> file.getFileName().toString().matches("checkpoint-\\d+"))
-                    .max(Comparator.comparingInt(file -> Integer.parseInt(file.toString().replaceAll(".*-", ""))))
+                    .max(Comparator.comparingInt(
+                            file -> Integer.parseInt(file.toString().replaceAll(".*-", ""))))
                     .orElseThrow();
         }
     }

@@ -51,14 +51,15 @@ class MpjIT {
     }
 
     @Test
-void ranksAreRestoredFromImages() throws IOException {
-  jobs.bin("mpjavac", arguments("-d .", sources())).succeeds();
-  Job job = mpjrun("-np 4 " + Jobs.PESSIMIST + " -Dmpi.checkpoint.interval=0" + KILLS + " " + TOUR + " x y");
-  assertThat(job.recovers().lines()).isEqualTo(transcript());
-  assertThat(job.err()).doesNotContain("cannot save").containsPattern("its replay of \\d calls");
-}
+    void ranksAreRestoredFromImages() throws IOException {
+        jobs.bin("mpjavac", arguments("-d .", sources())).succeeds();
+        Job job = mpjrun(
+                "-np 4 " + Jobs.PESSIMIST + " -Dmpi.checkpoint.interval=20ms --chaos rank=0,saves=3 " + TOUR + " x y");
+        assertThat(job.recovers().lines()).isEqualTo(transcript());
+        assertThat(job.err()).doesNotContain("cannot save").contains("after a save");
+    }
 
-@Test
+    @Test
     void classesThatAreCompiledForMpjExpressPrintTheSameUnderBoth() throws IOException {
         assumeTrue(Files.exists(MPJ_EXPRESS), "MPJ Express is not installed; Debian's package is libmpj-java");
         tool(

@@ -88,9 +88,10 @@ final class ProgramGenerator {
             case 2 -> declare("float " + name + " = " + value(2) + " % 1000 * 0.5f", "(long) (2 * " + name + ")");
             case 3 -> declare("Pair " + name + " = new Pair(" + value(2) + ", " + value(2) + ")", name + ".right()");
             case 4 -> declare("long[] " + name + " = {" + value(2) + ", 1}", name + "[0]++");
-            case 5 -> declare(
-                    "Cell " + name + " = " + value(1) + " % 2 == 0 ? null : new Cell(r)",
-                    "(" + name + " == null ? 5 : " + name + ".value++)");
+            case 5 ->
+                declare(
+                        "Cell " + name + " = " + value(1) + " % 2 == 0 ? null : new Cell(r)",
+                        "(" + name + " == null ? 5 : " + name + ".value++)");
             case 6 -> declare("Long " + name + " = (long) " + value(2), name + ".longValue()");
             case 7 -> declare("char " + name + " = (char) " + value(1), name);
             case 8 -> source.append("r ^= " + value(3) + ";\n");
@@ -121,7 +122,8 @@ final class ProgramGenerator {
             case 4 -> "new Pair(" + value(depth - 1) + ", " + value(depth - 1) + ").right()";
             case 5 -> callee + "(" + value(depth - 1) + ")";
             case 6 -> "new Caller(" + value(depth - 1) + ").got";
-            default -> "Optional.of(" + value(depth - 1) + ").map(x" + names + " -> " + callee + "(x" + names++ + ")).get()";
+            default ->
+                "Optional.of(" + value(depth - 1) + ").map(x" + names + " -> " + callee + "(x" + names++ + ")).get()";
         };
     }
 

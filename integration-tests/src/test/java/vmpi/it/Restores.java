@@ -1,12 +1,12 @@
 package vmpi.it;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.Map;
-import java.nio.file.Path;
-import java.util.stream.Stream;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.stream.Stream;
 import javax.tools.ToolProvider;
 
 /** Runs a program unharmed and under kills, on one JVM, and compares all that it prints and leaves behind. */
@@ -47,7 +47,16 @@ final class Restores {
         String name = "Generated" + seed;
         Path source = jobs.write(name + ".java", ProgramGenerator.generate(name, seed));
         int status = ToolProvider.getSystemJavaCompiler()
-                .run(null, null, null, "--release", "17", "-proc:none", "-cp", Jobs.HOME + "/recovery/target/lib/vmpi.jar", source.toString());
+                .run(
+                        null,
+                        null,
+                        null,
+                        "--release",
+                        "17",
+                        "-proc:none",
+                        "-cp",
+                        Jobs.HOME + "/recovery/target/lib/vmpi.jar",
+                        source.toString());
         assertThat(status).as("seed %d compiles", seed).isZero();
         return name;
     }
@@ -63,14 +72,16 @@ final class Restores {
         assertThat(job.out()).as("%s", job).isEqualTo(expected);
         assertThat(trees.read("run-" + runs)).as("%s", job).isEqualTo(files);
         assertThat(job.err()).doesNotContain("cannot save", "without protection");
-        return (int) job.err().lines().filter(line -> line.contains("was killed by")).count();
+        return (int)
+                job.err().lines().filter(line -> line.contains("was killed by")).count();
     }
 
     /** Rank 0 has numbered lines on its standard input. */
     private Job run(String words) throws IOException {
         Path folder = Files.createDirectory(jobs.folder().resolve("run-" + ++runs));
-        Stream<String> shell = Stream.of(
-                "sh", "-c", "cd \"$0\" && seq 200000 | \"$@\"", folder.toString(), Jobs.HOME + "/bin/mpirun");
-        return jobs.start(Stream.concat(shell, Stream.of(words.split(" +"))).toArray(String[]::new)).succeeds();
+        Stream<String> shell =
+                Stream.of("sh", "-c", "cd \"$0\" && seq 200000 | \"$@\"", folder.toString(), Jobs.HOME + "/bin/mpirun");
+        return jobs.start(Stream.concat(shell, Stream.of(words.split(" +"))).toArray(String[]::new))
+                .succeeds();
     }
 }

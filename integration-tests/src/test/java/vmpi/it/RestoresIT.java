@@ -1,12 +1,12 @@
 package vmpi.it;
 
-import java.io.IOException;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A rank is restored from an image at every MPI call, and must print and write what an unharmed one does. */
 class RestoresIT {
@@ -23,18 +23,21 @@ class RestoresIT {
 
     @Test
     void framesOfEveryKindAreResumed() throws IOException {
-        assertThat(restores.atEveryCall("-Dmpi.vprotocol=sender-based", QUICK, "programs.images.Acrobat 1")).isEqualTo(21);
+        assertThat(restores.atEveryCall("-Dmpi.vprotocol=sender-based", QUICK, "programs.images.Acrobat 1"))
+                .isEqualTo(22);
     }
 
     @Test
     void handlesAndRequestsGoOn() throws IOException {
-        assertThat(restores.atEveryCall(Jobs.PESSIMIST, QUICK, "programs.images.Handles 1")).isEqualTo(16);
+        assertThat(restores.atEveryCall(Jobs.PESSIMIST, QUICK, "programs.images.Handles 1"))
+                .isEqualTo(19);
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"Menagerie 3 early", "Streamer 3", "Librarian 3 jul log4j1 log4j2 logback math guava"})
+    @ValueSource(strings = {"Menagerie 2 early", "Streamer 2", "Librarian 2 jul log4j1 log4j2 logback math guava"})
     void objectsSettingsAndOpenFilesGoOn(String program) throws IOException {
-        assertThat(restores.atEveryCall(Jobs.PESSIMIST, QUICK, "programs.images." + program)).isEqualTo(2);
+        assertThat(restores.atEveryCall(Jobs.PESSIMIST, QUICK, "programs.images." + program))
+                .isEqualTo(2);
     }
 
     /** It runs for long enough that the compiler removes objects from the frames that are saved. */

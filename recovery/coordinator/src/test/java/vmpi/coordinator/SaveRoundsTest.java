@@ -1,13 +1,14 @@
 package vmpi.coordinator;
 
-import org.junit.jupiter.api.BeforeEach;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.time.Duration;
-import java.util.stream.IntStream;
 import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 import vmpi.control.Notice;
 import vmpi.control.Report;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class SaveRoundsTest {
     private final ScriptedJob job = ScriptedJob.running(3);

@@ -30,20 +30,25 @@ class SpawningTest {
     }
 
     @Test
-void aRestartKeepsTheNamesThatWerePublishedBeforeItsCheckpoints() {
-  job.rank(0).reports(new Report.Exchange(4, "early", "", "a")).reports(new Report.Exchange(5, "late", "", "b"));
-  job.logs.obstacle = "its log is damaged";
-  job.logs.checkpoints = 1;
-  job.logs.calls = 4;
-  job.rank(0).dies();
-  job.rank(1).dies();
-  assertThat(job.told()).contains("from its checkpoints");
-  job.rank(0).connects();
-  assertThat(lookUp("early")).isEqualTo("a");
-  assertThat(lookUp("late")).isEmpty();
-}
+    void aRestartKeepsTheNamesThatWerePublishedBeforeItsCheckpoints() {
+        job.rank(0).reports(new Report.Exchange(4, "early", "", "a")).reports(new Report.Exchange(5, "late", "", "b"));
+        job.logs.obstacle = "its log is damaged";
+        job.logs.checkpoints = 1;
+        job.logs.calls = 4;
+        job.rank(0).dies();
+        job.rank(1).dies();
+        assertThat(job.told()).contains("from its checkpoints");
+        job.rank(0).connects();
+        assertThat(lookUp("early")).isEqualTo("a");
+        assertThat(lookUp("late")).isEmpty();
+    }
 
-private String lookUp(String key) { return job.rank(0).reports(new Report.Exchange(5, key, "", "")).lastNotice(Notice.Exchanged.class).previous(); }
+    private String lookUp(String key) {
+        return job.rank(0)
+                .reports(new Report.Exchange(5, key, "", ""))
+                .lastNotice(Notice.Exchanged.class)
+                .previous();
+    }
 
     private Notice.Spawned spawn(long context, String second) {
         String[][] commands = {{"java", "A"}, {second, "B"}};

@@ -1,7 +1,5 @@
 package vmpi.vprotocol.replay;
 
-import java.nio.file.Files;
-
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;

@@ -33,6 +33,7 @@ final class Imaging implements Images.Keeper {
     private static final int QUICK_TRIES = 16;
 
     private static final long SHORTEST_RETRY_NS = TimeUnit.MILLISECONDS.toNanos(20);
+    private static final long LONGEST_CATCHING_UP_NS = TimeUnit.MINUTES.toNanos(1);
     private static final long LONGEST_SILENCE_NS = TimeUnit.SECONDS.toNanos(2);
 
     private final EngineParts parts;
@@ -143,15 +144,24 @@ final class Imaging implements Images.Keeper {
         boolean due = grown || rounds.isCalled() || timer.nowNs() - dueNs >= 0;
         if (log.isStopped()) {
             decline();
-        } else if (progress.isReplaying()
-                || parts.calls().position() <= parts.calls().reached()) {
-            // The logs may hold what the last process did after its last call, which no image must cut through.
+        } else if (isBehind()) {
             images.wakeAfter(due ? 0 : dueNs - timer.nowNs());
         } else if (due || (!obstacle.isEmpty() && timer.nowNs() - retryNs >= 0)) {
             attempt(due);
         } else {
             sleep();
         }
+    }
+
+    /**
+     * The file log may hold what the last process did after its last call, which no image must cut through. Some of that may
+     * never be repeated, such as what the JDK has read for itself, so it counts only for a while.
+     */
+    private boolean isBehind() {
+        return progress.isReplaying()
+                || (parts.calls().position() <= parts.calls().reached()
+                        && parts.state().files().isAhead()
+                        && timer.nowNs() - startedNs < Math.max(intervalNs, LONGEST_CATCHING_UP_NS));
     }
 
     /** A save that is made up for later is made alone. Otherwise each try would have all the other ranks save too. */
@@ -161,6 +171,7 @@ final class Imaging implements Images.Keeper {
             check();
         } catch (Obstacle found) {
             if (together && ++quickTries < QUICK_TRIES) {
+                note(found, false);
                 images.wakeAfter(0);
             } else {
                 postpone(found, together, beganNs);
@@ -214,20 +225,26 @@ final class Imaging implements Images.Keeper {
 
     private void postpone(Obstacle found, boolean wasDue, long beganNs) {
         long nowNs = timer.nowNs();
-        boolean again = !obstacle.isEmpty();
-        postponedNs = again ? postponedNs : nowNs;
+
         retryNs = nowNs + Math.max(SHORTEST_RETRY_NS, COST_FACTOR * (nowNs - beganNs));
-        obstacle = String.valueOf(found.getMessage());
-        if (again && !reported && (grown || nowNs - postponedNs > LONGEST_SILENCE_NS)) {
-            reported = true;
-            supervisor.warn("rank " + log.rank() + " cannot save an image: " + obstacle
-                    + ".\nIts logs protect it, and it " + "tries again. " + describeRoom(nowNs));
-        }
+        note(found, log.quota().usedBytes() > log.quota().limitBytes() / 4);
         if (wasDue) {
             schedule(0);
             decline();
         }
         sleep();
+    }
+
+    /** An obstacle that passes soon is not worth a message, unless the logs are filling. */
+    private void note(Obstacle found, boolean urgent) {
+        long nowNs = timer.nowNs();
+        postponedNs = obstacle.isEmpty() ? nowNs : postponedNs;
+        obstacle = String.valueOf(found.getMessage());
+        if (!reported && (urgent || nowNs - postponedNs > LONGEST_SILENCE_NS)) {
+            reported = true;
+            supervisor.warn("rank " + log.rank() + " cannot save an image: " + obstacle
+                    + ".\nIts logs protect it, and it tries again. " + describeRoom(nowNs));
+        }
     }
 
     private void decline() {

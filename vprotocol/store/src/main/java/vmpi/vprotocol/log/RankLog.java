@@ -142,7 +142,7 @@ public final class RankLog {
             unreplayable = reason;
             supervisor.unprotected(
                     reason + ".\nThe job goes on without protection. "
-                            + "Call Checkpoint.saveIfDue() on every rank, raise mpi.vprotocol.max.size, or move mpi.vprotocol.dir to a larger disk.",
+                            + "Let every rank save checkpoints (vdump status shows what is in the way), raise mpi.vprotocol.max.size, or move mpi.vprotocol.dir to a larger disk.",
                     appliedEpoch);
             stopped = true;
         }

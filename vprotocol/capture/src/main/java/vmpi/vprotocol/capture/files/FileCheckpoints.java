@@ -133,6 +133,12 @@ final class FileCheckpoints implements FileState {
     }
 
     @Override
+    public boolean isAhead() {
+        FileHistory history = recorder.history();
+        return history != null && !history.isUsedUp();
+    }
+
+    @Override
     public void onImages() {
         open.onSetUpEnd();
     }

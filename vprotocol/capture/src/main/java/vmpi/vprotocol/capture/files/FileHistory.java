@@ -68,6 +68,10 @@ final class FileHistory {
         return Entries.body(reader);
     }
 
+    boolean isUsedUp() {
+        return entriesLeft == 0;
+    }
+
     /** How many of the changes that were made have yet to be repeated. */
     synchronized long changesLeft() {
         return changesLeft;

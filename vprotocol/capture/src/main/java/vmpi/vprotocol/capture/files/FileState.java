@@ -47,6 +47,11 @@ public interface FileState {
     /** The rank will save images. */
     default void onImages() {}
 
+    /** Whether the log holds an operation of an earlier process that this one has not repeated. */
+    default boolean isAhead() {
+        return false;
+    }
+
     /** As {@link #save}, for an image, which holds the open files and their buffers itself. No other thread is at work. */
     default Optional<Snapshot.Files> saveForImage() {
         return Optional.of(Snapshot.Files.NONE);

@@ -100,7 +100,7 @@ final class MemoryAdapters {
                 Buffer owner = ownerOf(buffer);
                 return new Object[] {owner, region.offset() - addressOf(owner)};
             }
-            Obstacle.require(region.base() != null || region.length() == 0, "MPI holds a view of native memory");
+            Obstacle.require(region.base() != null || region.offset() == 0, "MPI holds a view of native memory");
             return null;
         }
 
