@@ -1,11 +1,15 @@
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Random;
 import mpi.Intracomm;
 import mpi.MPI;
 import mpi.MPIException;
 
 /**
- * Bodies under gravity. Each rank moves its own, and passes them round a ring to the others. It is an ordinary MPI
- * program, which knows nothing of logs or recovery. Arguments: [steps].
+ * Bodies under gravity. Each rank moves its own, and passes them round a ring to the others. Rank 0 writes each step's
+ * energy to {@code orbits.csv}. It is an ordinary MPI program, which knows nothing of logs or recovery. Arguments: [steps].
  */
 public final class Orbits {
     private static final int BODIES = 400;
@@ -15,7 +19,7 @@ public final class Orbits {
 
     private Orbits() {}
 
-    public static void main(String[] args) throws MPIException {
+    public static void main(String[] args) throws MPIException, IOException {
         args = MPI.Init(args);
         int steps = args.length > 0 ? Integer.parseInt(args[0]) : 400;
         Intracomm world = MPI.COMM_WORLD;
@@ -24,6 +28,7 @@ public final class Orbits {
 
         double[] places = new Random(rank).doubles(BODIES * AXES, -1, 1).toArray();
         double[] speeds = new double[places.length];
+        Writer table = rank == 0 ? Files.newBufferedWriter(Path.of("orbits.csv")) : Writer.nullWriter();
         for (int step = 1; step <= steps; step++) {
             double[] guests = places.clone();
             for (int hop = 0; hop < size; hop++) {
@@ -37,10 +42,12 @@ public final class Orbits {
                 energy[0] += speeds[i] * speeds[i] / 2;
             }
             world.allReduce(energy, 1, MPI.DOUBLE, MPI.SUM);
+            table.write(step + "," + energy[0] + "\n");
             if (rank == 0 && step % 50 == 0) {
                 System.out.println("step " + step + ": kinetic energy " + energy[0]);
             }
         }
+        table.close();
         MPI.Finalize();
     }
 
