@@ -68,6 +68,9 @@ public final class Librarian {
         org.apache.log4j.Logger logger = org.apache.log4j.Logger.getLogger(Librarian.class);
         logger.addAppender(new org.apache.log4j.FileAppender(
                 new org.apache.log4j.PatternLayout("%p %c %M %m%n"), folder + "/log4j1.log"));
+        org.apache.log4j.AsyncAppender async = new org.apache.log4j.AsyncAppender();
+        async.addAppender(new org.apache.log4j.ConsoleAppender(new org.apache.log4j.SimpleLayout(), "System.err"));
+        logger.addAppender(async);
         return round -> {
             logger.warn("round " + round);
             return logger.getName();
@@ -81,8 +84,9 @@ public final class Librarian {
                   <RollingFile name="file" fileName="FOLDER/log4j2.log" filePattern="FOLDER/log4j2-%i.log" immediateFlush="false">
                     <PatternLayout pattern="%p %c %M %X{key} %m%n"/><SizeBasedTriggeringPolicy size="150"/>
                   </RollingFile>
+                  <Async name="async"><AppenderRef ref="console"/></Async>
                 </Appenders><Loggers>
-                  <Root level="info"><AppenderRef ref="file"/><AppenderRef ref="console"/></Root>
+                  <Root level="info"><AppenderRef ref="file"/><AppenderRef ref="async"/></Root>
                 </Loggers></Configuration>""".replace("FOLDER", folder.toString()));
         System.setProperty("log4j2.configurationFile", configuration.toString());
         org.apache.logging.log4j.ThreadContext.put("key", "value");
@@ -102,7 +106,8 @@ public final class Librarian {
                   <appender name="file" class="ch.qos.logback.core.FileAppender">
                     <file>FOLDER/logback.log</file><encoder><pattern>%level %logger %method %X{key} %msg%n</pattern></encoder>
                   </appender>
-                  <root level="info"><appender-ref ref="file"/><appender-ref ref="console"/></root>
+                  <appender name="async" class="ch.qos.logback.classic.AsyncAppender"><appender-ref ref="console"/></appender>
+                  <root level="info"><appender-ref ref="file"/><appender-ref ref="async"/></root>
                 </configuration>""".replace("FOLDER", folder.toString()));
         System.setProperty("logback.configurationFile", configuration.toString());
         org.slf4j.Logger logger = org.slf4j.LoggerFactory.getLogger(Librarian.class);

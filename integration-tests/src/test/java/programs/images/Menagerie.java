@@ -2,6 +2,7 @@ package programs.images;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.awt.image.BufferedImage;
 import java.io.IOException;
 import java.io.ObjectOutputStream;
 import java.io.OutputStream;
@@ -11,6 +12,7 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.invoke.VarHandle;
+import java.lang.management.ManagementFactory;
 import java.lang.ref.Reference;
 import java.lang.ref.WeakReference;
 import java.lang.reflect.Field;
@@ -214,6 +216,22 @@ public final class Menagerie {
             String sum = HexFormat.of().formatHex(((MessageDigest) digest.clone()).digest());
             return List.of(random.nextGaussian(), split.nextLong(), seeded.nextInt(), sum, checksum.getValue());
         });
+        BufferedImage picture = new BufferedImage(4, 4, BufferedImage.TYPE_INT_RGB);
+        ALL.put("a picture", round -> {
+            picture.setRGB(round % 4, 1, round);
+            return picture.getRGB(1, 1) + " "
+                    + picture.getColorModel().getColorSpace().isCS_sRGB();
+        });
+        List<Object> beans = List.of(
+                ManagementFactory.getThreadMXBean(),
+                ManagementFactory.getGarbageCollectorMXBeans().get(0),
+                System.getenv());
+        ALL.put(
+                "the process",
+                round -> List.of(
+                        beans.get(0) == ManagementFactory.getThreadMXBean(),
+                        ManagementFactory.getGarbageCollectorMXBeans().contains(beans.get(1)),
+                        beans.get(2) == System.getenv()));
         Exception caught = new IllegalStateException("kept", new IOException("cause"));
         ALL.put("an exception", round -> caught.getCause() + " " + caught.getStackTrace()[0]);
     }

@@ -14,12 +14,13 @@ import mpi.Intercomm;
 import mpi.Intracomm;
 import mpi.MPI;
 import mpi.MPIException;
+import mpi.Request;
 import programs.Hold;
 
 /**
  * Takes small steps, each with a sum over all ranks and a line in a file. Arguments: steps, milliseconds for each, and
  * perhaps a quirk: a {@code socket} or a {@code thread} that rank 0 has for the first half, a {@code race} that no log can
- * replay, or {@code spawn} for sums that go over a child too, which checks a published name.
+ * replay, a {@code synchronous} send that waits to the end, or {@code spawn} for sums that go over a child too, which checks a published name.
  */
 public final class Stroller {
     private static final List<AutoCloseable> RESOURCES = new ArrayList<>();
@@ -35,6 +36,9 @@ public final class Stroller {
         if (rank == 0) {
             acquire(quirk);
         }
+        Request waiting = quirk.equals("synchronous")
+                ? all.isSend(MPI.newIntBuffer(1).put(0, steps), 1, MPI.INT, 1 - rank, 0)
+                : MPI.REQUEST_NULL;
         StringBuilder history = new StringBuilder();
         Path path = Path.of("stroll-" + rank);
         try (BufferedWriter file = Files.newBufferedWriter(path)) {
@@ -54,6 +58,12 @@ public final class Stroller {
         if (!Files.readString(path).contentEquals(history)
                 || (quirk.contains("spawn") && Intracomm.lookupName("stroll").isEmpty())) {
             throw new AssertionError(path + " mixes two executions");
+        }
+        if (quirk.equals("synchronous")) {
+            int[] got = {0};
+            all.recv(got, 1, MPI.INT, 1 - rank, 0);
+            waiting.waitFor();
+            System.out.print(rank == 0 ? "got " + got[0] + "\n" : "");
         }
         Hold.pass(Hold.END);
         MPI.Finalize();

@@ -20,6 +20,7 @@ import programs.Flood;
 import programs.Gossip;
 import programs.Hold;
 import programs.Surroundings;
+import programs.images.Torrent;
 import vmpi.memory.FileRemoval;
 
 /** Jobs on several hosts, which here are daemons on loopback. {@link ClusterIT} has real ones. */
@@ -92,6 +93,18 @@ class HostsIT {
             jobs.open(Hold.MIDDLE);
             assertThat(job.succeeds().lines()).hasSize(10);
         }
+    }
+
+    @Test
+    void imagesOutliveTheirHost() throws IOException {
+        Object[] torrent = {100_000, 200};
+        String unharmed = jobs.run(2, "", Torrent.class, torrent).succeeds().out();
+        jobs.close(Hold.END);
+        Job job = jobs.run(2, KEPT + "--host a,b,spare -Dmpi.vprotocol.max.size=16m", Torrent.class, torrent);
+        destroy(job.awaitLines(130), "a").awaitErr("have a copy again");
+        jobs.open(Hold.END);
+        assertThat(job.recovers().out()).isEqualTo(unharmed);
+        assertThat(job.err()).doesNotContain("full", "cannot save");
     }
 
     @Test

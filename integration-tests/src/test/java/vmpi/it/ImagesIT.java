@@ -99,6 +99,14 @@ class ImagesIT {
     }
 
     @Test
+    void aSynchronousSendThatWaitsIsSavedToo() {
+        Job job = jobs.run(2, PESSIMIST + OFTEN + " --chaos rank=1,call=140", Stroller.class, 150, 15, "synchronous")
+                .recovers();
+        assertThat(job.err()).containsPattern("its replay of \\d\\d? calls").doesNotContain("cannot save");
+        assertThat(job.lines()).hasSize(151).endsWith("got 150");
+    }
+
+    @Test
     void signalsSaveAndTheStatusShowsIt() throws IOException {
         Job job = jobs.run(2, KEPT, Stroller.class, 400, 10, "spawn").awaitOut("step 5:");
         Job.signal("USR1", job.handle());

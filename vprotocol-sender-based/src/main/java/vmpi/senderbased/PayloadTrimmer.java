@@ -107,7 +107,7 @@ final class PayloadTrimmer {
                 && quota.usedBytes() + length + reserveBytes > quota.limitBytes()
                 && slowestReceiver != NOBODY
                 && slowestReceiver != log.rank()
-                && peerLogs.of(slowestReceiver).takesCheckpoints()) {
+                && peerLogs.of(slowestReceiver).saves()) {
             below.host().progress();
             below.idler().pause();
             long trimmed = writer.gapEnd();

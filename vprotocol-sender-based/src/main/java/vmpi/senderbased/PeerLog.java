@@ -36,9 +36,9 @@ final class PeerLog {
         return opened == null ? 0 : opened.get(count, self);
     }
 
-    boolean takesCheckpoints() {
+    boolean saves() {
         Ledger opened = ledger();
-        return opened != null && opened.takesCheckpoints();
+        return opened != null && opened.saves();
     }
 
     /** Whether it has saved often enough to have released anything. */

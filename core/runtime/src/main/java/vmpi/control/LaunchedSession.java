@@ -29,7 +29,7 @@ final class LaunchedSession implements Session, Supervisor {
         this.roster = new Roster(welcome.peer(), welcome.incarnations(), welcome.epoch(), welcome.anyRecovering());
         this.network = new LaunchedNetwork(uplink, welcome, settings());
         roster.placed(welcome.layout().hosts());
-        this.saveRounds = new LinkedSaveRounds(uplink::tell, uplink::ask);
+        this.saveRounds = new LinkedSaveRounds(uplink::tell, this::askAboutSaves);
         uplink.listen(this::onNews, welcome.heartbeatMs(), this::tellStatus);
     }
 
@@ -200,6 +200,14 @@ final class LaunchedSession implements Session, Supervisor {
         return System.getenv(Sessions.OFFLINE_REPLAY_VARIABLE) != null;
     }
 
+    /** The answer may never come, and the status must show the save. */
+    private Notice askAboutSaves(Report report) {
+        if (report instanceof Report.Saved) {
+            tellStatus();
+        }
+        return uplink.ask(report);
+    }
+
     private long calls() {
         Supplier<Report.Status> source = status;
         return source == null ? 0 : source.get().calls();
@@ -207,10 +215,15 @@ final class LaunchedSession implements Session, Supervisor {
 
     private synchronized void tellStatus() {
         Supplier<Report.Status> source = status;
-        Report.Status now = source == null ? null : source.get();
-        if (now != null && !now.equals(shownStatus)) {
-            shownStatus = now;
-            uplink.tell(now);
+        try {
+            Report.Status now = source == null ? null : source.get();
+            Report.Status shown = shownStatus;
+            if (now != null && (shown == null || now.differsFrom(shown))) {
+                shownStatus = now;
+                uplink.tell(now);
+            }
+        } catch (OutOfMemoryError full) {
+            // The program will notice that itself, and the link must live to report it.
         }
     }
 

@@ -53,6 +53,11 @@ public final class LinkedSaveRounds implements SaveRounds {
     }
 
     @Override
+    public void callOthers() {
+        tell.accept(new Report.WantsSaves());
+    }
+
+    @Override
     public void finish(long checkpoint) {
 
         Notice unused = ask.apply(new Report.Saved(checkpoint));

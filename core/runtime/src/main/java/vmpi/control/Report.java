@@ -97,6 +97,9 @@ public sealed interface Report {
     /** From now on the process takes part in {@link SaveRounds}. */
     record JoinsSaves() implements Report {}
 
+    /** Asks for a round, in which it will not take part. */
+    record WantsSaves() implements Report {}
+
     /** {@code SaveNow}, or {@code Granted} if it is to go on to its next such point. */
     record AtSavePoint() implements Report {}
 
@@ -124,7 +127,16 @@ public sealed interface Report {
             long checkpointCalls,
             String obstacle,
             String unreplayable)
-            implements Report {}
+            implements Report {
+        /** A record's own {@code equals} is linked at its first call, which would cost every job tens of milliseconds. */
+        boolean differsFrom(Status other) {
+            return calls != other.calls
+                    || writtenBytes != other.writtenBytes
+                    || checkpoint != other.checkpoint
+                    || !obstacle.equals(other.obstacle)
+                    || !unreplayable.equals(other.unreplayable);
+        }
+    }
 
     /** The process has flushed its output, and prints nothing until it is answered. */
     sealed interface AboutOutput extends Report {}

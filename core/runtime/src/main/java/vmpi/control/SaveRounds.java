@@ -28,6 +28,9 @@ public interface SaveRounds {
         return 0;
     }
 
+    /** Has the other ranks save, so that this one can trim its log though it cannot save itself. */
+    default void callOthers() {}
+
     /** Ends the rank's part in a round, with the number of its checkpoint; with 0 if it cannot save. */
     default void finish(long checkpoint) {}
 

@@ -72,7 +72,7 @@ public interface Host extends Pml {
     /**
      * Replaces the counters and the unmatched messages, whose payloads are then fetched.
      *
-     * @param underWay copies of what {@link #underWay} gave with the state. The sends complete, since they are logged
+     * @param underWay copies of what {@link #underWay} gave with the state. Standard sends complete, since they are logged
      */
     void restore(HostState state, List<PmlRequest> underWay);
 }

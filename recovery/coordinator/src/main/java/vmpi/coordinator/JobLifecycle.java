@@ -447,7 +447,11 @@ final class JobLifecycle {
         }
         try {
             if (requireNonNull(recovery).countJobRestart()) {
-                restartJob(recovery.rewind());
+                Optional<String> reason = recovery.whyNotCheckpoints();
+                boolean fromCheckpoints = recovery.rewind();
+                reason.filter(why -> !fromCheckpoints)
+                        .ifPresent(why -> user.accept("the job cannot go back to checkpoints: " + why + "."));
+                restartJob(fromCheckpoints);
             } else {
                 cancel(
                         1,

@@ -110,6 +110,22 @@ final class RecoveryRules {
         return jobRestartsWithoutProgress++ < policy.maxRestarts();
     }
 
+    /** Why a restart would go to the top, though there are checkpoints. Ask before {@link #rewind}. */
+    Optional<String> whyNotCheckpoints() {
+        List<RankState> without =
+                ranks.stream().filter(rank -> logs.checkpoints(rank.peer) == 0).toList();
+        if (without.size() == ranks.size()) {
+            return Optional.empty();
+        }
+        if (!without.isEmpty()) {
+            return Optional.of(without.get(0) + " has none");
+        }
+        return Optional.of(
+                checkpointsFail
+                        ? "a start from them has failed"
+                        : "none that are whole agree with each other, and with the logs that are left");
+    }
+
     /** Readies the logs for a restart of every rank. Returns true if that starts from checkpoints, and false if from the top. */
     boolean rewind() {
         ranks.stream().filter(rank -> rank.unprotected).forEach(rank -> logs.onUnprotected(rank.peer));

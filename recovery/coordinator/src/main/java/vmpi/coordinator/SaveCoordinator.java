@@ -93,6 +93,8 @@ final class SaveCoordinator {
     boolean onReport(int peer, Report report) {
         if (report instanceof Report.JoinsSaves) {
             members.add(peer);
+        } else if (report instanceof Report.WantsSaves) {
+            callRound();
         } else if (report instanceof Report.AtSavePoint) {
             onStopped(peer);
         } else if (report instanceof Report.Waiting blocked) {

@@ -427,11 +427,15 @@ public final class HostPml implements Host {
         List<Request> receives = new ArrayList<>();
         for (PmlRequest copy : underWay) {
             Request request = (Request) copy;
-            if (request.isSend()) {
-                requests.adopt(request);
-                requests.complete(request);
-            } else {
+            if (!request.isSend()) {
                 receives.add(request);
+                continue;
+            }
+            requests.adopt(request);
+            if (request.asked.synchronous) {
+                outgoing.awaitAnswer(peers.get(request.peer()), request);
+            } else {
+                requests.complete(request);
             }
         }
         incoming.restore(state.receives(), state.unmatched(), receives);

@@ -81,6 +81,9 @@ final class Imager {
             Unreplayed.NATIVE_CODE.place().ifPresent(place -> {
                 throw new Obstacle("it has loaded native code, in " + place);
             });
+            Unreplayed.JDK_SETTING.place().ifPresent(place -> {
+                throw new Obstacle(place + " has changed a setting or registry of the JDK's");
+            });
             classes.directReaderOfInput().ifPresent(reader -> {
                 throw new Obstacle(reader + " reads FileDescriptor.in, and not System.in");
             });

@@ -1,6 +1,5 @@
 package vmpi.vprotocol.image;
 
-import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.nio.LongBuffer;
 import java.util.HashMap;
@@ -8,12 +7,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.LongUnaryOperator;
-import vmpi.memory.Region;
 import vmpi.vprotocol.image.heap.Catalog;
 import vmpi.vprotocol.image.heap.Constants;
-import vmpi.vprotocol.image.heap.HeapReader;
-import vmpi.vprotocol.image.heap.Input;
-import vmpi.vprotocol.image.heap.Output;
+import vmpi.vprotocol.image.heap.MemoryImage;
 import vmpi.vprotocol.image.heap.Survey;
 import vmpi.vprotocol.image.hooks.Resumption;
 import vmpi.vprotocol.image.rewrite.FrameId;
@@ -28,7 +24,7 @@ final class Trial {
     private final Catalog catalog;
     private final Constants constants;
     private final Stacks stacks;
-    private final ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    private final MemoryImage image = new MemoryImage();
     private List<SavedFrame> frames = List.of();
 
     private Trial(Catalog catalog, Constants constants, Stacks stacks) {
@@ -54,25 +50,13 @@ final class Trial {
         frames = stacks.from(Work.class, Pause.class);
         try (Survey survey = new Survey(catalog, constants)) {
             frames.forEach(frame -> frame.addTo(survey));
-            survey.complete();
-            Output out = new Output(region -> {
-                byte[] piece = new byte[(int) region.length()];
-                region.copyTo(0, Region.of(piece), 0, piece.length);
-                bytes.writeBytes(piece);
-            });
-            survey.write(out);
-            out.flush();
+            image.write(survey);
         }
     }
 
     private String restore() throws Throwable {
-        ByteBuffer saved = ByteBuffer.wrap(bytes.toByteArray());
-        Input in = new Input(into -> {
-            Region.of(saved.array()).copyTo(saved.position(), into, 0, into.length());
-            saved.position(saved.position() + (int) into.length());
-        });
         List<FrameId> stack = frames.stream().map(frame -> frame.layout().id()).toList();
-        List<Resumption.Step> steps = stacks.steps(stack, new HeapReader(catalog, constants, in).read());
+        List<Resumption.Step> steps = stacks.steps(stack, image.read(catalog, constants));
         Resumption.arrange(() -> steps);
         Resumption.begin();
         return (String) stacks.entryOf(frames.get(0)).invoke();

@@ -34,7 +34,8 @@ final class Imaging implements Images.Keeper {
 
     private static final long SHORTEST_RETRY_NS = TimeUnit.MILLISECONDS.toNanos(20);
     private static final long LONGEST_CATCHING_UP_NS = TimeUnit.MINUTES.toNanos(1);
-    private static final long LONGEST_SILENCE_NS = TimeUnit.SECONDS.toNanos(2);
+    private static final long SHORT_SILENCE_NS = TimeUnit.SECONDS.toNanos(2);
+    private static final long LONG_SILENCE_NS = TimeUnit.SECONDS.toNanos(30);
 
     private final EngineParts parts;
     private final ReplayProgress progress;
@@ -55,6 +56,7 @@ final class Imaging implements Images.Keeper {
     private boolean running;
     private long dueNs;
     private volatile boolean grown;
+    private volatile boolean hasSavePoints;
     private int quickTries;
 
     /** Since when a save has been postponed, and when it is tried next; both count only while there is an obstacle. */
@@ -62,6 +64,7 @@ final class Imaging implements Images.Keeper {
 
     private long retryNs;
     private volatile String obstacle = "";
+    private int failures;
     private boolean reported;
 
     Imaging(
@@ -100,7 +103,7 @@ final class Imaging implements Images.Keeper {
     void start() {
         running = images.areWanted();
         if (running) {
-            log.ledger().setTakesCheckpoints();
+            log.ledger().setSavesImages();
             parts.state().files().onImages();
             rounds.join(() -> images.wakeAfter(0));
             schedule(0);
@@ -130,6 +133,7 @@ final class Imaging implements Images.Keeper {
 
     @Override
     public void onSavePoint() {
+        hasSavePoints = true;
         try {
             parts.below().gate().visit(this::consider);
         } catch (DamagedLogException e) {
@@ -168,7 +172,7 @@ final class Imaging implements Images.Keeper {
     private void attempt(boolean together) {
         long beganNs = timer.nowNs();
         try {
-            check();
+            check(together && quickTries + 1 < QUICK_TRIES);
         } catch (Obstacle found) {
             if (together && ++quickTries < QUICK_TRIES) {
                 note(found, false);
@@ -190,7 +194,7 @@ final class Imaging implements Images.Keeper {
             saved = retained.isAskedToRelease() ? save(0) : saved;
             obstacle = "";
             schedule(timer.nowNs() - gatheredNs);
-            rounds.finish(saved);
+            rounds.finish(parts.below().host().isSendingSynchronously() ? 0 : saved);
             sleep();
         } catch (Obstacle found) {
             if (together) {
@@ -200,9 +204,11 @@ final class Imaging implements Images.Keeper {
         }
     }
 
-    private void check() {
+    /** {@code mayWait} says whether further save points will be tried at once, so that a better one may be waited for. */
+    private void check(boolean mayWait) {
         Obstacle.require(threads.allowsSave(false, reason -> {}), "another thread uses MPI");
-        Obstacle.require(!parts.below().host().isSendingSynchronously(), "a synchronous send waits for its receive");
+        Obstacle.require(
+                !mayWait || !parts.below().host().isSendingSynchronously(), "a synchronous send waits for its receive");
         images.check();
     }
 
@@ -229,6 +235,9 @@ final class Imaging implements Images.Keeper {
         retryNs = nowNs + Math.max(SHORTEST_RETRY_NS, COST_FACTOR * (nowNs - beganNs));
         note(found, log.quota().usedBytes() > log.quota().limitBytes() / 4);
         if (wasDue) {
+            if (grown && !rounds.isCalled()) {
+                rounds.callOthers();
+            }
             schedule(0);
             decline();
         }
@@ -239,8 +248,11 @@ final class Imaging implements Images.Keeper {
     private void note(Obstacle found, boolean urgent) {
         long nowNs = timer.nowNs();
         postponedNs = obstacle.isEmpty() ? nowNs : postponedNs;
+        failures = obstacle.isEmpty() ? 1 : failures + 1;
         obstacle = String.valueOf(found.getMessage());
-        if (!reported && (urgent || nowNs - postponedNs > LONGEST_SILENCE_NS)) {
+        // A rank that has waited in one call for long has had few tries.
+        long silenceNs = failures > QUICK_TRIES ? SHORT_SILENCE_NS : LONG_SILENCE_NS;
+        if (!reported && (urgent || nowNs - postponedNs > silenceNs)) {
             reported = true;
             supervisor.warn("rank " + log.rank() + " cannot save an image: " + obstacle
                     + ".\nIts logs protect it, and it tries again. " + describeRoom(nowNs));
@@ -273,6 +285,11 @@ final class Imaging implements Images.Keeper {
         log.quota().afterWriting(log.quota().limitBytes() / GROWTH_SHARE, () -> {
             grown = true;
             images.wakeAfter(0);
+            if (!hasSavePoints
+                    && images.areWanted()
+                    && log.quota().usedBytes() > log.quota().limitBytes() / 2) {
+                note(new Obstacle("it calls MPI only from classes that are not on the class path"), true);
+            }
         });
     }
 

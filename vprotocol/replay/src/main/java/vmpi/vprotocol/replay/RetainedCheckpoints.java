@@ -198,7 +198,11 @@ final class RetainedCheckpoints {
                     save.isImage(),
                     setUp.point(),
                     setUp.clockLog(),
-                    setUp.replayable() && files.allowsRestart() && supervisor.marksOutputExactly(),
+                    // A restart of the whole job drops the record of the match that a synchronous send waits for.
+                    setUp.replayable()
+                            && !host.isSendingSynchronously()
+                            && files.allowsRestart()
+                            && supervisor.marksOutputExactly(),
                     parts.point(),
                     seenByTheProgram(),
                     capture.save(),

@@ -74,7 +74,9 @@ final class CutSearch {
                 Snapshot snapshot = stores.get(rank).verify(older.get(rank).next());
                 cut.put(rank, snapshot);
                 // A checkpoint from before a spawn cannot go with those of the children.
-                return snapshot.setUpReplayable() && snapshot.host().channels().size() == ranks;
+                if (snapshot.setUpReplayable() && snapshot.host().channels().size() == ranks) {
+                    return true;
+                }
             } catch (DamagedLogException e) {
                 // An older checkpoint may be whole.
             }

@@ -16,7 +16,7 @@ import vmpi.vprotocol.store.DamagedLogException;
  * @param isImage whether the rest is an image, whose set-up is empty, or the program's protected data; absent from format 1
  * @param setUp where the set-up ended
  * @param setUpSide how much of the clock log the set-up needs
- * @param setUpReplayable whether the rank's logs describe all that its set-up did
+ * @param setUpReplayable whether the whole job may restart from it; above all, the rank's logs must describe all that its set-up did
  * @param host has only the messages up to the last that the program has seen; later ones arrive again
  * @param output the mark of its place in the rank's output
  * @param files absent from format 1

@@ -25,7 +25,7 @@ import vmpi.vprotocol.store.Words;
  *   16  0 if the rank can recover by itself, 1 if it cannot, 2 if it has stopped logging
  *   24  length of the reason for that, whose UTF-8 text is at 256
  *   32  the oldest checkpoint from which the logs allow a replay; 0 for the top
- *   40  1 if the program takes checkpoints
+ *   40  1 if the program takes checkpoints, 2 if it is saved in images
  *   48  its own size
  *   56  when the rank's first process that logs files began, in milliseconds since 1970; 0 if none has
  *   64  how many calls it has finished
@@ -195,7 +195,16 @@ public final class Ledger {
     }
 
     public boolean takesCheckpoints() {
+        return words.get(TAKES_CHECKPOINTS) == 1;
+    }
+
+    /** Whether it saves in either way, so that a sender may wait for it to release messages. */
+    public boolean saves() {
         return words.get(TAKES_CHECKPOINTS) != 0;
+    }
+
+    public void setSavesImages() {
+        words.set(TAKES_CHECKPOINTS, 2);
     }
 
     public void setTakesCheckpoints() {

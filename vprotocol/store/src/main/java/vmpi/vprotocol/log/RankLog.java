@@ -111,12 +111,20 @@ public final class RankLog {
 
     /** How much the journals hold. Like the next two, it never waits, and may lag. */
     public long retainedBytes() {
-        return opened.stream().mapToLong(JournalWriter::retainedBytes).sum();
+        long sum = 0;
+        for (JournalWriter writer : opened) {
+            sum += writer.retainedBytes();
+        }
+        return sum;
     }
 
     /** The same with what has been trimmed. */
     public long writtenBytes() {
-        return opened.stream().mapToLong(JournalWriter::end).sum();
+        long sum = 0;
+        for (JournalWriter writer : opened) {
+            sum += writer.end();
+        }
+        return sum;
     }
 
     /** Why this process has found that the rank cannot recover by itself; empty if it has not. */

@@ -15,6 +15,8 @@ public enum Unreplayed {
     MAPPING("a mapped file"),
     DEVICE("a random device"),
     ENVIRONMENT("an environment variable"),
+    /** A replay repeats it, but no image holds it. */
+    JDK_SETTING("a setting or registry of the JDK's"),
     THREADS("other threads, which may have raced for shared state");
 
     private static final Unreplayed[] ALL = values();
@@ -43,7 +45,7 @@ public enum Unreplayed {
     @SuppressWarnings("EnumOrdinal")
     public static List<String> seen() {
         return Arrays.stream(ALL)
-                .filter(thing -> PLACES[thing.ordinal()] != null)
+                .filter(thing -> thing != JDK_SETTING && PLACES[thing.ordinal()] != null)
                 .map(thing -> thing.description + " (in " + PLACES[thing.ordinal()] + ")")
                 .toList();
     }

@@ -1,13 +1,32 @@
 package vmpi.vprotocol.capture.rewrite;
 
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Opcodes;
 import vmpi.vprotocol.capture.hooks.Unreplayed;
 
 /** Recognises the calls that use something which a replay cannot repeat. */
 final class UnreplayedCalls {
+    /** Their static setters change only their arguments, or what an image holds. */
+    private static final Set<String> HARMLESS = Set.of(
+            "java/lang/ClassLoader",
+            "java/lang/System",
+            "java/lang/Thread",
+            "java/lang/reflect/AccessibleObject",
+            "java/lang/reflect/Array",
+            "java/lang/reflect/Field",
+            "java/nio/file/Files",
+            "java/util/Arrays",
+            "java/util/Locale",
+            "java/util/TimeZone",
+            "javax/imageio/ImageIO");
+
     private UnreplayedCalls() {}
 
     static @Nullable Unreplayed of(Invocation call) {
+        if (changesTheJdk(call)) {
+            return Unreplayed.JDK_SETTING;
+        }
         return switch (call.owner()) {
             case "java/net/Socket", "java/net/ServerSocket", "java/net/DatagramSocket", "java/net/MulticastSocket" ->
                 named(call, Unreplayed.SOCKET, "<init>");
@@ -43,6 +62,20 @@ final class UnreplayedCalls {
 
     static @Nullable Unreplayed ofConstant(Object value) {
         return value.equals("/dev/urandom") || value.equals("/dev/random") ? Unreplayed.DEVICE : null;
+    }
+
+    /** Such as {@code Security.addProvider} and {@code DriverManager.registerDriver}. */
+    private static boolean changesTheJdk(Invocation call) {
+        String name = call.name();
+        boolean changes = name.startsWith("set")
+                || name.startsWith("register")
+                || name.endsWith("Provider")
+                || name.equals("insertProviderAt");
+        return changes
+                && call.opcode() == Opcodes.INVOKESTATIC
+                && (call.owner().startsWith("java/") || call.owner().startsWith("javax/"))
+                && !name.startsWith("get")
+                && (!HARMLESS.contains(call.owner()) || name.equals("setSecurityManager"));
     }
 
     private static boolean startsThreads(Invocation call) {

@@ -70,10 +70,6 @@ public final class Survey implements AutoCloseable {
         }
     }
 
-    public int objectCount() {
-        return table.count();
-    }
-
     public void write(Output out) {
         new HeapWriter(this, out).write();
     }

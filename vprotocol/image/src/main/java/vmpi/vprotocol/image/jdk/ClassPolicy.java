@@ -24,7 +24,7 @@ public final class ClassPolicy implements Catalog.Policy {
             sun.nio.cs sun.nio.cs.ext sun.util.calendar sun.util.locale sun.reflect.annotation
             sun.reflect.generics.factory sun.reflect.generics.reflectiveObjects sun.reflect.generics.scope
             sun.reflect.generics.tree sun.net.www.protocol.file sun.net.www.protocol.jar
-            org.xml.sax org.xml.sax.helpers
+            org.xml.sax org.xml.sax.helpers java.awt.image sun.awt.image jdk.incubator.vector
             mpi mpjbuf vmpi.mpj vmpi.coll vmpi.comm vmpi.datatype vmpi.error vmpi.file vmpi.group vmpi.handle vmpi.memory
             vmpi.op vmpi.request vmpi.topo vmpi.window vmpi.checkpoint vmpi.vprotocol.capture.hooks
             """);
@@ -36,7 +36,9 @@ public final class ClassPolicy implements Catalog.Policy {
             java.lang.String java.lang.StringLatin1 java.lang.StringUTF16 java.lang.CharSequence
             java.lang.AbstractStringBuilder java.lang.StringBuilder java.lang.StringBuffer java.lang.StackTraceElement
             java.lang.StackWalker java.lang.Runtime$Version java.lang.reflect.Proxy
-            java.awt.Color java.awt.Dimension java.awt.Point java.awt.Rectangle
+            java.awt.Color java.awt.Dimension java.awt.Image java.awt.Point java.awt.Rectangle sun.java2d.StateTrackable
+            sun.java2d.StateTrackableDelegate java.sql.Date java.sql.Time java.sql.Timestamp javax.management.ObjectName
+            java.lang.ProcessBuilder jdk.internal.vm.vector.VectorSupport
             java.net.URI java.net.URL java.net.URLStreamHandler java.net.InetAddress java.net.Inet4Address
             java.net.Inet6Address java.nio.channels.Channels java.nio.channels.FileChannel java.nio.channels.FileLock
             java.nio.channels.spi.AbstractInterruptibleChannel sun.nio.ch.FileChannelImpl sun.nio.ch.FileLockImpl
@@ -54,8 +56,10 @@ public final class ClassPolicy implements Catalog.Policy {
             """);
 
     /** Their statics are constants, though their objects are not copied. */
-    private static final Set<String> WITH_CONSTANTS =
-            words("java.lang.Runtime java.lang.Thread$State sun.misc.Unsafe java.lang.System$Logger$Level");
+    private static final Set<String> WITH_CONSTANTS = words("""
+            java.lang.Runtime java.lang.Thread$State java.lang.System$Logger$Level java.lang.ProcessEnvironment
+            java.lang.ProcessHandleImpl sun.misc.Unsafe
+            """);
 
     private static final Set<String> REFUSED = words("""
             java.io.Console java.util.ResourceBundle java.util.ServiceLoader java.util.zip.ZipFile
@@ -71,6 +75,7 @@ public final class ClassPolicy implements Catalog.Policy {
         MemoryAdapters.addTo(adapters);
         FileAdapters.addTo(adapters);
         ZlibAdapters.addTo(adapters);
+        ModuleAdapters.addTo(adapters);
         ThreadAdapters.addTo(adapters, threads);
         PoolAdapters.addTo(adapters, threads);
         logging.addTo(adapters);

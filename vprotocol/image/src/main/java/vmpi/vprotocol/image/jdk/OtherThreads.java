@@ -2,9 +2,9 @@ package vmpi.vprotocol.image.jdk;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.ForkJoinWorkerThread;
@@ -18,8 +18,7 @@ import vmpi.vprotocol.image.jvm.Jvm;
 import vmpi.vprotocol.image.jvm.Obstacle;
 
 /**
- * The program's threads beside the one that saves. An image holds none of their stacks, so each must be idle in a pool or a
- * timer, which can start another in its place.
+ * The program's threads beside the one that saves. An image holds none of their stacks, so each must be idle in a pool, a timer or a logger, where another can take its place.
  */
 public final class OtherThreads {
     /** A worker whose task has just given its result needs a moment to get back to its queue. */
@@ -27,8 +26,10 @@ public final class OtherThreads {
 
     private static final long PAUSE_NS = TimeUnit.MICROSECONDS.toNanos(200);
 
-    /** In the order of their ids. Those of fork-join pools are left out, since they come and go as they like. */
+    /** Those of fork-join pools are left out, since they come and go as they like. */
     private List<Thread> idle = List.of();
+
+    private long tasksDone;
 
     /** Throws {@link Obstacle} unless all are idle. */
     public void requireIdle() {
@@ -41,27 +42,34 @@ public final class OtherThreads {
                         ProcessHandle.current().children().findAny().isEmpty(),
                         "a child process is running, from " + place));
         long endNs = System.nanoTime() + PATIENCE_NS;
-        List<Thread> found = new ArrayList<>();
-        for (Thread thread : ofTheProgram()) {
-            while (thread.isAlive() && !isIdle(thread)) {
+        // A thread that was found idle may have been given work by one that was found idle after it, so all are looked
+        // at twice.
+        for (int calmRounds = 0; calmRounds < 2; ) {
+            List<Thread> all = ofTheProgram();
+            Thread busy = all.stream()
+                    .filter(thread -> thread.isAlive() && !isIdle(thread))
+                    .findFirst()
+                    .orElse(null);
+            if (busy == null) {
+                idle = all.stream()
+                        .filter(thread -> thread.isAlive() && isRestarted(thread))
+                        .toList();
+                calmRounds = tasksDone() == tasksDone ? calmRounds + 1 : 1;
+                tasksDone = tasksDone();
+            } else {
                 Obstacle.require(
-                        System.nanoTime() - endNs < 0
-                                && (poolOf(thread) != null || thread instanceof ForkJoinWorkerThread),
-                        "the thread \"" + thread.getName() + "\" is at work, or has tasks waiting");
+                        System.nanoTime() - endNs < 0 && (isRestarted(busy) || busy instanceof ForkJoinWorkerThread),
+                        "the thread \"" + busy.getName() + "\" is at work, or has tasks waiting");
+                calmRounds = 0;
                 Gate.nap(PAUSE_NS);
             }
-            if (thread.isAlive() && (poolOf(thread) != null || isOfTimer(thread))) {
-                found.add(thread);
-            }
         }
-        idle = found;
     }
 
-    /** A worker whose time ran out during a save may have changed its pool under it. */
-    @SuppressWarnings("ReferenceEquality")
+    /** Comes after a save. A worker whose time has run out meanwhile may have changed its pool under it. */
     public void requireUnchanged() {
         Obstacle.require(
-                idle.stream().allMatch(thread -> thread.isAlive() && isIdle(thread)),
+                idle.stream().allMatch(thread -> thread.isAlive() && isIdle(thread)) && tasksDone() == tasksDone,
                 "a pool has changed during the save");
     }
 
@@ -89,25 +97,32 @@ public final class OtherThreads {
                 : null;
     }
 
-    static boolean isOfTimer(Thread thread) {
-        return thread.getClass().getName().equals("java.util.TimerThread");
+    private static boolean isRestarted(Thread thread) {
+        return poolOf(thread) != null || ServiceThreads.includes(thread);
+    }
+
+    private long tasksDone() {
+        return Arrays.stream(pools())
+                .mapToLong(pool -> ((ThreadPoolExecutor) pool).getCompletedTaskCount())
+                .sum();
     }
 
     private static boolean isIdle(Thread thread) {
         if (thread instanceof ForkJoinWorkerThread worker) {
             return worker.getPool().isQuiescent() && !worker.getPool().hasQueuedSubmissions();
         }
-        Thread.State state = thread.getState();
         ThreadPoolExecutor pool = poolOf(thread);
         if (pool != null) {
-            return (state == Thread.State.WAITING || state == Thread.State.TIMED_WAITING)
-                    && ((Collection<?>) Jvm.get(pool, "workQueue")).isEmpty()
+            return ((Collection<?>) Jvm.get(pool, "workQueue")).isEmpty()
+                    && EnumSet.of(Thread.State.WAITING, Thread.State.TIMED_WAITING)
+                            .contains(thread.getState())
                     && waitsIn(thread, "getTask");
+        } else if (ServiceThreads.includes(thread)) {
+            return ServiceThreads.isIdle(thread);
         }
-        // With a task to come, these wait for a time.
-        boolean schedules =
-                isOfTimer(thread) || thread.getClass().getName().equals("java.util.concurrent.DelayScheduler");
-        return schedules && state == Thread.State.WAITING && waitsIn(thread, "run");
+        // A fork-join pool starts this one when it needs it. With a task to come, it waits for a time.
+        return thread.getClass().getName().equals("java.util.concurrent.DelayScheduler")
+                && thread.getState() == Thread.State.WAITING;
     }
 
     /** Whether it is in this method of the JDK's, and in none of the program's. */

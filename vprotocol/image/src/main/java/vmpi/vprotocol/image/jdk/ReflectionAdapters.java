@@ -27,6 +27,7 @@ import vmpi.vprotocol.image.jvm.Obstacle;
 /** For classes, their members and handles to those, which are looked up again. */
 final class ReflectionAdapters {
     private static final long ACCESSIBLE = UnsafeApi.objectFieldOffset(AccessibleObject.class, "override");
+    private static final long ORIGINAL = UnsafeApi.objectFieldOffset(Constructor.class, "root");
 
     private ReflectionAdapters() {}
 
@@ -60,6 +61,9 @@ final class ReflectionAdapters {
 
     private static List<?> describe(AccessibleObject object) {
         Member member = (Member) object;
+        Obstacle.require(
+                !(member instanceof Constructor) || UnsafeApi.getReference(member, ORIGINAL) != null,
+                "it holds a constructor that has been made for serialisation");
         return List.of(
                 member.getDeclaringClass(),
                 member instanceof Constructor ? "" : member.getName(),

@@ -9,10 +9,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ForkJoinWorkerThread;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.agrona.UnsafeApi;
 import org.jspecify.annotations.Nullable;
 import vmpi.control.VirtualThreads;
+import vmpi.vprotocol.capture.strand.Runner;
 import vmpi.vprotocol.image.heap.Adapter;
 import vmpi.vprotocol.image.heap.Recipe;
 import vmpi.vprotocol.image.jvm.Jvm;
@@ -123,17 +125,23 @@ final class ThreadAdapters {
             return field.getDeclaringClass() != Thread.class && field.getDeclaringClass() != ForkJoinWorkerThread.class;
         }
 
-        /** Its handler, its class loader, its task, whether to start it, and the thread-locals that it has inherited. */
+        /** Its handler, its class loader, its task, whether to start it, and the thread-locals that it has inherited: of an idle one, only its strand. */
         @Override
         public Object stateOf(Object object) {
             Thread thread = (Thread) object;
             boolean isNew = isNew(thread);
+            boolean isService = thread.isAlive() && ServiceThreads.includes(thread);
+            List<@Nullable Object> inherited = entriesOf(thread, "inheritableThreadLocals");
+            int strand = IntStream.range(0, inherited.size())
+                    .filter(at -> inherited.get(at) instanceof Runner)
+                    .findFirst()
+                    .orElse(-1);
             return new Object[] {
                 Jvm.find(thread, "uncaughtExceptionHandler"),
                 Jvm.find(thread, "contextClassLoader"),
-                isNew ? OtherThreads.taskOf(thread) : null,
-                thread.isAlive() && OtherThreads.isOfTimer(thread),
-                isNew ? entriesOf(thread, "inheritableThreadLocals").toArray() : new Object[0]
+                isNew || isService ? OtherThreads.taskOf(thread) : null,
+                isService,
+                (isNew ? inherited : inherited.subList(Math.max(0, strand - 1), strand + 1)).toArray()
             };
         }
 
