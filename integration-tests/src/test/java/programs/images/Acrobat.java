@@ -119,7 +119,7 @@ public final class Acrobat {
                     .append(
                             switch ((int) sum(round) % 3) {
                                 case 0 -> "none";
-                                default -> e.getMessage();
+                                default -> e.getClass().getSimpleName();
                             });
         }
         return trail.toString();

@@ -123,7 +123,8 @@ final class ProgramGenerator {
             case 5 -> callee + "(" + value(depth - 1) + ")";
             case 6 -> "new Caller(" + value(depth - 1) + ").got";
             default ->
-                "Optional.of(" + value(depth - 1) + ").map(x" + names + " -> " + callee + "(x" + names++ + ")).get()";
+                "Optional.of(" + value(depth - 1) + ").map(x" + names + " -> " + callee + "(x" + names++
+                        + ")).get().longValue()";
         };
     }
 
