@@ -106,7 +106,7 @@ public sealed interface Report {
     /** Answers {@code SaveCalled} from inside a call. The peer is negative if the rank waits for any. */
     record Waiting(int call, int peer) implements Report {}
 
-    /** The checkpoint is 0 if it has not saved. {@code SaveOver}, unless the job is about to stop. */
+    /** The checkpoint is 0 if it has not saved. {@code SaveOver} once all have saved, unless the job is about to stop. */
     record Saved(long checkpoint) implements Report {}
 
     /**

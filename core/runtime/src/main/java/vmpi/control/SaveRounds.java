@@ -31,7 +31,7 @@ public interface SaveRounds {
     /** Has the other ranks save, so that this one can trim its log though it cannot save itself. */
     default void callOthers() {}
 
-    /** Ends the rank's part in a round, with the number of its checkpoint; with 0 if it cannot save. */
+    /** Ends the rank's part in a round, with the number of its checkpoint; with 0 if it cannot save. It waits for those that save with it. */
     default void finish(long checkpoint) {}
 
     /** The rank is inside a call, and has found nothing to do. It waits for this peer, or for any if that is negative. */

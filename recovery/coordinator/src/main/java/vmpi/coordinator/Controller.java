@@ -46,7 +46,7 @@ public final class Controller {
     private static final int BROKEN_PIPE = 128 + 13;
 
     /** After a signal, ranks have so long to begin their saves, and so long to finish them. */
-    private static final long STOP_NS = TimeUnit.SECONDS.toNanos(3);
+    private static final long STOP_NS = TimeUnit.SECONDS.toNanos(5);
 
     private static final long LONGEST_STOP_NS = TimeUnit.SECONDS.toNanos(25);
 

@@ -11,13 +11,14 @@ import vmpi.control.Report;
 
 /**
  * Holds the rounds in which ranks save together. Each rank stops at its next point where it can save. One that is blocked in
- * a call says whom it waits for, and that rank is sent on to its following point. Once all have stopped, all save.
+ * a call says whom it waits for, and that rank is sent on to its following point. Once all have stopped, all save, and
+ * then all go on.
  *
  * <p>If that takes too long, or some rank cannot take part, each saves when it can, and those checkpoints need not agree.
  */
 final class SaveCoordinator {
     private static final long FIRST_PATIENCE_NS = TimeUnit.SECONDS.toNanos(1);
-    private static final long LAST_PATIENCE_NS = TimeUnit.SECONDS.toNanos(2);
+    private static final long LAST_PATIENCE_NS = TimeUnit.SECONDS.toNanos(4);
 
     /** After a second round in a row that has timed out, the ranks run for so many times as long as they have waited. */
     private static final int REST_FACTOR = 50;
@@ -55,6 +56,10 @@ final class SaveCoordinator {
     private int turn;
     private boolean wanted;
     private boolean isLast;
+
+    /** Whether no rank has gone since the saves of this round began. */
+    private boolean isWhole;
+
     private long openedNs;
     private long patienceNs = FIRST_PATIENCE_NS;
     private long restNs;
@@ -115,8 +120,10 @@ final class SaveCoordinator {
     /** The peer's process has ended, or has finished with MPI. */
     void onGone(int peer) {
         List.of(members, owing, stopped, writing).forEach(peers -> peers.remove(peer));
-        if (phase == Phase.SAVING && !saved.containsKey(peer)) {
-            phase = Phase.IDLE;
+        if (phase == Phase.SAVING) {
+            isWhole = false;
+            saved.remove(peer);
+            endIfAllHaveSaved();
         }
     }
 
@@ -138,6 +145,7 @@ final class SaveCoordinator {
             patienceNs = FIRST_PATIENCE_NS;
             restNs = 0;
             saved.clear();
+            isWhole = true;
             letStoppedSave(Phase.SAVING);
         } else if (!anyHasStopped && !isLast) {
             // Nobody loses time yet.
@@ -175,18 +183,29 @@ final class SaveCoordinator {
 
     private void onSaved(int peer, long checkpoint) {
         owing.remove(peer);
-        boolean together = writing.remove(peer) && phase == Phase.SAVING;
-        if (together && checkpoint > 0) {
+        if (writing.remove(peer) && phase == Phase.SAVING) {
             saved.put(peer, checkpoint);
+            endIfAllHaveSaved();
+        } else {
+            letGoOn(peer);
         }
-        if (lifecycle.isAlive(peer) && !(together && isLast && !wanted)) {
-            processes.notify(peer, new Notice.SaveOver());
-        }
-        if (together && writing.isEmpty()) {
+    }
+
+    private void endIfAllHaveSaved() {
+        if (writing.isEmpty()) {
             phase = Phase.IDLE;
-            if (saved.keySet().containsAll(members)) {
+            if (isWhole && !saved.containsValue(0L)) {
                 agreed.putAll(saved);
             }
+            if (!isLast || wanted) {
+                saved.keySet().forEach(this::letGoOn);
+            }
+        }
+    }
+
+    private void letGoOn(int peer) {
+        if (members.contains(peer) && lifecycle.isAlive(peer)) {
+            processes.notify(peer, new Notice.SaveOver());
         }
     }
 

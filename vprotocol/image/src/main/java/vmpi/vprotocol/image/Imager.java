@@ -188,10 +188,14 @@ final class Imager {
 
         @Override
         public void write(Checkpointer.Sink sink) {
-            Output out = new Output(sink);
-            header.write(out);
-            survey.write(out);
-            out.flush();
+            try {
+                Output out = new Output(sink);
+                header.write(out);
+                survey.write(out);
+                out.flush();
+            } catch (OutOfMemoryError e) {
+                throw Obstacle.of(e);
+            }
             threads.requireUnchanged();
         }
 

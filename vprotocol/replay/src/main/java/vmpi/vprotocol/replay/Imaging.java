@@ -2,13 +2,11 @@ package vmpi.vprotocol.replay;
 
 import static java.util.Objects.requireNonNull;
 
-import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import vmpi.control.SaveRounds;
 import vmpi.control.Supervisor;
-import vmpi.mca.Units;
 import vmpi.timer.Timer;
 import vmpi.vprotocol.checkpoint.Snapshot;
 import vmpi.vprotocol.image.Images;
@@ -16,7 +14,6 @@ import vmpi.vprotocol.image.jvm.Obstacle;
 import vmpi.vprotocol.log.RankLog;
 import vmpi.vprotocol.store.DamagedLogException;
 import vmpi.vprotocol.store.DiskFullException;
-import vmpi.vprotocol.store.Quota;
 
 /**
  * Decides when a program that knows nothing of checkpoints saves an image: when the interval has passed, when its logs have
@@ -34,8 +31,6 @@ final class Imaging implements Images.Keeper {
 
     private static final long SHORTEST_RETRY_NS = TimeUnit.MILLISECONDS.toNanos(20);
     private static final long LONGEST_CATCHING_UP_NS = TimeUnit.MINUTES.toNanos(1);
-    private static final long SHORT_SILENCE_NS = TimeUnit.SECONDS.toNanos(2);
-    private static final long LONG_SILENCE_NS = TimeUnit.SECONDS.toNanos(30);
 
     private final EngineParts parts;
     private final ReplayProgress progress;
@@ -49,7 +44,7 @@ final class Imaging implements Images.Keeper {
     private final long intervalNs;
     private final boolean intervalIsSet;
     private final long startedNs;
-    private final long writtenAtStart;
+    private final Postponement postponement;
 
     private Supplier<long[]> protocolState = () -> new long[0];
     private Consumer<long[]> onProtocolState = state -> {};
@@ -59,13 +54,8 @@ final class Imaging implements Images.Keeper {
     private volatile boolean hasSavePoints;
     private int quickTries;
 
-    /** Since when a save has been postponed, and when it is tried next; both count only while there is an obstacle. */
-    private long postponedNs;
-
+    /** When a save that has been postponed is tried next. */
     private long retryNs;
-    private volatile String obstacle = "";
-    private int failures;
-    private boolean reported;
 
     Imaging(
             EngineParts parts,
@@ -86,7 +76,7 @@ final class Imaging implements Images.Keeper {
                 parts.below().settings().get(Execution.CHECKPOINT_INTERVAL).toNanos();
         this.intervalIsSet = parts.below().settings().has(Execution.CHECKPOINT_INTERVAL);
         this.startedNs = timer.nowNs();
-        this.writtenAtStart = log.writtenBytes();
+        this.postponement = new Postponement(log, supervisor, timer);
         images.start(this);
     }
 
@@ -97,7 +87,7 @@ final class Imaging implements Images.Keeper {
 
     /** What keeps the rank from saving; empty if nothing does. Any thread may ask. */
     String obstacle() {
-        return obstacle;
+        return postponement.obstacle();
     }
 
     void start() {
@@ -107,7 +97,9 @@ final class Imaging implements Images.Keeper {
             parts.state().files().onImages();
             rounds.join(() -> images.wakeAfter(0));
             schedule(0);
-            images.wakeAfter(intervalNs);
+            // A rank that is killed again and again might otherwise never see its logs grow by a whole share.
+            grown = log.quota().usedBytes() > log.quota().limitBytes() / 4;
+            images.wakeAfter(grown ? 0 : intervalNs);
         }
     }
 
@@ -150,7 +142,7 @@ final class Imaging implements Images.Keeper {
             decline();
         } else if (isBehind()) {
             images.wakeAfter(due ? 0 : dueNs - timer.nowNs());
-        } else if (due || (!obstacle.isEmpty() && timer.nowNs() - retryNs >= 0)) {
+        } else if (due || (!obstacle().isEmpty() && timer.nowNs() - retryNs >= 0)) {
             attempt(due);
         } else {
             sleep();
@@ -175,7 +167,7 @@ final class Imaging implements Images.Keeper {
             check(together && quickTries + 1 < QUICK_TRIES);
         } catch (Obstacle found) {
             if (together && ++quickTries < QUICK_TRIES) {
-                note(found, false);
+                postponement.note(found, false);
                 images.wakeAfter(0);
             } else {
                 postpone(found, together, beganNs);
@@ -192,9 +184,10 @@ final class Imaging implements Images.Keeper {
             long saved = save(agreed);
             // Logs are trimmed to the older of two checkpoints, so freeing space may take two saves.
             saved = retained.isAskedToRelease() ? save(0) : saved;
-            obstacle = "";
-            schedule(timer.nowNs() - gatheredNs);
+            postponement.end();
             rounds.finish(parts.below().host().isSendingSynchronously() ? 0 : saved);
+            // The round lasts until its slowest rank has saved, so all come to the same interval.
+            schedule(timer.nowNs() - gatheredNs);
             sleep();
         } catch (Obstacle found) {
             if (together) {
@@ -233,7 +226,7 @@ final class Imaging implements Images.Keeper {
         long nowNs = timer.nowNs();
 
         retryNs = nowNs + Math.max(SHORTEST_RETRY_NS, COST_FACTOR * (nowNs - beganNs));
-        note(found, log.quota().usedBytes() > log.quota().limitBytes() / 4);
+        postponement.note(found, log.quota().usedBytes() > log.quota().limitBytes() / 4);
         if (wasDue) {
             if (grown && !rounds.isCalled()) {
                 rounds.callOthers();
@@ -244,38 +237,10 @@ final class Imaging implements Images.Keeper {
         sleep();
     }
 
-    /** An obstacle that passes soon is not worth a message, unless the logs are filling. */
-    private void note(Obstacle found, boolean urgent) {
-        long nowNs = timer.nowNs();
-        postponedNs = obstacle.isEmpty() ? nowNs : postponedNs;
-        failures = obstacle.isEmpty() ? 1 : failures + 1;
-        obstacle = String.valueOf(found.getMessage());
-        // A rank that has waited in one call for long has had few tries.
-        long silenceNs = failures > QUICK_TRIES ? SHORT_SILENCE_NS : LONG_SILENCE_NS;
-        if (!reported && (urgent || nowNs - postponedNs > silenceNs)) {
-            reported = true;
-            supervisor.warn("rank " + log.rank() + " cannot save an image: " + obstacle
-                    + ".\nIts logs protect it, and it tries again. " + describeRoom(nowNs));
-        }
-    }
-
     private void decline() {
         if (rounds.isCalled()) {
             rounds.finish(0);
         }
-    }
-
-    /** Senders' logs cannot be trimmed either, but this rank's own stands for them. */
-    private String describeRoom(long nowNs) {
-        Quota quota = log.quota();
-        double bytesPerNs = (log.writtenBytes() - writtenAtStart) / (double) Math.max(1, nowNs - startedNs);
-        String name = "the quota of " + Units.bytes(quota.limitBytes());
-        return bytesPerNs == 0
-                ? "So far they hardly grow, and are far from " + name + "."
-                : "At their present growth " + name + " lasts for another "
-                        + Units.roughly(
-                                Duration.ofNanos((long) ((quota.limitBytes() - quota.usedBytes()) / bytesPerNs)))
-                        + ".";
     }
 
     private void schedule(long costNs) {
@@ -288,13 +253,13 @@ final class Imaging implements Images.Keeper {
             if (!hasSavePoints
                     && images.areWanted()
                     && log.quota().usedBytes() > log.quota().limitBytes() / 2) {
-                note(new Obstacle("it calls MPI only from classes that are not on the class path"), true);
+                postponement.note(new Obstacle("it calls MPI only from classes that are not on the class path"), true);
             }
         });
     }
 
     private void sleep() {
         long nowNs = timer.nowNs();
-        images.wakeAfter(obstacle.isEmpty() ? dueNs - nowNs : Math.min(dueNs - nowNs, retryNs - nowNs));
+        images.wakeAfter(obstacle().isEmpty() ? dueNs - nowNs : Math.min(dueNs - nowNs, retryNs - nowNs));
     }
 }
