@@ -88,7 +88,8 @@ final class StatusCommand implements Callable<Integer> {
             return "nothing";
         }
         return rank.recoversAlone()
-                ? "a replay of " + rank.callsToReplay() + " calls, up to " + roughly(rank.workMs())
+                ? "a replay of " + rank.callsToReplay() + (rank.callsToReplay() == 1 ? " call" : " calls") + ", up to "
+                        + roughly(rank.workMs())
                 : "a restart of the whole job";
     }
 
