@@ -42,10 +42,10 @@ import vmpi.vprotocol.store.Disk;
 /** What a simulated program is given: the production runtime of one process, wired to the simulated machine. */
 final class Node {
     private static final long EPOCH_NS = 1_700_000_000_000_000_000L;
-    private static final Settings SETTINGS = new Settings(Map.of("mpi.checkpoint.interval", "1s"));
 
     private final SimProcess process;
     private final Job job;
+    private final Settings settings;
     private final ProcessRuntime runtime;
     private final Directory directory;
     private final Timer timer;
@@ -62,9 +62,10 @@ final class Node {
     Node(SimProcess process) {
         this.process = process;
         this.job = process.job;
+        this.settings = new Settings(Map.of("mpi.checkpoint.interval", job.plan.saveInterval()));
         this.directory = process.link.greet();
         this.timer = job.scheduler::nowNs;
-        Session session = new SimSession(process, directory, SETTINGS);
+        Session session = new SimSession(process, directory, settings);
         this.runtime = new ProcessRuntime(() -> session, this::openRank);
         this.protection = runtime.part(Protection.class, () -> new Protection(rank(), process.link, this::openLogs));
     }
@@ -101,7 +102,7 @@ final class Node {
         host = new HostPml(btls, pool, new FlowControl(job.plan.creditBytes()), process);
         Gate gate = new Gate();
         Interposer.Below below =
-                new Interposer.Below(host, timer, gate, process, directory, process.link, SETTINGS, Optional.empty());
+                new Interposer.Below(host, timer, gate, process, directory, process.link, settings, Optional.empty());
         LoggingProtocol protocol = job.plan.pessimist() ? new PessimistProtocol() : new SenderBasedProtocol();
         // Only a replacement can find its disk full, and then the job takes the fallback.
         DamageBoundary logged = protocol.open(below, protection).orElseThrow();

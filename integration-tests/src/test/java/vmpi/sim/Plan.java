@@ -13,6 +13,7 @@ import vmpi.vprotocol.store.Geometry;
  *
  * @param queueFragments how much the transport holds for one pair of processes
  * @param longestTurn the most steps that a process takes before the dice pick again
+ * @param saveInterval the value of {@code mpi.checkpoint.interval}; most jobs end within a millisecond
  * @param files whether the program uses files
  */
 record Plan(
@@ -26,7 +27,8 @@ record Plan(
         int longestTurn,
         Set<Trouble> troubles,
         int hosts,
-        boolean files) {
+        boolean files,
+        String saveInterval) {
     private static final long ROOMY = 1L << 40;
 
     /** Everything is tiny, so that rendezvous, full queues, drains and new segments happen all the time. */
@@ -55,7 +57,8 @@ record Plan(
                 any(dice, 30, 200, 1_000, 1_000, 5_000, 5_000),
                 troubles,
                 1,
-                dice.nextInt(3) == 0);
+                dice.nextInt(3) == 0,
+                dice.nextBoolean() ? "0" : "1ms");
     }
 
     /** For a story: short messages go eagerly, and nothing runs out unless the quota is small. */
@@ -72,7 +75,8 @@ record Plan(
                 200,
                 troubles,
                 1,
-                false);
+                false,
+                "1s");
     }
 
     /** A job on two or more hosts. Damage to files is left to the jobs on one. */
@@ -98,7 +102,8 @@ record Plan(
                 longestTurn,
                 troubles,
                 count,
-                files);
+                files,
+                saveInterval);
     }
 
     Plan withFiles() {
@@ -113,7 +118,8 @@ record Plan(
                 longestTurn,
                 troubles,
                 hosts,
-                true);
+                true,
+                saveInterval);
     }
 
     boolean has(Trouble trouble) {

@@ -16,7 +16,8 @@ final class RandomProgram implements Consumer<Node> {
     private enum Saving {
         NEVER,
         TOGETHER,
-        ALONE
+        ALONE,
+        WHEN_DUE
     }
 
     /** A message that is sent after one round and received after a later one, so that checkpoints find it in flight. */
@@ -43,7 +44,7 @@ final class RandomProgram implements Consumer<Node> {
         this.hasBigInput = plan.files() && dice.nextInt(4) == 0;
         boolean saves = plan.has(Trouble.DAMAGED_CHECKPOINT)
                 || (plan.files() && !plan.troubles().isEmpty());
-        this.saving = List.of(Saving.values()).get(dice.nextInt(saves ? 1 : 0, 3));
+        this.saving = List.of(Saving.values()).get(dice.nextInt(saves ? 1 : 0, Saving.values().length));
         int count = dice.nextInt(2, saving == Saving.NEVER ? 9 : 16);
         this.setUpRounds = dice.nextInt(3);
         for (int round = 0; round < count; round++) {
@@ -94,7 +95,7 @@ final class RandomProgram implements Consumer<Node> {
             play(player);
             int how = saving == Saving.ALONE ? mind.choose(4) : mind.round() % 2;
             if (saving != Saving.NEVER && how < 3) {
-                checkpoints.save(how == 0);
+                checkpoints.save(how == 0 && saving != Saving.WHEN_DUE);
             }
         }
         if (windowed) {

@@ -34,6 +34,7 @@ class SimulatorTest {
             "crashes at FILE_CHANGED",
             Tally.UNDOS + ", to checkpoints",
             Tally.UNDOS + ", to the top",
+            "rounds of saves that agree",
             "restores",
             "resumes");
 
