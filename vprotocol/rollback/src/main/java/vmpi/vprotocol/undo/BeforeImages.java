@@ -52,6 +52,7 @@ final class BeforeImages {
     private long lastStampNs;
     private boolean lost;
     private int version;
+    private volatile boolean flagIsDue;
 
     BeforeImages(RankLog log, LongSupplier epochNs, Path jobFolder) {
         this.log = log;
@@ -109,6 +110,16 @@ final class BeforeImages {
             writer = null;
             lose("its undo log could not be written (" + FailureText.of(e) + ")");
         }
+    }
+
+    /** Any thread may ask, with no lock. */
+    boolean flagIsDue() {
+        return flagIsDue;
+    }
+
+    void raiseFlag() {
+        attemptOnLog(() -> ChangedFlag.raise(jobFolder, log.rank()));
+        flagIsDue = false;
     }
 
     void onFailure(Path path, Exception failure) {
@@ -303,7 +314,7 @@ final class BeforeImages {
             RankHistory history = HistoryReader.read(log.disk(), log.rank(), slots);
 
             writer = new HistoryWriter(log.disk(), log.rank(), log.limits(), history);
-            ChangedFlag.raise(jobFolder, log.rank());
+            flagIsDue = true;
             log.changesFiles();
             // The clock of another host may have been ahead.
             history.all().forEach(image -> lastStampNs = Math.max(lastStampNs, image.timeNs));

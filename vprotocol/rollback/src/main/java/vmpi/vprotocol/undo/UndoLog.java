@@ -122,6 +122,23 @@ public final class UndoLog {
         });
     }
 
+    /**
+     * Called last before each change. The {@link ChangedFlag} goes up only once the first entry has been copied: a
+     * restart that finds the flag beside a copy with no entry must take the log for lost.
+     *
+     * @param copy waits until the log is on the host that keeps this rank's copy
+     */
+    public void stabilize(Runnable copy) {
+        copy.run();
+        if (keeper.flagIsDue()) {
+            synchronized (this) {
+                keeper.raiseFlag();
+            }
+            // A flag that cannot be made gives up the interval.
+            copy.run();
+        }
+    }
+
     /** The program has read from a file, or has looked at a path. */
     public synchronized void onLook(Path path) {
         looked.add(path, epochNs.getAsLong());

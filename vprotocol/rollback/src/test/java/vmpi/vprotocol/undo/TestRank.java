@@ -47,6 +47,7 @@ final class TestRank implements AutoCloseable {
 
     void append(Path file, byte[] bytes) throws IOException {
         try (OpenFile open = open(file, CREATE, APPEND)) {
+            undo.stabilize(() -> {});
             open.append(bytes);
         }
     }

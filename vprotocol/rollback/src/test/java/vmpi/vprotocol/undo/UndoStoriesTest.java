@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileTime;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -88,6 +89,14 @@ class UndoStoriesTest {
         FileRemoval.delete(logs.resolve("rank-0"));
         FileRemoval.delete(logs.resolve("rank-1"));
         assertRefused(List.of(), "rank 1's", "it is missing");
+    }
+
+    @Test
+    void aRankCountsAsHavingChangedFilesOnlyOnceItsFirstEntryIsCopied() {
+        List<Boolean> flagAtEachCopy = new ArrayList<>();
+        job.rank(0).undo.beforeCreate(file);
+        job.rank(0).undo.stabilize(() -> flagAtEachCopy.add(ChangedFlag.isRaised(job.jobFolder, 0)));
+        assertThat(flagAtEachCopy).containsExactly(false, true);
     }
 
     @Test

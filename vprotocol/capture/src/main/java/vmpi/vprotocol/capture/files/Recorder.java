@@ -32,6 +32,7 @@ final class Recorder {
     /** Whether this is an offline replay. It changes no file, and each change reports success. */
     final boolean offline;
 
+    private final Runnable copy;
     private volatile @Nullable FileHistory history;
     private volatile @Nullable Thread caller = Thread.currentThread();
     private volatile boolean behind;
@@ -42,6 +43,7 @@ final class Recorder {
         this.rankLog = rankLog;
         this.around = around;
         this.log = new FileLog(rankLog, around.boot());
+        this.copy = () -> rankLog.copies().stabilizeFromOutside();
         this.undo = new UndoLog(rankLog, () -> around.epochUs().getAsLong() * 1000, around.jobFolder());
         this.failures = new ReplayFailures(rankLog.rank(), around.supervisor());
         this.otherRanks = new ChangesByOtherRanks(rankLog.rank(), around);
@@ -151,7 +153,7 @@ final class Recorder {
      * change.
      */
     void stabilize() {
-        rankLog.copies().stabilizeFromOutside();
+        undo.stabilize(copy);
     }
 
     long nowUs() {
