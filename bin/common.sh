@@ -4,11 +4,9 @@
 # shellcheck disable=SC2154
 home=$(dirname "$bin")
 # An unpacked archive has its jars in lib/, and a checkout where Maven leaves them.
-lib=$home/lib mpj_lib=$home/lib
-[ -f "$lib/vmpi.jar" ] || lib=$home/recovery/target/lib mpj_lib=$home/core/mpj/target
+lib=$home/lib
+[ -f "$lib/vmpi.jar" ] || lib=$home/recovery/target/lib
 jar=$lib/vmpi.jar
-# shellcheck disable=SC2034
-mpj_jar=$mpj_lib/vmpi-mpj.jar
 
 # Commands that start at once take turns; one whose holder has died is taken over.
 build_if_missing() {
@@ -39,9 +37,27 @@ jdk_tool() {
   command -v "$1" || echo "${JAVA_HOME:?vmpi needs a JDK, on PATH or in JAVA_HOME}/bin/$1"
 }
 
+# Keeps what is meant for the ranks from vmpi's own JVM, and lets that name any file. See UserEnvironment.java.
+set_aside() {
+  [ -z "${is_aside:-}" ] || return 0
+  is_aside=true
+  aside JAVA_TOOL_OPTIONS
+  aside JDK_JAVA_OPTIONS
+  aside _JAVA_OPTIONS
+  case $(locale charmap 2>/dev/null) in
+    ANSI_X3.4-1968 | US-ASCII) aside LC_ALL && export LC_ALL=C.UTF-8 ;;
+  esac
+}
+
+aside() {
+  eval "export VMPI_ASIDE_$1=\"\${$1+=\$$1}\""
+  unset "$1"
+}
+
 # Becomes a JVM, tuned to start fast, that runs the given options, class and arguments.
 run_tool() {
   build_if_missing
+  set_aside
   exec "$(jdk_tool java)" -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:+PerfDisableSharedMem -Xss512k -Xms16m \
     -Dsun.misc.unsafe.memory.access=allow -Djava.io.tmpdir="${TMPDIR:-/tmp}" -cp "$jar" "$@"
 }
@@ -71,6 +87,7 @@ dump_classes() {
 # shellcheck disable=SC3013
 run_job() {
   build_if_missing
+  set_aside
   share_classes
   [ "$shared/launcher.jsa" -nt "$jar" ] && set -- -XX:SharedArchiveFile="$shared/launcher.jsa" '-Xlog:cds*=off' "$@"
   [ "$shared/rank.jsa" -nt "$jar" ] && set -- -Dvmpi.rank.classes="$shared/rank.jsa" "$@"

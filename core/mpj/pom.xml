@@ -12,14 +12,9 @@
   <description>The mpiJava 1.2 API, as MPJ Express offers it</description>
 
   <dependencies>
-    <!-- This jar runs in front of vmpi.jar, in which the runtime's libraries are renamed, so it must use none. -->
     <dependency>
       <groupId>vmpi</groupId>
       <artifactId>vmpi-runtime</artifactId>
     </dependency>
   </dependencies>
-
-  <build>
-    <finalName>vmpi-mpj</finalName>
-  </build>
 </project>

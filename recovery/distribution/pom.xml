@@ -32,88 +32,132 @@
       <groupId>vmpi</groupId>
       <artifactId>vmpi-mpi</artifactId>
     </dependency>
-    <!-- Only so that it is built along: its classes must stay out of this jar. -->
+    <!-- Its classes have the names of vmpi-mpi's, so each goes into one jar only, and no other module gets this one. -->
     <dependency>
       <groupId>vmpi</groupId>
       <artifactId>vmpi-mpj</artifactId>
       <version>${project.version}</version>
-      <type>pom</type>
-      <scope>provided</scope>
+      <optional>true</optional>
     </dependency>
   </dependencies>
 
   <build>
     <plugins>
-      <!-- One jar, with its libraries renamed so that a program may bring its own versions. -->
+      <!-- One jar for each dialect, with its libraries renamed so that a program may bring its own versions. -->
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
+        <configuration>
+          <createDependencyReducedPom>false</createDependencyReducedPom>
+          <relocations>
+            <relocation>
+              <pattern>org.agrona</pattern>
+              <shadedPattern>vmpi.shaded.org.agrona</shadedPattern>
+            </relocation>
+            <relocation>
+              <pattern>net.openhft</pattern>
+              <shadedPattern>vmpi.shaded.net.openhft</shadedPattern>
+            </relocation>
+            <relocation>
+              <pattern>org.slf4j</pattern>
+              <shadedPattern>vmpi.shaded.org.slf4j</shadedPattern>
+            </relocation>
+            <relocation>
+              <pattern>org.objectweb.asm</pattern>
+              <shadedPattern>vmpi.shaded.org.objectweb.asm</shadedPattern>
+            </relocation>
+            <relocation>
+              <pattern>org.apache.commons.cli</pattern>
+              <shadedPattern>vmpi.shaded.org.apache.commons.cli</shadedPattern>
+            </relocation>
+            <relocation>
+              <pattern>software.chronicle</pattern>
+              <shadedPattern>vmpi.shaded.software.chronicle</shadedPattern>
+            </relocation>
+            <relocation>
+              <pattern>picocli</pattern>
+              <shadedPattern>vmpi.shaded.picocli</shadedPattern>
+            </relocation>
+            <!-- HotSpot obeys only its own annotation, which javac does not let us name. -->
+            <relocation>
+              <pattern>vmpi.jit.DontInline</pattern>
+              <shadedPattern>jdk.internal.vm.annotation.DontInline</shadedPattern>
+            </relocation>
+          </relocations>
+          <transformers>
+            <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+            <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
+              <manifestEntries>
+                <Main-Class>vmpi.launch.Mpirun</Main-Class>
+                <Premain-Class>vmpi.agent.Agent</Premain-Class>
+                <Can-Retransform-Classes>true</Can-Retransform-Classes>
+                <Implementation-Version>${project.version}</Implementation-Version>
+              </manifestEntries>
+            </transformer>
+          </transformers>
+          <filters>
+            <filter>
+              <artifact>*:*</artifact>
+              <excludes>
+                <exclude>META-INF/MANIFEST.MF</exclude>
+                <exclude>META-INF/versions/**</exclude>
+                <exclude>META-INF/maven/**</exclude>
+                <exclude>module-info.class</exclude>
+                <exclude>vmpi/jit/**</exclude>
+                <exclude>**/*.so</exclude>
+                <exclude>**/*.dylib</exclude>
+              </excludes>
+            </filter>
+          </filters>
+        </configuration>
         <executions>
           <execution>
+            <id>open-mpi</id>
             <goals>
               <goal>shade</goal>
             </goals>
             <configuration>
               <outputFile>${distribution}/lib/vmpi.jar</outputFile>
-              <createDependencyReducedPom>false</createDependencyReducedPom>
-              <relocations>
-                <relocation>
-                  <pattern>org.agrona</pattern>
-                  <shadedPattern>vmpi.shaded.org.agrona</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>net.openhft</pattern>
-                  <shadedPattern>vmpi.shaded.net.openhft</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>org.slf4j</pattern>
-                  <shadedPattern>vmpi.shaded.org.slf4j</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>org.objectweb.asm</pattern>
-                  <shadedPattern>vmpi.shaded.org.objectweb.asm</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>org.apache.commons.cli</pattern>
-                  <shadedPattern>vmpi.shaded.org.apache.commons.cli</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>software.chronicle</pattern>
-                  <shadedPattern>vmpi.shaded.software.chronicle</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>picocli</pattern>
-                  <shadedPattern>vmpi.shaded.picocli</shadedPattern>
-                </relocation>
-                <!-- HotSpot obeys only its own annotation, which javac does not let us name. -->
-                <relocation>
-                  <pattern>vmpi.jit.DontInline</pattern>
-                  <shadedPattern>jdk.internal.vm.annotation.DontInline</shadedPattern>
-                </relocation>
-              </relocations>
-              <transformers>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
-                  <manifestEntries>
-                    <Premain-Class>vmpi.agent.Agent</Premain-Class>
-                    <Can-Retransform-Classes>true</Can-Retransform-Classes>
-                    <Implementation-Version>${project.version}</Implementation-Version>
-                  </manifestEntries>
-                </transformer>
-              </transformers>
-              <filters>
-                <filter>
-                  <artifact>*:*</artifact>
-                  <excludes>
-                    <exclude>META-INF/MANIFEST.MF</exclude>
-                    <exclude>META-INF/versions/**</exclude>
-                    <exclude>META-INF/maven/**</exclude>
-                    <exclude>module-info.class</exclude>
-                    <exclude>vmpi/jit/**</exclude>
-                    <exclude>**/*.so</exclude>
-                    <exclude>**/*.dylib</exclude>
-                  </excludes>
-                </filter>
-              </filters>
+              <artifactSet>
+                <excludes>
+                  <exclude>vmpi:vmpi-mpj</exclude>
+                </excludes>
+              </artifactSet>
+            </configuration>
+          </execution>
+          <execution>
+            <id>mpj</id>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <outputFile>${distribution}/lib/mpj.jar</outputFile>
+              <artifactSet>
+                <excludes>
+                  <exclude>vmpi:vmpi-mpi</exclude>
+                </excludes>
+              </artifactSet>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- MPJ Express's users start jobs with this jar, which has only a manifest. -->
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>starter</id>
+            <phase>package</phase>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+            <configuration>
+              <classifier>starter</classifier>
+              <archive>
+                <manifestEntries>
+                  <Main-Class>vmpi.launch.Mpjrun</Main-Class>
+                  <Class-Path>mpj.jar</Class-Path>
+                </manifestEntries>
+              </archive>
             </configuration>
           </execution>
         </executions>
@@ -207,7 +251,7 @@
           </execution>
         </executions>
       </plugin>
-      <!-- Users depend on vmpi:vmpi, which is that one jar and has no dependencies. -->
+      <!-- Users depend on vmpi:vmpi or vmpi:mpj, each of which is one jar and has no dependencies. -->
       <plugin>
         <artifactId>maven-install-plugin</artifactId>
         <executions>
@@ -223,6 +267,21 @@
               <javadoc>${project.build.directory}/vmpi-javadoc.jar</javadoc>
               <groupId>vmpi</groupId>
               <artifactId>vmpi</artifactId>
+              <version>${project.version}</version>
+              <packaging>jar</packaging>
+              <generatePom>true</generatePom>
+            </configuration>
+          </execution>
+          <execution>
+            <id>install-mpj-for-users</id>
+            <phase>install</phase>
+            <goals>
+              <goal>install-file</goal>
+            </goals>
+            <configuration>
+              <file>${distribution}/lib/mpj.jar</file>
+              <groupId>vmpi</groupId>
+              <artifactId>mpj</artifactId>
               <version>${project.version}</version>
               <packaging>jar</packaging>
               <generatePom>true</generatePom>

@@ -53,8 +53,14 @@
       <fileMode>0644</fileMode>
     </file>
     <file>
-      <source>../../core/mpj/target/vmpi-mpj.jar</source>
+      <source>../target/lib/mpj.jar</source>
       <outputDirectory>lib</outputDirectory>
+      <fileMode>0644</fileMode>
+    </file>
+    <file>
+      <source>target/vmpi-distribution-${project.version}-starter.jar</source>
+      <outputDirectory>lib</outputDirectory>
+      <destName>starter.jar</destName>
       <fileMode>0644</fileMode>
     </file>
   </files>

@@ -2,6 +2,7 @@ package vmpi.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static vmpi.it.Jobs.HOME;
+import static vmpi.it.Jobs.PESSIMIST;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -25,7 +26,7 @@ class ShippingIT {
                 set -eu
                 mkdir 'a b' path scratch
                 tar -xzf "$1"/recovery/target/vmpi-*.tar.gz -C 'a b' --strip-components=1
-                test -f 'a b/LICENSE' && test -f 'a b/docs/running.md' && test -f 'a b/lib/vmpi-mpj.jar'
+                test -f 'a b/LICENSE' && test -f 'a b/docs/running.md' && test -f 'a b/lib/mpj.jar'
                 ln -s "$PWD/a b/bin/demo" path/vmpi-demo
                 chmod 755 . && chmod 777 scratch && chmod -R a-w 'a b'
                 trap 'chmod -R u+w "a b"; rm -r "a b" path' EXIT
@@ -40,6 +41,51 @@ class ShippingIT {
         assertThat(demo.err().lines())
                 .allMatch(line -> line.startsWith("vmpi: "))
                 .noneMatch(line -> line.contains("building"));
+    }
+
+    @Test
+    void theArchiveServesAsMpjHome() throws IOException {
+        jobs.write("Old.java", """
+        import java.io.*;
+        import mpi.*;
+        public class Old {
+            public static void main(String[] args) {
+                MPI.Init(args);
+                System.out.println(new File("r").getName() + MPI.COMM_WORLD.Rank() + " " + String.join(" ", args));
+                MPI.Finalize();
+            }
+        }
+        """);
+        jobs.start(
+                        "sh",
+                        "-c",
+                        "mkdir home && tar -xzf \"$0\"/recovery/target/vmpi-*.tar.gz -C home --strip-components=1",
+                        HOME.toString())
+                .succeeds();
+        jobs.start("javac", "-cp", "home/lib/mpj.jar", "Old.java").succeeds();
+
+        Job started = jobs.start(
+                "java",
+                "-jar",
+                "home/lib/starter.jar",
+                "--add-opens",
+                "java.base/java.lang=ALL-UNNAMED",
+                "Old",
+                "x",
+                "-np",
+                "2");
+        assertThat(started.succeeds().lines()).containsExactlyInAnyOrder("r0 0 2 smpdev x", "r1 1 2 smpdev x");
+        Job bare = jobs.start("java", "-jar", "home/lib/vmpi.jar", "-np", "2", "java", PESSIMIST, "Old", "-mpi");
+        assertThat(bare.succeeds().lines()).containsExactlyInAnyOrder("r0 -mpi", "r1 -mpi");
+        assertThat(jobs.start("java", "-cp", "home/lib/vmpi.jar:.", "Old")
+                        .endsWith(1)
+                        .err())
+                .contains("vmpi's mpj.jar")
+                .doesNotContain("NoSuchMethodError");
+        assertThat(jobs.start("java", "-cp", "home/lib/mpj.jar:" + Jobs.PROGRAMS, "Heat")
+                        .endsWith(1)
+                        .err())
+                .contains("vmpi's vmpi.jar");
     }
 
     @Test

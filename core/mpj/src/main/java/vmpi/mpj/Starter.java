@@ -34,12 +34,12 @@ public final class Starter {
         mainOf(args[1]).invokeExact(all);
     }
 
-    /** Those of {@code main}'s arguments that the user gave. */
+    /** Those of {@code main}'s arguments that the user gave. MPJ's guide has people type {@code 0 0 native} after {@code mpirun}. */
     public static String[] usersArguments(String @Nullable [] args) {
         if (args == null) {
             return new String[0];
         }
-        return used && args.length >= RUNTIME_ARGUMENTS
+        return args.length >= RUNTIME_ARGUMENTS && (used || (args[2].equals("native") && args[0].equals("0")))
                 ? Arrays.copyOfRange(args, RUNTIME_ARGUMENTS, args.length)
                 : args;
     }

@@ -79,7 +79,7 @@ final class Ending implements Thread.UncaughtExceptionHandler {
         try {
             requireNonNull(thread.getThreadGroup()).uncaughtException(thread, thrown);
             exception = "threw " + thrown.getClass().getName() + " at "
-                    + CallSite.of(thrown.getStackTrace()).line() + where(thread) + Dialects.advice(thrown)
+                    + CallSite.of(thrown.getStackTrace()).line() + where(thread) + dialectAdvice(thrown)
                     + memoryAdvice(thrown);
         } finally {
             exitRequested(1);
@@ -111,6 +111,14 @@ final class Ending implements Thread.UncaughtExceptionHandler {
 
     private String where(Thread thread) {
         return thread.equals(main) ? "" : " in thread \"" + thread.getName() + "\"";
+    }
+
+    private static String dialectAdvice(Throwable thrown) {
+        return thrown instanceof OutOfMemoryError
+                ? ""
+                : DialectSearch.advice(thrown.getStackTrace())
+                        .map(advice -> " (it seems to be " + advice + ")")
+                        .orElse("");
     }
 
     /** A task's error reaches the program as the cause of another exception. */

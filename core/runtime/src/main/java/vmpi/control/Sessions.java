@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Optional;
 import vmpi.mca.Settings;
 
 /** Joins the job that the environment variables name. */
@@ -23,10 +24,21 @@ public final class Sessions {
     public static Session open() {
         String folder = System.getenv(FOLDER_VARIABLE);
         try {
-            return folder == null ? new SoloSession() : join(Path.of(folder));
+            return folder == null ? alone() : join(Path.of(folder));
         } catch (IOException e) {
             throw new SoloSession().abort(1, "the mpirun that started this process is gone (" + e + ").");
         }
+    }
+
+    private static Session alone() {
+        SoloSession session = new SoloSession();
+        Optional<String> complaint = OtherLaunchers.complaint(System.getenv())
+                .or(() -> DialectSearch.advice(new Throwable().getStackTrace())
+                        .map(advice -> "this program is " + advice + "."));
+        if (complaint.isPresent()) {
+            throw session.abort(1, complaint.get());
+        }
+        return session;
     }
 
     private static Session join(Path folder) throws IOException {

@@ -44,7 +44,7 @@ final class Uplink {
      * Starts the thread.
      *
      * @param news takes the notices that answer nothing, and returns false for the others
-     * @param heartbeatMs 0 for none
+     * @param heartbeatMs how often at least {@code mpirun} must hear from it
      * @param tick runs whenever the thread wakes, which is at least once a second
      */
     void listen(Predicate<Notice> news, long heartbeatMs, Runnable tick) {
@@ -92,15 +92,21 @@ final class Uplink {
                         LockSupport.unpark(asker);
                     }
                 }
-                if (heartbeatMs > 0) {
-                    tell(new Report.Heartbeat());
-                }
+                beat();
                 tick.run();
                 Thread.interrupted();
-                select(heartbeatMs > 0 ? Math.min(heartbeatMs, TICK_MS) : TICK_MS);
+                select(Math.min(heartbeatMs, TICK_MS));
             }
         } catch (IOException mpirunIsGone) {
             Runtime.getRuntime().halt(1);
+        }
+    }
+
+    private void beat() {
+        try {
+            tell(new Report.Heartbeat());
+        } catch (OutOfMemoryError full) {
+            // The program will notice that itself, and the link must live to report it.
         }
     }
 

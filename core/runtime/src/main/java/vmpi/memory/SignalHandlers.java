@@ -2,6 +2,8 @@ package vmpi.memory;
 
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
+import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,9 +22,10 @@ public final class SignalHandlers {
         set(signal, action);
     }
 
-    /** As {@link #handle}, on another thread, so that the start does not wait for it. */
-    public static void handleSoon(String signal, Runnable action) {
-        Thread thread = new Thread(() -> handle(signal, action), "vmpi-signals");
+    /** As {@link #handle}, on another thread, so that the start does not wait for it. The action is told the signal. */
+    public static void handleSoon(List<String> signals, Consumer<String> action) {
+        Thread thread = new Thread(
+                () -> signals.forEach(signal -> handle(signal, () -> action.accept(signal))), "vmpi-signals");
         thread.setDaemon(true);
         thread.start();
     }

@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.function.BooleanSupplier;
 import org.agrona.CloseHelper;
 import org.jspecify.annotations.Nullable;
+import vmpi.timer.AwakeTime;
 
 /**
  * A TCP connection for a thread that waits for it. Underneath it never blocks, so that an interrupt does not close it
@@ -34,6 +35,7 @@ public final class Connection implements AutoCloseable {
     private final SocketChannel channel;
     private final Selector selector = Selector.open();
     private final SelectionKey key;
+    private final AwakeTime waited = new AwakeTime(0);
     private long patienceNs;
     private BooleanSupplier pointless = () -> false;
     private @Nullable DataInputStream in;
@@ -141,13 +143,13 @@ public final class Connection implements AutoCloseable {
     }
 
     private void await(int operation) throws IOException {
-        long startNs = System.nanoTime();
+        waited.restart(System.nanoTime());
         boolean interrupted = Thread.interrupted();
         try {
             key.interestOps(operation);
             while (selector.select(ready -> {}, SLICE_MS) == 0) {
                 interrupted |= Thread.interrupted();
-                if (pointless.getAsBoolean() || (patienceNs > 0 && System.nanoTime() - startNs > patienceNs)) {
+                if (pointless.getAsBoolean() || (patienceNs > 0 && waited.elapsedNs(System.nanoTime()) > patienceNs)) {
                     throw new SocketTimeoutException("it does not answer");
                 }
             }

@@ -42,7 +42,12 @@ public final class Controller {
      */
     public record Outcome(int status, boolean resumable, int failedRank) {}
 
-    private static final int INTERRUPTED = 128 + 2;
+    /** Why a job is stopped from outside. */
+    public record Interruption(int status, String text) {
+        public static final Interruption SIGNAL =
+                new Interruption(128 + 2, "mpirun has been told to stop, which ends the job.");
+    }
+
     private static final int BROKEN_PIPE = 128 + 13;
 
     /** After a signal, ranks have so long to begin their saves, and so long to finish them. */
@@ -64,7 +69,7 @@ public final class Controller {
     private final SpawnRequests spawns;
     private final HostLoss hostLoss;
     private final SaveCoordinator saves;
-    private final Heartbeats heartbeats = new Heartbeats();
+    private final Heartbeats heartbeats;
     private long cycleNs;
     private OptionalLong stopAskedNs = OptionalLong.empty();
 
@@ -91,6 +96,7 @@ public final class Controller {
         this.spawns = new SpawnRequests(programs, lifecycle, processes, hosts);
         this.hostLoss = new HostLoss(names, hosts, processes, lifecycle, job);
         this.cycleNs = timer.nowNs();
+        this.heartbeats = new Heartbeats(cycleNs);
         heartbeats.setTimeout(RecoveryPolicy.of(spec.settings()).stoppedTimeout());
     }
 
@@ -102,8 +108,10 @@ public final class Controller {
         heartbeats.setTimeout(policy.stoppedTimeout());
         lifecycle.protect(storage.logs(), policy);
         output.protect(storage, names.size());
-        tell("protection is on (" + settings.get(Interposer.SELECTOR) + "); the logs are in "
-                + storage.describePlaces());
+        if (!settings.get(JobSpec.QUIET)) {
+            tell("protection is on (" + settings.get(Interposer.SELECTOR) + "); the logs are in "
+                    + storage.describePlaces());
+        }
     }
 
     public void start() {
@@ -168,7 +176,7 @@ public final class Controller {
     public void endCycle(long nowNs) {
         output.flush(nowNs);
         lifecycle.advance();
-        heartbeats.killSilent(lifecycle, nowNs);
+        heartbeats.checkSilent(lifecycle, this::tell, nowNs);
         connections.advance(nowNs);
         saves.advance(nowNs);
     }
@@ -198,13 +206,13 @@ public final class Controller {
         return output.progress(peer);
     }
 
-    /** Ends the job because {@code mpirun} has been sent a signal. */
-    public void interrupt() {
-        lifecycle.cancel(INTERRUPTED, "mpirun has been told to stop, which ends the job.");
+    /** Ends the job because {@code mpirun} has been sent a signal, or has reached its time limit. */
+    public void interrupt(Interruption why) {
+        lifecycle.cancel(why.status, why.text);
     }
 
     /** As {@link #interrupt}, once the ranks that can have saved. Call it in each cycle. Returns whether it still waits. */
-    public boolean saveAndInterrupt(long nowNs) {
+    public boolean saveAndInterrupt(Interruption why, long nowNs) {
         if (stopAskedNs.isEmpty()) {
             stopAskedNs = OptionalLong.of(nowNs);
             if (lifecycle.isUndisturbed() && saves.callLastRound()) {
@@ -215,9 +223,14 @@ public final class Controller {
                 && !saves.isDone()
                 && nowNs - stopAskedNs.getAsLong() < (saves.isAnyWriting() ? LONGEST_STOP_NS : STOP_NS);
         if (!waits) {
-            interrupt();
+            interrupt(why);
         }
         return waits;
+    }
+
+    /** Sends every rank a signal, such as {@code USR1}. */
+    public void signalAll(String name) {
+        processes.signalAll(name);
     }
 
     /** Has the ranks save, and go on. */
@@ -252,7 +265,7 @@ public final class Controller {
     /**
      * Shows the rest of the output, once the job {@link #isOver}.
      *
-     * @param interrupted whether {@code mpirun} has been sent a signal, even if that has not ended the job
+     * @param interrupted whether there has been an {@link Interruption}, even if that has not ended the job
      */
     public Outcome finish(boolean interrupted) {
         int status = lifecycle.status().orElseThrow();

@@ -6,8 +6,8 @@ import vmpi.vprotocol.job.LoggedProgress;
 /** What a host tells {@code mpirun}. What a process printed before a report comes before that. */
 @SuppressWarnings("ArrayRecordComponent")
 public sealed interface Event {
-    /** The first event, with the folder of the host's shared memory. */
-    record Ready(String session, int processors, int cores, int sockets) implements Event {}
+    /** The first event, with the folder of the host's shared memory and how many parts of each kind it has, if they were counted. */
+    record Ready(String session, int processors, int[] parts) implements Event {}
 
     record Protected(String folder, long freeBytes) implements Event {}
 

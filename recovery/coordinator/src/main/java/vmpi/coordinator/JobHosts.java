@@ -42,7 +42,7 @@ public interface JobHosts {
     }
 
     default Order.Bind bindingOf(int peer, Settings settings) {
-        return new Order.Bind("none", 0, 1, false);
+        return Order.Bind.NONE;
     }
 
     /** Throws {@link vmpi.mca.ConfigurationException} if the peer is known not to be able to spawn these programs. */

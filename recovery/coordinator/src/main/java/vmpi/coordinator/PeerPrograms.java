@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import vmpi.control.Dialect;
 import vmpi.control.Notice;
 import vmpi.control.Report;
 import vmpi.job.JobSpec;
@@ -17,6 +18,7 @@ import vmpi.job.RegistryChange;
 import vmpi.mca.ConfigurationException;
 import vmpi.name.NameService;
 import vmpi.name.ProcessName;
+import vmpi.output.OutputSettings;
 
 /** What each peer runs and where it comes from, and the names that the peers have published. */
 final class PeerPrograms {
@@ -65,8 +67,11 @@ final class PeerPrograms {
                 which.program.workingFolder().toString(),
                 variables,
                 job.properties(),
+                job.settings().get(Dialect.SETTING),
                 hosts.bindingOf(peer, job.settings()),
-                isProtected);
+                isProtected,
+                // A replay may print other errors, so under protection only the console merges them.
+                !isProtected && job.settings().get(OutputSettings.MERGE));
     }
 
     /** What Open MPI puts into a rank's environment. */

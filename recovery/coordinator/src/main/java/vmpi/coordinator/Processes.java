@@ -49,6 +49,10 @@ final class Processes {
         order(peer, new Order.Terminate(peer));
     }
 
+    void signalAll(String name) {
+        running.forEach(peer -> order(peer, new Order.Signal(peer, name)));
+    }
+
     /** Sends a notice, if the peer's JVM is connected. */
     void notify(int peer, Notice notice) {
         if (connected.contains(peer)) {

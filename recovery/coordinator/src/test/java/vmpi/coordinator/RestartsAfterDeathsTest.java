@@ -108,11 +108,41 @@ class RestartsAfterDeathsTest {
                 .start()
                 .initAll();
 
-        job.pass(Duration.ofSeconds(6)).rank(0).reports(new Report.Heartbeat());
-        job.pass(Duration.ofSeconds(6));
+        runWithOnlyRankZero(job, 12);
 
         assertThat(job.rank(0).orders()).isEmpty();
         assertThat(job.rank(1).orders()).containsExactly("Kill");
+    }
+
+    @Test
+    void aRankThatIsStoppedForAMinuteIsNamedOnce() {
+        ScriptedJob job = ScriptedJob.unprotected(2);
+
+        runWithOnlyRankZero(job, 55);
+        assertThat(job.told()).isEmpty();
+        runWithOnlyRankZero(job, 200);
+
+        assertThat(job.told()).hasLineCount(1).contains("rank 1 has been stopped");
+        assertThat(job.rank(1).orders()).isEmpty();
+    }
+
+    @Test
+    void suspendingTheWholeJobKillsNobody() {
+        ScriptedJob job = new ScriptedJob(2, Settings.DEFAULTS.with(RecoveryPolicy.STOPPED_TIMEOUT, "10s"))
+                .protect()
+                .start()
+                .initAll();
+
+        runWithOnlyRankZero(job.pass(Duration.ofHours(5)), 1);
+
+        assertThat(job.rank(1).orders()).isEmpty();
+        assertThat(job.told()).isEmpty();
+    }
+
+    private static void runWithOnlyRankZero(ScriptedJob job, int seconds) {
+        for (int step = 0; step < 10 * seconds; step++) {
+            job.pass(Duration.ofMillis(100)).rank(0).reports(new Report.Heartbeat());
+        }
     }
 
     @Test

@@ -74,11 +74,13 @@ class SaveRoundsTest {
 
     @Test
     void afterASignalRanksThatHaveSavedDoNotGoOn() {
-        assertThat(job.controller.saveAndInterrupt(0)).isTrue();
+        assertThat(job.controller.saveAndInterrupt(Controller.Interruption.SIGNAL, 0))
+                .isTrue();
         job.pass(Duration.ZERO);
         stop(0, 1, 2);
         saved(1, 0, 1, 2);
-        assertThat(job.controller.saveAndInterrupt(1)).isFalse();
+        assertThat(job.controller.saveAndInterrupt(Controller.Interruption.SIGNAL, 1))
+                .isFalse();
         assertThat(job.rank(0).orders()).endsWith("SaveNow", "Kill");
     }
 

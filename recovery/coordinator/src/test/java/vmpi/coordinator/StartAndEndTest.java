@@ -70,7 +70,7 @@ class StartAndEndTest {
         ScriptedJob job = new ScriptedJob(1, Settings.DEFAULTS);
 
         job.controller.start();
-        job.controller.interrupt();
+        job.controller.interrupt(Controller.Interruption.SIGNAL);
         job.pass(Duration.ZERO);
 
         assertThat(job.rank(0).orders()).isEmpty();

@@ -7,7 +7,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.stream.Collectors;
+import vmpi.control.Dialect;
 import vmpi.error.Shell;
+import vmpi.mca.Setting;
 import vmpi.mca.Settings;
 import vmpi.name.Directory;
 
@@ -17,6 +19,12 @@ import vmpi.name.Directory;
  * @param properties system properties for the ranks' JVMs
  */
 public record JobSpec(List<Program> programs, Map<String, String> properties, Settings settings, boolean tagOutput) {
+    public static final Setting<Boolean> QUIET = Setting.flag(
+            "mpi.quiet", false, "Leave out notes on options, and the line that announces protection. Also -q.");
+
+    /** How format 1 marks a job of {@code mpjrun}. */
+    private static final String FORMAT_ONE_MPJ = "property.vmpi.mpj.jar";
+
     /**
      * One of the programs that {@code :} joins.
      *
@@ -28,6 +36,10 @@ public record JobSpec(List<Program> programs, Map<String, String> properties, Se
             List<String> command, int ranks, Path workingFolder, Map<String, String> exports, String hosts) {
         public Program withRanks(int count) {
             return new Program(command, count, workingFolder, exports, hosts);
+        }
+
+        public Program withHosts(String lines) {
+            return new Program(command, ranks, workingFolder, exports, lines);
         }
 
         private void store(Properties into, String prefix) {
@@ -105,7 +117,7 @@ public record JobSpec(List<Program> programs, Map<String, String> properties, Se
         return new JobSpec(
                 programs,
                 section(from, "property."),
-                Settings.of(from),
+                from.containsKey(FORMAT_ONE_MPJ) ? Settings.of(from).with(Dialect.SETTING, "mpj") : Settings.of(from),
                 Boolean.parseBoolean(from.getProperty("tag-output")));
     }
 

@@ -26,6 +26,7 @@ final class ErrorFilter extends StreamFilter {
     void restart(byte[] unwanted) {
         super.restart(unwanted);
         earlierPieces = shown.end().pieces();
+        file.ifPresent(earlierPieces == 0 ? RankFile::cut : RankFile::moveToEnd);
         misses = 0;
     }
 

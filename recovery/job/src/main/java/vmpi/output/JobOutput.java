@@ -19,9 +19,15 @@ public final class JobOutput {
         AHEAD
     }
 
-    private record Rank(OutputFilter out, ErrorFilter err) {}
+    private record Rank(OutputFilter out, ErrorFilter err) {
+        void flushFiles() {
+            out.file.ifPresent(file -> file.flush(false));
+            err.file.ifPresent(file -> file.flush(false));
+        }
+    }
 
     private final Console console;
+    private final LineStyle style;
     private final BiConsumer<Integer, Notice> answers;
     private final Queue<String> warnings = new ArrayDeque<>();
     private final CurrentOutputStore records = new CurrentOutputStore(warnings::add);
@@ -39,9 +45,7 @@ public final class JobOutput {
         this.console = console;
         this.answers = answers;
         this.withdrawals = new Withdrawals(records, console, streams);
-        for (Console.Channel channel : Console.Channel.values()) {
-            console.printer(channel).setTagged(tagged);
-        }
+        this.style = console.style(tagged);
     }
 
     /** Keeps the record in a protected job's folder from now on, and takes over what an earlier run has left there. */
@@ -76,6 +80,9 @@ public final class JobOutput {
         while (text.length() > 0) {
             int length = text.lineLength(0) == PendingOutput.INCOMPLETE ? text.length() : text.lineLength(0);
             stream.printer().remark(stream.shown, text.bytes(), text.offset(), length);
+            if (stream.file.isPresent()) {
+                stream.file.get().add(stream.shown.prefixNow(), text.bytes(), text.offset(), length, false);
+            }
             text.skip(length);
         }
     }
@@ -149,6 +156,7 @@ public final class JobOutput {
         for (Rank rank : ranks) {
             rank.out.showPrompt(nowNs);
             rank.err.showPrompt(nowNs);
+            rank.flushFiles();
         }
         console.flush();
     }
@@ -170,12 +178,18 @@ public final class JobOutput {
 
     /** A checkpoint may count on the lines before it, so they must be written, and survive a power cut as it does. */
     private Optional<Mark> mark(Rank rank) {
-        Mark mark = new Mark(rank.out.setUp(), rank.out.mark(), rank.err.mark());
+        Mark mark = new Mark(
+                rank.out.setUp(),
+                rank.out.mark(),
+                rank.err.mark(),
+                rank.out.file.map(RankFile::mark).orElse(0L));
+        rank.flushFiles();
         console.flush();
         rank.out.shown.save();
         Printer printer = rank.out.printer();
         if (!rank.out.shown.isForced()) {
             printer.force();
+            rank.out.file.ifPresent(file -> file.flush(true));
             rank.out.shown.force();
         }
         if (rank.out.hasDiverged() || printer.failure() != null) {
@@ -222,13 +236,14 @@ public final class JobOutput {
         for (Rank rank : ranks) {
             rank.out.shown.save();
             rank.err.shown.save();
+            rank.flushFiles();
         }
     }
 
     private Rank rank(int peer) {
         while (ranks.size() <= peer) {
-            ShownLines out = new ShownLines(records, ranks.size(), Console.Channel.STDOUT);
-            ShownLines err = new ShownLines(records, ranks.size(), Console.Channel.STDERR);
+            ShownLines out = new ShownLines(records, ranks.size(), Console.Channel.STDOUT, style);
+            ShownLines err = new ShownLines(records, ranks.size(), Console.Channel.STDERR, style);
             streams.add(out);
             ranks.add(new Rank(new OutputFilter(out, console, withdrawals), new ErrorFilter(err, console)));
         }

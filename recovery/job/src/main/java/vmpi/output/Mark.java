@@ -10,13 +10,14 @@ import java.util.Arrays;
  * <pre>
  * the format version, the digest of the set-up, and for standard output and then error:
  *   the position (3 words), the progress through lines of format 1 (3), the number of unread bytes, those bytes
+ * if it is not 0, the place in the rank's own file of standard output
  * </pre>
  *
  * In format 1 it has eight words and no version: for each stream the line, and the progress.
  *
  * @param setUp sums up what the set-up printed on standard output; {@link #UNKNOWN} in format 1
  */
-record Mark(long setUp, Stream out, Stream err) {
+record Mark(long setUp, Stream out, Stream err, long inFile) {
     static final long UNKNOWN = Long.MIN_VALUE;
 
     private static final int FORMAT = 2;
@@ -31,16 +32,24 @@ record Mark(long setUp, Stream out, Stream err) {
     static Mark decode(long[] words, ShownLines out, ShownLines err) {
         LongBuffer in = LongBuffer.wrap(words);
         if (words.length == FORMAT_ONE_WORDS) {
-            return new Mark(UNKNOWN, readFormatOne(in, out), readFormatOne(in, err));
+            return new Mark(UNKNOWN, readFormatOne(in, out), readFormatOne(in, err), 0);
         }
-        return new Mark(in.position(1).get(), read(in), read(in));
+        return new Mark(in.position(1).get(), read(in), read(in), in.hasRemaining() ? in.get() : 0);
     }
 
     long[] encode() {
-        long[] words = new long[2 + 2 * STREAM_WORDS + wordsFor(out.unread.length) + wordsFor(err.unread.length)];
+        long[] words = new long
+                [2
+                        + 2 * STREAM_WORDS
+                        + wordsFor(out.unread.length)
+                        + wordsFor(err.unread.length)
+                        + (inFile == 0 ? 0 : 1)];
         LongBuffer into = LongBuffer.wrap(words).put(FORMAT).put(setUp);
         write(out, into);
         write(err, into);
+        if (inFile != 0) {
+            into.put(inFile);
+        }
         return words;
     }
 

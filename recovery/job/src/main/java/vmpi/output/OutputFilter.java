@@ -58,6 +58,7 @@ final class OutputFilter extends StreamFilter {
     @Override
     void restart(byte[] unwanted) {
         super.restart(unwanted);
+        file.ifPresent(own -> own.moveTo(0));
         diverged = false;
         unreported = null;
         mayAddLine = false;
@@ -89,6 +90,7 @@ final class OutputFilter extends StreamFilter {
                 shown.bind(position);
             }
             moveTo(mark.out());
+            file.ifPresent(own -> own.moveTo(mark.inFile()));
             mayAddLine = true;
         }
     }
@@ -100,6 +102,9 @@ final class OutputFilter extends StreamFilter {
         if (!diverged && at.isBefore(shown.end())) {
             differ(unread.length() == 0 ? "it ends without printing line " : "it ends within line ", "");
             pass(true);
+        }
+        if (!diverged) {
+            file.ifPresent(RankFile::cut);
         }
     }
 
@@ -141,6 +146,7 @@ final class OutputFilter extends StreamFilter {
     }
 
     private void confirm(int length) {
+        copyToFile(length, true);
         repeat(length);
         if (shown.binding().isBefore(at)) {
             shown.bind(at);

@@ -24,10 +24,11 @@ final class OutputReader {
     boolean holds(ShownLines author, Piece piece) throws IOException {
         long start = start(author, piece);
         int tag = (int) (piece.offset() - start);
+        int time = Math.min(tag, author.style.timeBytes());
         int at = load(start, tag + piece.length());
         return at >= 0
                 && piece.length() > 0
-                && Arrays.equals(window, at, at + tag, author.tag(), 0, tag)
+                && Arrays.equals(window, at + time, at + tag, author.tag(), time, tag)
                 && Piece.fingerprint(window, at + tag, piece.length()) == piece.fingerprint();
     }
 

@@ -27,7 +27,7 @@ final class Printer {
     private int batchLength;
     private int batchLimit = BATCH_BYTES;
     private int target = 1;
-    private boolean tagged;
+
     private @Nullable Object unfinishedBy;
     private @Nullable IOException failure;
 
@@ -65,10 +65,6 @@ final class Printer {
         failure = cause;
     }
 
-    void setTagged(boolean tagged) {
-        this.tagged = tagged;
-    }
-
     /** The job is protected, and its record knows this outlet by the given number. */
     void protect(int target) {
         this.target = target;
@@ -77,8 +73,8 @@ final class Printer {
 
     /** Adds a piece to a rank's stream. With a tag, it is never joined to another author's. */
     void show(ShownLines author, byte[] bytes, int from, int length, int flags) {
-        boolean withTag = tagged && author != unfinishedBy;
-        if (begin(withTag ? author.tag() : null, length)) {
+        boolean withTag = author.style.hasPrefix() && author != unfinishedBy;
+        if (begin(withTag ? author.prefixNow() : null, length)) {
             if (!author.written().isBefore(author.end())) {
                 authors.add(author);
             }
@@ -90,7 +86,7 @@ final class Printer {
 
     /** Adds a line that is not recorded, and that starts on a line of its own. It gets the tag of a stream, if given. */
     void remark(@Nullable ShownLines about, byte[] bytes, int from, int length) {
-        if (begin(tagged && about != null ? about.tag() : new byte[0], length)) {
+        if (begin(about != null ? about.prefixNow() : new byte[0], length)) {
             finish(NOBODY, bytes, from, length);
         }
     }

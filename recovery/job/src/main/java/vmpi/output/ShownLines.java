@@ -1,7 +1,6 @@
 package vmpi.output;
 
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
 import java.nio.LongBuffer;
@@ -29,9 +28,11 @@ final class ShownLines {
     private static final String FILE = CurrentOutputStore.name("streams");
     private static final int FORMAT = 2;
     private static final int BYTES = 128;
+    private static final byte[] NO_PREFIX = {};
 
     final int rank;
     final FormatOneLines formatOne;
+    final LineStyle style;
 
     private final CurrentOutputStore records;
     private final long slot;
@@ -45,12 +46,13 @@ final class ShownLines {
     private long forcedPieces;
     private boolean changed = true;
 
-    ShownLines(CurrentOutputStore records, int rank, Console.Channel channel) {
+    ShownLines(CurrentOutputStore records, int rank, Console.Channel channel, LineStyle style) {
+        this.style = style;
         String stream = channel.name().toLowerCase(Locale.ROOT);
         this.records = records;
         this.rank = rank;
         this.slot = slot(rank, channel);
-        this.tag = ("[1," + rank + "]<" + stream + ">:").getBytes(UTF_8);
+        this.tag = style.prefix(rank, stream);
         this.pieces = new PieceList(records, "rank-" + rank + "-" + stream);
         this.formatOne = new FormatOneLines(records, "rank-" + rank + "/" + stream + ".shown");
         load();
@@ -61,9 +63,14 @@ final class ShownLines {
         return records.read(FILE, slot(rank, Console.Channel.STDOUT), new byte[1]) > 0;
     }
 
-    /** What {@code --tag-output} puts before each line. */
+    /** What comes before a piece that is {@link Piece#TAGGED}, with some time in place of its own. */
     byte[] tag() {
         return tag;
+    }
+
+    /** What comes before a line that is shown now, which may be nothing. */
+    byte[] prefixNow() {
+        return style.hasPrefix() ? style.stamp(tag) : NO_PREFIX;
     }
 
     Position end() {

@@ -7,8 +7,12 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import vmpi.mca.Settings;
 
 /** Finds out where this process's standard output and error lead. */
 public final class StandardStreams {
@@ -19,18 +23,40 @@ public final class StandardStreams {
     private StandardStreams() {}
 
     public static Console console() {
-        FileChannel out = new FileOutputStream(FileDescriptor.out).getChannel();
+        return console(Settings.DEFAULTS, 0);
+    }
+
+    /** The console of a job, as its {@link OutputSettings} ask. */
+    public static Console console(Settings settings, int ranks) {
+        boolean hasFiles = OutputSettings.hasFiles(settings);
+        Console console = open(!hasFiles || settings.get(OutputSettings.COPY), settings.get(OutputSettings.MERGE));
+        if (settings.get(OutputSettings.TIMESTAMP)) {
+            console.showTimes(() -> LocalDateTime.now(ZoneId.systemDefault()));
+        }
+        if (hasFiles) {
+            console.writeTo((rank, channel) -> Optional.of(OutputSettings.fileOf(settings, rank, ranks, channel)));
+        }
+        return console;
+    }
+
+    private static Console open(boolean showsRanks, boolean merges) {
+        FileChannel channel = new FileOutputStream(FileDescriptor.out).getChannel();
         Outlet err = stream(new FileOutputStream(FileDescriptor.err).getChannel());
+        if (!showsRanks) {
+            Outlet nowhere = (bytes, offset, length) -> length;
+            return new Console(nowhere, nowhere, false, err);
+        }
+        Outlet out = stream(channel);
+        boolean shared = false;
         try {
             if (Files.isRegularFile(OUT)) {
-                OutputFile file =
-                        new ChannelFile(out, OUT, Files.readSymbolicLink(OUT).toString());
-                return new Console(file, err, Files.isSameFile(OUT, ERR));
+                shared = Files.isSameFile(OUT, ERR);
+                out = new ChannelFile(channel, OUT, Files.readSymbolicLink(OUT).toString());
             }
         } catch (IOException e) {
             // It is then never cut.
         }
-        return new Console(stream(out), err, false);
+        return merges && !shared ? new Console(out, stream(channel), true, err) : new Console(out, err, shared);
     }
 
     /** Whoever shares a pipe or terminal may have made it non-blocking. */

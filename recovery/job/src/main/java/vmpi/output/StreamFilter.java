@@ -1,6 +1,7 @@
 package vmpi.output;
 
 import java.util.Arrays;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 
 /** Passes on one stream of a rank, across its processes, in whole lines and each once. */
@@ -16,6 +17,7 @@ abstract class StreamFilter {
 
     final ShownLines shown;
     final PendingOutput unread = new PendingOutput();
+    final Optional<RankFile> file;
 
     /** The current process's position in the stream. */
     Position at = Position.START;
@@ -38,6 +40,7 @@ abstract class StreamFilter {
         this.shown = shown;
         this.console = console;
         this.channel = channel;
+        this.file = console.openFile(shown.rank, channel);
     }
 
     /**
@@ -125,7 +128,17 @@ abstract class StreamFilter {
         for (int rest = length; rest > 0; rest -= Piece.LONGEST) {
             int part = Math.min(rest, Piece.LONGEST);
             printer.show(shown, unread.bytes(), unread.offset(), part, flags);
+            if ((flags & Piece.EXTRA) == 0) {
+                copyToFile(part, false);
+            }
             unread.skip(part);
+        }
+    }
+
+    /** Gives the first unread bytes to the rank's file, if it has one. */
+    void copyToFile(int length, boolean repeated) {
+        if (file.isPresent() && length > 0) {
+            file.get().add(shown.prefixNow(), unread.bytes(), unread.offset(), length, repeated);
         }
     }
 

@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
 import vmpi.coordinator.Event;
 import vmpi.net.ThisHost;
 import vmpi.node.HostNode;
+import vmpi.place.Unit;
 
 /** What {@code mpirun} knows about one host. */
 public final class ClusterHost {
@@ -72,6 +73,11 @@ public final class ClusterHost {
 
     public boolean isHere() {
         return name.equals(HERE);
+    }
+
+    /** Parts are counted only for a job that needs it. */
+    int count(Unit unit) {
+        return ready.parts().length == 0 ? ready.processors() : ready.parts()[unit.ordinal()];
     }
 
     boolean isUp() {

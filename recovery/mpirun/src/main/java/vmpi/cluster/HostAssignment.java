@@ -7,16 +7,22 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import vmpi.control.Notice;
+import vmpi.coordinator.Order;
 import vmpi.job.JobSpec;
 import vmpi.mca.ConfigurationException;
 import vmpi.mca.Setting;
+import vmpi.mca.Settings;
 import vmpi.name.Directory;
+import vmpi.place.Binding;
 import vmpi.place.HostLists;
+import vmpi.place.Mapping;
 import vmpi.place.RankMapper;
 import vmpi.place.Slots;
+import vmpi.place.Unit;
 
 /** Which host each peer runs on, and which keeps the copies of that host's logs. */
 public final class HostAssignment {
@@ -33,8 +39,9 @@ public final class HostAssignment {
      * Where a peer runs.
      *
      * @param index its place among the ranks of its host
+     * @param cores those that a rankfile gives it; empty for none
      */
-    public record Placement(ClusterHost host, int index) {}
+    public record Placement(ClusterHost host, int index, String cores) {}
 
     public HostAssignment(Hosts hosts) {
         this.hosts = hosts;
@@ -46,8 +53,7 @@ public final class HostAssignment {
      * @param gone hosts that are known not to answer, and are left out
      */
     public JobSpec place(JobSpec spec, Set<String> gone) {
-        List<List<Slots>> lists =
-                spec.programs().stream().map(program -> hostsOf(program, gone)).toList();
+        List<List<Slots>> lists = hostsOf(spec, gone);
         Set<String> named = new LinkedHashSet<>();
         lists.forEach(list -> list.forEach(slots -> named.add(slots.host())));
         if (!named.equals(Set.of(ClusterHost.HERE)) && !fitsHere(spec, lists)) {
@@ -67,11 +73,10 @@ public final class HostAssignment {
         RankMapper mapper = mapper(spec);
         List<JobSpec.Program> programs = new ArrayList<>();
         for (int i = 0; i < lists.size(); i++) {
-            List<String> mapped =
-                    mapper.map(lists.get(i), spec.programs().get(i).ranks());
-            mapped.forEach(name -> add(hosts.find(name).orElseThrow()));
+            List<Slots> mapped = mapper.map(lists.get(i), spec.programs().get(i).ranks());
+            mapped.forEach(line -> add(hosts.find(line.host()).orElseThrow(), line.cores()));
             programs.add(spec.programs().get(i).withRanks(mapped.size()));
-            lists.get(i)
+            HostLists.merge(lists.get(i))
                     .forEach(slots -> hosts.find(slots.host()).ifPresent(host -> {
                         host.share = Math.max(host.share, mapper.share(slots));
                         host.max = Math.max(host.max, slots.max());
@@ -86,12 +91,12 @@ public final class HostAssignment {
 
     /** Places a spawned peer where there is most room, or else beside its parent. */
     public void addChildOf(int parent) {
-        add(withMostRoom(of(parent).host()));
+        add(withMostRoom(of(parent).host()), "");
     }
 
-    private void add(ClusterHost host) {
+    private void add(ClusterHost host, String cores) {
         host.peers.add(placements.size());
-        placements.add(new Placement(host, peersOn(host).size()));
+        placements.add(new Placement(host, peersOn(host).size(), cores));
     }
 
     public int size() {
@@ -107,6 +112,35 @@ public final class HostAssignment {
                 .filter(peer -> placements.get(peer).host() == host)
                 .boxed()
                 .toList();
+    }
+
+    /** Without {@code --map-by}, more than two ranks are dealt to the sockets in turn, as in Open MPI. */
+    public Order.Bind bindingOf(int peer, Settings settings) {
+        Mapping mapping = Mapping.of(settings);
+        Placement place = of(peer);
+        if (!place.cores.isEmpty()) {
+            return new Order.Bind("none", place.cores, mapping.cpu().toString(), 0, 1, Unit.BOARD.toString(), 1);
+        }
+        String cores = settings.get(Binding.CPU_SET);
+        boolean bySocket = !settings.has(Mapping.MAP_BY) && cores.isEmpty() && size() > 2;
+        boolean spansParts = mapping.width() > 1 && mapping.unit().compareTo(Unit.L2CACHE) <= 0;
+        return new Order.Bind(
+                Binding.of(settings).unit().map(Unit::toString).orElse("none"),
+                cores,
+                mapping.cpu().toString(),
+                place.index,
+                Math.max(1, mapping.width()),
+                (bySocket ? Unit.SOCKET : spansParts ? Unit.BOARD : mapping.unit()).toString(),
+                Math.max(1, mapping.perUnit()));
+    }
+
+    /** Each host that may take ranks, with its slots and, if {@code withRanks}, the ranks that it has. */
+    public String describe(boolean withRanks) {
+        return hosts.all().stream()
+                .filter(host -> host.max > 0)
+                .map(host -> "host " + host + " has " + host.share + (host.share == 1 ? " slot" : " slots")
+                        + (withRanks ? ", and ranks " + peersOn(host) : ""))
+                .collect(Collectors.joining("\n"));
     }
 
     /** What a peer is told about where the others run, and where its copy goes. */
@@ -148,7 +182,7 @@ public final class HostAssignment {
             of(peer).host().peers.remove(peer);
             of(peer).host().copied.remove(peer);
             host.peers.add(peer);
-            placements.set(peer, new Placement(host, peersOn(host).size()));
+            placements.set(peer, new Placement(host, peersOn(host).size(), ""));
         }
     }
 
@@ -191,26 +225,40 @@ public final class HostAssignment {
         return !hosts.areMany()
                 && IntStream.range(0, lists.size()).allMatch(i -> {
                     int ranks = spec.programs().get(i).ranks();
-                    return ranks > 0 && mapper.map(lists.get(i), ranks).stream().allMatch(ClusterHost.HERE::equals);
+                    return ranks > 0
+                            && mapper.map(lists.get(i), ranks).stream()
+                                    .allMatch(line -> line.host().equals(ClusterHost.HERE));
                 });
     }
 
     private RankMapper mapper(JobSpec spec) {
         return new RankMapper(
                 spec.settings(),
-                name -> hosts.find(name)
-                        .map(host -> new RankMapper.Size(host.ready.cores(), host.ready.sockets()))
-                        .orElse(new RankMapper.Size(Directory.MAX_PEERS, Directory.MAX_PEERS)));
+                (name, unit) -> hosts.find(name).map(host -> host.count(unit)).orElse(Directory.MAX_PEERS));
     }
 
-    private static List<Slots> hostsOf(JobSpec.Program program, Set<String> gone) {
-        List<Slots> listed = program.hosts().isEmpty()
-                ? HostLists.ofSlurm(System.getenv())
-                : HostLists.ofText(program.hosts(), "the job's hosts");
-        List<Slots> usable = HostLists.merge(listed.stream()
-                .map(slots -> new Slots(Hosts.canonical(slots.host()), slots.count(), slots.max()))
-                .filter(slots -> !gone.contains(slots.host()))
-                .toList());
-        return usable.isEmpty() ? List.of(new Slots(ClusterHost.HERE, 0, Slots.UNLIMITED)) : usable;
+    /** For each program, its lines of hosts. All lines of one host spell it alike. */
+    private List<List<Slots>> hostsOf(JobSpec spec, Set<String> gone) {
+        Map<String, String> spellings = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        hosts.all().forEach(host -> spellings.put(host.name, host.name));
+        gone.forEach(name -> spellings.put(name, name));
+        boolean avoidsHere = Mapping.of(spec.settings()).avoidsThisHost();
+        List<List<Slots>> lists = new ArrayList<>();
+        for (JobSpec.Program program : spec.programs()) {
+            List<Slots> listed = program.hosts().isEmpty()
+                    ? HostLists.ofSlurm(System.getenv())
+                    : HostLists.ofText(program.hosts(), "the job's hosts");
+            List<Slots> usable = listed.stream()
+                    .map(line -> line.named(spellings.computeIfAbsent(line.host(), HostNames::canonical)))
+                    .filter(line -> !gone.contains(line.host())
+                            && !(avoidsHere && line.host().equals(ClusterHost.HERE)))
+                    .toList();
+            if (usable.isEmpty() && avoidsHere) {
+                throw new ConfigurationException(
+                        "--nolocal leaves no host for the ranks. Name others with --host or --hostfile.");
+            }
+            lists.add(usable.isEmpty() ? List.of(new Slots(ClusterHost.HERE, 0, Slots.UNLIMITED)) : usable);
+        }
+        return lists;
     }
 }

@@ -1,17 +1,15 @@
 package vmpi.cluster;
 
 import java.io.IOException;
-import java.net.NetworkInterface;
-import java.net.SocketException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -24,14 +22,15 @@ import vmpi.coordinator.Event;
 import vmpi.coordinator.Order;
 import vmpi.error.Surroundings;
 import vmpi.error.SurroundingsException;
+import vmpi.job.JobSpec;
 import vmpi.mca.Settings;
 import vmpi.net.Connection;
 import vmpi.net.Interfaces;
 import vmpi.net.Network;
 import vmpi.net.Secret;
-import vmpi.net.ThisHost;
 import vmpi.node.HostServer;
 import vmpi.node.LocalNode;
+import vmpi.place.HostLists;
 import vmpi.vprotocol.log.LogLimits;
 import vmpi.vprotocol.remote.LogClient;
 
@@ -45,32 +44,28 @@ public final class Hosts implements AutoCloseable {
     private final LocalNode local = new LocalNode();
     private final List<ClusterHost> all = new CopyOnWriteArrayList<>();
     private final Settings settings;
+    private final Map<String, Integer> ports = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final Duration timeout;
     private final HostTimeouts timeouts;
 
     /** What has kept this host from serving its logs. */
     private volatile @Nullable SurroundingsException ownFault;
 
+    private volatile boolean suspended;
+
     private @Nullable Secret secret;
     private @Nullable HostServer server;
     private @Nullable ScheduledExecutorService heartbeats;
     private long polledNs = System.nanoTime();
 
-    public Hosts(Settings settings, boolean countCores) throws IOException {
-        this.settings = settings;
+    public Hosts(JobSpec spec, boolean countCores) throws IOException {
+        this.settings = spec.settings();
+        spec.programs()
+                .forEach(program -> HostLists.ofText(program.hosts(), "the job's hosts")
+                        .forEach(line -> ports.merge(line.host(), line.port(), Math::max)));
         this.timeout = settings.get(Network.TIMEOUT);
         this.timeouts = new HostTimeouts(all, timeout);
         all.add(new ClusterHost(ClusterHost.HERE, local, local.describe(countCores)));
-    }
-
-    /** The name by which the job knows a host. This host's several names all give the same. DNS is not asked, since it can be slow. */
-    static String canonical(String name) {
-        String own = ThisHost.name().toLowerCase(Locale.ROOT);
-        boolean here = List.of("localhost", own, own.replaceFirst("\\..*", "")).contains(name.toLowerCase(Locale.ROOT))
-                || name.startsWith(own + ".")
-                || name.equals(System.getenv("SLURMD_NODENAME"))
-                || isOwnAddress(name);
-        return here ? ClusterHost.HERE : name;
     }
 
     public Secret secret() {
@@ -175,6 +170,17 @@ public final class Hosts implements AutoCloseable {
                         .fail("it has no connection with host " + (other.isHere() ? other : reporter)));
     }
 
+    /** Has the daemons wait for this process, and then suspends it. */
+    public void suspend() {
+        suspended = true;
+        remotes().forEach(node -> node.order(new Order.Suspend()));
+        local.suspendThisProcess();
+    }
+
+    public void onContinued() {
+        suspended = false;
+    }
+
     /** Ends the daemons, each of which deletes its logs unless they are to be kept. */
     public void finish(boolean keepLogs, int peers) {
         long deadlineNs = System.nanoTime() + DAEMON_EXIT_NS;
@@ -213,7 +219,7 @@ public final class Hosts implements AutoCloseable {
         for (String name : names) {
             try {
                 if (find(name).isEmpty() && !shells.containsKey(name)) {
-                    shells.put(name, new RemoteShell(name, settings, secret()));
+                    shells.put(name, new RemoteShell(name, ports.getOrDefault(name, 0), settings, secret()));
                 }
             } catch (IOException e) {
                 failures.put(name, Connection.reason(e));
@@ -268,7 +274,7 @@ public final class Hosts implements AutoCloseable {
             long beatMs = Math.max(1, timeout.toMillis() / 2);
             heartbeats = Executors.newSingleThreadScheduledExecutor();
             var unused = heartbeats.scheduleWithFixedDelay(
-                    () -> remotes().forEach(each -> each.order(new Order.Alive())),
+                    () -> remotes().forEach(each -> each.order(suspended ? new Order.Suspend() : new Order.Alive())),
                     beatMs,
                     beatMs,
                     TimeUnit.MILLISECONDS);
@@ -277,16 +283,5 @@ public final class Hosts implements AutoCloseable {
 
     private Stream<RemoteNode> remotes() {
         return all.stream().filter(host -> host.isUp() && !host.isHere()).map(host -> (RemoteNode) host.node);
-    }
-
-    private static boolean isOwnAddress(String name) {
-        try {
-            return name.matches("[\\d.]+")
-                    && NetworkInterface.networkInterfaces()
-                            .flatMap(NetworkInterface::inetAddresses)
-                            .anyMatch(address -> address.getHostAddress().equals(name));
-        } catch (SocketException e) {
-            return false;
-        }
     }
 }

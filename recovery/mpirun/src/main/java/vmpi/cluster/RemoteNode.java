@@ -20,6 +20,7 @@ import vmpi.coordinator.Order;
 import vmpi.net.Connection;
 import vmpi.net.Secret;
 import vmpi.node.HostNode;
+import vmpi.timer.AwakeTime;
 import vmpi.vprotocol.remote.Service;
 
 /** Another host, through its daemon. */
@@ -75,11 +76,11 @@ final class RemoteNode implements HostNode {
 
     /** Waits for the answer to an order, and leaves the other events for {@link #poll}. */
     <E extends Event> E await(Class<E> answer) throws IOException {
-        for (long heardNs = System.nanoTime();
-                System.nanoTime() - heardNs < timeout.toNanos();
+        for (AwakeTime silence = new AwakeTime(System.nanoTime());
+                silence.elapsedNs(System.nanoTime()) < timeout.toNanos();
                 LockSupport.parkNanos(PAUSE_NS)) {
             link.flush();
-            for (Event event; (event = link.receive()) != null; heardNs = System.nanoTime()) {
+            for (Event event; (event = link.receive()) != null; silence.restart(System.nanoTime())) {
                 if (answer.isInstance(event)) {
                     return answer.cast(event);
                 } else if (event instanceof Event.Failed failed) {

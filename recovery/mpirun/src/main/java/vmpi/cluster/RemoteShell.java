@@ -22,7 +22,9 @@ import vmpi.mca.Settings;
 import vmpi.net.Connection;
 import vmpi.net.Secret;
 import vmpi.node.Daemon;
+import vmpi.node.OwnJars;
 import vmpi.os.ProcessGroups;
+import vmpi.os.UserEnvironment;
 
 /** The {@code ssh} or {@code srun} that starts one host's {@link Daemon}, from the same paths as on this host. */
 public final class RemoteShell {
@@ -30,8 +32,16 @@ public final class RemoteShell {
             "mpi.plm.rsh.agent",
             "ssh",
             "The command that runs another on a host. Unless set, it is srun inside a Slurm allocation.");
+    public static final Setting<String> ARGUMENTS =
+            Setting.text("mpi.plm.rsh.args", "", "More options for that command, such as -p 2222.");
+    public static final Setting<String> PREFIX = Setting.text(
+            "mpi.prefix",
+            "",
+            "A folder whose bin and lib come first in PATH and LD_LIBRARY_PATH on other hosts. Also --prefix.");
     public static final Setting<Duration> LAUNCH_TIMEOUT =
             Setting.duration("mpi.plm.timeout", "30s", "How long a host's daemon may take to start.");
+
+    public static final List<Setting<?>> SETTINGS = List.of(AGENT, ARGUMENTS, PREFIX, LAUNCH_TIMEOUT);
 
     private static final int REMEMBERED_LINES = 3;
 
@@ -39,14 +49,15 @@ public final class RemoteShell {
     private final CompletableFuture<String> address = new CompletableFuture<>();
     private final Duration timeout;
 
-    RemoteShell(String host, Settings settings, Secret secret) throws IOException {
+    RemoteShell(String host, int port, Settings settings, Secret secret) throws IOException {
         ProcessBuilder builder = new ProcessBuilder().redirectErrorStream(true);
+        UserEnvironment.restore(builder.environment());
         boolean slurm = !settings.has(AGENT) && builder.environment().containsKey("SLURM_JOB_ID");
         // These variables describe the whole allocation, and would contradict a step of one task.
         builder.environment()
                 .keySet()
                 .removeIf(name -> name.matches("SLURM_(NTASKS.*|NPROCS|NNODES|DISTRIBUTION|CPU_BIND.*)"));
-        List<String> words = slurm ? srun(host) : agent(settings.get(AGENT), host);
+        List<String> words = slurm ? srun(host, settings) : agent(host, port, settings);
         timeout = settings.get(LAUNCH_TIMEOUT);
         process = ProcessGroups.inOwnSession(builder.command(words)).start();
         Thread reader = new Thread(this::listen, "vmpi-shell");
@@ -99,7 +110,7 @@ public final class RemoteShell {
                 new IOException(words.isEmpty() ? "its remote shell has ended without a message" : words));
     }
 
-    private static List<String> srun(String host) {
+    private static List<String> srun(String host, Settings settings) {
         List<String> words = new ArrayList<>(List.of(
                 "srun",
                 "--nodes=1",
@@ -110,31 +121,42 @@ public final class RemoteShell {
                 "--cpu-bind=none",
                 "--mpi=none",
                 "--export=ALL"));
-        words.addAll(daemon());
+        words.addAll(daemon(settings));
         return words;
     }
 
     /** As in Open MPI, the setting may list alternatives after colons; the first is taken. */
-    private static List<String> agent(String setting, String host) {
-        List<String> words =
-                new ArrayList<>(List.of(setting.split("\\s+:\\s+", 2)[0].strip().split("\\s+")));
+    private static List<String> agent(String host, int port, Settings settings) {
+        String command = settings.get(AGENT).split("\\s+:\\s+", 2)[0] + " " + settings.get(ARGUMENTS);
+        List<String> words = new ArrayList<>(List.of(command.strip().split("\\s+")));
+        if (port != 0) {
+            words.addAll(List.of("-p", String.valueOf(port)));
+        }
         if (Path.of(words.get(0)).endsWith("ssh")) {
             words.addAll(List.of("-x", "-T", "-o", "BatchMode=yes", "-o", "ConnectTimeout=5"));
         }
-        words.addAll(List.of(host, "exec " + Shell.quote(daemon())));
+        words.addAll(List.of(host, "exec " + Shell.quote(daemon(settings))));
         return words;
     }
 
-    private static List<String> daemon() {
+    private static List<String> daemon(Settings settings) {
+        String prefix = Shell.quote(settings.get(PREFIX));
+        String paths = "export PATH=" + prefix + "/bin:\"$PATH\" LD_LIBRARY_PATH=" + prefix
+                + "/lib\"${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}\"; ";
         return List.of(
+                "/bin/sh",
+                "-c",
+                (settings.has(PREFIX) ? paths : "") + UserEnvironment.SET_ASIDE,
+                "vmpi-daemon",
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:+UseSerialGC",
                 "-XX:+PerfDisableSharedMem",
                 "-Xms16m",
                 "-Dsun.misc.unsafe.memory.access=allow",
                 "-Dfile.encoding=UTF-8",
+                "-D" + Daemon.WANTS_UTF_8 + "=" + UserEnvironment.isUtf8(),
                 "-cp",
-                System.getProperty("java.class.path"),
+                OwnJars.running().toString(),
                 Daemon.class.getName());
     }
 }

@@ -2,68 +2,34 @@ package vmpi.launch;
 
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import vmpi.cluster.HostAssignment;
 import vmpi.cluster.RemoteShell;
+import vmpi.control.Dialect;
 import vmpi.coordinator.RecoveryPolicy;
 import vmpi.job.JobFolder;
+import vmpi.job.JobSpec;
+import vmpi.mca.ConfigurationException;
 import vmpi.mca.Setting;
 import vmpi.mca.Settings;
+import vmpi.output.OutputSettings;
 import vmpi.place.Mapping;
 import vmpi.rank.Catalog;
 import vmpi.timer.TimerComponent;
 import vmpi.vprotocol.VLayer;
 
-/** Collects a job's settings from the places where users give them, and checks them before any rank starts. */
+/** Knows every setting, and checks a job's before any rank starts. */
 final class JobSettings {
-    private static final String MCA_VARIABLE = "OMPI_MCA_";
+
     private static final int CLOSE_ENOUGH = 2;
-    private static final Map<String, Setting<?>> DECLARED = declared();
+    private static final Map<String, Setting<?>> DECLARED = collect();
 
     private JobSettings() {}
-
-    /** Open MPI's variables. A site may set many for that MPI, so unknown ones get no note. */
-    static Settings ofEnvironment(Map<String, String> environment) {
-        Map<String, String> values = new HashMap<>();
-        environment.forEach((name, value) -> {
-            if (name.startsWith(MCA_VARIABLE)) {
-                values.put(Settings.nameOfMca(name.substring(MCA_VARIABLE.length())), value);
-            }
-        });
-        values.keySet().retainAll(DECLARED.keySet());
-        return new Settings(values);
-    }
-
-    /** Reads names and values in turn. */
-    static Settings ofMca(List<String> pairs, Consumer<String> notes) {
-        Map<String, String> values = new HashMap<>();
-        Set<String> foreign = new LinkedHashSet<>();
-        for (int i = 0; i < pairs.size(); i += 2) {
-            String name = Settings.nameOfMca(pairs.get(i));
-            if (DECLARED.containsKey(name)) {
-                values.put(name, pairs.get(i + 1));
-            } else {
-                foreign.add(pairs.get(i));
-            }
-        }
-        if (!foreign.isEmpty()) {
-            List<String> spellings = DECLARED.keySet().stream()
-                    .map(name -> name.substring(Settings.PREFIX.length()).replace('.', '_'))
-                    .toList();
-            notes.accept("ignoring --mca " + String.join(", ", foreign) + ", which vmpi does not have."
-                    + foreign.stream().map(name -> suggestion(name, spellings)).collect(Collectors.joining()));
-        }
-        return new Settings(values);
-    }
 
     /** The {@code mpi.*} properties. An unknown one may be the program's own, so only a near miss gets a note. */
     static Settings known(Map<String, String> properties, Consumer<String> notes) {
@@ -97,13 +63,25 @@ final class JobSettings {
 
     /** Every setting, by its name. */
     static Map<String, Setting<?>> declared() {
+        return DECLARED;
+    }
+
+    private static Map<String, Setting<?>> collect() {
         Map<String, Setting<?>> all = new TreeMap<>();
         Stream.of(
                         Catalog.all(),
                         RecoveryPolicy.SETTINGS,
                         Mapping.SETTINGS,
+                        RemoteShell.SETTINGS,
+                        OutputSettings.ALL,
                         List.<Setting<?>>of(
-                                JobFolder.DIR, HostAssignment.COPIES, RemoteShell.AGENT, RemoteShell.LAUNCH_TIMEOUT))
+                                JobFolder.DIR,
+                                HostAssignment.COPIES,
+                                JobSpec.QUIET,
+                                OutputOptions.TAG,
+                                StandardInput.READER,
+                                McaParameters.ENV_LIST,
+                                Dialect.SETTING))
                 .flatMap(List::stream)
                 .forEach(setting -> all.put(setting.name(), setting));
         return all;

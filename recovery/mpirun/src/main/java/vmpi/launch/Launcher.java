@@ -2,15 +2,14 @@ package vmpi.launch;
 
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import vmpi.cluster.ClusterHost;
 import vmpi.cluster.HostAssignment;
 import vmpi.cluster.Hosts;
+import vmpi.control.Report;
 import vmpi.coordinator.Chaos;
 import vmpi.coordinator.Controller;
 import vmpi.coordinator.Driver;
@@ -22,10 +21,8 @@ import vmpi.job.JobRecord;
 import vmpi.job.JobSpec;
 import vmpi.job.RegistryChange;
 import vmpi.mca.Settings;
-import vmpi.memory.SignalHandlers;
 import vmpi.name.NameService;
 import vmpi.node.LocalNode;
-import vmpi.os.StopSignal;
 import vmpi.output.Console;
 import vmpi.place.Mapping;
 import vmpi.vprotocol.log.LogLimits;
@@ -41,10 +38,9 @@ final class Launcher implements Driver, AutoCloseable {
     private final Chaos chaos;
     private final Console console;
     private final @Nullable Path gatherIn;
-    private final StopSignal stopSignal = new StopSignal(Duration.ofSeconds(10));
-    private final AtomicBoolean saveSignal = new AtomicBoolean();
+    private final Interruptions interruptions;
     private final NameService names = new NameService();
-    private final StandardInput input = new StandardInput();
+    private final StandardInput input;
     private final Controller controller;
     private @Nullable ProtectedJob protection;
 
@@ -55,9 +51,11 @@ final class Launcher implements Driver, AutoCloseable {
         this.chaos = options.chaos(spec.ranks());
         this.gatherIn = options.gatherFolder();
         this.console = console;
+        this.input = new StandardInput(spec.settings(), spec.ranks());
         this.controller = new Controller(
                 spec, names, new LiveHosts(hosts, assignment, input), this, console, chaos, System::nanoTime);
         hosts.tellThrough(controller::tell);
+        this.interruptions = new Interruptions(controller, hosts, options.run());
     }
 
     void start() throws IOException {
@@ -67,6 +65,10 @@ final class Launcher implements Driver, AutoCloseable {
         }
         if (ProtectedJob.isWanted(spec.settings())) {
             controller.protect(open(JobFolder.create(spec.settings()), spec.settings(), null));
+        } else if (input.hasManyReaders()) {
+            // One rank may read long after another.
+            Path session = Path.of(hosts.here().ready().session());
+            input.keepIn(session, session.toFile().getUsableSpace() / 2);
         }
         controller.start();
     }
@@ -93,8 +95,8 @@ final class Launcher implements Driver, AutoCloseable {
             hosts.await(waitMs);
             waitMs = cycle(System.nanoTime()) ? 0 : Math.min(LONGEST_WAIT_MS, waitMs + 1);
         }
-        Controller.Outcome outcome = controller.finish(stopSignal.isReceived());
-        stopSignal.liftTimeout();
+        Controller.Outcome outcome = controller.finish(interruptions.hasHappened());
+        interruptions.liftTimeout();
         if (protection != null) {
             protection.close(outcome);
         } else {
@@ -121,7 +123,7 @@ final class Launcher implements Driver, AutoCloseable {
 
     @Override
     public void close() {
-        try (stopSignal;
+        try (interruptions;
                 hosts) {
             input.close();
         }
@@ -131,14 +133,7 @@ final class Launcher implements Driver, AutoCloseable {
     private boolean cycle(long nowNs) throws IOException {
         input.takeNotes(controller::tell);
         input.takeFailure().ifPresent(failure -> controller.suspend(failure + "."));
-        if (stopSignal.isRepeated()) {
-            controller.interrupt();
-        } else if (stopSignal.isReceived() && controller.saveAndInterrupt(nowNs)) {
-            stopSignal.restartTimeout();
-        }
-        if (saveSignal.getAndSet(false)) {
-            controller.saveAll();
-        }
+        interruptions.advance(protection != null, nowNs);
         controller.beginCycle(nowNs);
         boolean busy = hosts.poll((host, event) -> onEvent(host, event, nowNs), nowNs);
         hosts.giveUpFailed((host, reason) -> controller.onHostLost(host.name(), reason));
@@ -156,6 +151,14 @@ final class Launcher implements Driver, AutoCloseable {
         } else {
             controller.onEvent(event, nowNs);
         }
+        if (event instanceof Event.Reported reported
+                && reported.report() instanceof Report.Hello hello
+                && protection == null
+                && spec.settings().with(new Settings(hello.settings())).has(JobFolder.DIR)) {
+            controller.warn(
+                    JobFolder.DIR.name()
+                            + " has no effect: no logging protocol is selected, so the job is not protected. Add -Dmpi.vprotocol=pessimist.");
+        }
         if (event instanceof Event.Started started && spec.settings().get(Mapping.REPORT)) {
             String binding = started.processors().isEmpty() ? "unbound" : "bound to processors " + started.processors();
             controller.warn("rank " + started.peer() + " runs on " + host + ", " + binding + ".");
@@ -167,7 +170,7 @@ final class Launcher implements Driver, AutoCloseable {
         ProtectedJob opened = new ProtectedJob(folder, spec.with(settings), names, hosts, assignment, console);
         opened.open(earlier, gatherIn);
         protection = opened;
-        SignalHandlers.handleSoon("USR1", () -> saveSignal.set(true));
+
         input.keepIn(folder.path(), opened.spec().settings().get(LogLimits.MAX_SIZE));
         return opened;
     }

@@ -12,7 +12,6 @@ import vmpi.job.JobSpec;
 import vmpi.mca.Settings;
 import vmpi.node.HostNode;
 import vmpi.node.LocalNode;
-import vmpi.place.Mapping;
 import vmpi.rank.Ranks;
 
 /** Carries the controller's orders to the hosts of a real job, and connects each new process's standard input. */
@@ -31,7 +30,7 @@ final class LiveHosts implements JobHosts {
     public void order(int peer, Order order) {
         HostNode node = hostOf(peer).node();
         node.order(order);
-        if (order instanceof Order.Launch && peer == 0) {
+        if (order instanceof Order.Launch && input.isFor(peer)) {
             input.feed(node.input(peer));
         } else if (order instanceof Order.Launch) {
             CloseHelper.quietClose(node.input(peer));
@@ -71,12 +70,7 @@ final class LiveHosts implements JobHosts {
 
     @Override
     public Order.Bind bindingOf(int peer, Settings settings) {
-        Mapping mapping = settings.get(Mapping.MAP_BY);
-        return new Order.Bind(
-                Mapping.binding(settings),
-                assignment.of(peer).index(),
-                Math.max(1, mapping.width()),
-                mapping.unit().equals("socket"));
+        return assignment.bindingOf(peer, settings);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package vmpi.launch;
 
+import java.io.File;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -12,6 +13,9 @@ import vmpi.mca.Component;
 import vmpi.mca.ConfigurationException;
 import vmpi.mca.Framework;
 import vmpi.mca.Setting;
+import vmpi.mca.Settings;
+import vmpi.mca.Units;
+import vmpi.os.UserEnvironment;
 import vmpi.output.Console;
 import vmpi.output.Version;
 import vmpi.rank.Catalog;
@@ -45,7 +49,8 @@ public final class Mpiinfo implements Callable<Integer> {
                 print("Timers    ", TimerComponent.framework());
                 System.out.println();
             }
-            chosenSettings().forEach(Mpiinfo::print);
+            Settings given = McaParameters.ofSurroundings(UserEnvironment.variables(), note -> {});
+            chosenSettings().forEach(setting -> print(setting, given));
             return 0;
         } catch (ConfigurationException e) {
             System.err.println("mpiinfo: " + Console.harmless(String.valueOf(e.getMessage())));
@@ -70,8 +75,29 @@ public final class Mpiinfo implements Callable<Integer> {
                 + framework.components().stream().map(Component::name).collect(Collectors.joining(", ")));
     }
 
-    private static void print(Setting<?> setting) {
-        String value = setting.defaultValue().isEmpty() ? "" : " = " + setting.defaultValue();
-        System.out.println(setting.name() + value + "  (" + setting.unit() + ")\n    " + setting.help());
+    private static void print(Setting<?> setting, Settings given) {
+        String value = given.has(setting)
+                ? given.asMap().get(setting.name()) + ", from your mca-params.conf or environment"
+                : actualDefault(setting);
+        System.out.println(Console.harmless(setting.name() + (value.isEmpty() ? "" : " = " + value) + "  ("
+                + setting.unit() + ")\n    " + setting.help()));
+    }
+
+    /** For some settings the declared default is only a ceiling, or a choice that is made later. */
+    private static String actualDefault(Setting<?> setting) {
+        String declared = setting.defaultValue();
+        return switch (setting.name()) {
+            case "mpi.vprotocol.max.size" ->
+                Units.bytes(new File(System.getProperty("java.io.tmpdir")).getUsableSpace() / 2)
+                        + " here, divided among the ranks";
+            case "mpi.vprotocol.segment.size" -> declared + ", or a sixteenth of the quota if that is less";
+            case "mpi.pml.unexpected.limit" -> declared + ", or a quarter of the rank's heap if that is less";
+            case "mpi.btl.eager.limit" -> declared + ", or 128k in the mpiJava dialect";
+            case "mpi.plm.rsh.agent" -> System.getenv("SLURM_JOB_ID") == null ? declared : "srun";
+            case "mpi.timer" ->
+                TimerComponent.framework().select(Settings.DEFAULTS).name();
+            case "mpi.btl" -> "self,shm, and tcp between hosts";
+            default -> declared;
+        };
     }
 }

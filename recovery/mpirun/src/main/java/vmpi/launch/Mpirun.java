@@ -2,10 +2,15 @@ package vmpi.launch;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import vmpi.cluster.HostAssignment;
 import vmpi.cluster.Hosts;
 import vmpi.error.Shell;
@@ -16,6 +21,7 @@ import vmpi.job.JobRecord;
 import vmpi.job.JobSpec;
 import vmpi.mca.ConfigurationException;
 import vmpi.memory.JdkAccess;
+import vmpi.os.RawText;
 import vmpi.output.Console;
 import vmpi.output.StandardStreams;
 import vmpi.place.Mapping;
@@ -27,21 +33,33 @@ public final class Mpirun {
     private Mpirun() {}
 
     public static void main(String[] args) {
+        run(notes -> Optional.of(RawText.arguments(args)));
+    }
+
+    /** Runs the command line that the function gives, which may add notes for the user, and ends this JVM. */
+    static void run(Function<Consumer<String>, Optional<List<String>>> commandLine) {
         JdkAccess.open();
         Console console = StandardStreams.console();
+        Set<String> notes = new LinkedHashSet<>();
         int status = USAGE_ERROR;
         try {
-            MpirunOptions options = MpirunOptions.parse(args);
-            status = options == null ? 0 : run(options, console);
+            MpirunOptions options = commandLine
+                    .apply(notes::add)
+                    .map(words -> MpirunOptions.parse(words, notes::add))
+                    .orElse(null);
+            status = options == null ? 0 : run(options, notes, console);
         } catch (ConfigurationException | SurroundingsException e) {
             console.tell(String.valueOf(e.getMessage()));
+        } catch (InvalidPathException e) {
+            console.tell("Java cannot name the file " + e.getInput()
+                    + " in this locale. Set LC_ALL to one whose characters it has.");
         } catch (IOException | UncheckedIOException e) {
             console.tell("cannot run the job: " + e);
         }
         System.exit(status);
     }
 
-    private static int run(MpirunOptions options, Console console) throws IOException {
+    private static int run(MpirunOptions options, Set<String> notes, Console console) throws IOException {
         Optional<OfflineReplay.Request> replay = options.replay();
         if (replay.isPresent()) {
             return new OfflineReplay(replay.get(), console).run();
@@ -49,21 +67,22 @@ public final class Mpirun {
         Path resumed = options.resumedFolder();
         JobFolder folder = resumed == null ? null : JobFolder.reopen(resumed);
         JobRecord record = folder == null ? null : JobRecord.read(folder.path());
-        JobSpec spec =
-                record == null ? options.newJob(console::tell) : options.resumedJob(record.spec(), console::tell);
-        try (Hosts hosts = new Hosts(
-                spec.settings(),
-                spec.programs().stream()
-                                .anyMatch(program ->
-                                        program.ranks() == 0 || !program.hosts().isEmpty())
-                        || spec.settings().has(Mapping.MAP_BY))) {
+        JobSpec spec = record == null ? options.newJob(notes::add) : options.resumedJob(record.spec(), notes::add);
+        if (!spec.settings().get(JobSpec.QUIET)) {
+            notes.forEach(console::tell);
+        }
+        try (Hosts hosts = new Hosts(spec, needsCores(spec))) {
             HostAssignment assignment = new HostAssignment(hosts);
             JobSpec placed = assignment.place(
                     spec, record == null ? Set.of() : startHostsWithLogs(record, hosts, options, console));
+            if (!options.run().beforeLaunch(hosts, assignment)) {
+                return 0;
+            }
             if (folder != null && options.acceptsChangedClasses()) {
                 folder.classLists().acceptChanges(spec.ranks());
             }
-            try (Launcher launcher = new Launcher(placed, hosts, assignment, options, console)) {
+            try (Launcher launcher = new Launcher(
+                    placed, hosts, assignment, options, StandardStreams.console(placed.settings(), placed.ranks()))) {
                 if (folder == null || record == null) {
                     launcher.start();
                 } else {
@@ -74,6 +93,13 @@ public final class Mpirun {
                 return stop(e, hosts.here().logFolder(), console);
             }
         }
+    }
+
+    private static boolean needsCores(JobSpec spec) {
+        return spec.programs().stream()
+                        .anyMatch(program ->
+                                program.ranks() == 0 || !program.hosts().isEmpty())
+                || Mapping.SETTINGS.stream().anyMatch(spec.settings()::has);
     }
 
     /** The ranks have been killed, and the folder is left as if {@code mpirun} had been killed too. */

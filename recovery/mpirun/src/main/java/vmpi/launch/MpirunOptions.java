@@ -14,19 +14,26 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import vmpi.control.Dialect;
 import vmpi.coordinator.Chaos;
 import vmpi.coordinator.RecoveryPolicy;
 import vmpi.job.JobFolder;
 import vmpi.job.JobSpec;
 import vmpi.mca.ConfigurationException;
+import vmpi.mca.Setting;
 import vmpi.mca.Settings;
 import vmpi.node.JavaLine;
+import vmpi.os.UserEnvironment;
+import vmpi.output.OutputSettings;
 import vmpi.output.Version;
+import vmpi.place.Rankfile;
 import vmpi.pml.Interposer;
 
-/** {@code mpirun}'s command line, in the spellings that Open MPI takes. */
+/** {@code mpirun}'s command line. {@link OptionWords} has the other spellings that Open MPI takes. */
 @Command(
         name = "mpirun",
         separator = " ",
@@ -41,12 +48,19 @@ import vmpi.pml.Interposer;
         },
         description =
                 "Runs an MPI job, here or on many hosts. With -Dmpi.vprotocol=pessimist, a rank that dies is restarted.",
-        footer = "%nLong options take one dash or two. Join several programs, each after its own options, with \":\".")
+        footer = "%nLong options take one dash or two. Join several programs, each after its own options, with \":\".%n"
+                + "Open MPI's other options work too, or say why not: see docs/migrating.md.")
 final class MpirunOptions {
-    private static final String JOIN = ":";
+    static final String JOIN = ":";
 
     @Mixin
     private ProgramOptions program = new ProgramOptions();
+
+    @Option(
+            names = "--app",
+            paramLabel = "FILE",
+            description = "Several programs, one a line, each after its own options.")
+    private @Nullable Path appFile;
 
     @Mixin
     private PlacementOptions placement = new PlacementOptions();
@@ -59,27 +73,34 @@ final class MpirunOptions {
     private Map<String, String> properties = new LinkedHashMap<>();
 
     @Option(
-            names = {"--mca", "-mca", "--gmca", "-gmca"},
+            names = "--mca",
             paramLabel = "NAME VALUE",
             hideParamSyntax = true,
             arity = "2",
-            parameterConsumer = Pair.class,
             description = "A setting: a_b stands for mpi.a.b.")
     private List<String> mca = new ArrayList<>();
 
     @Option(
-            names = {"--tag-output", "-tag-output"},
-            description = "Begin each line of output with its rank.")
-    private boolean tagOutput;
+            names = "--tune",
+            paramLabel = "FILE",
+            split = ",",
+            description = "Settings from a file, as NAME = VALUE or with --mca and -x.")
+    private List<Path> tuneFiles = new ArrayList<>();
+
+    @Mixin
+    private OutputOptions output = new OutputOptions();
+
+    @Mixin
+    private RunOptions run = new RunOptions();
 
     @Option(
-            names = {"--max-restarts", "-max-restarts"},
+            names = "--max-restarts",
             paramLabel = "N",
             description = "How often in a row a rank is restarted without progress. Default: 10.")
     private @Nullable String maxRestarts;
 
     @Option(
-            names = {"--chaos", "-chaos"},
+            names = "--chaos",
             paramLabel = "[SCHEDULE]",
             hideParamSyntax = true,
             arity = "0..1",
@@ -88,19 +109,16 @@ final class MpirunOptions {
                     "Kill ranks: at random intervals with every=2s[,kills=N][,seed=N][,rank=R], at a rank's nth MPI call with rank=R,call=N, or after each of its first n saves with rank=R,saves=N. May be repeated.")
     private List<String> chaos = new ArrayList<>();
 
-    @Option(
-            names = {"--resume", "-resume"},
-            paramLabel = "DIR",
-            description = "Continue the job whose folder this is.")
+    @Option(names = "--resume", paramLabel = "DIR", description = "Continue the job whose folder this is.")
     private @Nullable Path resume;
 
     @Option(
-            names = {"--accept-changed-classes", "-accept-changed-classes"},
+            names = "--accept-changed-classes",
             description = "With --resume: go on though class files have changed. The new ones count from then on.")
     private boolean acceptChangedClasses;
 
     @Option(
-            names = {"--gather", "-gather"},
+            names = "--gather",
             paramLabel = "DIR",
             description = "When the job ends, fails or gets SIGTERM, collect every host's logs in this folder.")
     private @Nullable Path gather;
@@ -108,50 +126,28 @@ final class MpirunOptions {
     @Mixin
     private ReplayOptions replay = new ReplayOptions();
 
-    @SuppressWarnings("UnusedVariable")
-    @Option(
-            names = {
-                "--oversubscribe",
-                "-oversubscribe",
-                "--allow-run-as-root",
-                "-allow-run-as-root",
-                "--use-hwthread-cpus",
-                "-use-hwthread-cpus"
-            },
-            description = "Always on.")
-    private boolean alwaysOn;
-
     @Parameters(hidden = true)
     private List<String> command = new ArrayList<>();
 
+    /** The options and command of each program. */
+    private final List<MpirunOptions> parts = new ArrayList<>();
+
     /** Returns null after printing help. Throws {@link ConfigurationException}, like the other methods. */
-    static @Nullable MpirunOptions parse(String[] args) {
+    static @Nullable MpirunOptions parse(List<String> words, Consumer<String> notes) {
         MpirunOptions options = new MpirunOptions();
-        CommandLine parser = new CommandLine(options)
-                .setSeparator("=")
-                .setStopAtPositional(true)
-                .setExpandAtFiles(false)
-                .setOverwrittenOptionsAllowed(true);
-        List<String> words = new ArrayList<>(List.of(args));
-        if (args.length == 1 && (args[0].equals("-help") || args[0].equals("-version"))) {
-            words.set(0, "-" + args[0]);
+        CommandLine parser = options.read(words, notes);
+        if (parser.isUsageHelpRequested()) {
+            parser.setSeparator(" ")
+                    .setUsageHelpWidth(110)
+                    .setUsageHelpLongOptionsMaxWidth(32)
+                    .usage(System.out);
+        } else if (parser.isVersionHelpRequested()) {
+            parser.printVersionHelp(System.out);
+        } else {
+            options.split(notes);
+            return options;
         }
-        try {
-            if (parser.parseArgs(words.toArray(new String[0])).isUsageHelpRequested()) {
-                parser.setSeparator(" ")
-                        .setUsageHelpWidth(110)
-                        .setUsageHelpLongOptionsMaxWidth(32)
-                        .usage(System.out);
-            } else if (parser.isVersionHelpRequested()) {
-                parser.printVersionHelp(System.out);
-            } else {
-                return options;
-            }
-            return null;
-        } catch (CommandLine.ParameterException e) {
-            throw new ConfigurationException(
-                    explain(e, parser.getCommandSpec().optionsMap().keySet()));
-        }
+        return null;
     }
 
     @Nullable
@@ -172,34 +168,59 @@ final class MpirunOptions {
         return replay.request(command);
     }
 
+    RunOptions run() {
+        return run;
+    }
+
     boolean namesHosts() {
         return program.namesHosts();
     }
 
     JobSpec newJob(Consumer<String> notes) {
         require(!acceptChangedClasses, "--accept-changed-classes goes with --resume.");
-        List<JobSpec.Program> programs = new ArrayList<>();
-        Settings settings = JobSettings.ofEnvironment(System.getenv());
-        for (MpirunOptions part = this; part != null; part = part.next()) {
-            List<String> words =
-                    part.command.stream().takeWhile(word -> !word.equals(JOIN)).toList();
-            require(!words.isEmpty(), "no program to run. Try: mpirun -np 4 java Main, or mpirun --help.");
-            programs.add(part.program.program(words, program, notes));
-            settings =
-                    settings.with(part.givenSettings(notes)).with(JobSettings.known(JavaLine.settings(words), notes));
+        Settings settings =
+                McaParameters.ofSurroundings(UserEnvironment.variables(), notes).with(givenSettings(notes));
+        for (MpirunOptions part : parts) {
+            require(!part.command.isEmpty(), "no program to run. Try: mpirun -np 4 java Main, or mpirun --help.");
+            settings = settings.with(part == this ? Settings.DEFAULTS : part.givenSettings(notes))
+                    .with(JobSettings.known(JavaLine.settings(part.command), notes));
             properties.putAll(part.properties);
         }
+        List<JobSpec.Program> programs = new ArrayList<>();
+        for (MpirunOptions part : parts) {
+            programs.add(part.program.program(
+                    part.command,
+                    part == this || appFile == null ? program.withOnlyHosts() : program,
+                    settings,
+                    notes));
+        }
+        programs = PlacementOptions.inSequence(PlacementOptions.shareHosts(programs), settings);
         OutsideProtocols.include(programs, settings);
-        return new JobSpec(programs, properties, JobSettings.checked(settings), tagOutput);
+        settings = OutputOptions.withAbsolutePaths(JobSettings.checked(settings));
+        return new JobSpec(programs, properties, settings, settings.get(OutputOptions.TAG));
     }
 
     /** Settings given now win over the recorded ones, but not over those after {@code java}. */
     JobSpec resumedJob(JobSpec recorded, Consumer<String> notes) {
-        require(command.isEmpty(), "--resume takes the command line from the job's folder; give no program.");
-        Settings given = givenSettings(notes);
+        require(
+                command.isEmpty() && appFile == null,
+                "--resume takes the command line from the job's folder; give no program.");
+        Settings given = OutputOptions.withAbsolutePaths(givenSettings(notes));
         require(
                 !given.has(Interposer.SELECTOR) && !given.has(JobFolder.DIR),
                 "--resume keeps the job's protocol and folder.");
+        Settings settings = recorded.settings().with(given);
+        List<Setting<?>> kept = new ArrayList<>(OutputSettings.ALL);
+        kept.addAll(List.of(StandardInput.READER, Dialect.SETTING, Rankfile.FILE));
+        if (settings.get(OutputSettings.TIMESTAMP)
+                || !settings.get(OutputSettings.DIR).isEmpty()
+                || !settings.get(OutputSettings.FILE).isEmpty()) {
+            kept.add(OutputOptions.TAG);
+        }
+        kept.forEach(setting -> require(
+                settings.get(setting).equals(recorded.settings().get(setting)),
+                "--resume cannot change " + setting.name() + "."));
+        program.requireSameJob(recorded);
         OutsideProtocols.include(recorded.programs(), recorded.settings());
         Map<String, String> all = new LinkedHashMap<>(recorded.properties());
         all.keySet().removeAll(given.asMap().keySet());
@@ -209,52 +230,74 @@ final class MpirunOptions {
                         .map(each -> program.resumed(each, notes))
                         .toList(),
                 all,
-                JobSettings.checked(recorded.settings().with(given)),
-                tagOutput || recorded.tagOutput());
+                JobSettings.checked(settings),
+                settings.get(OutputOptions.TAG) || recorded.tagOutput());
     }
 
     Chaos chaos(int size) {
         return new Chaos(chaos, size, () -> new Random().nextInt(1_000_000));
     }
 
-    private Settings givenSettings(Consumer<String> notes) {
-        Settings settings = JobSettings.ofMca(mca, notes)
-                .with(JobSettings.known(properties, notes))
-                .with(placement.settings());
-        return maxRestarts == null ? settings : settings.with(RecoveryPolicy.MAX_RESTARTS, maxRestarts);
-    }
-
-    /** The options and command after the first colon. */
-    private @Nullable MpirunOptions next() {
-        int colon = command.indexOf(JOIN);
-        return colon < 0
-                ? null
-                : parse(command.subList(colon + 1, command.size()).toArray(String[]::new));
-    }
-
-    private static String explain(CommandLine.ParameterException refusal, Set<String> options) {
-        if (refusal instanceof CommandLine.UnmatchedArgumentException unmatched) {
-            String word = unmatched.getUnmatched().get(0);
-            return "unknown option " + word + "." + JobSettings.suggestion(word, options) + " See mpirun --help.";
+    private CommandLine read(List<String> words, Consumer<String> notes) {
+        CommandLine parser = new CommandLine(this)
+                .setSeparator("=")
+                .setExpandAtFiles(false)
+                .setPosixClusteredShortOptionsAllowed(false)
+                .setAllowOptionsAsOptionParameters(true)
+                .setOverwrittenOptionsAllowed(true);
+        try {
+            parser.parseArgs(
+                    OptionWords.spell(words, parser.getCommandSpec(), notes).toArray(String[]::new));
+            return parser;
+        } catch (CommandLine.ParameterException e) {
+            throw new ConfigurationException(e.getMessage() + ". See mpirun --help.");
         }
-        return refusal.getMessage() + ". See mpirun --help.";
+    }
+
+    /** Reads the programs after each colon, or those of the appfile. */
+    private void split(Consumer<String> notes) {
+        require(appFile == null || command.isEmpty(), "--app takes the programs from its file; give no other.");
+        MpirunOptions part = appFile == null ? this : part(AppFile.read(appFile), notes);
+        for (int colon; (colon = part.command.indexOf(JOIN)) >= 0; ) {
+            List<String> words = part.command;
+            part.command = words.subList(0, colon);
+            parts.add(part);
+            part = part(words.subList(colon + 1, words.size()), notes);
+        }
+        parts.add(part);
+    }
+
+    /** What holds for the whole run may stand before any program. */
+    private MpirunOptions part(List<String> words, Consumer<String> notes) {
+        MpirunOptions part = new MpirunOptions();
+        CommandLine.ParseResult given = part.read(words, notes).getParseResult();
+        CommandSpec ofRun = CommandSpec.forAnnotatedObject(run);
+        for (OptionSpec option : given.matchedOptions()) {
+            OptionSpec own = ofRun.findOption(option.longestName());
+            if (own != null) {
+                own.setValue(option.<Object>getValue());
+            }
+            require(
+                    !Set.of("--app", "--resume", "--replay", "--help", "--version")
+                            .contains(option.longestName()),
+                    option.longestName() + " must come before the first program.");
+        }
+        chaos.addAll(part.chaos);
+        gather = part.gather == null ? gather : part.gather;
+        return part;
+    }
+
+    private Settings givenSettings(Consumer<String> notes) {
+        Settings settings = McaParameters.ofOptions(tuneFiles, mca, notes)
+                .with(JobSettings.known(properties, notes))
+                .with(placement.settings())
+                .with(output.settings());
+        return maxRestarts == null ? settings : settings.with(RecoveryPolicy.MAX_RESTARTS, maxRestarts);
     }
 
     private static void require(boolean holds, String otherwise) {
         if (!holds) {
             throw new ConfigurationException(otherwise);
-        }
-    }
-
-    /** Takes two words, even if the second looks like an option. */
-    private static final class Pair implements CommandLine.IParameterConsumer {
-        @Override
-        public void consumeParameters(
-                Stack<String> words, CommandLine.Model.ArgSpec option, CommandLine.Model.CommandSpec command) {
-            if (words.size() < 2) {
-                throw new CommandLine.ParameterException(command.commandLine(), "--mca takes a name and a value");
-            }
-            option.<List<String>>getValue().addAll(List.of(words.pop(), words.pop()));
         }
     }
 

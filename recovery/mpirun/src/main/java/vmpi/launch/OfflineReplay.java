@@ -122,15 +122,17 @@ final class OfflineReplay {
                 recorded ? launch.workingFolder() : Path.of("").toAbsolutePath().toString(),
                 variables,
                 launch.properties(),
-                launch.bind(),
-                true);
+                launch.dialect(),
+                Order.Bind.NONE,
+                true,
+                false);
     }
 
     private void feed(OutputStream process) {
         Thread feeder = new Thread(
                 () -> {
                     try (process) {
-                        if (rank == 0) {
+                        if (StandardInput.isFor(rank, spec.settings())) {
                             Files.copy(request.folder().resolve(StandardInput.SPOOL), process);
                         }
                     } catch (IOException noInputOrNoReader) {

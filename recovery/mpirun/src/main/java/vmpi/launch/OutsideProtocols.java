@@ -2,15 +2,13 @@ package vmpi.launch;
 
 import java.io.File;
 import java.net.MalformedURLException;
-import java.net.URL;
-import java.net.URLClassLoader;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.ServiceConfigurationError;
 import vmpi.job.JobSpec;
 import vmpi.mca.ConfigurationException;
 import vmpi.mca.Settings;
+import vmpi.node.ClassPaths;
 import vmpi.node.JavaLine;
 import vmpi.pml.Interposer;
 import vmpi.vprotocol.VLayer;
@@ -37,25 +35,13 @@ final class OutsideProtocols {
     }
 
     static void include(String classPath, Path workingFolder) {
-        List<URL> urls = new ArrayList<>();
+
         Thread thread = Thread.currentThread();
         try {
-            for (String entry : classPath.split(File.pathSeparator, -1)) {
-                for (File file : expand(workingFolder.resolve(entry).toFile())) {
-                    urls.add(file.toURI().toURL());
-                }
-            }
-            thread.setContextClassLoader(new URLClassLoader(urls.toArray(URL[]::new), thread.getContextClassLoader()));
+            thread.setContextClassLoader(ClassPaths.loader(classPath, workingFolder, thread.getContextClassLoader()));
             VLayer.framework();
         } catch (MalformedURLException | ServiceConfigurationError | LinkageError e) {
             throw new ConfigurationException("cannot load a protocol from the class path: " + e.getMessage() + ".");
         }
-    }
-
-    private static List<File> expand(File entry) {
-        File[] jars = entry.getName().equals("*")
-                ? entry.getAbsoluteFile().getParentFile().listFiles((folder, name) -> name.endsWith(".jar"))
-                : null;
-        return jars == null ? List.of(entry) : List.of(jars);
     }
 }

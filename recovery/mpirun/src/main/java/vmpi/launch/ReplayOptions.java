@@ -14,22 +14,19 @@ final class ReplayOptions {
     private static final int MAX_PORT = 65_535;
 
     @Option(
-            names = {"--replay", "-replay"},
+            names = "--replay",
             paramLabel = "DIR",
             description = "Replay one rank offline from the logs in this folder, which stays as it is.")
     private @Nullable Path folder;
 
-    @Option(
-            names = {"--rank", "-rank"},
-            paramLabel = "N",
-            description = "The rank to replay.")
+    @Option(names = "--rank", paramLabel = "N", description = "The rank to replay.")
     private @Nullable Integer rank;
 
     @Option(
-            names = {"--debug", "-debug"},
+            names = "--debug",
             paramLabel = "PORT",
             description = "The replayed rank waits for a Java debugger on this port of 127.0.0.1.")
-    private @Nullable Integer port;
+    private @Nullable String port;
 
     /** The command that replays a rank. */
     static String commandLine(Path folder, int rank) {
@@ -41,17 +38,21 @@ final class ReplayOptions {
         if (folder == null && rank == null && port == null) {
             return Optional.empty();
         }
+        if (folder == null && rank == null) {
+            throw new ConfigurationException(
+                    "--debug starts no debugger on a running job. Give java -agentlib:jdwp, or replay a rank with: mpirun --replay DIR --rank N --debug PORT.");
+        }
         if (folder == null || rank == null) {
             throw new ConfigurationException(
                     "a replay takes a folder and a rank: mpirun --replay DIR --rank N [--debug PORT].");
         }
-        if (port != null && (port < 0 || port > MAX_PORT)) {
+        if (port != null && (!port.matches("\\d{1,5}") || Integer.parseInt(port) > MAX_PORT)) {
             throw new ConfigurationException("--debug takes a port, from 0 to " + MAX_PORT + ".");
         }
         return Optional.of(new OfflineReplay.Request(
                 folder.toAbsolutePath().normalize(),
                 rank,
-                port == null ? OptionalInt.empty() : OptionalInt.of(port),
+                port == null ? OptionalInt.empty() : OptionalInt.of(Integer.parseInt(port)),
                 command));
     }
 }

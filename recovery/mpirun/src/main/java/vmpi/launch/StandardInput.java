@@ -9,15 +9,20 @@ import java.nio.ByteBuffer;
 import java.nio.channels.ClosedByInterruptException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import vmpi.error.Surroundings;
+import vmpi.mca.ConfigurationException;
+import vmpi.mca.Setting;
+import vmpi.mca.Settings;
 
 /**
- * Gives {@code mpirun}'s standard input to rank 0, and to each of its replacements from the start. One thread reads the
+ * Gives {@code mpirun}'s standard input to its reader, which is usually rank 0, and to each of its replacements from the start. One thread reads the
  * input, and one for each process feeds it.
  *
  * <p>A protected job keeps the input in an {@link InputSpool}. What that has no room for passes through a ring in memory, as
@@ -25,6 +30,13 @@ import vmpi.error.Surroundings;
  * script has read more than it holds.
  */
 final class StandardInput implements AutoCloseable {
+    static final Setting<String> READER = new Setting<>(
+            "mpi.stdin",
+            "0",
+            "a rank, all or none",
+            "Who gets standard input. Also --stdin.",
+            StandardInput::parseReader);
+
     static final String SPOOL = "stdin";
 
     private static final int RING_BYTES = 1 << 20;
@@ -40,20 +52,43 @@ final class StandardInput implements AutoCloseable {
 
     private final FileChannel input = new FileInputStream(FileDescriptor.in).getChannel();
 
-    /** Asked once: while the reader waits for input, the channel answers nothing else. */
+    /** Asked once: while a thread waits for input, the channel answers nothing else. */
     private final boolean isFile = hasSize();
 
     /** What the threads here have to say, until {@code mpirun}'s own thread takes it. */
     private final Queue<String> notes = new ConcurrentLinkedQueue<>();
 
     private final Queue<String> failures = new ConcurrentLinkedQueue<>();
-    private final Thread reader = daemon(this::readAll);
+    private final Thread source = daemon(this::readAll);
+    private final String reader;
+    private final int ranks;
     private final byte[] ring = new byte[RING_BYTES];
     private @Nullable InputSpool spool;
     private long readAheadBytes = RING_BYTES / 2;
     private long length;
     private long fed;
     private boolean ended;
+
+    StandardInput(Settings settings, int ranks) {
+        this.reader = settings.get(READER);
+        this.ranks = ranks;
+        if (!reader.equals("none") && IntStream.range(0, ranks).noneMatch(this::isFor)) {
+            throw new ConfigurationException(
+                    "--stdin is " + reader + ", and the job has ranks 0 to " + (ranks - 1) + ".");
+        }
+    }
+
+    static boolean isFor(int rank, Settings settings) {
+        return isFor(rank, settings.get(READER));
+    }
+
+    boolean isFor(int peer) {
+        return peer < ranks && isFor(peer, reader);
+    }
+
+    boolean hasManyReaders() {
+        return reader.equals("all");
+    }
 
     /** Hands over what the user must be told, such as where the kept input ends. */
     void takeNotes(Consumer<String> user) {
@@ -62,14 +97,14 @@ final class StandardInput implements AutoCloseable {
         }
     }
 
-    /** Why rank 0 cannot be given its input, which must stop the job. */
+    /** Why the reader cannot be given its input, which must stop the job. */
     Optional<String> takeFailure() {
         return Optional.ofNullable(failures.poll());
     }
 
     /** Spools into the job's folder from now on, after what an earlier run has left there. */
     synchronized void keepIn(Path folder, long quotaBytes) throws IOException {
-        // The pipe to rank 0 takes some input even if nobody reads it, and that must not use up the quota.
+        // The pipe to the reader takes some input even if nobody reads it, and that must not use up the quota.
         InputSpool opened = new InputSpool(folder, Math.max(RING_BYTES, quotaBytes));
         readAheadBytes = Math.min(opened.quotaBytes() / 4, isFile ? FILE_READ_AHEAD_BYTES : STREAM_READ_AHEAD_BYTES);
         if (length > RING_BYTES) {
@@ -86,14 +121,14 @@ final class StandardInput implements AutoCloseable {
 
     synchronized void feed(OutputStream process) {
         daemon(() -> feedAll(process)).start();
-        if (reader.getState() == Thread.State.NEW) {
-            reader.start();
+        if (source.getState() == Thread.State.NEW) {
+            source.start();
         }
     }
 
     @Override
     public void close() {
-        reader.interrupt();
+        source.interrupt();
     }
 
     private void readAll() {
@@ -160,7 +195,7 @@ final class StandardInput implements AutoCloseable {
         }
     }
 
-    /** Reading ahead never cuts the spool at its quota: only input that rank 0 is waiting for does. */
+    /** Reading ahead never cuts the spool at its quota: only input that the reader is waiting for does. */
     private synchronized boolean awaitRoom() throws InterruptedException {
         while (length - fed > aheadBytes()) {
             wait();
@@ -187,7 +222,8 @@ final class StandardInput implements AutoCloseable {
     }
 
     private void onCut(String reason) {
-        notes.add("no more of standard input is kept (" + reason + "). A crash of rank 0 now stops the job, which "
+        notes.add("no more of standard input is kept (" + reason + "). A crash of " + describeReader()
+                + " now stops the job, which "
                 + "can be resumed with the same input. Raise mpi.vprotocol.max.size, or read the input from a file.");
     }
 
@@ -212,7 +248,7 @@ final class StandardInput implements AutoCloseable {
             // Its replacement has a feeder of its own.
         } catch (UncheckedIOException e) {
             // The pipe stays open, or the program would take this for the end of its input.
-            failures.add("rank 0 cannot be given its standard input again: " + e.getMessage());
+            failures.add(describeReader() + " cannot be given its standard input again: " + e.getMessage());
         }
     }
 
@@ -243,6 +279,19 @@ final class StandardInput implements AutoCloseable {
         int count = (int) Math.min(Math.min(chunk.length, length - position), RING_BYTES - offset);
         System.arraycopy(ring, offset, chunk, 0, count);
         return count;
+    }
+
+    private String describeReader() {
+        return hasManyReaders() ? "a rank" : "rank " + reader;
+    }
+
+    private static boolean isFor(int rank, String reader) {
+        return reader.equals("all") || reader.equals(String.valueOf(rank));
+    }
+
+    private static String parseReader(String typed) {
+        String text = typed.toLowerCase(Locale.ROOT);
+        return text.equals("all") || text.equals("none") ? text : String.valueOf(Integer.parseUnsignedInt(text));
     }
 
     private static Thread daemon(Runnable task) {

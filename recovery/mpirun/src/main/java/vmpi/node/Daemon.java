@@ -33,6 +33,7 @@ import vmpi.net.Interfaces;
 import vmpi.net.Network;
 import vmpi.net.Secret;
 import vmpi.os.StopSignal;
+import vmpi.timer.AwakeTime;
 import vmpi.vprotocol.file.FileDisk;
 import vmpi.vprotocol.job.JobLogs;
 import vmpi.vprotocol.log.LogLimits;
@@ -43,6 +44,8 @@ import vmpi.vprotocol.log.LogLimits;
  */
 public final class Daemon {
     public static final String ADDRESS_FOLLOWS = "vmpi-daemon-at ";
+    /** A system property: ranks on {@code mpirun}'s host have a UTF-8 locale, so those here need one too. */
+    public static final String WANTS_UTF_8 = "vmpi.utf8";
 
     private static final long LONGEST_WAIT_MS = 10;
     /** How many time-outs it waits for a silent {@code mpirun}, which may only be suspended. A replaced daemon does no harm meanwhile. */
@@ -54,10 +57,11 @@ public final class Daemon {
     private final HostServer server;
     private final ControlLink<Order, Event> link;
     private final long timeoutNs;
-    private final ExecutorService feeder = Executors.newSingleThreadExecutor();
+    private final ExecutorService feeder = Executors.newCachedThreadPool();
     private Settings settings = Settings.DEFAULTS;
     private @Nullable Path folder;
     private boolean finished;
+    private boolean awaitsMpirun;
 
     private Daemon(LocalNode node, HostServer server, SocketChannel control, Duration timeout) throws IOException {
         this.node = node;
@@ -125,13 +129,14 @@ public final class Daemon {
 
     private void run() throws IOException {
         link.send(node.describe(true));
-        long heardNs = System.nanoTime();
-        long sentNs = heardNs;
+        long sentNs = System.nanoTime();
+        AwakeTime silence = new AwakeTime(sentNs);
         for (long waitMs = 0; !finished; ) {
             node.await(waitMs);
             long nowNs = System.nanoTime();
             boolean busy = false;
-            for (Order order; !finished && (order = link.receive()) != null; heardNs = nowNs) {
+            for (Order order; !finished && (order = link.receive()) != null; silence.restart(nowNs)) {
+                awaitsMpirun = order instanceof Order.Suspend;
                 carryOut(order);
                 busy = true;
             }
@@ -141,7 +146,7 @@ public final class Daemon {
                 sentNs = nowNs;
                 link.send(new Event.Alive());
             }
-            if (nowNs - heardNs > MAX_SILENT_TIMEOUTS * timeoutNs) {
+            if (!awaitsMpirun && silence.elapsedNs(nowNs) > MAX_SILENT_TIMEOUTS * timeoutNs) {
                 throw new IOException("mpirun has fallen silent");
             }
             link.flush();
@@ -151,13 +156,9 @@ public final class Daemon {
 
     private void carryOut(Order order) {
         if (order instanceof Order.Input input) {
-            // Only the first rank is given any, and may leave it unread for any time.
+            // A rank may leave it unread for any time. Its next piece comes only once it has taken this one.
             OutputStream stream = node.input(input.peer());
-            if (input.peer() == 0) {
-                feeder.execute(() -> feed(stream, input));
-            } else {
-                feed(stream, input);
-            }
+            feeder.execute(() -> feed(stream, input));
         } else if (order instanceof Order.Protect protect) {
             link.send(protect(protect));
         } else if (order instanceof Order.Finish finish) {

@@ -16,7 +16,7 @@ public final class JavaLine {
     /** Sends thread dumps and the like to standard error. */
     public static final String VM_OUTPUT_TO_ERROR = "-XX:+DisplayVMOutputToStderr";
 
-    private static final Set<String> TAKE_A_VALUE = Set.of(
+    public static final Set<String> TAKE_A_VALUE = Set.of(
             "-cp",
             "-classpath",
             "--class-path",
@@ -87,6 +87,13 @@ public final class JavaLine {
             }
         }
         return classPath;
+    }
+
+    /** The class, jar or source file that it runs. */
+    static String main(List<String> command) {
+        int main = mainIndex(command);
+        int jar = command.subList(0, Math.min(main, command.size() - 1)).indexOf("-jar");
+        return jar > 0 ? command.get(jar + 1) : main < command.size() ? command.get(main) : "";
     }
 
     /** Whether it starts a JVM that can use class data which was archived with no options. */

@@ -3,6 +3,7 @@ package vmpi.node;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.channels.Selector;
+import java.nio.file.InvalidPathException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,6 +25,7 @@ import vmpi.vprotocol.job.LoggedProgress;
 /** This host's processes. */
 public final class LocalNode implements HostNode {
     private final SessionFolder session = new SessionFolder();
+    private final ProgramDialect dialects = new ProgramDialect();
     private final Map<Integer, Running> running = new TreeMap<>();
     private final Queue<Event> pending = new ArrayDeque<>();
     private IntFunction<LoggedProgress> progress = peer -> LoggedProgress.NONE;
@@ -45,13 +47,10 @@ public final class LocalNode implements HostNode {
 
     /** Counting the cores takes time, and most jobs do not need it. */
     public Event.Ready describe(boolean withCores) {
-        int processors = Runtime.getRuntime().availableProcessors();
-        Cores cores = withCores ? Cores.ofThisHost() : null;
         return new Event.Ready(
                 session.path().toString(),
-                processors,
-                cores == null ? processors : cores.count(),
-                cores == null ? 1 : cores.sockets());
+                Runtime.getRuntime().availableProcessors(),
+                withCores ? Cores.ofThisHost().counts() : new int[0]);
     }
 
     /** Links that are registered with it end an {@link #await}. */
@@ -62,6 +61,10 @@ public final class LocalNode implements HostNode {
     /** Returns when some link can be read, or after {@code timeoutMs}; at once if that is 0. */
     public void await(long timeoutMs) throws IOException {
         session.await(timeoutMs);
+    }
+
+    public void suspendThisProcess() {
+        session.watchdog().signal("STOP", ProcessHandle.current().pid());
     }
 
     public void reportProgressFrom(IntFunction<LoggedProgress> source) {
@@ -79,6 +82,8 @@ public final class LocalNode implements HostNode {
                 rank.pipes().stopHolding();
                 rank.process().tree().terminate(nowNs);
             });
+        } else if (order instanceof Order.Signal signal) {
+            with(signal.peer(), rank -> rank.process().tree().signal(signal.name()));
         } else if (order instanceof Order.Notify notify) {
             with(notify.peer(), rank -> send(rank, notify.notice()));
         }
@@ -95,6 +100,7 @@ public final class LocalNode implements HostNode {
     @Override
     public boolean poll(Consumer<Event> events, long nowNs) throws IOException {
         this.nowNs = nowNs;
+        session.check(nowNs);
         for (Event event; (event = pending.poll()) != null; ) {
             events.accept(event);
         }
@@ -113,18 +119,19 @@ public final class LocalNode implements HostNode {
 
     private void launch(Order.Launch launch) {
         try {
-            RankCommand command = new RankCommand(launch);
+            session.prepareFor(launch.peer(), launch.incarnation());
+            RankCommand command = new RankCommand(launch, dialects.of(launch));
             ProcessTree tree = new ProcessTree(command.builder(session.path()), session.watchdog());
             running.put(
                     launch.peer(),
                     new Running(
                             launch, new RankProcess(tree), new Pipes(launch.peer(), tree.root(), !command.isJava())));
             pending.add(new Event.Started(launch.peer(), command.echo(), command.processors()));
-        } catch (IOException | ConfigurationException e) {
+        } catch (IOException | ConfigurationException | InvalidPathException e) {
             pending.add(new Event.Failed(
-                    e instanceof IOException
-                            ? "cannot start a rank: " + e.getMessage() + "."
-                            : String.valueOf(e.getMessage())));
+                    e instanceof ConfigurationException
+                            ? String.valueOf(e.getMessage())
+                            : "cannot start a rank: " + e.getMessage() + "."));
             pending.add(Event.Ended.of(launch.peer(), 1, LoggedProgress.NONE));
         }
     }

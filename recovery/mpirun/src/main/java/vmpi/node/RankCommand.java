@@ -13,19 +13,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import vmpi.control.Dialects;
+import vmpi.control.Dialect;
 import vmpi.control.Sessions;
 import vmpi.coordinator.Order;
 import vmpi.mca.ConfigurationException;
 import vmpi.os.Executables;
+import vmpi.os.RawText;
+import vmpi.os.UserEnvironment;
 
 /**
  * How a rank is started. vmpi's jar goes on the boot class path, so that it wins over any {@code mpi.jar} and works with
  * {@code -jar}, and is the agent that connects the JVM before {@code main}. A script's JVM gets both from a variable.
  */
 final class RankCommand {
-
-    private static final String JAR = System.getProperty("java.class.path");
 
     /** The archive of a rank's classes that the commands in {@code bin} have made for this JVM, if any. */
     private static final @Nullable String CLASS_DATA = System.getProperty("vmpi.rank.classes");
@@ -35,6 +35,8 @@ final class RankCommand {
             List.of("-XX:CompileCommand=quiet", "-XX:CompileCommand=dontinline,vmpi.shaded.net.openhft.*::*");
 
     private final Order.Launch launch;
+    private final Dialect dialect;
+    private final String jar;
     private final List<String> command;
     private final Path workingFolder;
     private final String processors;
@@ -42,15 +44,19 @@ final class RankCommand {
     private final Map<String, String> environment = new HashMap<>();
     private final byte[] echo;
 
-    RankCommand(Order.Launch launch) {
+    RankCommand(Order.Launch launch, Dialect dialect) {
         this.launch = launch;
+        this.dialect = dialect;
+        this.jar = OwnJars.of(dialect).toString();
         this.command = List.of(launch.command());
         this.workingFolder = Path.of(launch.workingFolder());
         String program = locate(command.get(0), workingFolder, launch.variables());
         environment.putAll(launch.variables());
+        if (Boolean.getBoolean(Daemon.WANTS_UTF_8) && UserEnvironment.isAscii() && !environment.containsKey("LANG")) {
+            environment.putIfAbsent("LC_CTYPE", "C.UTF-8");
+        }
         environment.computeIfPresent(JavaLine.CLASSPATH, (name, path) -> path + File.pathSeparator + ".");
-        processors =
-                launch.bind().unit().equals("none") ? "" : Cores.ofThisHost().processorsFor(launch.bind());
+        processors = launch.bind().isNone() ? "" : Cores.ofThisHost().processorsFor(launch.bind());
         if (!processors.isEmpty()) {
             Path taskset = Executables.onPath("taskset")
                     .orElseThrow(() ->
@@ -67,7 +73,7 @@ final class RankCommand {
             environment.put(TOOL_OPTIONS, all);
             echo = ("Picked up " + TOOL_OPTIONS + ": " + all + "\n").getBytes(UTF_8);
         }
-        words.addAll(JavaLine.arguments(command, JAR, environment.getOrDefault(JavaLine.CLASSPATH, ".")));
+        words.addAll(JavaLine.arguments(command, jar, environment.getOrDefault(JavaLine.CLASSPATH, ".")));
     }
 
     /** The processors that it is bound to; empty for all. */
@@ -85,25 +91,26 @@ final class RankCommand {
     }
 
     ProcessBuilder builder(Path session) {
-        ProcessBuilder builder = new ProcessBuilder(words).directory(workingFolder.toFile());
-        Map<String, String> variables = builder.environment();
-        variables.putAll(environment);
+        ProcessBuilder builder =
+                new ProcessBuilder().directory(workingFolder.toFile()).redirectErrorStream(launch.mergesErrors());
+        UserEnvironment.restore(builder.environment());
+        Map<String, String> variables = new HashMap<>(environment);
         variables.put("PWD", workingFolder.toString());
         variables.put(Sessions.FOLDER_VARIABLE, session.toString());
         variables.put(Sessions.NAME_VARIABLE, launch.name());
         variables.put(Sessions.INCARNATION_VARIABLE, String.valueOf(launch.incarnation()));
+        RawText.apply(builder, words, variables);
         return builder;
     }
 
     private List<String> jvmOptions(String program) {
         boolean plain = JavaLine.isPlain(command);
-        String olderApi = launch.properties().get(Dialects.OLDER_JAR);
 
         List<String> options = new ArrayList<>(List.of(
-                "-Xbootclasspath/a:" + (olderApi == null ? "" : olderApi + File.pathSeparator) + JAR,
+                "-Xbootclasspath/a:" + jar,
                 // Both load the agent, but -javaagent also adds a module, and the JVM then cannot use its archived
                 // module graph.
-                (plain ? "-agentlib:instrument=" : "-javaagent:") + JAR,
+                (plain ? "-agentlib:instrument=" : "-javaagent:") + jar,
                 // A killed JVM would leave its counters behind, in shared memory.
                 "-XX:+PerfDisableSharedMem",
                 "-Dsun.misc.unsafe.memory.access=allow"));
@@ -122,7 +129,7 @@ final class RankCommand {
             // classes.
             options.add("-XX:CompileCommand=CompileThresholdScaling,vmpi.shaded.org.objectweb.*::*,8.0");
         }
-        if (CLASS_DATA != null && plain && olderApi == null && isThisJava(program)) {
+        if (CLASS_DATA != null && plain && dialect == Dialect.own() && isThisJava(program)) {
             // Without -Xlog, a JVM that cannot use all of the archive prints a warning.
             options.addAll(List.of("-XX:SharedArchiveFile=" + CLASS_DATA, "-Xlog:cds*=off", "-Xlog:cds*=off:stderr"));
         }
@@ -155,7 +162,7 @@ final class RankCommand {
     }
 
     private static String variable(String name, Map<String, String> given) {
-        return given.getOrDefault(name, System.getenv().getOrDefault(name, ""));
+        return given.getOrDefault(name, UserEnvironment.variables().getOrDefault(name, ""));
     }
 
     /** The JVM splits the variable at blanks outside quotes, and knows no backslash. */

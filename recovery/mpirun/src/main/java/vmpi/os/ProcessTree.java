@@ -65,7 +65,16 @@ public final class ProcessTree {
             root.toHandle().destroyForcibly();
             jvm.ifPresent(ProcessHandle::destroyForcibly);
             descendants.forEach(ProcessHandle::destroyForcibly);
-            watchdog.kill(root.pid());
+            watchdog.signal("KILL", -root.pid());
+        }
+    }
+
+    /** {@code QUIT} makes a JVM print its threads, and would end a script. Any other goes to the whole group. */
+    public void signal(String name) {
+        if (!name.equals("QUIT")) {
+            watchdog.signal(name, -root.pid());
+        } else {
+            jvm.filter(ProcessHandle::isAlive).ifPresent(process -> watchdog.signal(name, process.pid()));
         }
     }
 

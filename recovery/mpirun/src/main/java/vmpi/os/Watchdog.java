@@ -12,12 +12,12 @@ import java.nio.file.Path;
  */
 public final class Watchdog implements AutoCloseable {
     private static final String SCRIPT = """
-            trap '' HUP INT TERM
+            trap '' HUP INT TERM TSTP USR1 USR2
             groups=' '
-            while read -r order group; do
+            while read -r order group signal; do
               case $order in
                 watch) groups="$groups$group " ;;
-                kill) kill -s KILL -- "-$group" ;;
+                signal) kill -s "$signal" -- "$group" ;;
                 forget) groups="${groups%% $group *} ${groups#* $group }" ;;
               esac
             done
@@ -41,8 +41,9 @@ public final class Watchdog implements AutoCloseable {
         orders.println("watch " + group);
     }
 
-    void kill(long group) {
-        orders.println("kill " + group);
+    /** A negative target is a group. */
+    public void signal(String name, long target) {
+        orders.println("signal " + target + " " + name);
     }
 
     void forget(long group) {

@@ -1,11 +1,5 @@
 package vmpi.place;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -21,67 +15,51 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import vmpi.mca.ConfigurationException;
-import vmpi.mca.Units;
+import vmpi.mca.Setting;
 
 /** Reads the ways in which hosts are listed. Each method throws a {@link ConfigurationException} that names the mistake. */
 public final class HostLists {
+    public static final Setting<String> DEFAULT_FILE = Setting.text(
+            "mpi.default.hostfile",
+            "",
+            "The hostfile of a job that names no hosts and has no allocation. Also --default-hostfile.");
+
     /** It must not begin like an option, since it becomes a word of {@code ssh}'s command line. */
     private static final Pattern HOST = Pattern.compile("((?:\\w[\\w.-]*@)?)(\\w[\\w.-]*)(?::(\\S*))?");
 
     private static final Pattern SLURM_GROUP = Pattern.compile("(?:[^,\\[]|\\[[^]]*])+");
     private static final Pattern SLURM_RANGES = Pattern.compile("\\[([^]]*)]");
     private static final Pattern SLURM_COUNT = Pattern.compile("(\\d+)(?:\\(x(\\d+)\\))?");
-    private static final int LONGEST_FILE = 16 << 20;
+    private static final int LAST_PORT = 65_535;
 
     private HostLists() {}
 
     public static List<Slots> ofFile(Path file) {
-        try (InputStream in = Files.newInputStream(file)) {
-            byte[] bytes = in.readNBytes(LONGEST_FILE + 1);
-            if (bytes.length > LONGEST_FILE) {
-                throw new ConfigurationException(
-                        "the hostfile " + file + " is longer than " + Units.bytes(LONGEST_FILE) + ".");
-            }
-            List<Slots> hosts = ofText(new String(bytes, UTF_8).replace("\uFEFF", ""), file.toString());
-            if (hosts.isEmpty()) {
-                throw new ConfigurationException("the hostfile " + file + " names no host.");
-            }
-            return hosts;
-        } catch (IOException e) {
-            throw new ConfigurationException("cannot read the hostfile " + file
-                    + (e instanceof NoSuchFileException ? ": it does not exist." : ": " + e + "."));
+        List<Slots> hosts = ofText(TypedFile.read(file, "hostfile"), file.toString());
+        if (hosts.isEmpty()) {
+            throw new ConfigurationException("the hostfile " + file + " names no host.");
         }
+        return hosts;
     }
 
-    /** Reads the lines of a hostfile. */
+    /** Reads the lines of a hostfile, with an entry for each. */
     public static List<Slots> ofText(String text, String source) {
         List<Slots> hosts = new ArrayList<>();
-        int number = 0;
-        for (String line : text.lines().toList()) {
-            number++;
-            String words = line.replaceFirst("#.*", "")
-                    .replaceAll("\\h+", " ")
-                    .replaceAll(" ?([=:]) ?", "$1")
-                    .strip();
-            try {
-                if (!words.isEmpty()) {
-                    hosts.add(ofLine(words.split(" ", -1)));
-                }
-            } catch (IllegalArgumentException e) {
-                throw new ConfigurationException(source + ", line " + number + ": " + e.getMessage()
-                        + ". Expected HOST [slots=N] [max_slots=N], or HOST:N.");
-            }
-        }
-        return merge(hosts);
+        TypedFile.forEachLine(
+                text,
+                source,
+                "HOST [slots=N] [max_slots=N] [port=N] [username=NAME], or HOST:N",
+                line -> hosts.add(ofLine(line.replaceAll(" ?([=:]) ?", "$1").split(" ", -1))));
+        return hosts;
     }
 
     /** Reads {@code a,b:2}, in which a bare name is one slot. */
     public static List<Slots> ofOption(String list) {
         try {
-            return merge(Arrays.stream(list.split(",", -1))
-                    .map(word -> ofLine(new String[] {word.strip()}))
-                    .map(host -> new Slots(host.host(), Math.max(1, host.count()), host.max()))
-                    .toList());
+            return Arrays.stream(list.split(",", -1))
+                    .map(word -> ofLine(word.strip()))
+                    .map(host -> host.withCount(Math.max(1, host.count())))
+                    .toList();
         } catch (IllegalArgumentException e) {
             throw new ConfigurationException(
                     "--host is \"" + list + "\": " + e.getMessage() + ". Expected HOST[:N],...");
@@ -115,28 +93,45 @@ public final class HostLists {
         return hosts.stream().map(Slots::toString).collect(Collectors.joining("\n"));
     }
 
-    private static Slots ofLine(String[] words) {
+    static Slots ofLine(String... words) {
         Matcher host = HOST.matcher(words[0]);
         if (!host.matches()) {
             throw new IllegalArgumentException("\"" + words[0] + "\" is not a host's name");
         }
         int count = host.group(3) == null ? 0 : count(host.group(3));
         int max = Slots.UNLIMITED;
+        int port = 0;
+        String login = host.group(1);
+        String cores = "";
         for (String word : Arrays.copyOfRange(words, 1, words.length)) {
             String[] parts = word.split("=", 2);
             switch (parts.length == 2 ? parts[0].toLowerCase(Locale.ROOT).replace('-', '_') : "") {
                 case "slots", "cpu", "count" -> count = count(parts[1]);
-                case "max_slots", "slots_max" -> max = count(parts[1]);
+                case "max_slots", "slots_max", "max_cpu", "cpu_max", "max_count", "count_max" -> max = count(parts[1]);
+                case "port" -> port = port(parts[1]);
+                case "username", "user_name" -> login = login(parts[1]);
+                case "bound_to" -> cores = Rankfile.checkedCores(parts[1]);
                 default -> throw new IllegalArgumentException("\"" + word + "\" is not understood");
             }
         }
         if (count > max) {
             throw new IllegalArgumentException("slots=" + count + " exceeds max_slots=" + max);
         }
-        return new Slots(
-                host.group(1) + host.group(2).toLowerCase(Locale.ROOT),
-                count == 0 && max != Slots.UNLIMITED ? max : count,
-                max);
+        return new Slots(login + host.group(2), count == 0 && max != Slots.UNLIMITED ? max : count, max, port, cores);
+    }
+
+    private static int port(String text) {
+        if (!text.matches("[1-9]\\d{0,4}") || Integer.parseInt(text) > LAST_PORT) {
+            throw new IllegalArgumentException("\"" + text + "\" is not a port");
+        }
+        return Integer.parseInt(text);
+    }
+
+    private static String login(String name) {
+        if (!name.matches("\\w[\\w.-]*")) {
+            throw new IllegalArgumentException("\"" + name + "\" is not a user's name");
+        }
+        return name + "@";
     }
 
     private static int count(String text) {
@@ -146,10 +141,10 @@ public final class HostLists {
         return Integer.parseInt(text);
     }
 
-    /** Joins the entries that name the same host. */
+    /** Joins the entries that name the same host, in any case. The first spelling stays, since Slurm and ssh compare case. */
     public static List<Slots> merge(List<Slots> hosts) {
         Map<String, Slots> byName = new LinkedHashMap<>();
-        hosts.forEach(host -> byName.merge(host.host(), host, Slots::plus));
+        hosts.forEach(host -> byName.merge(host.host().toLowerCase(Locale.ROOT), host, Slots::plus));
         return List.copyOf(byName.values());
     }
 

@@ -12,10 +12,15 @@ class HostListsTest {
     @Test
     void aHostfileIsReadAsPeopleTypeIt() {
         String text =
-                "# cluster\r\nN1\r\n\r\n n1\t# again\r\nn2\tSLOTS = 4  max-slots=6\r\nme@n3:2\r\nn4 max_slots=3\r\nn5";
-        assertThat(HostLists.toText(HostLists.ofText(text, "hosts")).lines())
+                "# cluster\r\nN1\r\n\r\n n1\t# again\r\nn2\tSLOTS = 4  max-slots=6\r\nme@n3:2\r\nn4 max_slots=3\r\nn5 Port=2222 username = you";
+        assertThat(HostLists.toText(HostLists.merge(HostLists.ofText(text, "hosts")))
+                        .lines())
                 .containsExactly(
-                        "n1 slots=2", "n2 slots=4 max_slots=6", "me@n3 slots=2", "n4 slots=3 max_slots=3", "n5");
+                        "N1 slots=2",
+                        "n2 slots=4 max_slots=6",
+                        "me@n3 slots=2",
+                        "n4 slots=3 max_slots=3",
+                        "you@n5 port=2222");
     }
 
     @ParameterizedTest
@@ -27,7 +32,9 @@ class HostListsTest {
                 "-oProxyCommand=x",
                 "n2;reboot",
                 "n2 slots=3 max_slots=2",
-                "n2 4"
+                "n2 4",
+                "n2 port=70000",
+                "n2 username=-oProxyCommand"
             })
     void aBadLineIsNamed(String line) {
         assertThatThrownBy(() -> HostLists.ofText("n1\n" + line, "hosts")).hasMessageStartingWith("hosts, line 2: ");
@@ -35,7 +42,9 @@ class HostListsTest {
 
     @Test
     void aBareNameInAnOptionIsOneSlot() {
-        assertThat(HostLists.toText(HostLists.ofOption("a,b:2, a")).lines()).containsExactly("a slots=2", "b slots=2");
+        assertThat(HostLists.toText(HostLists.merge(HostLists.ofOption("a,b:2, a")))
+                        .lines())
+                .containsExactly("a slots=2", "b slots=2");
     }
 
     @Test

@@ -22,6 +22,10 @@ class RankMapperTest {
         "a max_slots=1;b:1, slot,   map,  4, abbb",
         "a;b,         ppr:3:node,   map,  0, aaabbb",
         "a;b,         ppr:1:socket, map,  0, aabb",
+        "a:1;b:2,     node,         map,  6, ababab",
+        "a:4;b:4,     ppr:2:socket, socket:span, 0, aabbaabb",
+        "a;b;a,       seq,          map,  3, aba",
+        "a:2;b:2,     slot:PE=2,    map,  0, aabb",
         "a;b,         slot:PE=2,    map,  0, aabb"
     })
     void ranksGoWhereOpenMpiPutsThem(String hosts, String mapBy, String rankBy, int ranks, String expected) {
@@ -37,7 +41,9 @@ class RankMapperTest {
 
     private static List<String> map(String hosts, String mapBy, String rankBy, int ranks) {
         Settings settings = Settings.DEFAULTS.with(Mapping.MAP_BY, mapBy).with(Mapping.RANK_BY, rankBy);
-        return new RankMapper(settings, host -> new RankMapper.Size(4, 2))
-                .map(HostLists.ofText(hosts.replace(';', '\n'), "hosts"), ranks);
+        return new RankMapper(settings, (host, unit) -> unit == Unit.SOCKET ? 2 : 4)
+                .map(HostLists.ofText(hosts.replace(';', '\n'), "hosts"), ranks).stream()
+                        .map(Slots::host)
+                        .toList();
     }
 }

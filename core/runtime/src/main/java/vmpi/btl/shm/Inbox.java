@@ -1,71 +1,88 @@
 package vmpi.btl.shm;
 
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
-import vmpi.error.Surroundings;
-import vmpi.memory.UninterruptibleFiles;
+import org.agrona.BitUtil;
+import org.agrona.UnsafeApi;
 
 /**
- * The folder in which new rings to one rank wait to be picked up. A ring's name gives its sender and the incarnations
- * at both ends. It gets that name once it is initialised, and is unlinked once the receiver has mapped it or has been
- * replaced.
+ * The head of a process's file, where senders announce their rings to it. Whoever comes first creates the file. Native
+ * byte order; it never outlives its job, so it has no version.
+ *
+ * <pre>
+ * word 0      how many announcements there have been, so that the receiver looks only when there may be a new one
+ * word 1      how many senders' words are backed by memory
+ * word 2      how many JVMs have owned the file, one after another, as in a script
+ * word 8 + s  0, or sender s's incarnation plus 1 in the high half, and its ring's offset in its own file in the low one
+ * </pre>
+ *
+ * The last word of each page is skipped. Writing to that backs the page, and harms nobody who is using it.
  */
 final class Inbox {
-    record RingName(int sender, int senderIncarnation, int receiverIncarnation) {
-        static RingName parse(String name) {
-            String[] parts = name.split("-", -1);
-            return new RingName(Integer.parseInt(parts[0]), Integer.parseInt(parts[1]), Integer.parseInt(parts[2]));
+    static final int BYTES = 64 << 10;
+
+    private static final int RINGS = 0;
+    private static final int SENDERS = Long.BYTES;
+    private static final int OWNERS = 2 * Long.BYTES;
+    private static final int FIRST_SENDER = 8;
+    private static final int PAGE_WORDS = SharedFile.PAGE / Long.BYTES;
+
+    private final long base;
+    private long heard;
+
+    Inbox(SharedFile own) {
+        base = own.address();
+    }
+
+    static void announce(Path receiver, int sender, int incarnation, int ring) {
+        int offset = offsetOf(sender);
+        int bytes = BitUtil.align(offset + 1, SharedFile.PAGE);
+        SharedFile file = SharedFile.create(receiver, bytes, bytes);
+        long base = file.address();
+        UnsafeApi.putLongRelease(null, base + offset, (incarnation + 1L) << 32 | ring);
+        for (long known; (known = UnsafeApi.getLongAcquire(null, base + SENDERS)) <= sender; ) {
+            UnsafeApi.compareAndSetLong(null, base + SENDERS, known, sender + 1L);
         }
+        UnsafeApi.getAndAddLong(null, base + RINGS, 1);
+        file.close();
+    }
 
-        @Override
-        public String toString() {
-            return sender + "-" + senderIncarnation + "-" + receiverIncarnation;
+    /** Returns how many JVMs have owned the file before this one. */
+    long takeOver() {
+        return UnsafeApi.getAndAddLong(null, base + OWNERS, 1);
+    }
+
+    /** Whether there has been an announcement since the last call. */
+    boolean hasNews() {
+        long rings = UnsafeApi.getLongAcquire(null, base + RINGS);
+        if (rings == heard) {
+            return false;
         }
+        heard = rings;
+        return true;
     }
 
-    private static final String UNFINISHED = "new-";
-
-    private final Path folder;
-
-    Inbox(Path sharedMemory, int receiver) {
-        folder = sharedMemory.resolve("to-" + receiver);
-        folder.toFile().mkdir();
+    /** Makes the next {@link #hasNews} true. */
+    void lookAgain() {
+        heard = -1;
     }
 
-    Path unfinished(RingName ring) {
-        return folder.resolve(UNFINISHED + ring);
+    /** No sender from this one on has announced a ring. */
+    int senders() {
+        return (int) UnsafeApi.getLongAcquire(null, base + SENDERS);
     }
 
-    Path path(RingName ring) {
-        return folder.resolve(ring.toString());
+    /** The offset of the ring that this incarnation has announced; 0 for none. */
+    int ringOf(int sender, int incarnation) {
+        long word = UnsafeApi.getLongAcquire(null, base + offsetOf(sender));
+        return word >>> 32 == incarnation + 1L ? (int) word : 0;
     }
 
-    void publish(RingName ring) {
-        try {
-            Files.move(unfinished(ring), path(ring));
-        } catch (IOException e) {
-            throw Surroundings.fault("cannot rename shared memory in " + folder, e);
-        }
+    void remove(int sender, int incarnation, int ring) {
+        UnsafeApi.compareAndSetLong(null, base + offsetOf(sender), (incarnation + 1L) << 32 | ring, 0);
     }
 
-    List<RingName> waiting() {
-        List<RingName> rings = new ArrayList<>();
-        try {
-            for (String name : UninterruptibleFiles.names(folder)) {
-                if (!name.startsWith(UNFINISHED)) {
-                    rings.add(RingName.parse(name));
-                }
-            }
-        } catch (IOException e) {
-            throw Surroundings.fault("cannot list shared memory in " + folder, e);
-        }
-        return rings;
-    }
-
-    void remove(RingName ring) {
-        path(ring).toFile().delete();
+    private static int offsetOf(int sender) {
+        int word = FIRST_SENDER + sender;
+        return (word + word / (PAGE_WORDS - 1)) * Long.BYTES;
     }
 }

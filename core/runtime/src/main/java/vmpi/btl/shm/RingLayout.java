@@ -2,15 +2,15 @@ package vmpi.btl.shm;
 
 import org.agrona.BitUtil;
 import vmpi.btl.Fragment;
-import vmpi.btl.FragmentSizes;
 
 /**
- * A ring is a page of control words and a chain of chunks. Its writer reuses the chunks that the reader has left, and
+ * A ring is a control block and a chain of chunks, all in its writer's {@link Arena}. Its writer reuses the chunks that the reader has left, and
  * takes new ones when the reader lags, so that a busy receiver does not hold up its senders. Native byte order; a ring
  * never outlives its job, so it has no version.
  *
  * <pre>
- * control page  0-7    how many chunks the reader has left behind
+ * control block 0-7    how many chunks the reader has left behind
+ *               8-11   the offset of the first chunk
  * frame         0-7    the flag: a stamp in the high half, the payload's length in the low one; written last
  *               8-47   the fragment's header
  *               48-63  a payload of up to 16 bytes, which so shares the flag's cache line
@@ -22,7 +22,7 @@ import vmpi.btl.FragmentSizes;
  */
 final class RingLayout {
     static final int CHUNKS_LEFT = 0;
-    static final int FIRST_CHUNK = 4096;
+    static final int FIRST_CHUNK = Long.BYTES;
     static final int LINE = 64;
     static final int HEADER = Long.BYTES;
     static final int FIRST_STAMP = 1;
@@ -31,9 +31,9 @@ final class RingLayout {
 
     private RingLayout() {}
 
-    /** Room for the longest frame and a link. */
-    static int chunkBytes(FragmentSizes sizes) {
-        return BitUtil.align(frameBytes(sizes.longestPayload()) + LINE, FIRST_CHUNK);
+    /** Room for a frame and a link. Processors fetch cache lines in pairs, which two rings must not share. */
+    static int chunkBytes(int payload) {
+        return BitUtil.align(frameBytes(payload) + LINE, 2 * LINE);
     }
 
     static int payloadOffset(int length) {

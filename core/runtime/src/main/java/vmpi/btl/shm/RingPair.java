@@ -42,10 +42,7 @@ final class RingPair implements Lane {
     }
 
     void close() {
-        if (writer != null) {
-            writer.close();
-            writer = null;
-        }
+        writer = null;
         if (reader != null) {
             reader.close();
             reader = null;

@@ -1,6 +1,5 @@
 package vmpi.btl.shm;
 
-import java.nio.file.Path;
 import org.agrona.UnsafeApi;
 import vmpi.btl.Btl;
 import vmpi.btl.Fragment;
@@ -11,18 +10,22 @@ final class RingReader {
     private final int peer;
     private final SharedFile file;
     private final long base;
+    private final long control;
     private final Fragment fragment;
     private final Region memory;
     private long chunksLeft;
-    private int offset = RingLayout.FIRST_CHUNK;
+    private int offset;
     private int stamp = RingLayout.FIRST_STAMP;
 
-    RingReader(int peer, Path path, Fragment userFragment) {
+    RingReader(int peer, SharedFile file, int ring, Fragment userFragment) {
         this.peer = peer;
-        this.file = new SharedFile(path, 0);
+        this.file = file;
         this.base = file.address();
+        this.control = base + ring;
+        this.offset = UnsafeApi.getInt(control + RingLayout.FIRST_CHUNK);
         this.memory = file.memory();
         this.fragment = userFragment;
+        file.closeDescriptor();
     }
 
     int peer() {
@@ -41,7 +44,7 @@ final class RingReader {
             }
             stamp++;
             offset = ~(int) flag;
-            UnsafeApi.putLongRelease(null, base + RingLayout.CHUNKS_LEFT, ++chunksLeft);
+            UnsafeApi.putLongRelease(null, control + RingLayout.CHUNKS_LEFT, ++chunksLeft);
         }
     }
 

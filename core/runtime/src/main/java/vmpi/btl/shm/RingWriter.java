@@ -1,8 +1,6 @@
 package vmpi.btl.shm;
 
-import java.nio.file.Path;
 import org.agrona.UnsafeApi;
-import org.agrona.collections.IntArrayList;
 import org.agrona.collections.IntArrayQueue;
 import vmpi.btl.Fragment;
 import vmpi.jit.DontInline;
@@ -10,49 +8,37 @@ import vmpi.memory.Region;
 
 /** The sending end of a ring. A frame that a kill leaves half written has no flag, and so does not exist. */
 final class RingWriter {
-    /** Pipelined pieces wait once this many chunks are unread. */
-    private static final int WINDOW_CHUNKS = 8;
-
-    /** A ring outgrows its window only while this much shared memory is left for other rings to start. */
-    private static final long RESERVE_BYTES = 32 << 20;
-
-    private static final int NO_CHUNK = -1;
-
-    private final SharedFile file;
+    private final Arena arena;
     private final long base;
-    private final int chunkBytes;
-    private final int fileBytes;
+    private final int control;
     private final IntArrayQueue unread = new IntArrayQueue();
-    private final IntArrayList spare = new IntArrayList();
     private long chunksReclaimed;
-    private int restingChunks;
-    private int unallocated;
-    private int chunk = RingLayout.FIRST_CHUNK;
-    private int offset = RingLayout.FIRST_CHUNK;
+    private int chunk;
+    private int chunkEnd;
+    private int offset;
     private int stamp = RingLayout.FIRST_STAMP;
 
-    /**
-     * A chunk is reused only after {@code restingBytes} of other chunks. By then it has left the reader's cache. Taking
-     * its cache lines back from the reader would take three times as long as the copy.
-     */
-    RingWriter(Path path, int chunkBytes, long backlogBytes, int restingBytes) {
-        this.restingChunks = restingBytes / chunkBytes;
-        long chunks = Math.min(2 * backlogBytes, 1 << 30) / chunkBytes + WINDOW_CHUNKS + restingChunks;
-        this.chunkBytes = chunkBytes;
-        this.fileBytes = Math.toIntExact(RingLayout.FIRST_CHUNK + chunks * chunkBytes);
-        this.file = new SharedFile(path, fileBytes);
-        this.base = file.address();
-        // With a second chunk from the start, the ring works however short of memory the system becomes.
-        this.unallocated = RingLayout.FIRST_CHUNK + 2 * chunkBytes;
-        if (!file.allocate(0, unallocated)) {
-            throw file.exhausted();
-        }
-        spare.addInt(RingLayout.FIRST_CHUNK + chunkBytes);
+    RingWriter(Arena arena) {
+        this.arena = arena;
+        this.base = arena.address();
+        this.control = arena.require(arena.takeSmallest());
+        this.chunk = arena.require(arena.takeSmallest());
+        this.offset = Arena.offsetOf(chunk);
+        this.chunkEnd = offset + arena.bytesOf(chunk);
+        UnsafeApi.putLong(base + offset, 0);
+        UnsafeApi.putLong(base + location() + RingLayout.CHUNKS_LEFT, 0);
+        UnsafeApi.putInt(base + location() + RingLayout.FIRST_CHUNK, offset);
+        arena.add(this);
+    }
+
+    /** The offset by which the reader finds it. */
+    int location() {
+        return Arena.offsetOf(control);
     }
 
     boolean write(Fragment fragment) {
         int length = fragment.length();
-        if (!fits(length) && !link(fragment.isPipelined())) {
+        if (!fits(length) && !makeRoom(length, fragment.isPipelined())) {
             return false;
         }
         fragment.read(null, base + offset + RingLayout.payloadOffset(length));
@@ -71,12 +57,34 @@ final class RingWriter {
         return true;
     }
 
-    void close() {
-        file.close();
+    /** Gives the arena the chunks that the reader has left. */
+    void reclaim() {
+        long left = UnsafeApi.getLongAcquire(null, base + location() + RingLayout.CHUNKS_LEFT);
+        for (; chunksReclaimed < left; chunksReclaimed++) {
+            arena.give(unread.pollInt());
+        }
+    }
+
+    /** Another ring needs a chunk of this size. If the current one would do, it comes back once the reader has left it. */
+    void leaveChunkOf(int bytes) {
+        int next = arena.bytesOf(chunk) >= bytes ? arena.takeSmallest() : Arena.NO_CHUNK;
+        if (next != Arena.NO_CHUNK) {
+            link(next);
+        }
+    }
+
+    /** The reader has died, so all chunks are free. */
+    void abandon() {
+        arena.remove(this);
+        arena.give(control);
+        arena.give(chunk);
+        while (!unread.isEmpty()) {
+            arena.give(unread.pollInt());
+        }
     }
 
     private boolean fits(int length) {
-        return offset + RingLayout.frameBytes(length) + RingLayout.LINE <= chunk + chunkBytes;
+        return offset + RingLayout.frameBytes(length) + RingLayout.LINE <= chunkEnd;
     }
 
     private void finish(long word0, long word1, long word2, long word3, long word4, int length) {
@@ -92,17 +100,25 @@ final class RingWriter {
     }
 
     @DontInline
-    private boolean link(boolean pipelined) {
+    private boolean makeRoom(int length, boolean pipelined) {
         reclaim();
-        int next = pipelined && unread.size() >= WINDOW_CHUNKS ? NO_CHUNK : takeChunk();
-        if (next == NO_CHUNK) {
+        int next = pipelined && unread.size() >= Arena.WINDOW_CHUNKS
+                ? Arena.NO_CHUNK
+                : arena.take(this, RingLayout.frameBytes(length) + RingLayout.LINE, pipelined);
+        if (next == Arena.NO_CHUNK) {
             return false;
         }
+        link(next);
+        return true;
+    }
+
+    private void link(int next) {
+        int start = Arena.offsetOf(next);
         unread.addInt(chunk);
         chunk = next;
-        prepare(next);
-        publish(~next, next);
-        return true;
+        chunkEnd = start + arena.bytesOf(next);
+        prepare(start);
+        publish(~start, start);
     }
 
     /** The reader looks at {@code next} after this frame, so old payload there must not look like a frame's flag. */
@@ -115,36 +131,5 @@ final class RingWriter {
     private void publish(int lowHalf, int next) {
         UnsafeApi.putLongRelease(null, base + offset, RingLayout.flag(stamp++, lowHalf));
         offset = next;
-    }
-
-    private void reclaim() {
-        long left = UnsafeApi.getLongAcquire(null, base + RingLayout.CHUNKS_LEFT);
-        for (; chunksReclaimed < left; chunksReclaimed++) {
-            spare.addInt(unread.pollInt());
-        }
-    }
-
-    private int takeChunk() {
-        if (spare.size() <= restingChunks) {
-            if (grow()) {
-                return unallocated - chunkBytes;
-            }
-            if (spare.isEmpty()) {
-                return NO_CHUNK;
-            }
-            restingChunks = spare.size() - 1;
-        }
-        return spare.removeAt(spare.size() - 1 - restingChunks);
-    }
-
-    private boolean grow() {
-        boolean withinWindow = spare.isEmpty() && unread.size() < WINDOW_CHUNKS;
-        boolean grown = unallocated + chunkBytes <= fileBytes
-                && (withinWindow || file.spareBytes() > RESERVE_BYTES)
-                && file.allocate(unallocated, chunkBytes);
-        if (grown) {
-            unallocated += chunkBytes;
-        }
-        return grown;
     }
 }

@@ -2,35 +2,42 @@ package vmpi.btl.shm;
 
 import java.nio.file.Path;
 import java.util.Arrays;
+import org.agrona.BitUtil;
 import org.agrona.collections.ArrayUtil;
+import org.jspecify.annotations.Nullable;
 import vmpi.btl.Btl;
 import vmpi.btl.BtlComponent.Context;
 import vmpi.btl.Fragment;
 import vmpi.btl.Lane;
-import vmpi.btl.shm.Inbox.RingName;
+import vmpi.name.SharedFileNames;
 
 /** Makes rings to the peers that this rank sends to, and picks up the rings that peers have made to it. */
 final class ShmBtl implements Btl {
-    /**
-     * The most memory that one ring, and all of a rank's rings, may use to delay the reuse of chunks. See
-     * {@link RingWriter}.
-     */
-    private static final int RESTING_BYTES = 2 << 20;
+    /** The address space of an arena, which every reader maps. */
+    private static final int LEAST_ARENA_BYTES = 32 << 20;
 
-    private static final int ALL_RESTING_BYTES = 8 << 20;
+    private static final int MOST_ARENA_BYTES = 768 << 20;
 
     private final Path folder;
     private final Context context;
+    private final SharedFile file;
     private final Inbox inbox;
-    private final Doorbell bell;
+    private final int arenaBytes;
+    private @Nullable Arena arena;
     private RingPair[] pairs = {};
     private RingReader[] readers = new RingReader[0];
 
+    /** The file has two arenas. A script's next JVM takes the other, since peers may still be reading what the last one sent. */
     ShmBtl(Path folder, Context context) {
         this.folder = folder;
         this.context = context;
-        this.inbox = new Inbox(folder, context.self());
-        this.bell = new Doorbell(folder, context.self());
+        long wanted = LEAST_ARENA_BYTES + 2 * Math.min(context.backlogBytes(), MOST_ARENA_BYTES);
+        this.arenaBytes = BitUtil.align((int) Math.min(wanted, MOST_ARENA_BYTES), SharedFile.PAGE);
+        this.file = SharedFile.create(
+                fileOf(context.self(), context.incarnation()),
+                SharedFile.PAGE,
+                Inbox.BYTES + 2 * arenaBytes + SharedFile.PAGE);
+        this.inbox = new Inbox(file);
     }
 
     @Override
@@ -41,12 +48,13 @@ final class ShmBtl implements Btl {
     @Override
     public boolean send(int peer, Fragment fragment) {
         RingWriter writer = pair(peer).writer;
-        return (writer == null ? connect(peer) : writer).write(fragment);
+        writer = writer == null ? connect(peer) : writer;
+        return writer != null && writer.write(fragment);
     }
 
     @Override
     public int poll(Receiver receiver) {
-        if (bell.hasRung()) {
+        if (inbox.hasNews()) {
             pickUpRings();
         }
         int fragments = 0;
@@ -67,9 +75,12 @@ final class ShmBtl implements Btl {
     public void reset(int peer, int incarnation) {
         RingPair pair = pair(peer);
         readers = Arrays.stream(readers).filter(reader -> reader.peer() != peer).toArray(RingReader[]::new);
+        if (pair.writer != null) {
+            pair.writer.abandon();
+        }
         pair.close();
         pair.incarnation = incarnation;
-        bell.forget();
+        inbox.lookAgain();
     }
 
     @Override
@@ -78,42 +89,64 @@ final class ShmBtl implements Btl {
         for (RingPair pair : pairs) {
             pair.close();
         }
-        bell.close();
+        file.close();
     }
 
-    private RingWriter connect(int peer) {
-        Inbox theirs = new Inbox(folder, peer);
-        RingName name = new RingName(context.self(), context.incarnation(), pair(peer).incarnation);
-        int chunkBytes = RingLayout.chunkBytes(context.pool().sizes());
-        RingWriter writer = new RingWriter(theirs.unfinished(name), chunkBytes, context.backlogBytes(), restingBytes());
-        theirs.publish(name);
-        Doorbell.ring(folder, peer);
-        pair(peer).writer = writer;
+    /** Null while the folder is gone, as after a logout. The host's daemon puts it back in a moment. */
+    private @Nullable RingWriter connect(int peer) {
+        if (!fileOf(context.self(), context.incarnation()).toFile().exists()) {
+            return null;
+        }
+        RingPair pair = pair(peer);
+        RingWriter writer = new RingWriter(arena());
+        Inbox.announce(fileOf(peer, pair.incarnation), context.self(), context.incarnation(), writer.location());
+        pair.writer = writer;
         return writer;
     }
 
-    private int restingBytes() {
-        int peers = 0;
-        for (int peer = 0; peer < context.directory().size(); peer++) {
-            peers += reaches(peer) ? 1 : 0;
+    private Arena arena() {
+        if (arena == null) {
+            int localRanks = 1;
+            for (int peer = 0; peer < context.directory().size(); peer++) {
+                localRanks += reaches(peer) ? 1 : 0;
+            }
+            int start = Inbox.BYTES + (int) (inbox.takeOver() % 2) * arenaBytes;
+            arena = new Arena(
+                    file,
+                    folder,
+                    start,
+                    start + arenaBytes,
+                    context.pool().sizes().longestPayload(),
+                    localRanks);
         }
-        return Math.min(RESTING_BYTES, ALL_RESTING_BYTES / Math.max(1, peers));
+        return arena;
     }
 
     /** A ring from an incarnation that {@code mpirun} has not announced yet stays in the inbox until then. */
     private void pickUpRings() {
-        for (RingName name : inbox.waiting()) {
-            RingPair pair = pair(name.sender());
-            int known = pair.incarnation;
-            if (name.receiverIncarnation() < context.incarnation() || name.senderIncarnation() < known) {
-                inbox.remove(name);
-            } else if (name.senderIncarnation() == known) {
-                pair.reader = new RingReader(
-                        name.sender(), inbox.path(name), context.pool().user());
-                readers = ArrayUtil.add(readers, pair.reader);
-                inbox.remove(name);
+        for (int sender = 0, senders = inbox.senders(); sender < senders; sender++) {
+            RingPair pair = pair(sender);
+            int ring = pair.reader == null ? inbox.ringOf(sender, pair.incarnation) : 0;
+            if (ring != 0) {
+                pickUp(sender, pair, ring);
             }
         }
+    }
+
+    /** The file is missing for a moment after a logout, and for good if the sender has been replaced. */
+    private void pickUp(int sender, RingPair pair, int ring) {
+        SharedFile theirs = SharedFile.find(fileOf(sender, pair.incarnation));
+        if (theirs == null) {
+            inbox.lookAgain();
+            return;
+        }
+        pair.reader = new RingReader(sender, theirs, ring, context.pool().user());
+        readers = ArrayUtil.add(readers, pair.reader);
+        inbox.remove(sender, pair.incarnation, ring);
+    }
+
+    private Path fileOf(int peer, int incarnation) {
+        return folder.resolve(SharedFileNames.of(peer, incarnation));
     }
 
     private RingPair pair(int peer) {

@@ -22,6 +22,7 @@ import vmpi.error.Surroundings;
 import vmpi.name.Directory;
 import vmpi.net.Connection;
 import vmpi.net.Network;
+import vmpi.timer.AwakeTime;
 
 /**
  * Keeps the connections to this rank's peers. It does not reconnect by itself: a failure is reported, and the route
@@ -138,9 +139,10 @@ final class TcpBtl implements Btl {
     @Override
     public void close() {
         closing = true;
-        for (long startNs = System.nanoTime();
+        for (AwakeTime waited = new AwakeTime(System.nanoTime());
                 open.length > 0
-                        && System.nanoTime() - startNs < switchboard.patience().toNanos();
+                        && waited.elapsedNs(System.nanoTime())
+                                < switchboard.patience().toNanos();
                 LockSupport.parkNanos(PAUSE_NS)) {
             Arrays.stream(open).forEach(this::finish);
             poll((peer, unwanted) -> {});
@@ -183,9 +185,10 @@ final class TcpBtl implements Btl {
             return null;
         }
         SocketChannel channel = switchboard.call(line.route, address, () -> isStale(line));
-        for (long startNs = System.nanoTime(); channel == null; LockSupport.parkNanos(PAUSE_NS)) {
+        for (AwakeTime waited = new AwakeTime(System.nanoTime()); channel == null; LockSupport.parkNanos(PAUSE_NS)) {
             if (isStale(line)
-                    || System.nanoTime() - startNs > switchboard.patience().toNanos()) {
+                    || waited.elapsedNs(System.nanoTime())
+                            > switchboard.patience().toNanos()) {
                 throw new SocketTimeoutException("its call has not come");
             }
             channel = switchboard.accepted().remove(line.route);

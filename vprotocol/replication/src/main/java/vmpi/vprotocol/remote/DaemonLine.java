@@ -10,6 +10,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import vmpi.net.Connection;
 import vmpi.net.Network;
+import vmpi.timer.AwakeTime;
 
 /**
  * A rank's connection to the daemon that has a certain task, such as keeping its copy. If that fails, it tries until
@@ -24,11 +25,12 @@ final class DaemonLine {
     private Supplier<String> duty = () -> "";
     private String server = "";
     private boolean failing;
-    private long failingSinceNs;
+    private final AwakeTime failingFor;
 
     DaemonLine(Network network) {
         this.network = network;
         this.patience = network.settings().get(Network.TIMEOUT);
+        this.failingFor = new AwakeTime(0, patience.toNanos() + RETRY_NS);
     }
 
     /** Returns whether the connection is new, and has yet to be told its service. It throws if {@code duty} moves meanwhile. */
@@ -61,9 +63,9 @@ final class DaemonLine {
         long nowNs = System.nanoTime();
         if (!failing || !server.equals(duty.get())) {
             failing = true;
-            failingSinceNs = nowNs;
-        } else if (nowNs - failingSinceNs > 2 * patience.toNanos()) {
-            failingSinceNs = nowNs;
+            failingFor.restart(nowNs);
+        } else if (failingFor.elapsedNs(nowNs) > 2 * patience.toNanos()) {
+            failingFor.restart(nowNs);
             network.unreachable(server);
         }
         LockSupport.parkNanos(RETRY_NS);

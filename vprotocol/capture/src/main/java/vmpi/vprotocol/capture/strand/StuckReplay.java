@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import vmpi.timer.AwakeTime;
 
 /**
  * Tells when a replay whose threads wait for their turns will not move again: no other thread runs or sleeps. One that
@@ -25,6 +26,7 @@ public final class StuckReplay {
             List.of("vmpi-", "Reference Handler", "Common-Cleaner", "Cleaner-", "VirtualThread-unblocker");
 
     private final long patienceNs;
+    private final AwakeTime awake = new AwakeTime(System.nanoTime());
     private long position = -1;
     private long movedNs;
     private long activeNs;
@@ -48,7 +50,7 @@ public final class StuckReplay {
     }
 
     public void look(long currentPosition, List<ThreadHandle> waiting) {
-        lookedNs = System.nanoTime();
+        lookedNs = awake.elapsedNs(System.nanoTime());
         boolean moved = currentPosition != position;
         if (moved) {
             position = currentPosition;
