@@ -101,6 +101,16 @@ public final class Sections {
         byPosition.clear();
     }
 
+    /** The most by which what {@link #encode} makes is longer than the elements themselves. */
+    long mostOverhead() {
+        long bytes = 0;
+        for (Section section : byPosition.values()) {
+            bytes += Short.BYTES + section.kind.name().length() + 2 * Integer.BYTES;
+            bytes += section.kind == Kind.OBJECT ? Serial.mostPadding(section.elements) : 0;
+        }
+        return bytes;
+    }
+
     byte[] encode() {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (DataOutputStream out = new DataOutputStream(bytes)) {

@@ -61,6 +61,11 @@ final class Serial {
         return streamBytes + Math.floorMod(code - streamBytes, leadingOne << WIDTH_BITS);
     }
 
+    /** The padding of so many objects is shorter than this. */
+    static long mostPadding(int objects) {
+        return (long) Integer.highestOneBit(objects) << WIDTH_BITS;
+    }
+
     static int objectsIn(long length) {
         long leadingOne = (1L << (length % (1 << WIDTH_BITS))) >> 1;
         return leadingOne == 0 ? 0 : (int) (leadingOne + (length >> WIDTH_BITS) % leadingOne);

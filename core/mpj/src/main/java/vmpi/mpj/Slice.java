@@ -72,6 +72,19 @@ public record Slice(@Nullable Object buffer, int offset, ItemType type) {
         return bytes;
     }
 
+    /** What {@link #encode} makes, as the payload of a message. */
+    Region payload(int count) {
+        byte[] bytes = encode(count);
+        Region payload = Region.of(bytes);
+        if (buffer instanceof Sections sections) {
+            return payload.withOverhead((int) Math.min(bytes.length, sections.mostOverhead()));
+        } else if (type.kind() == Kind.OBJECT) {
+            return payload.withOverhead(
+                    (int) Math.min(bytes.length, Serial.mostPadding(type.elementsIn(bytes.length))));
+        }
+        return payload;
+    }
+
     /** Stores what {@link #encode} has made, which may be fewer than {@code count} items. */
     void decode(byte[] bytes, int count) {
         if (buffer instanceof Sections sections) {

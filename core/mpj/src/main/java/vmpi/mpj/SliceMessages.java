@@ -29,8 +29,8 @@ public final class SliceMessages {
     public void send(
             @Nullable Object buffer, int offset, int count, ItemType type, int destination, int tag, Mode mode) {
         if (Slice.isParcel(buffer, type)) {
-            byte[] parcel = new Slice(buffer, offset, type).encode(count);
-            messages.send(parcel, parcel.length, TypeMap.BYTE, destination, tag, mode);
+            Region parcel = new Slice(buffer, offset, type).payload(count);
+            messages.send(parcel, (int) parcel.length(), TypeMap.BYTE, destination, tag, mode);
         } else {
             messages.send(Slice.memory(buffer, offset, type, scratch), count, type.map(), destination, tag, mode);
         }
@@ -50,7 +50,7 @@ public final class SliceMessages {
     /** Sends a copy, as MPJ Express does: its programs reuse the buffer without waiting. */
     public Pending iSend(Slice items, int count, int destination, int tag, Mode mode) {
         Region copy = items.isParcel()
-                ? Region.of(items.encode(count))
+                ? items.payload(count)
                 : Packing.copyOf(Access.READ.view(new Region(), items.memory(), count, items.map()));
         TypeMap unit = items.isParcel() ? TypeMap.BYTE : items.type().kind().element();
         int units = Math.toIntExact(copy.length() / unit.size());
@@ -82,12 +82,12 @@ public final class SliceMessages {
                     source,
                     tag);
         }
-        byte[] parcel = out.encode(sendCount);
+        Region parcel = out.payload(sendCount);
         Sink sink = new Sink();
         Consumer<Outcome> landing = landing(sink, in, receiveCount);
         Outcome outcome = messages.sendRecv(
                 parcel,
-                parcel.length,
+                (int) parcel.length(),
                 TypeMap.BYTE,
                 destination,
                 sendTag,

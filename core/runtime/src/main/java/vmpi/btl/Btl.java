@@ -37,7 +37,7 @@ public interface Btl {
     /** Releases everything. What has been sent still arrives. */
     void close();
 
-    /** The size of the pieces in which it wants long messages. */
+    /** The longest payload that {@link #send} is given, eager or not. A longer message comes in pieces of this size. */
     default int pieceBytes(int usual) {
         return usual;
     }

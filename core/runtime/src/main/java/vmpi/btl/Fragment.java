@@ -12,7 +12,7 @@ public final class Fragment {
 
     /** Where a fragment's bytes live. */
     public enum Storage {
-        /** It holds a whole payload, up to the eager limit. */
+        /** It holds an eager payload, or a piece of one. */
         EAGER,
         /** It holds one piece of a pipelined payload, up to the maximum send size. */
         MAX,
@@ -52,7 +52,7 @@ public final class Fragment {
         return point(payload, position, length, true);
     }
 
-    /** Makes a user fragment point at a whole payload that lies within other memory. */
+    /** Makes a user fragment point at a payload that lies within other memory, and is not pipelined. */
     public Fragment pointInto(Region memory, long position, int length) {
         return point(memory, position, length, false);
     }

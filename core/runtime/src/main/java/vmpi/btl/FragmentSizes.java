@@ -6,16 +6,16 @@ import vmpi.mca.Setting;
 import vmpi.mca.Settings;
 
 /**
- * The longest payloads of eager fragments and of pipelined pieces. Every rank of a job has the same. In shared memory,
- * pieces of 64 to 256 KiB are no faster than the default.
+ * The longest eager message, and the longest payload of a fragment. An eager message may take several fragments. In shared
+ * memory, pieces of 64 to 256 KiB are no faster than the default.
  */
 public record FragmentSizes(int eagerLimit, int maxSendSize) {
     public static final Setting<Long> EAGER_LIMIT = Setting.bytes(
             "mpi.btl.eager.limit",
             "16k",
             0,
-            1 << 20,
-            "The longest message that is sent without waiting for its receive.");
+            Integer.MAX_VALUE,
+            "The longest message that is sent without waiting for its receive. In the mpiJava dialect the default is 128k.");
     public static final Setting<Long> MAX_SEND_SIZE = Setting.bytes(
             "mpi.btl.max.send.size",
             "32k",
@@ -31,7 +31,8 @@ public record FragmentSizes(int eagerLimit, int maxSendSize) {
                 settings.get(MAX_SEND_SIZE).intValue());
     }
 
+    /** What a transport must be able to carry at once, unless it asks for {@linkplain Btl#pieceBytes other pieces}. */
     public int longestPayload() {
-        return Math.max(eagerLimit, maxSendSize);
+        return maxSendSize;
     }
 }

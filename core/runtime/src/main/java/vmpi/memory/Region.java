@@ -29,6 +29,7 @@ public final class Region {
     private @Nullable Layout layout;
     private int element = Element.BYTE.code();
     private boolean readOnly;
+    private int overheadBytes;
 
     /** A new view of all of a primitive array or NIO buffer. */
     public static Region of(Object buffer) {
@@ -53,6 +54,7 @@ public final class Region {
         length = other.length;
         element = other.element;
         readOnly = other.readOnly;
+        overheadBytes = other.overheadBytes;
         return this;
     }
 
@@ -67,6 +69,7 @@ public final class Region {
         length = 0;
         element = Element.BYTE.code();
         readOnly = false;
+        overheadBytes = 0;
         return this;
     }
 
@@ -95,6 +98,16 @@ public final class Region {
     public Region as(Element element) {
         this.element = element.code();
         return this;
+    }
+
+    /** Says that up to so many of the bytes are headers and padding, which the program knows nothing of. */
+    public Region withOverhead(int bytes) {
+        overheadBytes = bytes;
+        return this;
+    }
+
+    public int overheadBytes() {
+        return overheadBytes;
     }
 
     /** The number of packed bytes. */
@@ -201,6 +214,7 @@ public final class Region {
         this.length = length;
         this.element = Element.BYTE.code();
         this.readOnly = readOnly;
+        this.overheadBytes = 0;
         return this;
     }
 

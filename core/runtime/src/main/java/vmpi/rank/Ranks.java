@@ -44,7 +44,7 @@ public final class Ranks {
 
     private Ranks(Session session) {
         this.session = session;
-        this.settings = session.settings();
+        this.settings = DialectDefaults.under(session.settings());
         this.directory = session.directory();
     }
 

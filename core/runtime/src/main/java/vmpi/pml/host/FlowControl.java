@@ -1,5 +1,6 @@
 package vmpi.pml.host;
 
+import vmpi.btl.FragmentSizes;
 import vmpi.mca.Setting;
 import vmpi.mca.Settings;
 
@@ -23,9 +24,14 @@ public record FlowControl(long creditBytes) {
 
     private static final int RETURNS_PER_CREDIT = 16;
 
+    /** Unless the user has set the limit, each sender has credit for at least one message of the eager limit. */
     public static FlowControl of(Settings settings, int ranks, long heapBytes) {
-        long limit = settings.has(LIMIT) ? settings.get(LIMIT) : Math.min(settings.get(LIMIT), heapBytes / 4);
-        return new FlowControl(limit / Math.max(1, ranks - 1));
+        int senders = Math.max(1, ranks - 1);
+        if (settings.has(LIMIT)) {
+            return new FlowControl(settings.get(LIMIT) / senders);
+        }
+        long share = Math.min(settings.get(LIMIT), heapBytes / 4) / senders;
+        return new FlowControl(Math.max(share, cost(settings.get(FragmentSizes.EAGER_LIMIT))));
     }
 
     static long cost(long payloadBytes) {

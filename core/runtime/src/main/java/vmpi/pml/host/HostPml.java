@@ -105,7 +105,7 @@ public final class HostPml implements Host {
     @Override
     @DontInline
     public void send(Region data, int peer, int tag, long context, SendMode mode) {
-        Peer to = creditedPeer(peer, data.length());
+        Peer to = creditedPeer(peer, data);
         sending.peer = peer;
         sending.tag = tag;
         sending.context = context;
@@ -168,7 +168,7 @@ public final class HostPml implements Host {
             incoming.post(request);
             return;
         }
-        Peer to = creditedPeer(request.peer(), request.asked.length);
+        Peer to = creditedPeer(request.peer(), request.data);
         requests.begin(request);
         if (outgoing.send(to, request.asked, request.data)) {
             requests.complete(request);
@@ -442,9 +442,9 @@ public final class HostPml implements Host {
     }
 
     /** A rank that only sends polls here, for the credit that its receivers have returned. */
-    private Peer creditedPeer(int id, long length) {
+    private Peer creditedPeer(int id, Region data) {
         Peer peer = peers.get(id);
-        if (outgoing.lacksCredit(peer, length)) {
+        if (outgoing.lacksCredit(peer, data)) {
             progress.drain();
         }
         return peer;

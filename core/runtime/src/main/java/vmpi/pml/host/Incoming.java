@@ -20,6 +20,7 @@ final class Incoming implements Btl.Receiver {
     private final Outgoing outgoing;
     private final FragmentPool pool;
     private final FlowControl flow;
+    private final EagerPieces pieces;
     private final Spares<Message> spare = new Spares<>(1 << 16);
     private final Message arriving = new Message();
     private final Message delivered = new Message();
@@ -35,6 +36,7 @@ final class Incoming implements Btl.Receiver {
         this.outgoing = outgoing;
         this.pool = pool;
         this.flow = flow;
+        this.pieces = new EagerPieces(requests, pool);
     }
 
     void observe(HostObserver observer) {
@@ -59,7 +61,8 @@ final class Incoming implements Btl.Receiver {
         Peer peer = peers.get(source);
         switch (Wire.type(fragment)) {
             case Wire.EAGER -> onMessage(peer, fragment, fragment);
-            case Wire.OFFER -> onMessage(peer, fragment, null);
+            case Wire.OFFER, Wire.ANNOUNCE -> onMessage(peer, fragment, null);
+            case Wire.PIECE -> pieces.onPiece(peer, fragment);
             case Wire.DATA -> onData(peer, fragment);
             case Wire.GRANT -> outgoing.onGrant(peer, Wire.number(fragment), Wire.amount(fragment));
             case Wire.ACKNOWLEDGE -> outgoing.onAcknowledge(peer, Wire.number(fragment));
@@ -123,6 +126,7 @@ final class Incoming implements Btl.Receiver {
     void reset(Peer peer) {
         peer.connection++;
         peer.flowing = false;
+        peer.gathering = null;
         peer.owedBytes = 0;
         List<Request> stranded = List.copyOf(peer.granted.values());
         peer.granted.clear();
@@ -156,6 +160,7 @@ final class Incoming implements Btl.Receiver {
     private void onMessage(Peer peer, Fragment fragment, @Nullable Fragment payload) {
         Wire.decode(peer.id, fragment, arriving);
         arriving.connection = peer.connection;
+        arriving.announced = Wire.type(fragment) == Wire.ANNOUNCE;
         peer.flowing = true;
         if (arriving.number > peer.arrived) {
             observer.onGap(peer.id, arriving.number);
@@ -163,7 +168,7 @@ final class Incoming implements Btl.Receiver {
         if (arriving.number == peer.arrived) {
             admit(peer, arriving, payload);
         } else if (arriving.number < peer.arrived) {
-            dropCopy(peer, arriving, payload != null);
+            dropCopy(peer, arriving, payload != null || arriving.announced);
         } else {
             throw new IllegalStateException(
                     "the gap before message " + arriving.number + " from " + peer.id + " is open");
@@ -202,6 +207,10 @@ final class Incoming implements Btl.Receiver {
         kept.set(message);
         kept.connection = message.connection;
         kept.payload = payload == null ? null : pool.copyOf(payload);
+        kept.announced = message.announced;
+        if (message.announced) {
+            peer.gathering = kept;
+        }
         contexts.of(message.context).unexpected.add(kept);
         if (message.synchronous) {
             peer.unmatchedSynchronous.add(message.number);
@@ -233,6 +242,9 @@ final class Incoming implements Btl.Receiver {
             if (connected) {
                 returnCredit(peer, message.length);
             }
+        } else if (message.announced) {
+            matchAnnounced(peer, receive, message, wanted);
+            return;
         } else if (!connected) {
             observer.fetch(message, receive.data);
         } else {
@@ -243,6 +255,23 @@ final class Incoming implements Btl.Receiver {
             outgoing.control(peer, Wire.ACKNOWLEDGE, message.number, 0);
         }
         requests.complete(receive);
+    }
+
+    @DontInline
+    private void matchAnnounced(Peer peer, Request receive, Message message, long wanted) {
+        boolean connected = message.connection == peer.connection;
+        if (connected) {
+            returnCredit(peer, message.length);
+        }
+        if (pieces.handOver(peer, message, receive, wanted)) {
+            requests.complete(receive);
+        } else if (connected) {
+            receive.offer.set(message);
+            peer.granted.put(message.number, receive);
+        } else {
+            observer.fetch(message, receive.data);
+            requests.complete(receive);
+        }
     }
 
     @DontInline

@@ -10,14 +10,15 @@ import vmpi.pml.Header;
 import vmpi.pml.HostObserver;
 
 /**
- * The sending side. A short message within the credit goes eagerly; any other is offered, and streamed in pieces once
- * the receiver has matched it and grants it.
+ * The sending side. A message within the eager limit and the credit goes at once, in as many fragments as it takes. Any
+ * other is offered, and streamed in pieces once the receiver has matched it and grants it.
  */
 final class Outgoing {
     private final Requests requests;
     private final FragmentPool pool;
     private final FlowControl flow;
     private final int eagerLimit;
+    private final int maxSendSize;
     private final Fragment fragment;
 
     /** The peers with a backlog or a stream. */
@@ -30,6 +31,7 @@ final class Outgoing {
         this.pool = pool;
         this.flow = flow;
         this.eagerLimit = pool.sizes().eagerLimit();
+        this.maxSendSize = pool.sizes().maxSendSize();
         this.fragment = pool.user();
     }
 
@@ -37,9 +39,14 @@ final class Outgoing {
         this.observer = observer;
     }
 
-    /** Whether a message of this length would have to wait only because the credit is spent. */
-    boolean lacksCredit(Peer peer, long length) {
-        return length <= eagerLimit && peer.creditBytes < FlowControl.cost(length);
+    /** Whether this message would have to wait only because the credit is spent. */
+    boolean lacksCredit(Peer peer, Region data) {
+        return peer.creditBytes < FlowControl.cost(data.length()) && !isLong(data);
+    }
+
+    /** Whether it is over the eager limit, which is about the program's own bytes. */
+    boolean isLong(Region data) {
+        return data.length() - data.overheadBytes() > eagerLimit;
     }
 
     /** Numbers a message and puts it on its way. Returns false if it needs an answer: see {@link #awaitAnswer}. */
@@ -48,14 +55,15 @@ final class Outgoing {
         if (!observer.onSend(header, data)) {
             return !header.synchronous;
         }
-        if (header.length > eagerLimit || lacksCredit(peer, header.length)) {
-            transmit(peer, Wire.message(fragment.pointAtNothing(), Wire.OFFER, header));
+        long cost = FlowControl.cost(header.length);
+        if (isLong(data) || peer.creditBytes < cost) {
+            offer(peer, header);
             return false;
         }
-        peer.creditBytes -= FlowControl.cost(header.length);
-        if (peer.busy || !Wire.sendEager(peer.lane, header, data)) {
-            transmit(peer, Wire.message(fragment.pointAt(data), Wire.EAGER, header));
+        if (peer.busy || header.length > maxSendSize || !Wire.sendEager(peer.lane, header, data)) {
+            return sendWithoutLane(peer, header, data);
         }
+        peer.creditBytes -= cost;
         return !header.synchronous;
     }
 
@@ -153,6 +161,30 @@ final class Outgoing {
         }
     }
 
+    private void offer(Peer peer, Header header) {
+        transmit(peer, Wire.message(fragment.pointAtNothing(), Wire.OFFER, header));
+    }
+
+    /** A synchronous message that takes several fragments is offered, since its sender waits for the match anyway. */
+    @DontInline
+    private boolean sendWithoutLane(Peer peer, Header header, Region data) {
+        int pieceBytes = peer.btl.pieceBytes(maxSendSize);
+        if (header.length <= pieceBytes) {
+            transmit(peer, Wire.message(fragment.pointAt(data), Wire.EAGER, header));
+        } else if (header.synchronous) {
+            offer(peer, header);
+            return false;
+        } else {
+            transmit(peer, Wire.message(fragment.pointAtNothing(), Wire.ANNOUNCE, header));
+            for (long position = 0; position < header.length; position += pieceBytes) {
+                fragment.pointInto(data, position, (int) Math.min(pieceBytes, header.length - position));
+                transmit(peer, Wire.control(fragment, Wire.PIECE, header.number, position));
+            }
+        }
+        peer.creditBytes -= FlowControl.cost(header.length);
+        return !header.synchronous;
+    }
+
     @DontInline
     private void transmit(Peer peer, Fragment outgoing) {
         if (!peer.backlog.isEmpty() || !peer.btl.send(peer.id, outgoing)) {
@@ -172,7 +204,7 @@ final class Outgoing {
     private int stream(Peer peer) {
         int fragments = 0;
         for (Request send; (send = peer.streaming.peek()) != null; fragments++) {
-            int length = (int) Math.min(peer.btl.pieceBytes(pool.sizes().maxSendSize()), send.wanted - send.moved);
+            int length = (int) Math.min(peer.btl.pieceBytes(maxSendSize), send.wanted - send.moved);
             fragment.pointAtPiece(send.data, send.moved, length);
             if (!peer.btl.send(peer.id, Wire.control(fragment, Wire.DATA, send.number(), send.moved))) {
                 break;

@@ -3,6 +3,7 @@ package vmpi.pml.host;
 import java.util.ArrayDeque;
 import org.agrona.collections.Long2ObjectHashMap;
 import org.agrona.collections.LongHashSet;
+import org.jspecify.annotations.Nullable;
 import vmpi.btl.Btl;
 import vmpi.btl.Fragment;
 import vmpi.btl.Lane;
@@ -39,8 +40,12 @@ final class Peer {
     int connection;
     boolean flowing;
 
-    /** The receives that wait for the payload of an offer, by the message's number. */
+    /** The receives that wait for the payload of an offer or for announced pieces, by the message's number. */
     final Long2ObjectHashMap<Request> granted = new Long2ObjectHashMap<>();
+
+    /** The announced message whose pieces are kept as they come, since no receive has matched it. */
+    @Nullable
+    Message gathering;
 
     /** The numbers of the synchronous messages that wait for a receive. */
     final LongHashSet unmatchedSynchronous = new LongHashSet();

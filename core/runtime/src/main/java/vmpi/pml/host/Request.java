@@ -21,7 +21,7 @@ final class Request implements Operation {
     /** What the caller asked for; the number is the one that {@link Operation#number} describes. */
     final Header asked = new Header();
 
-    /** The offer whose payload a receive is taking in. */
+    /** The offered or announced message whose payload a receive is taking in. */
     final Header offer = new Header();
 
     Kind kind = Kind.SEND;

@@ -11,6 +11,8 @@ import vmpi.pml.Header;
  * <pre>
  *               word 0                        word 1    word 2   word 3             word 4
  * EAGER, OFFER  tag (high), synchronous, type context   number   length             locator
+ * ANNOUNCE      tag (high), type              context   number   length             locator
+ * PIECE         type                                    number   position
  * GRANT         type                                    number   bytes wanted
  * DATA          type                                    number   position
  * ACKNOWLEDGE   type                                    number
@@ -24,17 +26,23 @@ final class Wire {
     /** A message without its payload, which follows a grant. */
     static final int OFFER = 1;
 
+    /** An eager message that is too long for one fragment. Its pieces follow unasked, before any other message. */
+    static final int ANNOUNCE = 2;
+
+    /** A piece of an announced payload. */
+    static final int PIECE = 3;
+
     /** An offer has matched. */
-    static final int GRANT = 2;
+    static final int GRANT = 4;
 
     /** A piece of a granted payload. */
-    static final int DATA = 3;
+    static final int DATA = 5;
 
     /** A send needs nothing more: it has matched, or is a standard one whose payload the receiver gets elsewhere. */
-    static final int ACKNOWLEDGE = 4;
+    static final int ACKNOWLEDGE = 6;
 
     /** Eager messages have left the receiver's memory. */
-    static final int CREDIT = 5;
+    static final int CREDIT = 7;
 
     /** Indices of words. */
     static final int CONTEXT = 1;
@@ -98,8 +106,9 @@ final class Wire {
         return (int) fragment.word0 & TYPE_MASK;
     }
 
+    /** Whether it is a message, or an eager piece of one. */
     static boolean isMessage(Fragment fragment) {
-        return type(fragment) <= OFFER;
+        return type(fragment) <= PIECE;
     }
 
     static long number(Fragment fragment) {

@@ -8,6 +8,7 @@ import static vmpi.pml.SendMode.STANDARD;
 import static vmpi.pml.SendMode.SYNCHRONOUS;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
@@ -140,5 +141,37 @@ class HostPmlTest {
         byte[] bytes = new byte[length];
         new Random(seed * 31L + length).nextBytes(bytes);
         return bytes;
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {32 << 10, (32 << 10) + 1, 128 << 10, 5 << 20})
+    void ranksThatBothSendFirstGetMessagesOfTheEagerLimit(int limit) {
+        LocalJob.run(2, Settings.DEFAULTS.with(FragmentSizes.EAGER_LIMIT, limit), rank -> {
+            int self = rank.directory().self();
+            rank.pml().send(Region.of(bytes(self, limit)), 1 - self, 0, 0, STANDARD);
+            rank.pml().send(Region.of(bytes(self, limit - 1)), 1 - self, 1, 0, STANDARD);
+            for (int tag = 1; tag >= 0; tag--) {
+                byte[] got = new byte[limit - tag];
+                rank.pml().recv(Region.of(got), 1 - self, tag, 0, new Envelope());
+                assertThat(Arrays.equals(got, bytes(1 - self, got.length))).isTrue();
+            }
+        });
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 10, 256, 700, 1000})
+    void anEagerMessageInPiecesFillsItsReceiveHoweverManyHadCome(int room) {
+        LocalJob.run(1, TINY.with(FragmentSizes.EAGER_LIMIT, 1000), rank -> {
+            Pml pml = rank.pml();
+            byte[] sent = bytes(1, 1000);
+            List<Runnable> pauses = List.of(() -> {}, () -> pml.probe(0, 1, 0, new Envelope()), pml::progress);
+            for (int round = 0; round < 30; round++) {
+                byte[] got = new byte[sent.length];
+                pml.send(Region.of(sent), 0, 1, 0, STANDARD);
+                pauses.get(round % 3).run();
+                pml.recv(Region.of(got).narrow(0, room), 0, 1, 0, new Envelope());
+                assertThat(got).isEqualTo(Arrays.copyOf(Arrays.copyOf(sent, room), sent.length));
+            }
+        });
     }
 }
