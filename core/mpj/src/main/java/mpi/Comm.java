@@ -249,14 +249,14 @@ public class Comm {
 
     /** Waits for a message, and leaves it to be received. */
     public Status Probe(int source, int tag) throws MPIException {
-        return call(c -> new Status(c.messages().probe(partner(source), Numbers.tagIn(tag)), ItemType.NULL));
+        return call(c -> Status.ofProbe(c.messages().probe(partner(source), Numbers.tagIn(tag))));
     }
 
     /** As {@link #Probe}, but returns null rather than wait. */
     public @Nullable Status Iprobe(int source, int tag) throws MPIException {
         return call(c -> {
             Outcome found = c.messages().iProbe(partner(source), Numbers.tagIn(tag));
-            return found == null ? null : new Status(found, ItemType.NULL);
+            return found == null ? null : Status.ofProbe(found);
         });
     }
 

@@ -2,6 +2,7 @@ package mpi;
 
 import mpjbuf.Type;
 import org.jspecify.annotations.Nullable;
+import vmpi.handle.Constants;
 import vmpi.mpj.ItemType;
 import vmpi.mpj.Kind;
 import vmpi.request.Outcome;
@@ -14,13 +15,13 @@ public class Status {
     public int tag;
     /** The request's place in the array of a call on several; otherwise {@link MPI#UNDEFINED}. */
     public int index = MPI.UNDEFINED;
-    /** The number of items that were received. After a probe, only {@link #Get_count} knows it. */
+    /** The number of items that were received. After a probe, which knows no datatype, the number of elements. */
     public int count;
-    /** The number of elements that were received. */
+    /** The number of elements in the message. */
     public int numEls;
     /** The length of the message. */
     public int countInBytes;
-    /** The type of the elements that were received. */
+    /** The type of the elements in the message. */
     public @Nullable Type type;
 
     private long bytes;
@@ -40,6 +41,12 @@ public class Status {
             this.count = count(items);
             this.type = Type.of(items.kind());
         }
+    }
+
+    /** A probed message counts in the elements that it was sent as. */
+    static Status ofProbe(Outcome found) {
+        boolean isMessage = found.source() != Constants.PROC_NULL;
+        return new Status(found, isMessage ? ItemType.of(Kind.ofContent(found.contentCode())) : ItemType.NULL);
     }
 
     /** The number of whole items in the message, or {@link MPI#UNDEFINED}. */

@@ -1,6 +1,7 @@
 package vmpi.senderbased;
 
 import org.agrona.concurrent.UnsafeBuffer;
+import vmpi.memory.Element;
 import vmpi.memory.Region;
 import vmpi.pml.Header;
 import vmpi.vprotocol.log.Journal;
@@ -24,6 +25,7 @@ final class PayloadLog implements SentMessages {
     private final JournalWriter writer;
     private final JournalReader reader;
     private final UnsafeBuffer head = new UnsafeBuffer(new byte[MessageRecord.BYTES]);
+    private final boolean marksObjects;
     private long position;
     private int digest;
 
@@ -33,6 +35,7 @@ final class PayloadLog implements SentMessages {
         this.trimmer = trimmer;
         this.writer = log.writer(Journal.PAYLOADS);
         this.reader = log.reader(Journal.PAYLOADS);
+        this.marksObjects = log.ledger().revision() > 0;
     }
 
     @Override
@@ -62,7 +65,7 @@ final class PayloadLog implements SentMessages {
             return;
         }
         try {
-            MessageRecord.encode(head, message, payload.element(), digest);
+            encodeHead(message);
             writer.append(head, payload);
             log.copies().stabilize();
             advance(message, writer.end(), writer.checksum());
@@ -90,7 +93,7 @@ final class PayloadLog implements SentMessages {
         if (!isAhead()) {
             throw divergence.found("it sends " + describe(message) + ", where it had sent no more");
         }
-        MessageRecord.encode(head, message, payload.element(), digest);
+        encodeHead(message);
         long next = position + reader.entryBytes(payload.length());
         long retained = reader.retainedFrom(position);
         if (retained == position) {
@@ -123,6 +126,14 @@ final class PayloadLog implements SentMessages {
     public void jumpTo(long position, int digest) {
         this.position = position;
         this.digest = digest;
+    }
+
+    /** The receiver is told what the log says, since it may get the message from either. */
+    private void encodeHead(Header message) {
+        if (!marksObjects && message.contentCode == Element.OBJECTS_CODE) {
+            message.contentCode = Element.BYTE.code();
+        }
+        MessageRecord.encode(head, message, digest);
     }
 
     private void compare(Header message, Region payload) {

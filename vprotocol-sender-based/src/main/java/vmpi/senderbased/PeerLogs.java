@@ -108,7 +108,7 @@ final class PeerLogs {
                     .narrow(0, reader.bodyLength());
             reader.readBody(body);
             MessageRecord.decode(reader, found).peer = peer;
-            MessageRecord.encode(head, found, MessageRecord.element(reader), 0);
+            MessageRecord.encode(head, found, 0);
             target.append(head, body);
             position = reader.next();
         }

@@ -3,6 +3,7 @@ package vmpi.mpj;
 import vmpi.datatype.Basic;
 import vmpi.datatype.TypeMap;
 import vmpi.error.ErrorClass;
+import vmpi.memory.Element;
 
 /** What the elements of a buffer are, with MPJ Express's numbers. */
 public enum Kind {
@@ -31,6 +32,13 @@ public enum Kind {
         this.code = code;
         this.element = basic.newType();
         this.arrayClass = arrayClass;
+    }
+
+    /** The kind of the elements in a message with this {@linkplain vmpi.memory.Region#contentCode content code}. */
+    public static Kind ofContent(int contentCode) {
+        return contentCode == Element.OBJECTS_CODE
+                ? OBJECT
+                : valueOf(Element.of(contentCode).name());
     }
 
     public int code() {

@@ -79,8 +79,8 @@ public record Slice(@Nullable Object buffer, int offset, ItemType type) {
         if (buffer instanceof Sections sections) {
             return payload.withOverhead((int) Math.min(bytes.length, sections.mostOverhead()));
         } else if (type.kind() == Kind.OBJECT) {
-            return payload.withOverhead(
-                    (int) Math.min(bytes.length, Serial.mostPadding(type.elementsIn(bytes.length))));
+            return payload.asObjects()
+                    .withOverhead((int) Math.min(bytes.length, Serial.mostPadding(type.elementsIn(bytes.length))));
         }
         return payload;
     }

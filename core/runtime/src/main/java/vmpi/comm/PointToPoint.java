@@ -211,7 +211,8 @@ public final class PointToPoint {
     }
 
     private Outcome describe(Envelope probed, Outcome result) {
-        return result.set(partners.rankOf(probed.peer()), probed.tag(), probed.length());
+        return result.set(partners.rankOf(probed.peer()), probed.tag(), probed.length())
+                .setContentCode(probed.contentCode());
     }
 
     private int destination(int rank, int tag) {

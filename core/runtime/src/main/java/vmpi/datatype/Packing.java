@@ -33,7 +33,7 @@ public final class Packing {
 
     /** A packed copy, in new memory. */
     public static Region copyOf(Region data) {
-        Region copy = allocate(data.length()).as(data.element()).withOverhead(data.overheadBytes());
+        Region copy = allocate(data.length()).describedAs(data);
         data.copyTo(0, copy, 0, data.length());
         return copy;
     }

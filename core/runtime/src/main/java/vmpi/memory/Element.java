@@ -11,6 +11,9 @@ public enum Element {
     FLOAT(6, 4),
     DOUBLE(7, 8);
 
+    /** The code of bytes that are serialised objects. They are no element, so {@link #of} takes them for plain bytes. */
+    public static final int OBJECTS_CODE = 8;
+
     /** They are declared in the order of their codes. */
     private static final Element[] BY_CODE = values();
 

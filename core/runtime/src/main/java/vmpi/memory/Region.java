@@ -30,6 +30,7 @@ public final class Region {
     private int element = Element.BYTE.code();
     private boolean readOnly;
     private int overheadBytes;
+    private boolean objects;
 
     /** A new view of all of a primitive array or NIO buffer. */
     public static Region of(Object buffer) {
@@ -55,6 +56,7 @@ public final class Region {
         element = other.element;
         readOnly = other.readOnly;
         overheadBytes = other.overheadBytes;
+        objects = other.objects;
         return this;
     }
 
@@ -70,6 +72,7 @@ public final class Region {
         element = Element.BYTE.code();
         readOnly = false;
         overheadBytes = 0;
+        objects = false;
         return this;
     }
 
@@ -104,6 +107,25 @@ public final class Region {
     public Region withOverhead(int bytes) {
         overheadBytes = bytes;
         return this;
+    }
+
+    /** Says that the bytes are serialised objects, whatever {@link #as} is told later. */
+    public Region asObjects() {
+        objects = true;
+        return this;
+    }
+
+    /** Says of a copy all that has been said of {@code original}'s bytes. */
+    public Region describedAs(Region original) {
+        element = original.element;
+        overheadBytes = original.overheadBytes;
+        objects = original.objects;
+        return this;
+    }
+
+    /** The code of its {@link Element}, or {@link Element#OBJECTS_CODE}. */
+    public int contentCode() {
+        return objects ? Element.OBJECTS_CODE : element;
     }
 
     public int overheadBytes() {
@@ -215,6 +237,7 @@ public final class Region {
         this.element = Element.BYTE.code();
         this.readOnly = readOnly;
         this.overheadBytes = 0;
+        this.objects = false;
         return this;
     }
 

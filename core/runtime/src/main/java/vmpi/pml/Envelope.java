@@ -6,6 +6,7 @@ public final class Envelope {
     private int tag;
     private long length;
     private long number;
+    private int contentCode;
     private boolean cancelled;
 
     public void set(int peer, int tag, long length) {
@@ -23,11 +24,13 @@ public final class Envelope {
     public void set(Envelope other) {
         set(other.peer, other.tag, other.length);
         number = other.number;
+        contentCode = other.contentCode;
         cancelled = other.cancelled;
     }
 
     public void set(Header message) {
         set(message.peer, message.tag, message.length, message.number);
+        contentCode = message.contentCode;
     }
 
     public void setCancelled() {
@@ -51,6 +54,11 @@ public final class Envelope {
     /** The message's place on its channel. */
     public long number() {
         return number;
+    }
+
+    /** What a probed message is made of: see {@link vmpi.memory.Region#contentCode}. */
+    public int contentCode() {
+        return contentCode;
     }
 
     public boolean isCancelled() {

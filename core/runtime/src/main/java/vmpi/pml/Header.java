@@ -14,6 +14,9 @@ public class Header {
     public long length;
     public boolean synchronous;
 
+    /** What the payload is made of: see {@link vmpi.memory.Region#contentCode}. */
+    public int contentCode;
+
     /**
      * Where the message lies in its sender's log. The sender's {@link HostObserver} sets it, and the receiver's gets
      * it.
@@ -27,6 +30,7 @@ public class Header {
         number = other.number;
         length = other.length;
         synchronous = other.synchronous;
+        contentCode = other.contentCode;
         locator = other.locator;
         return this;
     }

@@ -10,7 +10,7 @@ public interface HostObserver {
     HostObserver NONE = new HostObserver() {};
 
     /**
-     * A message has been numbered, and nothing of it has left. The observer may set its locator.
+     * A message has been numbered, and nothing of it has left. The observer may set its locator and its content code.
      *
      * @return false to keep it off the transport, because the receiver has it or can get it elsewhere
      */

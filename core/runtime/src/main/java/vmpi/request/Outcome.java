@@ -8,6 +8,7 @@ public final class Outcome {
     private int source = Constants.ANY_SOURCE;
     private int tag = Constants.ANY_TAG;
     private long bytes;
+    private int contentCode;
     private boolean cancelled;
 
     /** The number of whole items in a message, or {@code UNDEFINED}. */
@@ -24,6 +25,11 @@ public final class Outcome {
         this.tag = tag;
         this.bytes = bytes;
         this.cancelled = false;
+        return this;
+    }
+
+    public Outcome setContentCode(int code) {
+        contentCode = code;
         return this;
     }
 
@@ -49,6 +55,11 @@ public final class Outcome {
 
     public long bytes() {
         return bytes;
+    }
+
+    /** What a probed message is made of: see {@link vmpi.memory.Region#contentCode}. */
+    public int contentCode() {
+        return contentCode;
     }
 
     public boolean isCancelled() {

@@ -52,6 +52,7 @@ final class Outgoing {
     /** Numbers a message and puts it on its way. Returns false if it needs an answer: see {@link #awaitAnswer}. */
     boolean send(Peer peer, Header header, Region data) {
         header.number = peer.sent++;
+        header.contentCode = data.contentCode();
         if (!observer.onSend(header, data)) {
             return !header.synchronous;
         }

@@ -9,14 +9,14 @@ import vmpi.pml.Header;
  * The header words of a fragment.
  *
  * <pre>
- *               word 0                        word 1    word 2   word 3             word 4
- * EAGER, OFFER  tag (high), synchronous, type context   number   length             locator
- * ANNOUNCE      tag (high), type              context   number   length             locator
- * PIECE         type                                    number   position
- * GRANT         type                                    number   bytes wanted
- * DATA          type                                    number   position
- * ACKNOWLEDGE   type                                    number
- * CREDIT        type                                             bytes consumed
+ *               word 0                                 word 1    word 2   word 3           word 4
+ * EAGER, OFFER  tag (high), content, synchronous, type context   number   length           locator
+ * ANNOUNCE      tag (high), content, type              context   number   length           locator
+ * PIECE         type                                             number   position
+ * GRANT         type                                             number   bytes wanted
+ * DATA          type                                             number   position
+ * ACKNOWLEDGE   type                                             number
+ * CREDIT        type                                                      bytes consumed
  * </pre>
  */
 final class Wire {
@@ -53,6 +53,7 @@ final class Wire {
 
     private static final int TYPE_MASK = 0xFF;
     private static final int SYNCHRONOUS = 0x100;
+    private static final int CONTENT_SHIFT = 16;
 
     private Wire() {}
 
@@ -95,7 +96,7 @@ final class Wire {
 
     /** Whether it starts a message that is all there, and whose sender waits for nothing. */
     static boolean isPlainEager(long word0) {
-        return (int) word0 == EAGER;
+        return (short) word0 == EAGER;
     }
 
     static int tag(long word0) {
@@ -120,7 +121,10 @@ final class Wire {
     }
 
     private static long firstWord(int type, Header header) {
-        return (long) header.tag << 32 | (header.synchronous ? SYNCHRONOUS : 0) | type;
+        return (long) header.tag << 32
+                | header.contentCode << CONTENT_SHIFT
+                | (header.synchronous ? SYNCHRONOUS : 0)
+                | type;
     }
 
     private static Header decode(
@@ -128,6 +132,7 @@ final class Wire {
         header.peer = peer;
         header.tag = tag(word0);
         header.synchronous = (word0 & SYNCHRONOUS) != 0;
+        header.contentCode = (int) word0 >>> CONTENT_SHIFT;
         header.context = context;
         header.number = number;
         header.length = length;

@@ -82,7 +82,8 @@ public record Snapshot(
         }
         LongStream.of(host.receives(), host.unmatched().size()).forEach(out::writeLong);
         for (Header m : host.unmatched()) {
-            LongStream.of(m.peer, m.tag, m.context, m.number, m.length, m.synchronous ? 1 : 0, m.locator)
+            long contentAndMode = (long) m.contentCode << 1 | (m.synchronous ? 1 : 0);
+            LongStream.of(m.peer, m.tag, m.context, m.number, m.length, contentAndMode, m.locator)
                     .forEach(out::writeLong);
         }
         LongStream.of(side.neededFrom(), side.end()).forEach(out::writeLong);
@@ -119,7 +120,9 @@ public record Snapshot(
         message.context = in.readLong();
         message.number = in.readLong();
         message.length = in.readLong();
-        message.synchronous = in.readLong() != 0;
+        long contentAndMode = in.readLong();
+        message.synchronous = (contentAndMode & 1) != 0;
+        message.contentCode = (int) (contentAndMode >> 1);
         message.locator = in.readLong();
         return message;
     }

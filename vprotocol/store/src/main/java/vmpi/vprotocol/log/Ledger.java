@@ -30,6 +30,7 @@ import vmpi.vprotocol.store.Words;
  *   56  when the rank's first process that logs files began, in milliseconds since 1970; 0 if none has
  *   64  how many calls it has finished
  *   72  digest of those calls, if that count is even; at 80 if it is odd
+ *   88  the {@linkplain #revision revision} of the rank's logs
  * 1024  64 bytes for each peer, with a word for each {@link Count}
  * </pre>
  */
@@ -63,6 +64,9 @@ public final class Ledger {
 
     public static final String NAME = "ledger";
 
+    /** The {@link #revision} of new logs. */
+    public static final int NEWEST_REVISION = 1;
+
     private static final int FORMAT = 1;
 
     private static final int VERSION = 0;
@@ -75,6 +79,7 @@ public final class Ledger {
     private static final int STARTED_MS = 56;
     private static final int CALLS = 64;
     private static final int DIGESTS = 72;
+    private static final int REVISION = 88;
     private static final int REASON = 256;
     private static final int PEERS = 1024;
     private static final int PEER_BYTES = 64;
@@ -106,6 +111,7 @@ public final class Ledger {
             if (existing != null) {
                 throw new DamagedLogException("rank " + rank + "'s ledger went missing as it was opened");
             }
+            ledger.setRevision(NEWEST_REVISION);
             ledger.publish();
         }
         if (ledger.buffer.capacity() < bytesFor(peers)) {
@@ -184,6 +190,18 @@ public final class Ledger {
 
     public void clear(Count count, int peer) {
         words.set(offset(count, peer), 0);
+    }
+
+    /**
+     * What the rank logs, which stays the same for all its processes so that each can repeat the one before. At revision 0
+     * serialised objects are logged as bytes.
+     */
+    public long revision() {
+        return words.get(REVISION);
+    }
+
+    public void setRevision(long revision) {
+        words.set(REVISION, revision);
     }
 
     public long oldestCheckpoint() {

@@ -18,7 +18,7 @@ import vmpi.vprotocol.store.JournalReader;
  * 16-23  number on its channel
  * 24-27  digest of all earlier entries, which outlives their trimming
  * 28     1 if synchronous
- * 29     code of the payload's element
+ * 29     code of the payload's element, or 8 for serialised objects
  * 30-35  zero
  * </pre>
  */
@@ -35,14 +35,14 @@ public final class MessageRecord {
 
     private MessageRecord() {}
 
-    public static void encode(MutableDirectBuffer head, Header message, Element element, int digest) {
+    public static void encode(MutableDirectBuffer head, Header message, int digest) {
         head.putInt(PEER, message.peer, LITTLE_ENDIAN);
         head.putInt(TAG, message.tag, LITTLE_ENDIAN);
         head.putLong(CONTEXT, message.context, LITTLE_ENDIAN);
         head.putLong(NUMBER, message.number, LITTLE_ENDIAN);
         head.putInt(DIGEST, digest, LITTLE_ENDIAN);
         head.putByte(SYNCHRONOUS, (byte) (message.synchronous ? 1 : 0));
-        head.putByte(ELEMENT, (byte) element.code());
+        head.putByte(ELEMENT, (byte) message.contentCode);
     }
 
     /** Describes the reader's current entry. Its locator is the entry's position. */
@@ -53,6 +53,7 @@ public final class MessageRecord {
         message.context = head.getLong(CONTEXT, LITTLE_ENDIAN);
         message.number = head.getLong(NUMBER, LITTLE_ENDIAN);
         message.synchronous = head.getByte(SYNCHRONOUS) != 0;
+        message.contentCode = Byte.toUnsignedInt(head.getByte(ELEMENT));
         message.length = reader.bodyLength();
         message.locator = reader.position();
         return message;
