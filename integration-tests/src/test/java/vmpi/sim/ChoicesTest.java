@@ -54,6 +54,27 @@ class ChoicesTest {
     }
 
     @Test
+    void aCancelledSendStaysCancelledWhicheverEndIsReplayed() {
+        try (Story job = Story.pessimist(2)) {
+            byte[] tooLong = new byte[100];
+            job.rank(1).does(me -> me.post(0, OTHER_TAG));
+            job.rank(0)
+                    .does(me -> me.start(me.world()
+                            .everyone()
+                            .messages()
+                            .iSend(tooLong, tooLong.length, Player.BYTE, 1, 0, Mode.STANDARD)));
+            job.rank(1).await();
+            job.rank(0).crash().does(Actor::cancel).await();
+            job.rank(0).does(me -> me.send(1, OTHER_TAG, "go", Mode.STANDARD)).send(1, "instead");
+            job.rank(1).receive(0).crash();
+            job.rank(0).crash();
+            assertThat(job.rank(0).seen()).containsExactly("cancelled");
+            assertThat(job.rank(1).seen()).containsExactly("go", "instead");
+            job.end();
+        }
+    }
+
+    @Test
     void aMatchIsAppliedInTheCallThatFirstMadeIt() {
         try (Story job = Story.pessimist(2)) {
             job.rank(1).does(me -> me.post(0, OTHER_TAG)).post(ANY_SOURCE);

@@ -11,6 +11,9 @@ sealed interface Entry {
     /** A send is known to be complete. */
     record Completed(int sent) implements Entry {}
 
+    /** A send is known to be cancelled. */
+    record Withdrawn(int sent) implements Entry {}
+
     /** A receive has been started, or a matched probe has taken a message. */
     record Posted(int peer, long context, int tag) implements Entry {
         boolean matches(int source, Sent message) {

@@ -12,6 +12,7 @@ final class Matching {
         final Entry.Sent sent;
         long completedTick = Long.MAX_VALUE;
         int posted = -1;
+        boolean withdrawn;
 
         Message(Entry.Sent sent) {
             this.sent = sent;
@@ -51,6 +52,10 @@ final class Matching {
         List<Message> channel = channels.get(source);
         for (int number = 0; number < channel.size(); number++) {
             Message message = channel.get(number);
+            if (message.withdrawn || message.sent.context() < 0) {
+                require(message.posted < 0, message.sent, "is received, though it was cancelled");
+                continue;
+            }
             require(message.posted >= 0, message.sent, "is never received");
             Entry.Posted receive = (Entry.Posted) history.entries().get(message.posted);
             require(receive.matches(source, message.sent), message.sent, "does not match its receive");
@@ -81,6 +86,8 @@ final class Matching {
                 messages.put(index, new Message(sent));
             } else if (entry instanceof Entry.Completed completed && messages.containsKey(completed.sent())) {
                 messages.get(completed.sent()).completedTick = sender.tick(index);
+            } else if (entry instanceof Entry.Withdrawn withdrawn && messages.containsKey(withdrawn.sent())) {
+                messages.get(withdrawn.sent()).withdrawn = true;
             }
         }
         return List.copyOf(messages.values());

@@ -36,6 +36,9 @@ final class Messenger {
     void send(PointToPoint messages, int to, int tag, boolean mayWait) {
         byte[] data = payload();
         Mode mode = mode();
+        if (choices && mind.choose(6) == 0 && sendOrCancel(messages, data, to, tag, mode)) {
+            return;
+        }
         int form = mind.choose(mayWait ? 5 : 3);
         if (form == 0) {
             Transfer persistent = messages.sendInit(data, data.length, BYTE, to, tag, mode);
@@ -100,6 +103,17 @@ final class Messenger {
             mind.absorb(Arrays.hashCode(buffer));
             pml.free(receive);
         }
+    }
+
+    /** Returns whether the message stays sent. */
+    private boolean sendOrCancel(PointToPoint messages, byte[] data, int to, int tag, Mode mode) {
+        Transfer send = messages.iSend(data, data.length, BYTE, to, tag, mode);
+        for (int tries = 1 + mind.choose(2); tries > 0; tries--) {
+            player.dabble();
+            send.cancel();
+        }
+        player.world.transfers().waitFor(send);
+        return !mind.absorb(send.outcome().isCancelled());
     }
 
     private void receiveOrCancel(PointToPoint messages, int from, int tag) {

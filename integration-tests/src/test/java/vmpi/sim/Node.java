@@ -106,7 +106,7 @@ final class Node {
         LoggingProtocol protocol = job.plan.pessimist() ? new PessimistProtocol() : new SenderBasedProtocol();
         // Only a replacement can find its disk full, and then the job takes the fallback.
         DamageBoundary logged = protocol.open(below, protection).orElseThrow();
-        Pml pml = new Witness(Saboteur.around(logged, process), process.history);
+        Pml pml = new Witness(Saboteur.around(logged, process), process.history, host::sent);
         Interposer.Above above = new Interposer.Above(pml, protocol.timer(below, protection), ThreadLevel.SINGLE);
         return Ranks.start(session, below, above, new Bookmarks(logged, process));
     }

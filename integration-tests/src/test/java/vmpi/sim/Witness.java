@@ -2,14 +2,17 @@ package vmpi.sim;
 
 import java.util.Arrays;
 import java.util.IdentityHashMap;
+import java.util.function.IntToLongFunction;
 import java.util.function.Supplier;
 import vmpi.memory.Region;
 import vmpi.pml.Envelope;
 import vmpi.pml.ForwardingPml;
+import vmpi.pml.Operation;
 import vmpi.pml.Pml;
 import vmpi.pml.PmlMessage;
 import vmpi.pml.PmlRequest;
 import vmpi.pml.SendMode;
+import vmpi.pml.Withdrawal;
 
 /** Writes down each send, and every answer of the PML, in the rank's {@link History}. */
 final class Witness extends ForwardingPml {
@@ -22,12 +25,14 @@ final class Witness extends ForwardingPml {
     }
 
     private final History.Cursor history;
+    private final IntToLongFunction sentTo;
     private final IdentityHashMap<PmlRequest, Known> requests = new IdentityHashMap<>();
     private final IdentityHashMap<PmlMessage, Integer> taken = new IdentityHashMap<>();
 
-    Witness(Pml next, History.Cursor history) {
+    Witness(Pml next, History.Cursor history, IntToLongFunction sentTo) {
         super(next);
         this.history = history;
+        this.sentTo = sentTo;
     }
 
     @Override
@@ -113,6 +118,17 @@ final class Witness extends ForwardingPml {
     }
 
     @Override
+    public void cancel(PmlRequest request) {
+        Operation operation = (Operation) request;
+        long before = operation.isSend() ? sentTo.applyAsLong(operation.peer()) : 0;
+        super.cancel(request);
+        if (operation.isSend() && sentTo.applyAsLong(operation.peer()) > before) {
+            history.record(sent(
+                    new Region(), operation.peer(), 0, Withdrawal.context(operation.number()), SendMode.SYNCHRONOUS));
+        }
+    }
+
+    @Override
     public void waitFor(PmlRequest request) {
         super.waitFor(request);
         complete(request);
@@ -181,7 +197,10 @@ final class Witness extends ForwardingPml {
             return;
         }
         if (!known.receives) {
-            history.record(new Entry.Completed(known.started));
+            history.record(
+                    request.envelope().isCancelled()
+                            ? new Entry.Withdrawn(known.started)
+                            : new Entry.Completed(known.started));
         } else if (request.envelope().isCancelled()) {
             saw("cancelled", known.started);
         } else {

@@ -1,5 +1,6 @@
 package vmpi.pessimist;
 
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import vmpi.pml.Envelope;
 import vmpi.pml.Operation;
@@ -17,6 +18,9 @@ interface Choices {
     boolean iprobe(int peer, int tag, long context, Envelope outcome);
 
     void cancel(Operation receive);
+
+    /** One step in the cancel of a send. It is a hit if {@code live} says yes. */
+    boolean cancelSend(int step, BooleanSupplier live);
 
     boolean test(PmlRequest request);
 

@@ -1,5 +1,6 @@
 package vmpi.pessimist;
 
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import vmpi.pml.Envelope;
 import vmpi.pml.Operation;
@@ -33,7 +34,10 @@ final class PessimistPml extends LoggedPml {
         Choices choices = begin(Call.IPROBE, probe);
         if (knownProbes.findsAgain(probe, tag, context, outcome)) {
             host.progress();
-            return end(choices, true);
+            // Its sender may have withdrawn it just now, which a replay learns before it looks.
+            if (knownProbes.findsAgain(probe, tag, context, outcome)) {
+                return end(choices, true);
+            }
         }
         boolean found = choices.iprobe(peer, tag, context, outcome);
         if (found) {
@@ -43,12 +47,16 @@ final class PessimistPml extends LoggedPml {
     }
 
     @Override
-    public void cancel(PmlRequest request) {
-        Operation operation = (Operation) request;
-        if (!operation.isSend()) {
-            begin(Call.CANCEL, arguments(request)).cancel(operation);
-            execution.end();
-        }
+    protected void cancelReceive(Operation receive) {
+        begin(Call.CANCEL, arguments(receive)).cancel(receive);
+        execution.end();
+    }
+
+    @Override
+    protected boolean chooseInCancel(long arguments, int step, BooleanSupplier live) {
+        boolean answer = begin(Call.CANCEL, arguments).cancelSend(step, live);
+        execution.end();
+        return answer;
     }
 
     @Override

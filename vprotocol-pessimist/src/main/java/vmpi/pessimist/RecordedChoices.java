@@ -1,5 +1,6 @@
 package vmpi.pessimist;
 
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import vmpi.memory.Region;
 import vmpi.name.Directory;
@@ -46,6 +47,15 @@ final class RecordedChoices implements Choices {
     public void cancel(Operation receive) {
         host.cancel(receive);
         logIf(Choices.isCancelled(receive));
+    }
+
+    @Override
+    public boolean cancelSend(int step, BooleanSupplier live) {
+        boolean hit = live.getAsBoolean();
+        if (hit) {
+            recording.logOutcome(0, step);
+        }
+        return hit;
     }
 
     @Override

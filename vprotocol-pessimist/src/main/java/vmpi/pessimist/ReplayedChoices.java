@@ -1,5 +1,6 @@
 package vmpi.pessimist;
 
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import vmpi.memory.Region;
 import vmpi.pml.Envelope;
@@ -49,6 +50,11 @@ final class ReplayedChoices implements Choices {
         if (!Choices.isCancelled(receive)) {
             throw replay.diverged("a cancel that had won finds its " + receive + " matched");
         }
+    }
+
+    @Override
+    public boolean cancelSend(int step, BooleanSupplier live) {
+        return replay.outcome() != null;
     }
 
     @Override

@@ -70,6 +70,11 @@ final class LoggedChannels implements ReceivedMessages {
     }
 
     @Override
+    public boolean wasWithdrawn(int peer, long number) {
+        return peerLogs.of(peer).hasWithdrawn(number);
+    }
+
+    @Override
     public long releaseWanted(int peer) {
         return peerLogs.of(peer).count(Ledger.Count.RELEASE_WANTED);
     }

@@ -36,6 +36,17 @@ final class PeerLog {
         return opened == null ? 0 : opened.get(count, self);
     }
 
+    /** The peer's answer to this rank's latest withdrawal, which it has matched, and which is of message {@code number}. */
+    boolean hasWithdrawn(long number) {
+        disk.refresh(peer, true);
+        long verdict = count(Ledger.Count.VERDICT);
+        if (verdict != Ledger.verdict(number, true) && verdict != Ledger.verdict(number, false)) {
+            throw new DamagedLogException("rank " + peer + "'s ledger does not say whether rank " + self
+                    + " has cancelled its message " + number);
+        }
+        return verdict == Ledger.verdict(number, true);
+    }
+
     boolean saves() {
         Ledger opened = ledger();
         return opened != null && opened.saves();

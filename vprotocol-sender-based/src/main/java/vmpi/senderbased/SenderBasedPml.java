@@ -1,5 +1,6 @@
 package vmpi.senderbased;
 
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import vmpi.pml.Envelope;
 import vmpi.pml.Operation;
@@ -36,11 +37,15 @@ final class SenderBasedPml extends LoggedPml {
     }
 
     @Override
-    public void cancel(PmlRequest request) {
-        if (!((Operation) request).isSend()) {
-            choose(Call.CANCEL);
-            host.cancel(request);
-        }
+    protected void cancelReceive(Operation receive) {
+        choose(Call.CANCEL);
+        host.cancel(receive);
+    }
+
+    @Override
+    protected boolean chooseInCancel(long arguments, int step, BooleanSupplier live) {
+        choose(Call.CANCEL);
+        return live.getAsBoolean();
     }
 
     @Override

@@ -31,6 +31,6 @@ class MessageTransfer extends Transfer {
 
     @Override
     protected @Nullable MpiError interpret(Envelope envelope) {
-        return room == SENDING ? null : messages.interpret(envelope, room, outcome());
+        return room == SENDING && !envelope.isCancelled() ? null : messages.interpret(envelope, room, outcome());
     }
 }

@@ -38,6 +38,11 @@ public final class Envelope {
         cancelled = true;
     }
 
+    /** For a send, which keeps its peer, tag and length since it may be started again. */
+    public void setWithdrawn(boolean withdrawn) {
+        cancelled = withdrawn;
+    }
+
     public int peer() {
         return peer;
     }

@@ -52,6 +52,21 @@ public interface Host extends Pml {
      */
     void resetPeer(int peer, int incarnation);
 
+    /**
+     * Whether {@link #cancel} would ask the receiver for this send back. It does so in three steps, which a protocol takes
+     * one by one: {@link #beginWithdrawal}, sending a {@link Withdrawal}, and {@link #endWithdrawal}.
+     */
+    boolean mayWithdraw(Operation send);
+
+    /** Until {@link #endWithdrawal}, only a match completes the send. */
+    void beginWithdrawal(Operation send);
+
+    /** Whether the receiver has given the message up. Its {@link Withdrawal} has been sent. */
+    boolean isWithdrawn(int peer, long number);
+
+    /** Completes the send as cancelled if it is {@code withdrawn}, and otherwise lets it go on. */
+    void endWithdrawal(int peer, long number, boolean withdrawn);
+
     /** As {@link #iprobe}, but looks only at what has already arrived. */
     boolean peek(int peer, int tag, long context, Envelope outcome);
 

@@ -36,6 +36,14 @@ public interface HostObserver {
         throw new IllegalStateException("message " + message.number + " from peer " + message.peer + " was lost");
     }
 
+    /** The peer has asked for message {@code number} back, with this result. The {@link Withdrawal} matches next. */
+    default void onWithdrawal(int peer, long number, boolean withdrawn) {}
+
+    /** What the peer's {@link #onWithdrawal} was told about this rank's message, if the transport has not brought that. */
+    default boolean wasWithdrawn(int peer, long number) {
+        throw new IllegalStateException("peer " + peer + "'s answer about message " + number + " was lost");
+    }
+
     /** The transports have nothing. The observer may reset peers, deliver and acknowledge; it says whether it did. */
     default boolean onIdle() {
         return false;

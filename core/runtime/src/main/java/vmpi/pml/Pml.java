@@ -9,7 +9,7 @@ import vmpi.memory.Region;
  * them sees all that a rank does.
  *
  * <p><b>Arguments</b> are trusted: the caller has checked them, translated ranks into peers and dealt with {@code
- * PROC_NULL}. A <em>context</em> is any number that the members of a communicator agree on, and that none of them has
+ * PROC_NULL}. A <em>context</em> is any number from 0 that the members of a communicator agree on, and that none of them has
  * used before; an odd one carries the runtime's own traffic, an even one the program's. A region's view is copied
  * before a call waits, and an envelope is filled after, so one scratch object serves every thread.
  *
@@ -71,7 +71,10 @@ public interface Pml {
 
     PmlRequest imrecv(Region into, PmlMessage message);
 
-    /** Withdraws a receive that has not matched, which then completes as cancelled. A send is never withdrawn. */
+    /**
+     * Withdraws a request that has not matched, which then completes as cancelled. For a send that is synchronous or not
+     * eager, this waits until the receiver, inside any of its calls, has said whether it had matched. Any other send goes on.
+     */
     void cancel(PmlRequest request);
 
     /** Gives a request back. One that is incomplete goes on in the background. */

@@ -68,7 +68,7 @@ public class Transfer {
         throw ErrorClass.REQUEST.error("the request is not persistent");
     }
 
-    /** Withdraws a receive that has not matched. Anything else completes as usual. */
+    /** Withdraws a receive or a send that has not matched, as far as the PML can. Anything else completes as usual. */
     public final void cancel() {
         if (freed) {
             throw ErrorClass.REQUEST.error("the request is null: it has completed or been freed");

@@ -16,9 +16,11 @@ import vmpi.pml.Host;
 import vmpi.pml.HostObserver;
 import vmpi.pml.HostState;
 import vmpi.pml.Idler;
+import vmpi.pml.Operation;
 import vmpi.pml.PmlMessage;
 import vmpi.pml.PmlRequest;
 import vmpi.pml.SendMode;
+import vmpi.pml.Withdrawal;
 
 /** Maps the PML's calls onto the sending side, the receiving side and the progress loop. */
 public final class HostPml implements Host {
@@ -32,6 +34,7 @@ public final class HostPml implements Host {
     private final Header sending = new Header();
     private final Outgoing outgoing;
     private final Incoming incoming;
+    private final Withdrawals withdrawals = new Withdrawals(requests);
     private final Progress progress;
     private final Shortcut shortcut;
     private final QueueReport report;
@@ -170,6 +173,8 @@ public final class HostPml implements Host {
         }
         Peer to = creditedPeer(request.peer(), request.data);
         requests.begin(request);
+        request.envelope.setWithdrawn(false);
+        request.ungranted = !request.asked.synchronous && outgoing.isLong(request.data);
         if (outgoing.send(to, request.asked, request.data)) {
             requests.complete(request);
         } else {
@@ -234,7 +239,36 @@ public final class HostPml implements Host {
 
     @Override
     public void cancel(PmlRequest request) {
-        incoming.cancel((Request) request);
+        Request cancelled = (Request) request;
+        if (!cancelled.isSend()) {
+            incoming.cancel(cancelled);
+        } else if (mayWithdraw(cancelled)) {
+            int peer = cancelled.peer();
+            long number = cancelled.number();
+            beginWithdrawal(cancelled);
+            send(NO_DATA, peer, 0, Withdrawal.context(number), SendMode.SYNCHRONOUS);
+            endWithdrawal(peer, number, isWithdrawn(peer, number));
+        }
+    }
+
+    @Override
+    public boolean mayWithdraw(Operation send) {
+        return withdrawals.mayBegin(peers.get(send.peer()), (Request) send);
+    }
+
+    @Override
+    public void beginWithdrawal(Operation send) {
+        withdrawals.begin(peers.get(send.peer()), (Request) send);
+    }
+
+    @Override
+    public boolean isWithdrawn(int peer, long number) {
+        return withdrawals.isWithdrawn(peers.get(peer), number);
+    }
+
+    @Override
+    public void endWithdrawal(int peer, long number, boolean withdrawn) {
+        withdrawals.end(peers.get(peer), number, withdrawn);
     }
 
     @Override
@@ -316,6 +350,7 @@ public final class HostPml implements Host {
         incoming.observe(observer);
         progress.observe(observer);
         shortcut.observe(observer);
+        withdrawals.observe(observer);
     }
 
     @Override

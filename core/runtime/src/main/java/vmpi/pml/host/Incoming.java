@@ -11,6 +11,7 @@ import vmpi.memory.Spares;
 import vmpi.pml.Header;
 import vmpi.pml.HostObserver;
 import vmpi.pml.Pml;
+import vmpi.pml.Withdrawal;
 
 /** The receiving side: it lets each channel's messages into matching once and in order, and completes receives. */
 final class Incoming implements Btl.Receiver {
@@ -24,6 +25,10 @@ final class Incoming implements Btl.Receiver {
     private final Spares<Message> spare = new Spares<>(1 << 16);
     private final Message arriving = new Message();
     private final Message delivered = new Message();
+
+    /** What the observer is shown as the receive of a {@link Withdrawal}. Its number is that of no real one. */
+    private final Request standIn = new Request();
+
     private HostObserver observer = HostObserver.NONE;
     private boolean held;
     private long receives;
@@ -37,6 +42,8 @@ final class Incoming implements Btl.Receiver {
         this.pool = pool;
         this.flow = flow;
         this.pieces = new EagerPieces(requests, pool);
+        standIn.kind = Request.Kind.RECEIVE;
+        standIn.asked.number = -1;
     }
 
     void observe(HostObserver observer) {
@@ -66,6 +73,7 @@ final class Incoming implements Btl.Receiver {
             case Wire.DATA -> onData(peer, fragment);
             case Wire.GRANT -> outgoing.onGrant(peer, Wire.number(fragment), Wire.amount(fragment));
             case Wire.ACKNOWLEDGE -> outgoing.onAcknowledge(peer, Wire.number(fragment));
+            case Wire.VERDICT -> Withdrawals.onVerdict(peer, Wire.number(fragment), Wire.amount(fragment) != 0);
             case Wire.CREDIT -> outgoing.onCredit(peer, Wire.amount(fragment));
             default -> throw new IllegalStateException("a fragment of type " + Wire.type(fragment) + " from " + source);
         }
@@ -188,6 +196,10 @@ final class Incoming implements Btl.Receiver {
     private void admit(Peer peer, Message message, @Nullable Fragment payload) {
         peer.arrived++;
         peer.lastLocator = message.locator;
+        if (Withdrawal.is(message)) {
+            onWithdrawal(peer, message, payload != null);
+            return;
+        }
         Contexts.Queues queues = contexts.of(message.context);
         Request receive = queues.posted.take(peer.id, message.tag);
         if (receive == null) {
@@ -196,6 +208,49 @@ final class Incoming implements Btl.Receiver {
             match(peer, receive, message, payload);
             contexts.dropIfSpent(queues);
         }
+    }
+
+    @DontInline
+    private void onWithdrawal(Peer peer, Message withdrawal, boolean eager) {
+        long number = Withdrawal.target(withdrawal);
+        boolean withdrawn = forget(peer, number);
+        observer.onWithdrawal(peer.id, number, withdrawn);
+        standIn.asked.peer = peer.id;
+        observer.onMatch(standIn, withdrawal);
+        if (eager) {
+            returnCredit(peer, 0);
+        }
+        if (!held) {
+            outgoing.control(peer, Wire.VERDICT, number, withdrawn ? 1 : 0);
+            outgoing.control(peer, Wire.ACKNOWLEDGE, withdrawal.number, 0);
+        }
+    }
+
+    /** Drops a message that waits for a receive. Returns false if it has matched. */
+    private boolean forget(Peer peer, long number) {
+        for (Contexts.Queues queues : contexts.all()) {
+            Message message = queues.unexpected.withNumber(peer.id, number);
+            if (message != null) {
+                queues.unexpected.remove(message);
+                contexts.dropIfSpent(queues);
+                if ((message.payload != null || message.announced) && message.connection == peer.connection) {
+                    returnCredit(peer, message.length);
+                }
+                pieces.discard(peer, message);
+                peer.unmatchedSynchronous.remove(number);
+                recycle(message);
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private void recycle(Message message) {
+        if (message.payload != null) {
+            pool.release(message.payload);
+            message.payload = null;
+        }
+        spare.giveBack(message);
     }
 
     @DontInline
@@ -223,13 +278,8 @@ final class Incoming implements Btl.Receiver {
         if (message.synchronous) {
             peer.unmatchedSynchronous.remove(message.number);
         }
-        Fragment payload = message.payload;
-        match(peer, receive, message, payload);
-        if (payload != null) {
-            pool.release(payload);
-            message.payload = null;
-        }
-        spare.giveBack(message);
+        match(peer, receive, message, message.payload);
+        recycle(message);
     }
 
     private void match(Peer peer, Request receive, Message message, @Nullable Fragment payload) {

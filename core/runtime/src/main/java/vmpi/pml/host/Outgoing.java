@@ -89,6 +89,7 @@ final class Outgoing {
                     "rank " + peer.id + " granted message " + number + ", which is not on offer");
         }
         peer.heard = true;
+        send.ungranted = false;
         send.wanted = wanted;
         send.moved = 0;
         peer.streaming.add(send);
@@ -97,7 +98,7 @@ final class Outgoing {
 
     void onAcknowledge(Peer peer, long number) {
         Request send = peer.unanswered.remove(number);
-        if (send != null) {
+        if (send != null && !send.withdrawing) {
             requests.complete(send);
         }
     }

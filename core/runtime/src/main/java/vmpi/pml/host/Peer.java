@@ -8,7 +8,7 @@ import vmpi.btl.Btl;
 import vmpi.btl.Fragment;
 import vmpi.btl.Lane;
 
-/** What this rank knows about one other. {@link Outgoing} owns the first group of fields, {@link Incoming} the second. */
+/** What this rank knows about one other. The sending side owns the first group of fields, {@link Incoming} the second. */
 final class Peer {
     final int id;
     Btl btl;
@@ -25,6 +25,9 @@ final class Peer {
 
     /** The sends that have been granted, in order. */
     final ArrayDeque<Request> streaming = new ArrayDeque<>(0);
+
+    /** The sends that have been asked back, by number. */
+    final Long2ObjectHashMap<Withdrawals.Attempt> withdrawals = new Long2ObjectHashMap<>();
 
     boolean busy;
 

@@ -6,6 +6,7 @@ import vmpi.pml.Envelope;
 import vmpi.pml.Header;
 import vmpi.pml.Operation;
 import vmpi.pml.Pml;
+import vmpi.pml.Withdrawal;
 
 /** A send, a receive or a blocking probe. It comes from {@link Requests}, which alone changes its state. */
 final class Request implements Operation {
@@ -29,6 +30,12 @@ final class Request implements Operation {
     boolean freed;
     boolean reported;
     boolean posted;
+
+    /** Whether a send is over the eager limit, and has not been granted. */
+    boolean ungranted;
+
+    /** Whether a send has been asked back, and its receiver's answer is awaited. */
+    boolean withdrawing;
 
     /** The bytes that a rendezvous moves, and how many of them it has. */
     long wanted;
@@ -91,6 +98,9 @@ final class Request implements Operation {
 
     static String describe(Header header) {
         String peer = header.peer == Pml.ANY_SOURCE ? "any rank" : "rank " + header.peer;
+        if (Withdrawal.is(header)) {
+            return peer + ", to cancel a send";
+        }
         if (header.context % 2 != 0) {
             return peer + ", inside a collective (tag " + header.tag + ")";
         }

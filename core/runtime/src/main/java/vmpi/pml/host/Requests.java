@@ -30,6 +30,7 @@ final class Requests {
     void begin(Request request) {
         request.active = true;
         request.reported = false;
+        request.withdrawing = false;
         if (request.kind == Request.Kind.RECEIVE) {
             activeReceives++;
         } else {

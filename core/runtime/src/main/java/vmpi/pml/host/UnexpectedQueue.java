@@ -39,6 +39,18 @@ final class UnexpectedQueue {
         return circles.get(Pattern.key(source, tag));
     }
 
+    /** A particular message, or null. It looks at every one. */
+    @Nullable
+    Message withNumber(int source, long number) {
+        Message first = circles.get(Pattern.key(Pml.ANY_SOURCE, Pml.ANY_TAG));
+        Message message = first;
+        while (message != null && (message.peer != source || message.number != number)) {
+            Message next = next(Pattern.ANYTHING, message);
+            message = next == first ? null : next;
+        }
+        return message;
+    }
+
     void remove(Message message) {
         for (int left = patterns; left != 0; left &= left - 1) {
             unlink(Integer.numberOfTrailingZeros(left), message);

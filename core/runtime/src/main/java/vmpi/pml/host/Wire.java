@@ -17,6 +17,7 @@ import vmpi.pml.Header;
  * DATA          type                                             number   position
  * ACKNOWLEDGE   type                                             number
  * CREDIT        type                                                      bytes consumed
+ * VERDICT       type                                             number   1 if withdrawn
  * </pre>
  */
 final class Wire {
@@ -43,6 +44,9 @@ final class Wire {
 
     /** Eager messages have left the receiver's memory. */
     static final int CREDIT = 7;
+
+    /** The answer to a {@link vmpi.pml.Withdrawal}. It comes ahead of that one's acknowledgement. */
+    static final int VERDICT = 8;
 
     /** Indices of words. */
     static final int CONTEXT = 1;

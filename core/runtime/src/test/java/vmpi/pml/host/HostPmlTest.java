@@ -174,4 +174,47 @@ class HostPmlTest {
             }
         });
     }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 10, 1000})
+    void aCancelledSendThatHadNotMatchedIsNeverReceived(int length) {
+        LocalJob.run(2, TINY, rank -> {
+            Pml pml = rank.pml();
+            Envelope envelope = new Envelope();
+            if (rank.directory().self() == 1) {
+                pml.recv(new Region(), 0, 2, 0, envelope);
+                pml.send(new Region(), 0, 2, 0, STANDARD);
+                pml.recv(Region.of(new byte[length]), 0, 1, 0, envelope);
+                assertThat(pml.iprobe(0, ANY_TAG, 0, envelope)).isFalse();
+                return;
+            }
+            PmlRequest send =
+                    pml.isendInit(Region.of(new byte[length]), 1, 1, 0, length > 100 ? STANDARD : SYNCHRONOUS);
+            for (int round = 0; round < 50; round++) {
+                pml.start(send);
+                pml.cancel(send);
+                pml.waitFor(send);
+                assertThat(send.envelope().isCancelled()).isTrue();
+            }
+            pml.send(new Region(), 1, 2, 0, STANDARD);
+            pml.recv(new Region(), 1, 2, 0, envelope);
+            pml.start(send);
+            pml.waitFor(send);
+            assertThat(send.envelope().isCancelled()).isFalse();
+        });
+    }
+
+    @Test
+    void aSendThatHasMatchedGoesOnThoughItIsCancelled() {
+        LocalJob.run(1, TINY, rank -> {
+            Pml pml = rank.pml();
+            byte[] got = new byte[5000];
+            PmlRequest receive = pml.irecv(Region.of(got), 0, 1, 0);
+            PmlRequest send = pml.isend(Region.of(bytes(1, got.length)), 0, 1, 0, STANDARD);
+            pml.cancel(send);
+            pml.waitAll(new PmlRequest[] {send, receive}, 2);
+            assertThat(send.envelope().isCancelled()).isFalse();
+            assertThat(got).isEqualTo(bytes(1, got.length));
+        });
+    }
 }

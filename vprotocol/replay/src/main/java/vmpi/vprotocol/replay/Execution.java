@@ -128,6 +128,10 @@ public final class Execution {
         return mode;
     }
 
+    boolean cancelsSends() {
+        return parts.log().ledger().revision() > 0;
+    }
+
     Checkpointer checkpointer() {
         return checkpointing;
     }
@@ -203,6 +207,19 @@ public final class Execution {
         public void onMatch(Operation receive, Header message) {
             ledger.raise(Ledger.Count.SEEN, message.peer, message.number + 1);
             mode.onMatch(receive, message, message.synchronous || (logsWildcards && receive.peer() == Pml.ANY_SOURCE));
+        }
+
+        /** A replay leaves the ledger alone, which may hold a later answer that its peer has yet to read. */
+        @Override
+        public void onWithdrawal(int peer, long number, boolean withdrawn) {
+            if (!isReplaying()) {
+                ledger.setVerdict(peer, number, withdrawn);
+            }
+        }
+
+        @Override
+        public boolean wasWithdrawn(int peer, long number) {
+            return received.wasWithdrawn(peer, number);
         }
 
         @Override

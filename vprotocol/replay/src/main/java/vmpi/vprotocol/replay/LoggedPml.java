@@ -1,5 +1,6 @@
 package vmpi.vprotocol.replay;
 
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -13,7 +14,9 @@ import vmpi.pml.Operation;
 import vmpi.pml.PmlMessage;
 import vmpi.pml.PmlRequest;
 import vmpi.pml.SendMode;
+import vmpi.pml.Withdrawal;
 import vmpi.vprotocol.log.Call;
+import vmpi.vprotocol.log.EventRecord;
 
 /** Logs and replays the calls that make no choice. A protocol extends it with those whose outcome depends on timing. */
 public abstract class LoggedPml extends ForwardingPml implements Checkpointer {
@@ -134,6 +137,32 @@ public abstract class LoggedPml extends ForwardingPml implements Checkpointer {
                 ? host.mprobe(outcome.peer(), outcome.tag(), context, outcome)
                 : null;
     }
+
+    /** The cancel of a send is a choice of whether to ask, a synchronous send, and the choice that the receiver has made. */
+    @Override
+    public final void cancel(PmlRequest request) {
+        Operation operation = (Operation) request;
+        int peer = operation.peer();
+        long number = operation.number();
+        long arguments = arguments(request);
+        if (!operation.isSend()) {
+            cancelReceive(operation);
+        } else if (execution.cancelsSends()
+                && chooseInCancel(arguments, EventRecord.CANCEL_ASKS, () -> host.mayWithdraw(operation))) {
+            host.beginWithdrawal(operation);
+            send(new Region(), peer, 0, Withdrawal.context(number), SendMode.SYNCHRONOUS);
+            host.endWithdrawal(
+                    peer,
+                    number,
+                    chooseInCancel(arguments, EventRecord.CANCEL_WINS, () -> host.isWithdrawn(peer, number)));
+        }
+    }
+
+    /** Makes the whole call that cancels a receive, which is a choice. */
+    protected abstract void cancelReceive(Operation receive);
+
+    /** Makes a whole call that is one step in the cancel of a send. Unless it is replayed, {@code live} gives its answer. */
+    protected abstract boolean chooseInCancel(long arguments, int step, BooleanSupplier live);
 
     @Override
     public final void waitFor(PmlRequest request) {

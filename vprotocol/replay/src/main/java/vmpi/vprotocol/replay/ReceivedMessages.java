@@ -19,6 +19,9 @@ public interface ReceivedMessages {
     /** As {@link HostObserver#fetch}. */
     void fetch(Header message, Region into);
 
+    /** As {@link HostObserver#wasWithdrawn}. */
+    boolean wasWithdrawn(int peer, long number);
+
     /** Reconnects to the peers that were restarted or cut off. Returns whether there may have been any. */
     boolean applyRestarts();
 

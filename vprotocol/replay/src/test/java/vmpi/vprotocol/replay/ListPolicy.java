@@ -2,12 +2,14 @@ package vmpi.vprotocol.replay;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import vmpi.memory.Region;
 import vmpi.pml.Envelope;
 import vmpi.pml.Header;
 import vmpi.pml.Host;
 import vmpi.pml.HostState;
 import vmpi.pml.Interposer;
+import vmpi.pml.Operation;
 import vmpi.vprotocol.log.RankLog;
 import vmpi.vprotocol.store.DamagedLogException;
 
@@ -45,6 +47,16 @@ final class ListPolicy implements LoggingPolicy {
     @Override
     public LoggedPml newPml(Execution execution) {
         return new LoggedPml(execution) {
+            @Override
+            protected void cancelReceive(Operation receive) {
+                throw new UnsupportedOperationException();
+            }
+
+            @Override
+            protected boolean chooseInCancel(long arguments, int step, BooleanSupplier live) {
+                throw new UnsupportedOperationException();
+            }
+
             @Override
             protected void probeAnySource(int tag, long context, Envelope outcome) {
                 execution.cannotReplay("probes any source", "Do not.");
@@ -174,6 +186,11 @@ final class ListPolicy implements LoggingPolicy {
         @Override
         public int watchedPeers() {
             return 0;
+        }
+
+        @Override
+        public boolean wasWithdrawn(int peer, long number) {
+            return false;
         }
 
         @Override

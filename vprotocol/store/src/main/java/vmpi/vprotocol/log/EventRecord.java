@@ -18,7 +18,7 @@ import org.agrona.MutableDirectBuffer;
  *        8 a turn, 16 that suspends the call before it, 32 that resumes a suspended call
  * 14-15  zero
  * 16-19  a match or a probe: the source;  an any call: the index
- * 20-27  a match or a probe: the message's number;  a turn: the strand's id
+ * 20-27  a match or a probe: the message's number;  a turn: the strand's id;  a cancel: 1 if it only asks for a send back
  * 28-35  a match: the receive's number
  * </pre>
  *
@@ -26,6 +26,11 @@ import org.agrona.MutableDirectBuffer;
  */
 public final class EventRecord {
     public static final int BYTES = 36;
+
+    /** The number in the outcome of a cancel: it has withdrawn its request, or it is about to ask for its send back. */
+    public static final int CANCEL_WINS = 0;
+
+    public static final int CANCEL_ASKS = 1;
 
     private static final int POSITION = 0;
     private static final int DIGEST = 8;
@@ -111,7 +116,7 @@ public final class EventRecord {
                 + switch (call) {
                     case PROBE, IPROBE -> " saw " + message;
                     case WAIT_ANY, TEST_ANY -> " completed request " + peerOrIndex;
-                    case CANCEL -> " won";
+                    case CANCEL -> number == CANCEL_ASKS ? " asked for its send back" : " won";
                     case ONCE -> " had its effect";
                     default -> " completed";
                 };

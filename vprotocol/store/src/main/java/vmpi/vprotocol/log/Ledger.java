@@ -53,7 +53,9 @@ public final class Ledger {
          * The peer's messages below this number were all received before some checkpoint. It is on disk and in the copy
          * before {@link #RELEASED} reaches it, so it accounts for all that is trimmed, even after a power cut or a lost host.
          */
-        CONSUMED(48);
+        CONSUMED(48),
+        /** No count: which message the peer has last asked back, and the answer. See {@link Ledger#setVerdict}. */
+        VERDICT(56);
 
         private final int offset;
 
@@ -194,7 +196,7 @@ public final class Ledger {
 
     /**
      * What the rank logs, which stays the same for all its processes so that each can repeat the one before. At revision 0
-     * serialised objects are logged as bytes.
+     * serialised objects are logged as bytes, and the cancel of a send does nothing and is not logged.
      */
     public long revision() {
         return words.get(REVISION);
@@ -202,6 +204,16 @@ public final class Ledger {
 
     public void setRevision(long revision) {
         words.set(REVISION, revision);
+    }
+
+    /** Says whether the peer's message has been withdrawn. The peer may look this up once the withdrawal has matched. */
+    public void setVerdict(int peer, long number, boolean withdrawn) {
+        words.set(offset(Count.VERDICT, peer), verdict(number, withdrawn));
+    }
+
+    /** The word that {@link #setVerdict} stores. */
+    public static long verdict(long number, boolean withdrawn) {
+        return 2 * (number + 1) + (withdrawn ? 1 : 0);
     }
 
     public long oldestCheckpoint() {
