@@ -29,8 +29,8 @@ public record Slice(@Nullable Object buffer, int offset, ItemType type) {
             return buffer;
         }
         long capacity = scratch.wrapBuffer(buffer).length();
-        long start = Math.min((long) offset * type.kind().bytes(), capacity);
-        return scratch.narrow(start, capacity - start);
+        long start = (long) offset * type.kind().bytes();
+        return start > capacity ? scratch.clear() : scratch.narrow(start, capacity - start);
     }
 
     boolean isParcel() {

@@ -6,8 +6,8 @@ import vmpi.jit.DontInline;
 import vmpi.memory.Region;
 
 /**
- * What a call does with a buffer. Every view of a program's memory is made here, and lies within its buffer. A buffer
- * is a primitive array, an NIO buffer or a {@link Region}. One that has a layout of its own is viewed whole.
+ * What a call does with a buffer. Every view of a program's memory is made here, and lies within its buffer, or
+ * below a slice within its parent. A buffer is a primitive array, an NIO buffer or a {@link Region}. One that has a layout of its own is viewed whole.
  */
 public enum Access {
     READ,
@@ -40,7 +40,8 @@ public enum Access {
         if (type.isDense() && first >= 0 && first + bytes <= capacity) {
             return view.narrow(first, bytes).as(type.base());
         }
-        return pick(view, origin, count, type);
+        boolean reachesBack = origin + type.start(count) < 0;
+        return pick(view, reachesBack ? origin + view.extendToParent() : origin, count, type);
     }
 
     /** Narrows the view of a whole buffer to items that have gaps, or that do not all fit. */

@@ -3,6 +3,7 @@ package vmpi.memory;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
+import java.lang.reflect.Field;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
@@ -17,6 +18,21 @@ public final class NioBuffers {
     private static final MethodHandle BASE;
     private static final long ADDRESS;
     private static final long CAPACITY;
+
+    private static final long NO_PARENT = -1;
+
+    /** For each class of buffer, the offset of the field in which a view holds the buffer that it was made from. */
+    private static final ClassValue<Long> PARENTS = new ClassValue<>() {
+        @Override
+        protected Long computeValue(Class<?> type) {
+            for (Field field : type.getDeclaredFields()) {
+                if (field.getName().equals("att") || field.getName().equals("bb")) {
+                    return UnsafeApi.objectFieldOffset(field);
+                }
+            }
+            return type == Buffer.class ? NO_PARENT : get(type.getSuperclass());
+        }
+    };
 
     static {
         JdkAccess.open();
@@ -56,6 +72,17 @@ public final class NioBuffers {
     /** The address of index 0: native, or an offset into {@link #base}. */
     static long address(Buffer buffer) {
         return UnsafeApi.getLong(buffer, ADDRESS);
+    }
+
+    /** The direct buffer that has allocated the memory which this one shows. */
+    static Buffer root(Buffer direct) {
+        Buffer root = direct;
+        for (long parent;
+                (parent = PARENTS.get(root.getClass())) != NO_PARENT
+                        && UnsafeApi.getReference(root, parent) instanceof Buffer viewed; ) {
+            root = viewed;
+        }
+        return root;
     }
 
     static int elementBytes(Buffer buffer) {

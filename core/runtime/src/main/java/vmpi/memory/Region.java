@@ -86,6 +86,24 @@ public final class Region {
     }
 
     /**
+     * Moves the start of a contiguous view back to that of the array or direct buffer that it is a slice of. Returns by how
+     * many bytes it has grown.
+     */
+    public long extendToParent() {
+        requireContiguous();
+        long start = offset;
+        if (holder instanceof Buffer direct) {
+            start = NioBuffers.address(NioBuffers.root(direct));
+        } else if (holder != null) {
+            start = PrimitiveArrays.firstOffset(holder);
+        }
+        long grown = offset - start;
+        offset = start;
+        length += grown;
+        return grown;
+    }
+
+    /**
      * Turns a contiguous view into the first {@code packedLength} bytes that {@code layout} picks, with its origin
      * {@code origin} bytes into the view. The caller has checked that all of them lie within the view.
      */
