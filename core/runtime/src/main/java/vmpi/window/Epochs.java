@@ -107,6 +107,7 @@ public final class Epochs {
 
     /** Waits until the lock is granted. */
     public void lock(int type, int rank, int assertion) {
+        requireLocks();
         checkAssertion(assertion);
         if (type != LOCK_EXCLUSIVE && type != LOCK_SHARED) {
             throw ErrorClass.LOCKTYPE.error("the lock type is " + type + "; it must be LOCK_EXCLUSIVE or LOCK_SHARED");
@@ -121,6 +122,7 @@ public final class Epochs {
 
     /** Takes the locks in rank order, so that two such calls cannot block each other. */
     public void lockAll(int assertion) {
+        requireLocks();
         checkAssertion(assertion);
         require(accessed == null && !holdsAny(), "lockAll is called inside another access epoch");
         for (int rank : everyRank) {
@@ -279,5 +281,12 @@ public final class Epochs {
             throw ErrorClass.ASSERT.error(
                     "the assertion is " + assertion + ", which is no sum of the window's MODE_ constants");
         }
+    }
+
+    private void requireLocks() {
+        String hint = String.valueOf(comm.hints().get("no_locks")).strip();
+        require(
+                !hint.equalsIgnoreCase("true") && !hint.equals("1"),
+                "the window is locked, though its hint no_locks is true");
     }
 }

@@ -31,13 +31,14 @@ public final class Memory {
                 : (int) (Region.of(buffer).length() / buffer.capacity());
     }
 
-    /** Exposes the first {@code bytes} of a buffer. */
+    /** Exposes the first {@code bytes} of a buffer. An empty one may be given any size, and exposes nothing. */
     void attach(@Nullable Object buffer, long bytes) {
         long capacity = buffer == null ? 0 : Region.of(buffer).length();
-        if (bytes < 0 || bytes > capacity) {
+        if (bytes < 0 || (bytes > capacity && capacity > 0)) {
             throw ErrorClass.SIZE.error("a window of " + bytes + " bytes cannot be made of a buffer of " + capacity);
         }
-        segments.add(new Segment(buffer, end(), Access.WRITE.view(new Region(), buffer, bytes, TypeMap.BYTE)));
+        segments.add(new Segment(
+                buffer, end(), Access.WRITE.view(new Region(), buffer, Math.min(bytes, capacity), TypeMap.BYTE)));
         changes++;
     }
 

@@ -31,6 +31,10 @@ public final class RmaWindow implements Resource {
     private final @Nullable Object base;
     private final Memory memory;
     private final boolean dynamic;
+
+    /** The size that the program has given, which an empty buffer does not back. */
+    private final long declaredBytes;
+
     private final long unit;
     private final Labels labels = new Labels(Keys.Kind.WINDOW, "");
     private final Target target;
@@ -40,12 +44,12 @@ public final class RmaWindow implements Resource {
     private final long number;
     private OptionalInt changesInSetUp = OptionalInt.empty();
 
-    private RmaWindow(
-            Communicator parent, Hints hints, @Nullable Object base, Memory memory, boolean dynamic, long unit) {
+    private RmaWindow(Communicator parent, Hints hints, @Nullable Object base, Memory memory, long bytes, long unit) {
         this.comm = Communicators.duplicate(parent.intra(), hints);
         this.base = base;
         this.memory = memory;
-        this.dynamic = dynamic;
+        this.dynamic = bytes == Accesses.DYNAMIC;
+        this.declaredBytes = bytes;
         this.unit = unit;
         World world = comm.world();
         WindowMessages messages = new WindowMessages(world.engine(), comm.peerGroup(), comm.context());
@@ -65,7 +69,7 @@ public final class RmaWindow implements Resource {
         }
         Memory memory = new Memory();
         memory.attach(base, bytes);
-        return new RmaWindow(parent, hints, base, memory, false, unit);
+        return new RmaWindow(parent, hints, base, memory, bytes, unit);
     }
 
     /** As {@link #over}, but with new memory if {@code base} is too small. */
@@ -79,7 +83,7 @@ public final class RmaWindow implements Resource {
 
     /** A window to which buffers are attached later, and whose displacements count bytes. */
     public static RmaWindow dynamic(Communicator parent, Hints hints) {
-        return new RmaWindow(parent, hints, null, new Memory(), true, 1);
+        return new RmaWindow(parent, hints, null, new Memory(), Accesses.DYNAMIC, 1);
     }
 
     /** Holds the window's group, hints and error handler. */
@@ -102,7 +106,7 @@ public final class RmaWindow implements Resource {
     public @Nullable Object attribute(int key) {
         return switch (key) {
             case WIN_BASE -> base;
-            case WIN_SIZE -> dynamic ? 0 : (int) Math.min(memory.end(), Integer.MAX_VALUE);
+            case WIN_SIZE -> dynamic ? 0 : (int) Math.min(declaredBytes, Integer.MAX_VALUE);
             case WIN_DISP_UNIT -> (int) unit;
             default -> labels.get(comm.world().keys(), key);
         };

@@ -13,6 +13,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import vmpi.comm.Communicator;
 import vmpi.comm.Worlds;
 import vmpi.datatype.TypeBuilder;
+import vmpi.datatype.TypeMap;
 import vmpi.error.ErrorClass;
 import vmpi.handle.Hints;
 import vmpi.op.Builtin;
@@ -156,5 +157,35 @@ class RmaWindowTest {
 
     private static Accesses.Place first(int rank) {
         return new Accesses.Place(rank, 0, 1, INT);
+    }
+
+    @Test
+    void aWindowWithTheHintNoLocksCannotBeLocked() {
+        Worlds.run(1, world -> {
+            Hints hints = new Hints();
+            hints.set("no_locks", "true");
+            RmaWindow window = RmaWindow.over(world, hints, new int[1], 4, 4);
+            Worlds.assertFails(
+                    ErrorClass.RMA_SYNC, "no_locks", () -> window.epochs().lock(1, 0, 0));
+            Worlds.assertFails(
+                    ErrorClass.RMA_SYNC, "no_locks", () -> window.epochs().lockAll(0));
+            window.free();
+        });
+    }
+
+    @Test
+    void theSizeOfAWindowOverAnEmptyBufferIsWrongOnlyAtAnAccess() {
+        Worlds.run(2, world -> {
+            RmaWindow window = RmaWindow.over(world, new Hints(), new int[world.rank()], 4, 4);
+            Accesses.Items one = new Accesses.Items(new int[1], 1, TypeMap.INT);
+            window.epochs().fence(0);
+            window.accesses().put(one, new Accesses.Place(1, 0, 1, TypeMap.INT)).issue();
+            Worlds.assertFails(
+                    ErrorClass.DISP,
+                    "rank 0 has 0",
+                    () -> window.accesses().put(one, new Accesses.Place(0, 0, 1, TypeMap.INT)));
+            window.epochs().fence(0);
+            window.free();
+        });
     }
 }
