@@ -1,7 +1,5 @@
 package vmpi.error;
 
-import java.util.List;
-
 /**
  * Where a thread is, in the program's terms. Finding out walks the stack, so it is for reports only.
  *
@@ -9,7 +7,6 @@ import java.util.List;
  * @param line the program's frame that called it, such as {@code Ring.main(Ring.java:12)}
  */
 public record CallSite(String call, String line) {
-    private static final List<String> NOT_THE_PROGRAM = List.of("mpi.", "vmpi.", "java.", "jdk.", "sun.");
 
     public static CallSite here() {
         return of(new Throwable().getStackTrace());
@@ -19,9 +16,9 @@ public record CallSite(String call, String line) {
         String call = "an MPI call";
         for (StackTraceElement frame : stack) {
             String type = frame.getClassName();
-            if (type.startsWith("mpi.") || type.equals("vmpi.Checkpoint")) {
+            if (OwnCode.isApi(frame)) {
                 call = type.substring(type.indexOf('.') + 1) + "." + frame.getMethodName();
-            } else if (NOT_THE_PROGRAM.stream().noneMatch(type::startsWith)) {
+            } else if (OwnCode.isProgram(frame)) {
                 String source = frame.getFileName() + ":" + frame.getLineNumber();
                 return new CallSite(call, type + "." + frame.getMethodName() + "(" + source + ")");
             }

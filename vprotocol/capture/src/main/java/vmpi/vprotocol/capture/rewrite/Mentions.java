@@ -16,6 +16,7 @@ public final class Mentions {
     private static final int CLASS_CONSTANT = 7;
     private static final int FIELD_CONSTANT = 9;
     private static final int MOST_CLASSES = 256;
+    private static final String API = "mpi/";
 
     private Mentions() {}
 
@@ -90,8 +91,14 @@ public final class Mentions {
         }
     }
 
-    /** The start of a package's name that tells a program from its libraries: {@code heat} or {@code org/example}. */
+    /**
+     * The start of a package's name that tells a program from its libraries: {@code heat} or {@code org/example}. The
+     * packages below {@code mpi} are one program, of which the API is no part.
+     */
     private static String domainOf(String className) {
+        if (className.startsWith(API) && className.indexOf('/', API.length()) > 0) {
+            return API;
+        }
         int first = className.indexOf('/');
         boolean isTopLevelDomain = first > 0 && first <= "org".length();
         int end = isTopLevelDomain ? Math.max(first, className.indexOf('/', first + 1)) : first;

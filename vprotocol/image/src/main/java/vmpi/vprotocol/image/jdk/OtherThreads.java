@@ -12,6 +12,7 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import vmpi.control.VirtualThreads;
+import vmpi.error.OwnCode;
 import vmpi.pml.Gate;
 import vmpi.vprotocol.capture.hooks.Unreplayed;
 import vmpi.vprotocol.image.jvm.Jvm;
@@ -151,7 +152,7 @@ public final class OtherThreads {
                 || group.getName().equals("InnocuousThreadGroup")
                 || name.startsWith("vmpi-")
                 || name.startsWith("JFR ")
-                || thread.getClass().getName().startsWith("vmpi.")
-                || (task != null && task.getClass().getName().startsWith("vmpi."));
+                || OwnCode.isVmpi(thread.getClass())
+                || (task != null && OwnCode.isVmpi(task.getClass()));
     }
 }

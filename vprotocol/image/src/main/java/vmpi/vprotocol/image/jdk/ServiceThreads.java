@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import vmpi.error.OwnCode;
 import vmpi.vprotocol.image.jvm.Jvm;
 
 /** The threads of timers and loggers that keep nothing on their stacks while they are idle, and so can be started anew. */
@@ -37,7 +38,7 @@ final class ServiceThreads {
         return empty
                 && thread.getState() == Thread.State.WAITING
                 && Arrays.stream(thread.getStackTrace())
-                        .filter(frame -> !frame.getClassName().startsWith("vmpi."))
+                        .filter(frame -> !OwnCode.isVmpi(frame))
                         .takeWhile(frame -> "java.base".equals(frame.getModuleName()))
                         .anyMatch(frame -> frame.getMethodName().equals("take")
                                 || frame.getMethodName().equals("wait"));
