@@ -20,17 +20,21 @@ public class Buffer {
 
     private final Sections sections = new Sections();
     private final int capacity;
+    private final int offset;
+    private RawBuffer room;
     private int current = NO_SECTION;
     private int elementsRead;
 
     /** An empty buffer. It grows past the capacity if need be. */
     public Buffer(int capacity) {
-        this.capacity = capacity;
+        this(BufferFactory.create(capacity), 0, capacity);
     }
 
     /** An empty buffer. It grows past the capacity if need be. */
     public Buffer(RawBuffer room, int offset, int capacity) {
-        this(capacity);
+        this.room = room;
+        this.offset = offset;
+        this.capacity = capacity;
     }
 
     /** For vmpi's own use: the contents, which are read from their start afterwards. */
@@ -42,6 +46,21 @@ public class Buffer {
     /** The capacity that the buffer was made with. */
     public int getCapacity() {
         return capacity;
+    }
+
+    /** The room that the buffer was made with, for {@link BufferFactory#destroy}. */
+    public RawBuffer getStaticBuffer() {
+        return room;
+    }
+
+    /** Sets what {@link #getStaticBuffer} returns. The contents stay. */
+    public void setStaticBuffer(RawBuffer room) {
+        this.room = room;
+    }
+
+    /** The offset that the buffer was made with. */
+    public int offset() {
+        return offset;
     }
 
     /** The position after the last section. */

@@ -4,4 +4,7 @@ package mpjbuf;
 public interface RawBuffer {
     /** The number of bytes that were asked for. */
     int getCapacity();
+
+    /** Does nothing: the garbage collector frees a buffer. */
+    default void free() {}
 }

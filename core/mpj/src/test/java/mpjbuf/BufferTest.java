@@ -45,4 +45,11 @@ class BufferTest {
                 .hasMessageContaining("3 elements are read from a section that has 2");
         assertThatThrownBy(buffer::getSectionHeader).hasMessageContaining("no section starts at position 16");
     }
+
+    @Test
+    void aBufferGivesBackTheRoomThatItWasMadeWith() {
+        RawBuffer room = BufferFactory.create(256);
+        assertThat(new Buffer(room, 0, 256).getStaticBuffer()).isSameAs(room);
+        assertThat(new Buffer(64).getStaticBuffer().getCapacity()).isEqualTo(64);
+    }
 }

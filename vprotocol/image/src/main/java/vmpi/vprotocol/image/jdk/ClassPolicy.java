@@ -26,7 +26,7 @@ public final class ClassPolicy implements Catalog.Policy {
             sun.reflect.generics.tree sun.net.www.protocol.file sun.net.www.protocol.jar
             org.xml.sax org.xml.sax.helpers java.awt.image sun.awt.image jdk.incubator.vector
             mpi mpjbuf vmpi.mpj vmpi.coll vmpi.comm vmpi.datatype vmpi.error vmpi.file vmpi.group vmpi.handle vmpi.memory
-            vmpi.op vmpi.request vmpi.topo vmpi.window vmpi.checkpoint vmpi.vprotocol.capture.hooks
+            mpjdev xdev vmpi.op vmpi.request vmpi.topo vmpi.window vmpi.checkpoint vmpi.vprotocol.capture.hooks
             """);
 
     /** Each with its nested classes. */
