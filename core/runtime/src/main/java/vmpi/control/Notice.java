@@ -71,6 +71,9 @@ public sealed interface Notice {
     /** Asks a stalled rank to look for work once more, and to report again. */
     record Probe(int round) implements Notice {}
 
+    /** Every rank waits, so nobody will take the messages for which a {@code Leaving} process stays on. */
+    record Dismissed() implements Notice {}
+
     /** Asks the rank to save, and if it is blocked to say whom it waits for. Each call has a higher number. */
     record SaveCalled(int call) implements Notice {}
 

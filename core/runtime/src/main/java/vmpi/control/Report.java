@@ -13,6 +13,9 @@ public sealed interface Report {
 
     record Finalized() implements Report {}
 
+    /** The program has ended without {@code Finalize}, as its API allows. The process may stay on for its messages. */
+    record Leaving() implements Report {}
+
     record CaughtUp(long calls, long messages) implements Report {}
 
     /** After {@code CaughtUp}: the process has begun a call that no earlier one had finished. */

@@ -34,7 +34,7 @@ final class DeadlockDetector {
         } else if (probing && stall.round() == round) {
             confirmed.add(peer);
             if (ranks.stream().allMatch(rank -> rank.finalized || confirmed.contains(rank.peer))) {
-                return Optional.of(describe());
+                return dismissLeavers() ? Optional.empty() : Optional.of(describe());
             }
         }
         return Optional.empty();
@@ -55,13 +55,20 @@ final class DeadlockDetector {
         }
     }
 
+    /** Those may yet fail, which would be the better report, or be the only ranks that are left. */
+    private boolean dismissLeavers() {
+        List<RankState> leavers =
+                ranks.stream().filter(rank -> rank.leaving && !rank.finalized).toList();
+        leavers.forEach(rank -> processes.notify(rank.peer, new Notice.Dismissed()));
+        return !leavers.isEmpty();
+    }
+
     private String describe() {
         StringBuilder report = new StringBuilder("deadlock: every rank waits, and nothing is in flight.");
         for (RankState rank : ranks) {
             Report.Stalled stall = stalls.get(rank.peer);
-            report.append("\n  ")
-                    .append(rank)
-                    .append(stall == null ? " has called Finalize" : " in " + stall.description());
+            String end = rank.leaving ? " has ended" : " has called Finalize";
+            report.append("\n  ").append(rank).append(stall == null ? end : " in " + stall.description());
         }
         return report + "\nCheck the order of these calls, and their peers and tags.";
     }

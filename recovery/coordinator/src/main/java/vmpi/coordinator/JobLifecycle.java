@@ -228,7 +228,7 @@ final class JobLifecycle {
     void onConnectionBroken(int one, int other, int breaks, String reason) {
         String text = "the connection between " + ranks.get(one) + " and " + ranks.get(other) + " has broken (" + reason
                 + ")";
-        boolean matters = !ranks.get(one).finalized && !ranks.get(other).finalized;
+        boolean matters = !ranks.get(one).isDoneWithMpi() && !ranks.get(other).isDoneWithMpi();
         if (phase != Phase.RUNNING || (recovery == null && !matters)) {
             return;
         }
@@ -284,6 +284,8 @@ final class JobLifecycle {
         } else if (report instanceof Report.Finalized) {
             rank.finalized = true;
             deadlocks.onChanged(rank.peer);
+        } else if (report instanceof Report.Leaving) {
+            rank.leaving = true;
         } else if (report instanceof Report.CaughtUp caughtUp) {
             onCaughtUp(rank, caughtUp);
         } else if (report instanceof Report.Passed) {
@@ -375,7 +377,7 @@ final class JobLifecycle {
         int code = known ? exiting.status() & 0xFF : exitStatus;
         if (code != 0) {
             onFailed(rank, code, rank + " " + exiting.how() + ", which ends the job with status " + code + ".");
-        } else if (!rank.finalized && (rank.everInitialized || rank.calls > 0)) {
+        } else if (!rank.isDoneWithMpi() && (rank.everInitialized || rank.calls > 0)) {
             onFailed(rank, 1, rank + " " + exiting.how() + " without calling MPI.Finalize.");
         } else {
             output.onFinished(rank.peer)
@@ -384,6 +386,10 @@ final class JobLifecycle {
     }
 
     private void onFinished(RankState rank) {
+        if (rank.leaving) {
+            rank.finalized = true;
+            deadlocks.onChanged(rank.peer);
+        }
         reports.onPast(rank.peer, timer.nowNs());
         if (ranks.stream().anyMatch(other -> other.everInitialized)) {
             releaseOnceAllHaveInitialized();

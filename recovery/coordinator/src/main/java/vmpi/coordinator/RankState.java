@@ -13,6 +13,10 @@ final class RankState {
     boolean connected;
     boolean isProtected;
     boolean finalized;
+
+    /** Its program has ended, and may do so without {@code Finalize}. */
+    boolean leaving;
+
     Report.@Nullable Exiting exiting;
     long launchedNs;
 
@@ -57,9 +61,14 @@ final class RankState {
         return next;
     }
 
+    boolean isDoneWithMpi() {
+        return finalized || leaving;
+    }
+
     void launched(long nowNs) {
         running = true;
         connected = false;
+        leaving = false;
         finalized = false;
         awaitsOthers = false;
         exiting = null;
