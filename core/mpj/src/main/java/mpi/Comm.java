@@ -296,6 +296,14 @@ public class Comm {
         group = new Group(made.peerGroup());
     }
 
+    /** Collective: becomes a new duplicate, so that messages and receives from before a {@code Finalize} match nothing. */
+    final void renew(Communicator predefined) {
+        if (communicator != null && !communicator.equals(predefined)) {
+            communicator.discard();
+        }
+        bind(Communicators.duplicate(predefined));
+    }
+
     final Comm duplicateAs(Comm copy) {
         return call(c -> bound(copy, Communicators.duplicate(c)));
     }

@@ -154,6 +154,9 @@ public class MPI {
     /** All the job's processes. Some programs assign to it. */
     public static Intracomm COMM_WORLD = new Intracomm();
 
+    /** What {@link #Init} makes {@link #COMM_WORLD}, whatever has been assigned to that. */
+    private static final Intracomm WORLD = COMM_WORLD;
+
     private static final List<ThreadLevel> THREAD_LEVELS = List.of(ThreadLevel.values());
 
     private static volatile DoubleSupplier clock = EpochClock::unlogged;
@@ -161,10 +164,20 @@ public class MPI {
     /** Of no use, since all members are static. */
     public MPI() {}
 
-    /** Starts MPI, for any number of threads. Returns {@code main}'s arguments without the runtime's three. */
+    /**
+     * Starts MPI, for any number of threads, or starts it again after {@link #Finalize}. Returns {@code main}'s arguments
+     * without the runtime's three.
+     */
     public static String[] Init(String[] args) throws MPIException {
         Calls.local(() -> ProcessRuntime.current().init(ThreadLevel.MULTIPLE));
         Calls.run(world -> {
+            COMM_WORLD = WORLD;
+            if (world.lastsUntilExit()) {
+                WORLD.renew(world.everyone());
+                COMM_SELF.renew(world.self());
+                return;
+            }
+            world.lastUntilExit();
             world.everyone().handler().setPolicy(ErrorHandler.Policy.RETURN);
             world.self().handler().setPolicy(ErrorHandler.Policy.RETURN);
             COMM_WORLD.bind(world.everyone());
@@ -179,7 +192,7 @@ public class MPI {
         return Init(args);
     }
 
-    /** Ends MPI. {@code Rank}, {@code Size} and {@code Wtime} go on working. */
+    /** Ends MPI, which a program need not do. {@code Rank}, {@code Size} and {@code Wtime} go on working. */
     public static void Finalize() throws MPIException {
         try {
             ProcessRuntime.current().finish();
@@ -188,9 +201,10 @@ public class MPI {
         }
     }
 
-    /** Whether {@link #Init} has been called. */
+    /** Whether {@link #Init} has been called, and {@link #Finalize} has not been since. */
     public static boolean Initialized() throws MPIException {
-        return ProcessRuntime.current().isInitialized();
+        return ProcessRuntime.current().isInitialized()
+                && !ProcessRuntime.current().isFinished();
     }
 
     /** Whether this thread called {@link #Init}. */

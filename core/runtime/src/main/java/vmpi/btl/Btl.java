@@ -34,6 +34,11 @@ public interface Btl {
      */
     void reset(int peer, int incarnation);
 
+    /** Whether all that {@link #send} has taken has left this process. */
+    default boolean isFlushed() {
+        return true;
+    }
+
     /** Releases everything. What has been sent still arrives. */
     void close();
 

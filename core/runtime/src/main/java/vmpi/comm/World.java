@@ -46,6 +46,8 @@ public final class World {
     private final Origin origin;
     private final long originNs;
     private ThreadLevel threadLevel = ThreadLevel.SINGLE;
+    private boolean lastsUntilExit;
+    private boolean suspended;
     private long contextsMade;
     private int unreceivedMessages;
 
@@ -143,6 +145,31 @@ public final class World {
         everyone.collectives().barrier().run();
         resources.discardAll();
         rank.closer().run();
+    }
+
+    /** Lets the program {@link #suspend} in place of {@link #finish}, and end at any time. */
+    public void lastUntilExit() {
+        lastsUntilExit = true;
+    }
+
+    public boolean lastsUntilExit() {
+        return lastsUntilExit;
+    }
+
+    /** As {@link #finish}, but the rank stays in the job, and may {@link #resume}. */
+    public void suspend() {
+        bufferedSends.detach();
+        everyone.collectives().barrier().run();
+        rank.pml().delProcs(IntStream.range(0, rank.directory().size()).toArray());
+        suspended = true;
+    }
+
+    public void resume() {
+        suspended = false;
+    }
+
+    public boolean isSuspended() {
+        return suspended;
     }
 
     /**

@@ -7,6 +7,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import vmpi.error.CallSite;
@@ -34,6 +35,7 @@ final class Ending implements Thread.UncaughtExceptionHandler {
     private final boolean logged;
     private volatile int status = Report.Exiting.UNKNOWN;
     private volatile @Nullable String exception;
+    private volatile Consumer<Boolean> atEnd = failed -> {};
 
     /** Given up as the process ends, so that there is room to report a heap that is full and stays so. */
     private volatile byte @Nullable [] reserve = new byte[RESERVE_BYTES];
@@ -54,6 +56,10 @@ final class Ending implements Thread.UncaughtExceptionHandler {
             SIGNALS.forEach(SignalHandlers::dieAt);
             Surroundings.stopWith(this::stop);
         }
+    }
+
+    void atEnd(Consumer<Boolean> action) {
+        atEnd = action;
     }
 
     void exitRequested(int status) {
@@ -179,6 +185,7 @@ final class Ending implements Thread.UncaughtExceptionHandler {
             String how = thread.equals("DestroyJavaVM")
                     ? "returned from main"
                     : "exited at " + CallSite.here().line();
+            atEnd.accept(status != 0 && status != Report.Exiting.UNKNOWN);
             Endings.ended(exception != null || (status != 0 && !thread.equals("DestroyJavaVM")));
             session.stabilize();
             uplink.tell(new Report.Exiting(status, Objects.requireNonNullElse(exception, how)));

@@ -2,6 +2,7 @@ package vmpi.control;
 
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +22,7 @@ final class LaunchedSession implements Session, Supervisor {
     private volatile @Nullable Supplier<Report.Status> status;
     private Report.@Nullable Status shownStatus;
     private volatile int probe;
+    private volatile boolean dismissed;
     private volatile @Nullable Ending ending;
 
     LaunchedSession(Uplink uplink, Notice.Welcome welcome) {
@@ -44,6 +46,27 @@ final class LaunchedSession implements Session, Supervisor {
         if (recording != null) {
             recording.exitRequested(status);
         }
+    }
+
+    @Override
+    public void atEnd(Consumer<Boolean> action) {
+        Ending recording = ending;
+        if (recording != null) {
+            recording.atEnd(action);
+        }
+    }
+
+    @Override
+    public void leaving() {
+        stalls.ignoreOtherThreads();
+        tellStatus();
+        status = null;
+        uplink.tell(new Report.Leaving());
+    }
+
+    @Override
+    public boolean isDismissed() {
+        return dismissed;
     }
 
     @Override
@@ -251,6 +274,8 @@ final class LaunchedSession implements Session, Supervisor {
 
         } else if (notice instanceof Notice.Probe asked) {
             probe = asked.round();
+        } else if (notice instanceof Notice.Dismissed) {
+            dismissed = true;
         } else {
             return saveRounds.onNotice(notice);
         }

@@ -2,6 +2,7 @@ package vmpi.control;
 
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import vmpi.mca.Settings;
 import vmpi.name.Directory;
@@ -47,6 +48,17 @@ public interface Session {
 
     /** The program is about to exit with this status, which a wrapping script may hide. */
     default void exitRequested(int status) {}
+
+    /** Runs {@code action} when the program ends on purpose, after its shutdown hooks. It is told of a known failure. */
+    default void atEnd(Consumer<Boolean> action) {}
+
+    /** The program has ended without {@code Finalize}, as its API allows. */
+    default void leaving() {}
+
+    /** After {@link #leaving}: whether no rank will take a message from this one any more. */
+    default boolean isDismissed() {
+        return true;
+    }
 
     /** How many processors this host has, whether or not this rank is bound to some. */
     default int localProcessors() {

@@ -20,6 +20,7 @@ final class Stalls {
     private static final long LENIENCE_NS = TimeUnit.SECONDS.toNanos(10);
 
     private boolean threadMultiple;
+    private boolean othersMatter = true;
     private int seenRound;
     private int reportedRound = -1;
     private long activity = -1;
@@ -28,6 +29,11 @@ final class Stalls {
 
     void setThreadMultiple(boolean threadMultiple) {
         this.threadMultiple = threadMultiple;
+    }
+
+    /** The program has ended, so its remaining threads will make no call. */
+    void ignoreOtherThreads() {
+        othersMatter = false;
     }
 
     /** Called as {@link Session#stalled} is. Returns a report once for each stall and round. */
@@ -52,7 +58,7 @@ final class Stalls {
         for (Map.Entry<Thread, StackTraceElement[]> entry : stacks.entrySet()) {
             if (isInsideMpi(entry.getValue())) {
                 calls.add(CallSite.of(entry.getValue()).toString());
-            } else if (mayAct(entry.getKey(), entry.getValue(), hasChild, nowNs)) {
+            } else if (othersMatter && mayAct(entry.getKey(), entry.getValue(), hasChild, nowNs)) {
                 nextTryNs = nowNs + RETRY_NS;
                 return Optional.empty();
             }

@@ -1,6 +1,7 @@
 package vmpi.pml;
 
 import java.util.List;
+import java.util.function.BooleanSupplier;
 
 /**
  * The host PML, as in Open MPI: the one that really moves messages. This adds to {@link Pml} what a wrapping protocol
@@ -69,6 +70,9 @@ public interface Host extends Pml {
 
     /** As {@link #iprobe}, but looks only at what has already arrived. */
     boolean peek(int peer, int tag, long context, Envelope outcome);
+
+    /** Moves messages along until no peer needs this process for one, or until the caller {@code givesUp}. */
+    void settle(BooleanSupplier givesUp);
 
     /** Whether a receive has been started and is not complete. */
     boolean isReceiving();

@@ -15,6 +15,8 @@ import vmpi.control.Sessions;
 import vmpi.error.ErrorClass;
 import vmpi.mca.ConfigurationException;
 import vmpi.mca.ThreadLevel;
+import vmpi.memory.OwnWork;
+import vmpi.pml.Gate;
 import vmpi.rank.Rank;
 import vmpi.rank.Ranks;
 
@@ -38,7 +40,12 @@ public final class ProcessRuntime {
     private @Nullable Checkpoints checkpoints;
     private volatile @Nullable Rank opened;
     private volatile boolean wantsManyThreads;
+    private volatile @Nullable World made;
+
+    /** {@link #made}, while the program may use it. */
     private volatile @Nullable World running;
+
+    private volatile boolean ended;
     private volatile @Nullable Thread mainThread;
 
     /**
@@ -73,22 +80,33 @@ public final class ProcessRuntime {
                     return type.cast(part);
                 }
             }
-            T made = maker.get();
-            parts.add(made);
-            return made;
+            T part = maker.get();
+            parts.add(part);
+            return part;
         }
     }
 
-    /** {@code Init}. A wrong setting ends the job. */
+    /** {@code Init}. A wrong setting ends the job. A world that {@linkplain World#lastUntilExit lasts} is used again. */
     public synchronized World init(ThreadLevel wanted) {
+        World earlier = made;
+        if (earlier != null && earlier.isSuspended() && !ended) {
+            earlier.resume();
+            running = earlier;
+            mainThread = Thread.currentThread();
+            return earlier;
+        }
         if (isInitialized()) {
-            throw ErrorClass.OTHER.error("MPI.Init has been called before, and a process may call it only once");
+            throw ErrorClass.OTHER.error(
+                    earlier != null && earlier.lastsUntilExit()
+                            ? "MPI.Init has been called before, and MPI.Finalize has not been since"
+                            : "MPI.Init has been called before, and a process may call it only once");
         }
         Rank rank = open(wanted == ThreadLevel.MULTIPLE);
         rank.gate().enter();
         try {
             World world = new World(rank);
             world.requestThreadLevel(wanted);
+            made = world;
             running = world;
             mainThread = Thread.currentThread();
             return world;
@@ -104,11 +122,13 @@ public final class ProcessRuntime {
 
     /** All that an image must hold of this. The {@link #rank} is not part of it. */
     public Object state() {
-        return world();
+        return requireNonNull(made);
     }
 
     public void restoreState(Object state) {
-        running = (World) state;
+        World world = (World) state;
+        made = world;
+        running = world.isSuspended() ? null : world;
         mainThread = Thread.currentThread();
     }
 
@@ -127,7 +147,11 @@ public final class ProcessRuntime {
         World world = world();
         world.rank().gate().enter();
         try {
-            world.finish();
+            if (world.lastsUntilExit()) {
+                world.suspend();
+            } else {
+                world.finish();
+            }
             running = null;
         } finally {
             world.rank().gate().exit();
@@ -138,6 +162,7 @@ public final class ProcessRuntime {
     public World world() {
         World world = running;
         if (world == null) {
+            awaitExitIfEnded();
             throw ErrorClass.OTHER.error(
                     isInitialized() ? "MPI is used after MPI.Finalize" : "MPI is used before MPI.Init");
         }
@@ -186,7 +211,31 @@ public final class ProcessRuntime {
         }
         opened = rank;
         wantsManyThreads = manyThreads;
+        session().atEnd(this::onEnd);
         session().initialized(manyThreads);
         return rank;
+    }
+
+    /** Takes a world that lasts until now out of the job. One that the program fails in is left to {@code mpirun}. */
+    private void onEnd(boolean failed) {
+        World world = made;
+        if (world != null && world.lastsUntilExit() && (world.isSuspended() || !failed)) {
+            ended = true;
+            running = null;
+            Rank rank = world.rank();
+            OwnWork.Mode before = OwnWork.begin();
+            try {
+                rank.gate().visit(world.isSuspended() ? rank.closer() : rank.leaver());
+            } finally {
+                OwnWork.end(before);
+            }
+        }
+    }
+
+    /** A thread that outlives the program's end gets no error, which it would print or fail the job with. */
+    private void awaitExitIfEnded() {
+        while (ended) {
+            Gate.nap(Long.MAX_VALUE);
+        }
     }
 }

@@ -16,6 +16,7 @@ import vmpi.timer.Timer;
  * @param timer the program's clock, which a protocol may replay
  * @param threadLevel the strongest level that all selected components support
  * @param closer stops the PML and reports the end; the last step of {@code Finalize}, after its barrier
+ * @param leaver takes the place of {@code Finalize} when the program has ended without it
  */
 public record Rank(
         Pml pml,
@@ -26,4 +27,5 @@ public record Rank(
         Supervisor supervisor,
         Settings settings,
         ThreadLevel threadLevel,
-        Runnable closer) {}
+        Runnable closer,
+        Runnable leaver) {}

@@ -20,6 +20,7 @@ import vmpi.name.Directory;
 import vmpi.net.Network;
 import vmpi.pml.Checkpointer;
 import vmpi.pml.Gate;
+import vmpi.pml.Host;
 import vmpi.pml.Interposer;
 import vmpi.pml.Pml;
 import vmpi.pml.host.FlowControl;
@@ -70,7 +71,8 @@ public final class Ranks {
                 below.supervisor(),
                 below.settings(),
                 above.threadLevel(),
-                () -> close(session, pml, below.settings()));
+                () -> close(session, pml, below.settings()),
+                () -> leave(session, pml, below.host()));
     }
 
     /** Whether a rank with these settings may use TCP though its job is on one host. */
@@ -141,6 +143,13 @@ public final class Ranks {
         pml.delProcs(everyPeer(session));
         pml.enable(false);
         session.finalized();
+    }
+
+    /** It makes no call that a protocol would log, so a replay need not get here from the same thread. */
+    private static void leave(Session session, Pml pml, Host host) {
+        session.leaving();
+        host.settle(session::isDismissed);
+        pml.enable(false);
     }
 
     private static String dump(Pml pml, Settings settings) {

@@ -36,4 +36,16 @@ class ProcessRuntimeTest {
         assertThat(runtime.part(Integer.class, () -> 3)).isEqualTo(3);
         assertThat(other.part(String.class, () -> "other")).isEqualTo("other");
     }
+
+    @Test
+    void aWorldThatLastsUntilExitIsUsedAgainAfterFinalize() {
+        World world = runtime.init(ThreadLevel.SINGLE);
+        world.lastUntilExit();
+        for (int round = 0; round < 3; round++) {
+            assertThatThrownBy(() -> runtime.init(ThreadLevel.SINGLE)).hasMessageContaining("has not been since");
+            runtime.finish();
+            assertThatThrownBy(runtime::world).hasMessageContaining("after MPI.Finalize");
+            assertThat(runtime.init(ThreadLevel.SINGLE)).isSameAs(world);
+        }
+    }
 }

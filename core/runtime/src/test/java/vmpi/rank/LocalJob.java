@@ -203,6 +203,7 @@ public final class LocalJob {
                 rank.supervisor(),
                 rank.settings(),
                 rank.threadLevel(),
-                rank.closer());
+                rank.closer(),
+                rank.leaver());
     }
 }

@@ -135,6 +135,11 @@ final class TcpBtl implements Btl {
         }
     }
 
+    @Override
+    public boolean isFlushed() {
+        return Arrays.stream(streams).noneMatch(FrameStream::isUnflushed);
+    }
+
     /** Closing a socket with bytes unread would destroy what is still on its way, so this waits for each peer's end. */
     @Override
     public void close() {

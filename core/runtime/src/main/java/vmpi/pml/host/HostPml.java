@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import vmpi.btl.Btl;
@@ -415,6 +416,13 @@ public final class HostPml implements Host {
     }
 
     @Override
+    public void settle(BooleanSupplier givesUp) {
+        for (int idleRounds = 0; !incoming.isHeld() && !isSettled() && !givesUp.getAsBoolean(); ) {
+            idleRounds = progress.step(idleRounds);
+        }
+    }
+
+    @Override
     public boolean isReceiving() {
         return requests.isReceiving();
     }
@@ -474,6 +482,11 @@ public final class HostPml implements Host {
             }
         }
         incoming.restore(state.receives(), state.unmatched(), receives);
+    }
+
+    private boolean isSettled() {
+        return btls.stream().allMatch(Btl::isFlushed)
+                && peers.inUse().stream().allMatch(peer -> peer.granted.isEmpty() && outgoing.isSettled(peer));
     }
 
     /** A rank that only sends polls here, for the credit that its receivers have returned. */

@@ -127,6 +127,14 @@ final class Outgoing {
         return peer.backlog.stream().anyMatch(kept -> Wire.isMessage(kept) && Wire.number(kept) >= peer.foundElsewhere);
     }
 
+    /** Whether the peer has been given all messages and answers, and has answered all offers. */
+    boolean isSettled(Peer peer) {
+        return peer.unanswered.isEmpty()
+                && peer.streaming.isEmpty()
+                && !owesMessages(peer)
+                && peer.backlog.stream().allMatch(kept -> Wire.isMessage(kept) || Wire.type(kept) == Wire.CREDIT);
+    }
+
     /** Whether there is nothing to {@link #flush}. */
     boolean isDone() {
         return busy.isEmpty();
