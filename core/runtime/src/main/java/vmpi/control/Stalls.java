@@ -56,7 +56,7 @@ final class Stalls {
         stacks.putAll(Thread.getAllStackTraces());
         boolean hasChild = stacks.values().stream().anyMatch(stack -> hasFrame(stack, "java.lang.ProcessHandleImpl"));
         for (Map.Entry<Thread, StackTraceElement[]> entry : stacks.entrySet()) {
-            if (isInsideMpi(entry.getValue())) {
+            if (isInsideMpi(entry.getValue()) && !isOwn(entry.getKey())) {
                 calls.add(CallSite.of(entry.getValue()).toString());
             } else if (othersMatter && mayAct(entry.getKey(), entry.getValue(), hasChild, nowNs)) {
                 nextTryNs = nowNs + RETRY_NS;
@@ -75,7 +75,7 @@ final class Stalls {
                 && !group.getName().equals("InnocuousThreadGroup")
                 && !group.getName().equals("CarrierThreads")
                 && !servesVirtualThreads(stack)
-                && !thread.getName().startsWith("vmpi-");
+                && !isOwn(thread);
         boolean awake = thread.getState() == Thread.State.RUNNABLE
                 || thread.getState() == Thread.State.TIMED_WAITING
                 || waitsForTheOutside(stack, hasChild);
@@ -96,6 +96,10 @@ final class Stalls {
         return Arrays.stream(stack)
                 .anyMatch(frame -> frame.getClassName().equals("sun.nio.ch.Poller")
                         && frame.getMethodName().endsWith("Loop"));
+    }
+
+    private static boolean isOwn(Thread thread) {
+        return thread.getName().startsWith("vmpi-");
     }
 
     private static boolean isInsideMpi(StackTraceElement[] stack) {
