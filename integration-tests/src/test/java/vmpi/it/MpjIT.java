@@ -22,6 +22,7 @@ class MpjIT {
     private static final Path SOURCES = Jobs.HOME.resolve("integration-tests/src/mpj");
     private static final Path MPJ_EXPRESS = Path.of("/usr/share/java/mpj.jar");
     private static final String TOUR = "programs.mpj.Tour";
+    private static final String HABITS = "programs.mpj.Habits";
     private static final String KILLS = " --chaos rank=1,call=30 --chaos rank=0,call=130 --chaos rank=2,call=190";
 
     @RegisterExtension
@@ -57,6 +58,26 @@ class MpjIT {
                 "-np 4 " + Jobs.PESSIMIST + " -Dmpi.checkpoint.interval=20ms --chaos rank=0,saves=3 " + TOUR + " x y");
         assertThat(job.recovers().lines()).isEqualTo(transcript());
         assertThat(job.err()).doesNotContain("cannot save").contains("after a save");
+    }
+
+    @Test
+    void whatProgramsForMpjExpressCountOnHolds() throws IOException {
+        jobs.write("Imports.java", "import mpjdev.*; import xdev.*; import xdev.niodev.*; class Imports {}");
+        jobs.bin("mpjavac", arguments("-d . Imports.java", sources())).succeeds();
+
+        assertThat(mpjrun("-np 2 " + HABITS + " 3").succeeds().lines()).containsExactly("result 42");
+        assertThat(mpjrun("-np 2 -Dmpi.btl=self,tcp " + HABITS + " 3")
+                        .succeeds()
+                        .lines())
+                .containsExactly("result 42");
+        assertThat(mpjrun("-np 2 " + HABITS + " 0").endsWith(1).err())
+                .contains("deadlock", "Habits.leave(Habits.java:", "rank 1 has ended");
+
+        String kills = " -Dmpi.checkpoint.interval=20ms --chaos rank=1,call=40 --chaos rank=0,saves=3 ";
+        assertThat(mpjrun("-np 2 " + Jobs.PESSIMIST + kills + HABITS + " 12")
+                        .recovers()
+                        .lines())
+                .containsExactly("result 42");
     }
 
     @Test

@@ -90,4 +90,22 @@ class StartAndEndTest {
 
         assertThat(job.told()).contains("deadlock", "rank 0 in recv from 1", "rank 1 in recv from 0");
     }
+
+    @Test
+    void aRankThatStaysOnForItsMessagesIsDismissedBeforeADeadlockIsReported() {
+        ScriptedJob job = ScriptedJob.running(2);
+        job.rank(0).reports(new Report.Stalled(0, 7, "recv from 1"));
+        job.rank(1).reports(new Report.Leaving()).reports(new Report.Stalled(0, 9, "send to 0"));
+        int round = job.rank(0).lastNotice(Notice.Probe.class).round();
+        job.rank(0).reports(new Report.Stalled(round, 7, "recv from 1"));
+        job.rank(1).reports(new Report.Stalled(round, 9, "send to 0"));
+        assertThat(job.rank(1).orders()).endsWith("Dismissed");
+
+        job.rank(1).exits(0);
+        assertThat(job.told()).isEmpty();
+        job.rank(0)
+                .reports(new Report.Stalled(
+                        job.rank(0).lastNotice(Notice.Probe.class).round(), 7, "recv from 1"));
+        assertThat(job.told()).contains("deadlock", "rank 1 has ended");
+    }
 }
