@@ -49,7 +49,7 @@ public class Request implements Freeable {
                 : null;
     }
 
-    /** Withdraws a receive that has not matched; a send is never withdrawn. The request must still be completed. */
+    /** Withdraws a receive, or a long or synchronous send, that has not matched. The request must still be completed. */
     public void cancel() throws MPIException {
         Transfer live = live();
         // Another thread may complete the request meanwhile, and its transfer then serves another.

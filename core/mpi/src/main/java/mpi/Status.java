@@ -87,7 +87,7 @@ public final class Status {
         });
     }
 
-    /** Whether the receive was withdrawn before it matched. */
+    /** Whether the request was withdrawn before it matched. */
     public boolean isCancelled() throws MPIException {
         Calls.world();
         return cancelled;

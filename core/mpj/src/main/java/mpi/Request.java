@@ -34,7 +34,7 @@ public class Request {
                 pending == null || world.transfers().test(pending.transfer()) ? report(this, MPI.UNDEFINED) : null);
     }
 
-    /** Withdraws a receive that has not matched. The request must still be completed. */
+    /** Withdraws a receive, or a long or synchronous send, that has not matched. The request must still be completed. */
     public void Cancel() throws MPIException {
         Calls.run(world -> {
             if (isActive()) {

@@ -59,7 +59,7 @@ public class Status {
         return Datatype.of(datatype).elementsIn(bytes);
     }
 
-    /** Whether the receive was withdrawn. */
+    /** Whether the request was withdrawn. */
     public boolean Test_cancelled() throws MPIException {
         return cancelled;
     }
