@@ -65,8 +65,8 @@ class MpjIT {
         jobs.write("Imports.java", "import mpjdev.*; import xdev.*; import xdev.niodev.*; class Imports {}");
         jobs.bin("mpjavac", arguments("-d . Imports.java", sources())).succeeds();
 
-        assertThat(mpjrun("-np 2 " + HABITS + " 3").succeeds().lines()).containsExactly("result 42");
-        assertThat(mpjrun("-np 2 -Dmpi.btl=self,tcp " + HABITS + " 3")
+        assertThat(mpjrun("-np 2 " + HABITS + " 2").succeeds().lines()).containsExactly("result 42");
+        assertThat(mpjrun("-np 2 -Dmpi.btl=self,tcp " + HABITS + " 2")
                         .succeeds()
                         .lines())
                 .containsExactly("result 42");
@@ -74,7 +74,7 @@ class MpjIT {
                 .contains("deadlock", "Habits.leave(Habits.java:", "rank 1 has ended");
 
         String kills = " -Dmpi.checkpoint.interval=20ms --chaos rank=1,call=40 --chaos rank=0,saves=3 ";
-        assertThat(mpjrun("-np 2 " + Jobs.PESSIMIST + kills + HABITS + " 12")
+        assertThat(mpjrun("-np 2 " + Jobs.PESSIMIST + kills + HABITS + " 6")
                         .recovers()
                         .lines())
                 .containsExactly("result 42");

@@ -1,0 +1,4 @@
+package xdev.mxdev;
+
+/** The compiler refuses to import a package that has no class. */
+interface Placeholder {}
