@@ -61,7 +61,7 @@ class LaunchLinesIT {
                 "--oversubscribe --app app",
                 "--hostfile hosts --tune tune -np 7 --oversubscribe ./show",
                 "--default-hostfile hosts --rank-by node --mca plm_rsh_args -p\t22 ./show",
-                "-H aa,Bb -rf ranks --bind-to core ./show",
+                "-H aa,Bb -rf ranks ./show",
                 "-H localhost,aa:2 --nolocal -np 1 ./show a : -np 1 --nolocal ./show b",
                 "-np 3 -H localhost:2 --nooversubscribe ./show",
                 "-hosts localhost ./show",

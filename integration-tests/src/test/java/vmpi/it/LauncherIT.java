@@ -18,7 +18,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 import programs.Crowd;
 import programs.Endings;
 import programs.Hold;
-import vmpi.error.Surroundings;
+import programs.Surroundings;
 import vmpi.memory.FileRemoval;
 
 /** What lies between a user's shell and the ranks: bytes, variables, signals, streams and shared memory. */
@@ -69,7 +69,7 @@ class LauncherIT {
     void signalsReachTheRanksOfAnUnprotectedJob() throws IOException {
         jobs.write(
                 "wait",
-                "#!/bin/sh\ntrap 'echo one' USR1\ntrap 'echo two; exit' USR2\necho up\nwhile :; do sleep 1 & wait; done\n");
+                "#!/bin/sh\ntrap 'echo one' USR1\ntrap 'echo two; exit 0' USR2\necho up\nwhile :; do sleep 1 & wait; done\n");
         Job job = jobs.bin("mpirun", "-np", "2", "./wait").awaitLines(2);
 
         Job.signal("USR1", job.handle());
