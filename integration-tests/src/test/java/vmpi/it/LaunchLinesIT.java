@@ -46,7 +46,7 @@ class LaunchLinesIT {
         jobs.write("tune", "-x A=9 --mca rmaps_base_mapping_policy node\n");
         jobs.write(
                 ".openmpi/mca-params.conf",
-                "plm_rsh_agent = " + jobs.folder() + "/rsh\nhwloc_base_binding_policy = none\n"
+                "plm_rsh_agent = " + jobs.folder() + "/rsh\n"
                         + "plm_rsh_no_tree_spawn = 1\nbtl_tcp_if_include = lo\noob_tcp_if_include = lo\n");
         jobs.with("HOME", jobs.folder().toString());
     }
@@ -112,8 +112,10 @@ class LaunchLinesIT {
         assertThat(job.out()).doesNotContain("0/1");
     }
 
+    /** Open MPI binds by default, and vmpi does not. */
     private Job run(String mpirun, String line) {
-        return jobs.start(Stream.of((mpirun + " --allow-run-as-root " + line).split(" "))
+        String binding = line.contains("--bind-to") || line.contains("-rf") ? "" : "--bind-to none ";
+        return jobs.start(Stream.of((mpirun + " --allow-run-as-root " + binding + line).split(" "))
                 .map(word -> word.replace('\t', ' '))
                 .toArray(String[]::new));
     }
