@@ -75,7 +75,8 @@ public final class ClusterHost {
         return name.equals(HERE);
     }
 
-    /** Parts are counted only for a job that needs it. */
+    /** Parts are counted only for a job that needs it. A daemon runs from the same jar, so it has them in the same order. */
+    @SuppressWarnings("EnumOrdinal")
     int count(Unit unit) {
         return ready.parts().length == 0 ? ready.processors() : ready.parts()[unit.ordinal()];
     }
