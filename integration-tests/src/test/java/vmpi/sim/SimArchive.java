@@ -27,7 +27,7 @@ final class SimArchive implements Archive {
     }
 
     @Override
-    public void startSegment(int number, long position) {
+    public void startSegment(int number, long position, boolean isShort) {
         steps.accept(Step.START_SEGMENT);
         List<Storage.Segment> segments =
                 storage.folder(rank).archives().computeIfAbsent(name, absent -> new ArrayList<>());
@@ -74,8 +74,8 @@ final class SimArchive implements Archive {
     }
 
     @Override
-    public void discard(long from, long to, Runnable beforeEach) {
-        List<Storage.Segment> listed = List.copyOf(segments());
+    public void discard(int count, long from, long to, Runnable beforeEach) {
+        List<Storage.Segment> listed = counted(count);
         long next = Long.MAX_VALUE;
         for (int i = listed.size() - 1; i >= 0; i--) {
             Storage.Segment segment = listed.get(i);
@@ -89,9 +89,14 @@ final class SimArchive implements Archive {
     }
 
     @Override
-    public void force() {
+    public void force(int count, long from) {
         steps.accept(Step.FORCE);
-        segments().forEach(segment -> segment.forced = segment.blocks.size());
+        List<Storage.Segment> all = counted(count);
+        long overridden = Long.MAX_VALUE;
+        for (int i = all.size() - 1; i >= 0 && overridden > from; i--) {
+            all.get(i).forced = all.get(i).blocks.size();
+            overridden = from == 0 ? overridden : Math.min(overridden, all.get(i).start);
+        }
     }
 
     private int read(Storage.Segment segment, long position, MutableDirectBuffer into, long until) {
@@ -109,6 +114,10 @@ final class SimArchive implements Archive {
 
     private DamagedLogException missing(long position) {
         return new DamagedLogException("byte " + position + " of rank " + rank + "'s " + name + " is missing");
+    }
+
+    private List<Storage.Segment> counted(int count) {
+        return segments().stream().filter(segment -> segment.number < count).toList();
     }
 
     private List<Storage.Segment> segments() {

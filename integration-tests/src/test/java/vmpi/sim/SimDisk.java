@@ -152,8 +152,16 @@ final class SimDisk implements Disk {
     public void force(int rank) {
         for (Mapping mapping : writable.values()) {
             steps.accept(Step.FORCE);
-            mapping.item.durable = mapping.item.bytes.clone();
+            Storage.Item item = mapping.item;
+            byte[] durable = item.durable == null ? new byte[item.bytes.length] : item.durable.clone();
+            System.arraycopy(item.bytes, 0, durable, 0, Math.min(durable.length, mapping.forcedBytes));
+            item.durable = durable;
         }
+    }
+
+    @Override
+    public void forceOnlyStart(int rank, String name, int bytes) {
+        writable.get(new Name(rank, name)).forcedBytes = bytes;
     }
 
     @Override
@@ -166,6 +174,7 @@ final class SimDisk implements Disk {
     /** Overrides the accessors that the store uses. */
     private final class Mapping extends UnsafeBuffer {
         private final Storage.Item item;
+        private int forcedBytes = Integer.MAX_VALUE;
 
         Mapping(Storage.Item item) {
             super(item.bytes);

@@ -70,6 +70,11 @@ final class LoggedChannels implements ReceivedMessages {
     }
 
     @Override
+    public boolean isAtHand(Header message) {
+        return directory.isLocal(message.peer) && peerLogs.isAtHand(message);
+    }
+
+    @Override
     public boolean wasWithdrawn(int peer, long number) {
         return peerLogs.of(peer).hasWithdrawn(number);
     }

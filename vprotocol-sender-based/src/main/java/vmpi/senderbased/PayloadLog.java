@@ -22,6 +22,7 @@ final class PayloadLog implements SentMessages {
     private final RankLog log;
     private final Divergence divergence;
     private final PayloadTrimmer trimmer;
+    private final PayloadIndex index;
     private final JournalWriter writer;
     private final JournalReader reader;
     private final UnsafeBuffer head = new UnsafeBuffer(new byte[MessageRecord.BYTES]);
@@ -29,7 +30,8 @@ final class PayloadLog implements SentMessages {
     private long position;
     private int digest;
 
-    PayloadLog(RankLog log, Divergence divergence, PayloadTrimmer trimmer) {
+    PayloadLog(RankLog log, Divergence divergence, PayloadTrimmer trimmer, PayloadIndex index) {
+        this.index = index;
         this.log = log;
         this.divergence = divergence;
         this.trimmer = trimmer;
@@ -46,6 +48,16 @@ final class PayloadLog implements SentMessages {
     @Override
     public void makeDurable() {
         writer.makeDurable();
+    }
+
+    @Override
+    public long firstUnseen() {
+        return Math.min(position, trimmer.firstUnseen());
+    }
+
+    @Override
+    public void makeDurableFrom(long from) {
+        writer.makeDurableFrom(from);
     }
 
     @Override
@@ -76,11 +88,11 @@ final class PayloadLog implements SentMessages {
 
     @Override
     public boolean useIdleTime() {
-        if (!writer.isNearlyFull() || log.isStopped()) {
+        if (!writer.hasIdleWork() || log.isStopped()) {
             return false;
         }
         try {
-            writer.drain();
+            writer.doIdleWork();
         } catch (DiskFullException e) {
             log.stop(e);
         }
@@ -155,6 +167,7 @@ final class PayloadLog implements SentMessages {
 
     /** The ledger's count is raised after the append. If a kill comes in between, the replay raises it as it checks. */
     private void advance(Header message, long next, int checksum) {
+        index.note(message.peer, message.number, position);
         position = next;
         digest = digest * 31 + checksum;
         log.ledger().raise(Ledger.Count.SENT, message.peer, message.number + 1);

@@ -1,6 +1,7 @@
 package vmpi.senderbased;
 
 import java.util.concurrent.TimeUnit;
+import java.util.function.IntToLongFunction;
 import vmpi.pml.Header;
 import vmpi.pml.Interposer;
 import vmpi.vprotocol.log.Journal;
@@ -23,6 +24,8 @@ final class PayloadTrimmer {
     private final Interposer.Below below;
     private final RankLog log;
     private final PeerLogs peerLogs;
+    private final PayloadIndex index;
+    private final IntToLongFunction released;
     private final JournalWriter writer;
     private final JournalReader reader;
     private final Quota quota;
@@ -42,7 +45,9 @@ final class PayloadTrimmer {
     /** False after a wait has timed out, until something has been trimmed. */
     private boolean mayWait = true;
 
-    PayloadTrimmer(Interposer.Below below, RankLog log, PeerLogs peerLogs) {
+    PayloadTrimmer(Interposer.Below below, RankLog log, PeerLogs peerLogs, PayloadIndex index) {
+        this.index = index;
+        this.released = peer -> peerLogs.of(peer).count(Ledger.Count.RELEASED);
         this.below = below;
         this.log = log;
         this.peerLogs = peerLogs;
@@ -67,23 +72,42 @@ final class PayloadTrimmer {
     void trim() {
         long position = writer.gapEnd();
         slowestReceiver = NOBODY;
-        for (; reader.seek(position) && reader.next() < writer.end(); position = reader.next()) {
+        boolean jumped = false;
+        while (reader.seek(position) && reader.next() < writer.end()) {
             MessageRecord.decode(reader, message);
-            if (message.number >= peerLogs.of(message.peer).count(Ledger.Count.RELEASED)) {
+            if (message.number >= released.applyAsLong(message.peer)) {
                 slowestReceiver = message.peer;
                 break;
             }
+            position = jumped
+                    ? reader.next()
+                    : Math.max(
+                            reader.next(),
+                            Math.min(
+                                    index.newest(),
+                                    index.startOf(released, below.directory().size())));
+            jumped = true;
         }
         mayWait |= position > writer.gapEnd();
         writer.trim(0, position);
     }
 
+    /** A position before which every message has been seen by its receiver. */
+    long firstUnseen() {
+        return Math.max(
+                writer.gapEnd(),
+                index.startOf(
+                        peer -> peerLogs.of(peer).count(Ledger.Count.SEEN),
+                        below.directory().size()));
+    }
+
     private void trimAndAsk(long length) {
         trim();
-        if (slowestReceiver != NOBODY && quota.usedBytes() + length > quota.limitBytes() / 2) {
-            boolean released = peerLogs.of(slowestReceiver).hasCheckpoint();
+        if (slowestReceiver != NOBODY
+                && quota.usedBytes() + writer.unarchivedBytes() + length > quota.limitBytes() / 2) {
+            boolean hasSaved = peerLogs.of(slowestReceiver).hasCheckpoint();
             log.explainFullness("; rank " + slowestReceiver
-                    + (released ? " has not checkpointed lately" : " has never checkpointed"));
+                    + (hasSaved ? " has not checkpointed lately" : " has never checkpointed"));
             if (askedUpTo <= writer.gapEnd()) {
                 askForRelease();
             }
@@ -104,7 +128,7 @@ final class PayloadTrimmer {
     private void awaitRelease(long length) {
         long sinceNs = below.timer().nowNs();
         while (mayWait
-                && quota.usedBytes() + length + reserveBytes > quota.limitBytes()
+                && quota.usedBytes() + writer.unarchivedBytes() + length + reserveBytes > quota.limitBytes()
                 && slowestReceiver != NOBODY
                 && slowestReceiver != log.rank()
                 && peerLogs.of(slowestReceiver).saves()) {

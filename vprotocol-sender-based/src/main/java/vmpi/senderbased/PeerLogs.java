@@ -26,6 +26,7 @@ final class PeerLogs {
     private final EventRecord event = new EventRecord();
     private PeerLog[] logs = {};
     private @Nullable JournalReader setUpCopy;
+    private boolean atHand;
 
     PeerLogs(Disk disk, int self, Host host) {
         this.disk = disk;
@@ -92,8 +93,21 @@ final class PeerLogs {
         return false;
     }
 
+    /** Whether the next {@link #fetch}, which must be of this message, can copy it straight from its sender's tail. */
+    boolean isAtHand(Header message) {
+        PeerLog log = of(message.peer);
+        atHand = setUpCopy == null
+                && log.count(Count.SENT) > message.number
+                && log.payloads().isInTail(message.locator, message.length);
+        return atHand;
+    }
+
     void fetch(Header message, Region into) {
-        find(message.peer, message.number, message.locator).readBody(into);
+        boolean copied = atHand && of(message.peer).payloads().readBodyFromTail(message.locator, message.length, into);
+        atHand = false;
+        if (!copied) {
+            find(message.peer, message.number, message.locator).readBody(into);
+        }
     }
 
     /** Appends the first {@code count} messages from {@code peer} to a journal, with their source as their peer. */

@@ -14,6 +14,7 @@ public final class LinkedSaveRounds implements SaveRounds {
 
     private int seen;
     private int answered;
+    private boolean coversAllSeen;
 
     public LinkedSaveRounds(Consumer<Report> tell, Function<Report, Notice> ask) {
         this.tell = tell;
@@ -45,11 +46,17 @@ public final class LinkedSaveRounds implements SaveRounds {
     }
 
     @Override
-    public long gather() {
-        if (ask.apply(new Report.AtSavePoint()) instanceof Notice.SaveNow now) {
+    public long gather(boolean hasReceivedAllSeen) {
+        if (ask.apply(new Report.AtSavePoint(hasReceivedAllSeen)) instanceof Notice.SaveNow now) {
+            coversAllSeen = now.coversAllSeen();
             return now.agreed();
         }
         return GO_ON;
+    }
+
+    @Override
+    public boolean coversAllSeen() {
+        return coversAllSeen;
     }
 
     @Override
@@ -59,6 +66,7 @@ public final class LinkedSaveRounds implements SaveRounds {
 
     @Override
     public void finish(long checkpoint) {
+        coversAllSeen = false;
 
         Notice unused = ask.apply(new Report.Saved(checkpoint));
     }

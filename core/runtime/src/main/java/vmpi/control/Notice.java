@@ -77,8 +77,8 @@ public sealed interface Notice {
     /** Asks the rank to save, and if it is blocked to say whom it waits for. Each call has a higher number. */
     record SaveCalled(int call) implements Notice {}
 
-    /** {@code agreed} is the rank's newest checkpoint that is known to agree with the others', or 0. */
-    record SaveNow(long agreed) implements Notice {}
+    /** {@code agreed} is the rank's newest checkpoint that is known to agree with the others', or 0. See {@link SaveRounds#coversAllSeen}. */
+    record SaveNow(long agreed, boolean coversAllSeen) implements Notice {}
 
     /** The rank's part in a round is over, and all calls so far are answered. */
     record SaveOver() implements Notice {}

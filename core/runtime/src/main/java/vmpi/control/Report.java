@@ -103,8 +103,8 @@ public sealed interface Report {
     /** Asks for a round, in which it will not take part. */
     record WantsSaves() implements Report {}
 
-    /** {@code SaveNow}, or {@code Granted} if it is to go on to its next such point. */
-    record AtSavePoint() implements Report {}
+    /** {@code SaveNow}, or {@code Granted} if it is to go on to its next such point. See {@link SaveRounds#gather}. */
+    record AtSavePoint(boolean hasReceivedAllSeen) implements Report {}
 
     /** Answers {@code SaveCalled} from inside a call. The peer is negative if the rank waits for any. */
     record Waiting(int call, int peer) implements Report {}

@@ -22,10 +22,19 @@ public interface SaveRounds {
     /**
      * Calls a round unless one is open, and waits for the others, or until that is no use.
      *
+     * @param hasReceivedAllSeen whether the rank has received each peer's messages up to the last that it has seen
      * @return {@link #GO_ON}; or else the rank is to save, and this is its newest checkpoint that is known to agree, or 0
      */
-    default long gather() {
+    default long gather(boolean hasReceivedAllSeen) {
         return 0;
+    }
+
+    /**
+     * After {@link #gather}: whether all ranks save now, on one host, and each has received all that it has seen. A restart
+     * from these checkpoints then needs none of those messages, so they need not be forced to disk.
+     */
+    default boolean coversAllSeen() {
+        return false;
     }
 
     /** Has the other ranks save, so that this one can trim its log though it cannot save itself. */

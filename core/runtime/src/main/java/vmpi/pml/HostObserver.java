@@ -36,6 +36,11 @@ public interface HostObserver {
         throw new IllegalStateException("message " + message.number + " from peer " + message.peer + " was lost");
     }
 
+    /** Whether {@link #fetch} would get this offered message faster than its sender could stream it. */
+    default boolean isAtHand(Header message) {
+        return false;
+    }
+
     /** The peer has asked for message {@code number} back, with this result. The {@link Withdrawal} matches next. */
     default void onWithdrawal(int peer, long number, boolean withdrawn) {}
 

@@ -90,7 +90,7 @@ public final class Controller {
         JobOutput jobOutput = new JobOutput(console, spec.tagOutput(), processes::notify);
         this.lifecycle = new JobLifecycle(
                 names, processes, jobOutput, job::tell, this::onJobRestarted, programs::isRetired, timer);
-        this.saves = new SaveCoordinator(processes, lifecycle);
+        this.saves = new SaveCoordinator(processes, lifecycle, hosts);
         this.output = new OutputRelay(jobOutput, lifecycle, job);
         this.connections = new Connections(names, lifecycle, processes);
         this.spawns = new SpawnRequests(programs, lifecycle, processes, hosts);

@@ -1,5 +1,6 @@
 package vmpi.coordinator;
 
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -31,6 +32,7 @@ final class SaveCoordinator {
 
     private final Processes processes;
     private final JobLifecycle lifecycle;
+    private final JobHosts hosts;
 
     /** The ranks whose current process takes part. */
     private final Set<Integer> members = new TreeSet<>();
@@ -40,6 +42,8 @@ final class SaveCoordinator {
 
     private final Set<Integer> stopped = new TreeSet<>();
     private final Set<Integer> writing = new TreeSet<>();
+    /** Those that, where they last stopped, had seen a message after one that they had not received. */
+    private final Set<Integer> withGaps = new TreeSet<>();
 
     /** Since the latest call: whom each blocked rank waits for. */
     private final Map<Integer, Integer> waiting = new TreeMap<>();
@@ -64,7 +68,8 @@ final class SaveCoordinator {
     private long patienceNs = FIRST_PATIENCE_NS;
     private long restNs;
 
-    SaveCoordinator(Processes processes, JobLifecycle lifecycle) {
+    SaveCoordinator(Processes processes, JobLifecycle lifecycle, JobHosts hosts) {
+        this.hosts = hosts;
         this.processes = processes;
         this.lifecycle = lifecycle;
     }
@@ -100,7 +105,12 @@ final class SaveCoordinator {
             members.add(peer);
         } else if (report instanceof Report.WantsSaves) {
             callRound();
-        } else if (report instanceof Report.AtSavePoint) {
+        } else if (report instanceof Report.AtSavePoint point) {
+            if (point.hasReceivedAllSeen()) {
+                withGaps.remove(peer);
+            } else {
+                withGaps.add(peer);
+            }
             onStopped(peer);
         } else if (report instanceof Report.Waiting blocked) {
             if (blocked.call() == call && !stopped.contains(peer)) {
@@ -173,7 +183,7 @@ final class SaveCoordinator {
 
     private void onStopped(int peer) {
         if (phase != Phase.GATHERING && owing.contains(peer) && !wanted) {
-            saveNow(peer);
+            saveNow(peer, false);
         } else {
             stopped.add(peer);
             anyHasStopped = true;
@@ -235,13 +245,16 @@ final class SaveCoordinator {
 
     private void letStoppedSave(Phase next) {
         phase = next;
-        stopped.forEach(this::saveNow);
+        // After the last round nobody would notice a power cut.
+        boolean coversAllSeen =
+                next == Phase.SAVING && !isLast && !hosts.areMany() && Collections.disjoint(stopped, withGaps);
+        stopped.forEach(peer -> saveNow(peer, coversAllSeen));
         stopped.clear();
         anyHasStopped = false;
     }
 
-    private void saveNow(int peer) {
+    private void saveNow(int peer, boolean coversAllSeen) {
         writing.add(peer);
-        processes.notify(peer, new Notice.SaveNow(agreed.getOrDefault(peer, 0L)));
+        processes.notify(peer, new Notice.SaveNow(agreed.getOrDefault(peer, 0L), coversAllSeen));
     }
 }

@@ -85,7 +85,7 @@ class SaveRoundsTest {
     }
 
     private void stop(int... peers) {
-        IntStream.of(peers).forEach(peer -> job.rank(peer).reports(new Report.AtSavePoint()));
+        IntStream.of(peers).forEach(peer -> job.rank(peer).reports(new Report.AtSavePoint(true)));
     }
 
     private void saved(long checkpoint, int... peers) {

@@ -151,7 +151,17 @@ class VerifyTest {
         new CheckpointStore(disk, 0, LIMITS)
                 .write(
                         new Snapshot(
-                                sequence, false, point, 0, true, point, host, side, new long[0], Snapshot.Files.NONE),
+                                sequence,
+                                false,
+                                point,
+                                0,
+                                true,
+                                point,
+                                host,
+                                side,
+                                new long[0],
+                                Snapshot.Files.NONE,
+                                0),
                         out -> {});
     }
 

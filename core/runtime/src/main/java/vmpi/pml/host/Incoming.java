@@ -73,6 +73,7 @@ final class Incoming implements Btl.Receiver {
             case Wire.DATA -> onData(peer, fragment);
             case Wire.GRANT -> outgoing.onGrant(peer, Wire.number(fragment), Wire.amount(fragment));
             case Wire.ACKNOWLEDGE -> outgoing.onAcknowledge(peer, Wire.number(fragment));
+            case Wire.TAKEN -> outgoing.onTaken(peer, Wire.number(fragment));
             case Wire.VERDICT -> Withdrawals.onVerdict(peer, Wire.number(fragment), Wire.amount(fragment) != 0);
             case Wire.CREDIT -> outgoing.onCredit(peer, Wire.amount(fragment));
             default -> throw new IllegalStateException("a fragment of type " + Wire.type(fragment) + " from " + source);
@@ -298,7 +299,7 @@ final class Incoming implements Btl.Receiver {
         } else if (!connected) {
             observer.fetch(message, receive.data);
         } else {
-            grant(peer, receive, message, wanted);
+            answerOffer(peer, receive, message, wanted);
             return;
         }
         if (message.synchronous && !held) {
@@ -324,8 +325,15 @@ final class Incoming implements Btl.Receiver {
         }
     }
 
+    /** The sender need not wait while its message is copied from its log. */
     @DontInline
-    private void grant(Peer peer, Request receive, Header offer, long wanted) {
+    private void answerOffer(Peer peer, Request receive, Header offer, long wanted) {
+        if (observer.isAtHand(offer)) {
+            outgoing.control(peer, Wire.TAKEN, offer.number, 0);
+            observer.fetch(offer, receive.data);
+            requests.complete(receive);
+            return;
+        }
         receive.offer.set(offer);
         receive.wanted = wanted;
         peer.granted.put(offer.number, receive);

@@ -96,6 +96,15 @@ final class Outgoing {
         markBusy(peer);
     }
 
+    void onTaken(Peer peer, long number) {
+        Request send = peer.unanswered.get(number);
+        if (send != null) {
+            peer.heard = true;
+            send.ungranted = false;
+            onAcknowledge(peer, number);
+        }
+    }
+
     void onAcknowledge(Peer peer, long number) {
         Request send = peer.unanswered.remove(number);
         if (send != null && !send.withdrawing) {

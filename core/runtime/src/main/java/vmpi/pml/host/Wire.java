@@ -16,6 +16,7 @@ import vmpi.pml.Header;
  * GRANT         type                                             number   bytes wanted
  * DATA          type                                             number   position
  * ACKNOWLEDGE   type                                             number
+ * TAKEN         type                                             number
  * CREDIT        type                                                      bytes consumed
  * VERDICT       type                                             number   1 if withdrawn
  * </pre>
@@ -47,6 +48,8 @@ final class Wire {
 
     /** The answer to a {@link vmpi.pml.Withdrawal}. It comes ahead of that one's acknowledgement. */
     static final int VERDICT = 8;
+    /** An offer has matched, and the receiver takes the payload from the sender's log. */
+    static final int TAKEN = 9;
 
     /** Indices of words. */
     static final int CONTEXT = 1;

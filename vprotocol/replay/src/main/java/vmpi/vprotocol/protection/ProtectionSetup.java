@@ -80,10 +80,11 @@ final class ProtectionSetup {
                     new ReadOnlyDisk(new FileDisk(folder), directory.self()), directory.self(), limits, supervisor);
         }
         Network network = supervisor.network().filter(Network::spansHosts).orElse(null);
+        boolean isKept = !settings.get(LogLimits.FOLDER).isEmpty();
         Disk disk = network == null
-                ? FileDisk.ofRank(folder)
+                ? FileDisk.ofRank(folder, isKept)
                 : new JobDisk(
-                        FileDisk.ofRank(folder),
+                        FileDisk.ofRank(folder, isKept),
                         directory,
                         new DaemonQueries(network),
                         System::nanoTime,

@@ -121,7 +121,7 @@ final class Checkpointing implements Checkpointer {
 
     private void saveTogether(boolean due, Consumer<Sink> writer) {
         boolean roomWanted = isRoomWanted();
-        long agreed = due || roomWanted ? rounds.gather() : SaveRounds.GO_ON;
+        long agreed = due || roomWanted ? rounds.gather(retained.hasReceivedAllSeen()) : SaveRounds.GO_ON;
         if (agreed != SaveRounds.GO_ON) {
             long saved = saveNow(agreed, writer);
             rounds.finish(saved > 0 && roomWanted ? Math.max(saved, saveNow(0, writer)) : saved);

@@ -235,6 +235,11 @@ public final class Execution {
         }
 
         @Override
+        public boolean isAtHand(Header message) {
+            return received.isAtHand(message);
+        }
+
+        @Override
         public boolean onIdle() {
             if (received.applyRestarts() || received.poll() || sent.useIdleTime()) {
                 return true;

@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNull;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import vmpi.control.SaveRounds;
 import vmpi.control.Supervisor;
+import vmpi.name.Directory;
 import vmpi.timer.Timer;
 import vmpi.vprotocol.checkpoint.Snapshot;
 import vmpi.vprotocol.image.Images;
@@ -16,8 +18,7 @@ import vmpi.vprotocol.store.DamagedLogException;
 import vmpi.vprotocol.store.DiskFullException;
 
 /**
- * Decides when a program that knows nothing of checkpoints saves an image: when the interval has passed, when its logs have
- * grown by an eighth of their quota, or when another rank or {@code mpirun} calls for it. What cannot be saved postpones the
+ * Decides when a program that knows nothing of checkpoints saves an image: when the interval has passed, when its logs have grown by enough, or when another rank or {@code mpirun} calls for it. What cannot be saved postpones the
  * save, which is tried again at a cost of about a hundredth of the time.
  */
 final class Imaging implements Images.Keeper {
@@ -25,6 +26,13 @@ final class Imaging implements Images.Keeper {
     private static final int COST_FACTOR = 100;
 
     private static final int GROWTH_SHARE = 8;
+    /**
+     * A save lets the log's pages be used again, and new ones take about a nanosecond for each byte. So while saves force
+     * little to disk, one is due when the logs have grown by so many bytes for each nanosecond that it takes, or by the least.
+     */
+    private static final int GROWTH_BYTES_PER_NS = 32;
+
+    private static final long LEAST_GROWTH_BYTES = 128 << 20;
 
     /** So many save points in a row are tried at once, since a loop may have some at which a save is possible. */
     private static final int QUICK_TRIES = 16;
@@ -50,6 +58,7 @@ final class Imaging implements Images.Keeper {
     private Consumer<long[]> onProtocolState = state -> {};
     private boolean running;
     private long dueNs;
+    private long lastCostNs;
     private volatile boolean grown;
     private volatile boolean hasSavePoints;
     private int quickTries;
@@ -96,7 +105,12 @@ final class Imaging implements Images.Keeper {
             log.ledger().setSavesImages();
             parts.state().files().onImages();
             rounds.join(() -> images.wakeAfter(0));
-            schedule(0);
+            Directory peers = parts.below().directory();
+            schedule(
+                    0,
+                    !retained.keepsHistory(true)
+                            && IntStream.range(0, peers.size())
+                                    .allMatch(peer -> peer == peers.self() || peers.isLocal(peer)));
             // A rank that is killed again and again might otherwise never see its logs grow by a whole share.
             grown = log.quota().usedBytes() > log.quota().limitBytes() / 4;
             images.wakeAfter(grown ? 0 : intervalNs);
@@ -174,7 +188,7 @@ final class Imaging implements Images.Keeper {
             }
             return;
         }
-        long agreed = together ? rounds.gather() : 0;
+        long agreed = together ? rounds.gather(retained.hasReceivedAllSeen()) : 0;
         if (agreed == SaveRounds.GO_ON) {
             images.wakeAfter(0);
             return;
@@ -187,7 +201,7 @@ final class Imaging implements Images.Keeper {
             postponement.end();
             rounds.finish(parts.below().host().isSendingSynchronously() ? 0 : saved);
             // The round lasts until its slowest rank has saved, so all come to the same interval.
-            schedule(timer.nowNs() - gatheredNs);
+            schedule(timer.nowNs() - gatheredNs, retained.wasLight());
             sleep();
         } catch (Obstacle found) {
             if (together) {
@@ -231,7 +245,7 @@ final class Imaging implements Images.Keeper {
             if (grown && !rounds.isCalled()) {
                 rounds.callOthers();
             }
-            schedule(0);
+            schedule(0, false);
             decline();
         }
         sleep();
@@ -243,19 +257,27 @@ final class Imaging implements Images.Keeper {
         }
     }
 
-    private void schedule(long costNs) {
+    private void schedule(long costNs, boolean savesAreLight) {
         quickTries = 0;
         grown = false;
         dueNs = timer.nowNs() + (intervalIsSet ? intervalNs : Math.max(intervalNs, COST_FACTOR * costNs));
-        log.quota().afterWriting(log.quota().limitBytes() / GROWTH_SHARE, () -> {
-            grown = true;
-            images.wakeAfter(0);
-            if (!hasSavePoints
-                    && images.areWanted()
-                    && log.quota().usedBytes() > log.quota().limitBytes() / 2) {
-                postponement.note(new Obstacle("it calls MPI only from classes that are not on the class path"), true);
-            }
-        });
+        // The first save, and one now and then, takes far longer than the rest.
+        long cheapGrowth = Math.max(LEAST_GROWTH_BYTES, GROWTH_BYTES_PER_NS * Math.min(costNs, lastCostNs));
+        lastCostNs = costNs;
+        log.quota()
+                .afterWriting(
+                        Math.min(log.quota().limitBytes() / GROWTH_SHARE, savesAreLight ? cheapGrowth : Long.MAX_VALUE),
+                        () -> {
+                            grown = true;
+                            images.wakeAfter(0);
+                            if (!hasSavePoints
+                                    && images.areWanted()
+                                    && log.quota().usedBytes() > log.quota().limitBytes() / 2) {
+                                postponement.note(
+                                        new Obstacle("it calls MPI only from classes that are not on the class path"),
+                                        true);
+                            }
+                        });
     }
 
     private void sleep() {

@@ -19,6 +19,11 @@ public interface ReceivedMessages {
     /** As {@link HostObserver#fetch}. */
     void fetch(Header message, Region into);
 
+    /** As {@link HostObserver#isAtHand}. */
+    default boolean isAtHand(Header message) {
+        return false;
+    }
+
     /** As {@link HostObserver#wasWithdrawn}. */
     boolean wasWithdrawn(int peer, long number);
 

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import vmpi.control.Supervisor;
 import vmpi.pml.Checkpointer;
@@ -58,6 +59,7 @@ final class RetainedCheckpoints {
     private @Nullable Snapshot older;
     private volatile long newestBytes;
     private boolean lastSaveFailed;
+    private boolean wasLight;
 
     RetainedCheckpoints(EngineParts parts, ReplayProgress progress, ThreadOrder threads) {
         this.parts = parts;
@@ -130,7 +132,10 @@ final class RetainedCheckpoints {
     long save(Save save) {
         boolean crowded =
                 isAskedToRelease() || log.quota().usedBytes() > log.quota().limitBytes() / 2;
-        Snapshot snapshot = write(save);
+        // Until the new checkpoints are all there, a power cut needs older ones that agree, or the top.
+        boolean hasAgreed = newest == null || newest.sequence() == save.agreed();
+        wasLight = supervisor.saveRounds().coversAllSeen() && hasAgreed && !crowded && !keepsHistory(save.isImage());
+        Snapshot snapshot = write(save, wasLight ? parts.sent().firstUnseen() : 0);
         if (snapshot == null) {
             return 0;
         }
@@ -142,7 +147,7 @@ final class RetainedCheckpoints {
         newest = snapshot;
         newestBytes = store.size(snapshot.sequence());
         long keptSequence = kept == null ? 0 : kept.sequence();
-        boolean keepsHistory = save.isImage() && isNamed && !crowded && ledger.oldestCheckpoint() == 0;
+        boolean keepsHistory = keepsHistory(save.isImage()) && !crowded;
         if (!keepsHistory) {
             ledger.setOldestCheckpoint(keptSequence);
         }
@@ -152,6 +157,22 @@ final class RetainedCheckpoints {
         }
         parts.sent().trim();
         return snapshot.sequence();
+    }
+
+    /** Whether the last save has had to force only the messages that were in flight, so that saving often is cheap. */
+    boolean wasLight() {
+        return wasLight;
+    }
+
+    /** A named folder keeps the whole execution of a program that is saved in images, until that fills half the quota. */
+    boolean keepsHistory(boolean savesImages) {
+        return savesImages && isNamed && ledger.oldestCheckpoint() == 0;
+    }
+
+    boolean hasReceivedAllSeen() {
+        long[] consumed = seenByTheProgram().consumed();
+        return IntStream.range(0, consumed.length)
+                .allMatch(peer -> consumed[peer] >= ledger.get(Ledger.Count.SEEN, peer));
     }
 
     void onNoRoom(DiskFullException cause) {
@@ -183,7 +204,7 @@ final class RetainedCheckpoints {
         return new HostState(channels, all.receives(), unmatched);
     }
 
-    private @Nullable Snapshot write(Save save) {
+    private @Nullable Snapshot write(Save save, long durableFrom) {
         SetUp setUp = save.setUp();
         Snapshot previous = newest;
         try {
@@ -207,8 +228,13 @@ final class RetainedCheckpoints {
                     seenByTheProgram(),
                     capture.save(),
                     supervisor.markOutput(),
-                    save.files());
-            parts.sent().makeDurable();
+                    save.files(),
+                    durableFrom);
+            if (durableFrom == 0) {
+                parts.sent().makeDurable();
+            } else {
+                parts.sent().makeDurableFrom(durableFrom);
+            }
             log.writer(Journal.EVENTS).makeDurable();
             log.disk().force(log.rank());
             store.write(snapshot, save.writer());

@@ -38,6 +38,16 @@ public interface SentMessages {
     /** As {@link JournalWriter#makeDurable}. It comes before a checkpoint is written. */
     void makeDurable();
 
+    /** A position before which every message has been seen by its receiver. */
+    default long firstUnseen() {
+        return 0;
+    }
+
+    /** As {@link JournalWriter#makeDurableFrom}. */
+    default void makeDurableFrom(long position) {
+        makeDurable();
+    }
+
     /** Removes the messages that their receivers' checkpoints cover. */
     void trim();
 

@@ -102,19 +102,7 @@ final class CutSearch {
                         .orElse(NOBODY));
     }
 
-    /** A synchronous send had completed, so its receiver's checkpoint must lie after the match. */
     private boolean canServe(int sender) {
-        long missing = 0;
-        List<Set<Long>> unmatched = new ArrayList<>();
-        for (int receiver = 0; receiver < ranks; receiver++) {
-            unmatched.add(snapshot(receiver).host().unmatched().stream()
-                    .filter(message -> message.peer == sender)
-                    .map(message -> message.number)
-                    .collect(Collectors.toSet()));
-            missing += channel(sender, receiver).sent()
-                    - channel(receiver, sender).arrived()
-                    + unmatched.get(receiver).size();
-        }
         try {
             for (Journal journal : Journal.values()) {
                 if (journal.exists(disk, sender)) {
@@ -122,17 +110,9 @@ final class CutSearch {
                 }
             }
             Snapshot own = snapshot(sender);
-            JournalReader reader = Journal.PAYLOADS.readRegardless(disk, sender).fromArchive();
-            Header message = new Header();
-            for (long at = 0; reader.retainedFrom(at) < own.now().payloads() && reader.seek(at); at = reader.next()) {
-                MessageRecord.decode(reader, message);
-                if (message.number >= channel(message.peer, sender).arrived()
-                        || unmatched.get(message.peer).contains(message.number)) {
-                    reader.verifyBody();
-                    missing -= message.synchronous ? 0 : 1;
-                }
-            }
-            return missing == 0
+            List<Snapshot> all = List.copyOf(cut.values());
+            return (hasInFlight(disk, all, sender, own.durableFrom())
+                            || (own.durableFrom() > 0 && hasInFlight(disk, all, sender, 0)))
                     && Journal.SETUP.exists(disk, sender)
                     && reaches(Journal.PAYLOADS, sender, own.now().payloads())
                     && reaches(Journal.EVENTS, sender, own.now().events())
@@ -143,6 +123,42 @@ final class CutSearch {
         } catch (DamagedLogException e) {
             return false;
         }
+    }
+
+    /**
+     * Whether a sender's log, from this position on, has all its messages that are in flight across the cut. A synchronous
+     * send had completed, so its receiver's checkpoint must lie after the match.
+     */
+    static boolean hasInFlight(Disk disk, List<Snapshot> cut, int sender, long from) {
+        Snapshot own = cut.get(sender);
+        long missing = 0;
+        List<Set<Long>> unmatched = new ArrayList<>();
+        for (Snapshot receiver : cut) {
+            Set<Long> numbers = receiver.host().unmatched().stream()
+                    .filter(message -> message.peer == sender)
+                    .map(message -> message.number)
+                    .collect(Collectors.toSet());
+            missing += own.host().channels().get(unmatched.size()).sent()
+                    - receiver.host().channels().get(sender).arrived()
+                    + numbers.size();
+            unmatched.add(numbers);
+        }
+        JournalReader reader = Journal.PAYLOADS.readRegardless(disk, sender).fromArchive();
+        Header message = new Header();
+        for (long at = from; reader.retainedFrom(at) < own.now().payloads() && reader.seek(at); at = reader.next()) {
+            MessageRecord.decode(reader, message);
+            if (message.number
+                            >= cut.get(message.peer)
+                                    .host()
+                                    .channels()
+                                    .get(sender)
+                                    .arrived()
+                    || unmatched.get(message.peer).contains(message.number)) {
+                reader.verifyBody();
+                missing -= message.synchronous ? 0 : 1;
+            }
+        }
+        return missing == 0;
     }
 
     /** Whether a journal can be rewound to {@code position}. */

@@ -145,7 +145,7 @@ public final class JobLogs implements Logs {
     /** If this is interrupted, it can be done again. */
     void rewindTo(List<Snapshot> cut) {
         for (int rank = 0; rank < cut.size(); rank++) {
-            rewind(rank, cut.get(rank));
+            rewind(rank, cut);
         }
     }
 
@@ -193,8 +193,12 @@ public final class JobLogs implements Logs {
     }
 
     /** The ledger goes first and is whole last, so that an interruption leaves logs that count as damaged. */
-    private void rewind(int rank, Snapshot snapshot) {
+    private void rewind(int rank, List<Snapshot> cut) {
+        Snapshot snapshot = cut.get(rank);
         try (Disk disk = disks.get()) {
+            // A power cut may have damaged the messages that were never forced.
+            boolean dropsUnforced =
+                    snapshot.durableFrom() > 0 && CutSearch.hasInFlight(disk, cut, rank, snapshot.durableFrom());
             CheckpointStore store = new CheckpointStore(disk, rank, limits);
             boolean seeded = mayHaveSeed(disk, rank);
             long startedMs = startedMs(disk, rank, snapshot);
@@ -218,6 +222,8 @@ public final class JobLogs implements Logs {
                         });
                 if (journal == Journal.EVENTS) {
                     writer.trim(snapshot.setUp().events(), snapshot.now().events());
+                } else if (journal == Journal.PAYLOADS && dropsUnforced) {
+                    writer.trim(0, snapshot.durableFrom());
                 }
             }
             Ledger.rebuild(disk, rank, limits.peers(), ledger -> {

@@ -20,6 +20,7 @@ import vmpi.vprotocol.store.DamagedLogException;
  * @param host has only the messages up to the last that the program has seen; later ones arrive again
  * @param output the mark of its place in the rank's output
  * @param files absent from format 1
+ * @param durableFrom the payload log has been forced to disk from here on; absent from format 1
  */
 @SuppressWarnings("ArrayRecordComponent")
 public record Snapshot(
@@ -32,7 +33,8 @@ public record Snapshot(
         HostState host,
         Side side,
         long[] output,
-        Files files) {
+        Files files,
+        long durableFrom) {
     private static final int FORMAT = 2;
 
     /** A place in a rank's history: in its sequence of calls, its payload log and its event log. */
@@ -90,6 +92,7 @@ public record Snapshot(
         out.writeBytes(side.state());
         LongStream.concat(LongStream.of(output.length), LongStream.of(output)).forEach(out::writeLong);
         files.write(out);
+        out.writeLong(durableFrom);
     }
 
     static Snapshot read(Checkpointer.Source in) {
@@ -110,7 +113,8 @@ public record Snapshot(
                         list(in, () -> readHeader(in))),
                 new Side(in.readLong(), in.readLong(), in.readBytes()),
                 list(in, in::readLong).stream().mapToLong(Long::longValue).toArray(),
-                format == 1 ? Files.NONE : Files.read(in));
+                format == 1 ? Files.NONE : Files.read(in),
+                format == 1 ? 0 : in.readLong());
     }
 
     private static Header readHeader(Checkpointer.Source in) {

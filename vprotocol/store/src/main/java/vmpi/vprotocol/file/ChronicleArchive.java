@@ -21,7 +21,8 @@ final class ChronicleArchive implements Archive {
     private static volatile boolean chronicleLoaded;
 
     private final Path folder;
-    private final Staging staging;
+    private final SpareFiles spares;
+    private Staging staging;
     private @Nullable DocumentWriter writer;
     private @Nullable Segment reading;
     private @Nullable StagedFile staged;
@@ -35,10 +36,11 @@ final class ChronicleArchive implements Archive {
     ChronicleArchive(Path folder, Staging staging) {
         this.folder = folder;
         this.staging = staging;
+        this.spares = new SpareFiles(folder);
     }
 
     @Override
-    public void startSegment(int number, long position) {
+    public void startSegment(int number, long position, boolean isShort) {
         closeWriter();
         for (Segment leftover : Segment.list(folder)) {
             if (leftover.number() >= number) {
@@ -51,8 +53,8 @@ final class ChronicleArchive implements Archive {
             case WHILE_LOADING ->
                 chronicleLoaded
                         ? new QueueWriter(segment)
-                        : StagingWriter.start(segment).moveInBackground(() -> chronicleLoaded = true);
-            case UNTIL_SETTLED -> StagingWriter.start(segment);
+                        : StagingWriter.start(segment, null).moveInBackground(() -> chronicleLoaded = true);
+            case UNTIL_SETTLED -> StagingWriter.start(segment, isShort ? null : spares);
         };
     }
 
@@ -81,29 +83,45 @@ final class ChronicleArchive implements Archive {
     }
 
     @Override
-    public void discard(long from, long to, Runnable beforeEach) {
-        List<Segment> segments = Segment.list(folder);
+    public void discard(int count, long from, long to, Runnable beforeEach) {
+        List<Segment> segments = counted(count);
         long end = Long.MAX_VALUE;
+        boolean trimmed = false;
         for (int i = segments.size() - 1; i >= 0; i--) {
             Segment segment = segments.get(i);
             if (segment.start() >= from && end <= to) {
                 beforeEach.run();
+                if (staging == Staging.UNTIL_SETTLED) {
+                    spares.keep(segment);
+                }
                 segment.delete();
+                trimmed = true;
             }
             end = Math.min(end, segment.start());
         }
+        staging = trimmed && staging == Staging.WHILE_LOADING ? Staging.UNTIL_SETTLED : staging;
     }
 
     @Override
-    public void force() {
+    public void force(int count, long from) {
+        if (from == 0) {
+            // The log is no longer being filled and emptied fast.
+            spares.deleteAll();
+        }
         try {
-            for (Segment segment : Segment.list(folder)) {
+            List<Segment> segments = counted(count);
+            int newest = firstUnforced;
+            long overridden = Long.MAX_VALUE;
+            for (int i = segments.size() - 1; i >= 0 && overridden > from; i--) {
+                Segment segment = segments.get(i);
                 // A kill can leave a folder without its file, as a segment is made or deleted.
                 if (segment.number() >= firstUnforced && (forced(segment.staged()) || forced(segment.file()))) {
                     UninterruptibleFiles.force(segment.folder());
-                    firstUnforced = segment.number();
+                    newest = Math.max(newest, segment.number());
                 }
+                overridden = from == 0 ? overridden : Math.min(overridden, segment.start());
             }
+            firstUnforced = from == 0 ? newest : firstUnforced;
             UninterruptibleFiles.force(folder);
         } catch (IOException e) {
             throw Failures.ofWriting(folder, e);
@@ -112,6 +130,7 @@ final class ChronicleArchive implements Archive {
 
     @Override
     public void settle() {
+        spares.deleteAll();
         try {
             for (Segment segment : Segment.list(folder)) {
                 StagedFile.settle(segment);
@@ -124,6 +143,12 @@ final class ChronicleArchive implements Archive {
     void close() {
         closeWriter();
         closeReader();
+    }
+
+    private List<Segment> counted(int count) {
+        return Segment.list(folder).stream()
+                .filter(segment -> segment.number() < count)
+                .toList();
     }
 
     private int read(Segment segment, long position, MutableDirectBuffer into, int maxLength) {

@@ -39,6 +39,7 @@ public final class FileDisk implements Disk {
     private final Staging staging;
     private final Map<Path, MappedByteBuffer> writable = new HashMap<>();
     private final Map<Path, MappedByteBuffer> readable = new HashMap<>();
+    private final Map<Path, Integer> forcedBytes = new HashMap<>();
     private final List<ChronicleArchive> archives = new ArrayList<>();
 
     public FileDisk(Path folder) {
@@ -51,9 +52,9 @@ public final class FileDisk implements Disk {
         this.staging = staging;
     }
 
-    /** For a rank, none of whose calls may wait for Chronicle to load. */
-    public static FileDisk ofRank(Path folder) {
-        return new FileDisk(folder, Staging.WHILE_LOADING);
+    /** For a rank, none of whose calls may wait for Chronicle to load. It needs none if the folder is likely to be removed. */
+    public static FileDisk ofRank(Path folder, boolean isKept) {
+        return new FileDisk(folder, isKept ? Staging.WHILE_LOADING : Staging.UNTIL_SETTLED);
     }
 
     /** For {@code mpirun}'s own items, which are too small to load Chronicle for while a job runs. */
@@ -132,12 +133,17 @@ public final class FileDisk implements Disk {
     @Override
     public synchronized void force(int rank) {
         try {
-            writable.values().forEach(MappedByteBuffer::force);
+            writable.forEach((path, mapping) -> mapping.force(0, forcedBytes.getOrDefault(path, mapping.capacity())));
             UninterruptibleFiles.force(rankFolder(rank));
             UninterruptibleFiles.force(folder);
         } catch (IOException | UncheckedIOException e) {
             throw Failures.ofWriting(rankFolder(rank), e);
         }
+    }
+
+    @Override
+    public synchronized void forceOnlyStart(int rank, String name, int bytes) {
+        forcedBytes.put(rankFolder(rank).resolve(name), bytes);
     }
 
     @Override

@@ -1,7 +1,5 @@
 package vmpi.vprotocol.file;
 
-import static java.util.Objects.requireNonNull;
-
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -13,7 +11,6 @@ import net.openhft.chronicle.queue.ExcerptAppender;
 import net.openhft.chronicle.wire.DocumentContext;
 import org.agrona.CloseHelper;
 import org.agrona.DirectBuffer;
-import org.jspecify.annotations.Nullable;
 import vmpi.memory.UninterruptibleFiles;
 import vmpi.vprotocol.store.DocumentHeader;
 
@@ -34,8 +31,7 @@ final class QueueWriter implements DocumentWriter {
     private final FileChannel file;
     private final ByteBuffer frame = ByteBuffer.allocateDirect(FRAME_BYTES);
     private final ChronicleCall call = new ChronicleCall();
-    private @Nullable ByteBuffer view;
-    private @Nullable ByteBuffer viewed;
+    private final BufferViews views = new BufferViews();
 
     /** The segment counts only once its journal has been told of it, so a kill in here leaves nothing that is read. */
     QueueWriter(Segment segment) {
@@ -66,7 +62,7 @@ final class QueueWriter implements DocumentWriter {
         try (DocumentContext document = appender.writingDocument()) {
             try {
                 Bytes<?> bytes = document.wire().bytes().write(header.bytes());
-                UninterruptibleFiles.write(file, viewOf(entries), bytes.writePosition());
+                UninterruptibleFiles.write(file, views.of(entries), bytes.writePosition());
                 UninterruptibleFiles.write(file, frame.clear(), bytes.writePosition() + entries.capacity());
                 bytes.writeSkip(entries.capacity());
             } catch (IOException e) {
@@ -86,14 +82,5 @@ final class QueueWriter implements DocumentWriter {
         } finally {
             call.end();
         }
-    }
-
-    @SuppressWarnings("ReferenceEquality")
-    private ByteBuffer viewOf(DirectBuffer entries) {
-        if (view == null || entries.byteBuffer() != viewed) {
-            viewed = requireNonNull(entries.byteBuffer());
-            view = viewed.duplicate();
-        }
-        return view.clear().position(entries.wrapAdjustment()).limit(entries.wrapAdjustment() + entries.capacity());
     }
 }

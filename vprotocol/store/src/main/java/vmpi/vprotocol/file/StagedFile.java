@@ -1,7 +1,7 @@
 package vmpi.vprotocol.file;
 
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
-import static java.nio.file.StandardOpenOption.CREATE_NEW;
+import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import java.io.IOException;
@@ -18,7 +18,8 @@ import vmpi.vprotocol.store.DamagedLogException;
 import vmpi.vprotocol.store.DocumentHeader;
 
 /**
- * The plain file that holds a segment while Chronicle is loading: the format, and then each document after its length.
+ * The plain file that holds a segment until it is moved into Chronicle: the format, and then each document after its
+ * length. It ends where a document does not follow on the one before, since it may have held an older segment.
  * Both numbers have 8 little-endian bytes. For as long as it exists, the queue beside it is unfinished and is not read.
  * An instance either writes the file or reads it.
  */
@@ -28,7 +29,7 @@ final class StagedFile {
     private final Segment segment;
     private final FileChannel file;
     private final ByteBuffer frame =
-            ByteBuffer.allocate(Long.BYTES + DocumentHeader.BYTES).order(LITTLE_ENDIAN);
+            ByteBuffer.allocateDirect(Long.BYTES + DocumentHeader.BYTES).order(LITTLE_ENDIAN);
     private final Document document = new Document();
 
     /** Where the next document is written or read. */
@@ -40,11 +41,15 @@ final class StagedFile {
     private StagedFile(Segment segment, FileChannel file) {
         this.segment = segment;
         this.file = file;
+        this.passed = segment.start();
     }
 
-    static StagedFile create(Segment segment) throws IOException {
+    static StagedFile create(Segment segment, @Nullable SpareFiles spares) throws IOException {
         Files.createDirectories(segment.folder());
-        StagedFile staged = new StagedFile(segment, UninterruptibleFiles.open(segment.staged(), CREATE_NEW, WRITE));
+        if (spares != null) {
+            spares.moveOneTo(segment.staged());
+        }
+        StagedFile staged = new StagedFile(segment, UninterruptibleFiles.open(segment.staged(), CREATE, WRITE));
         UninterruptibleFiles.write(staged.file, staged.frame.putLong(FORMAT).flip(), 0);
         return staged;
     }
@@ -106,7 +111,7 @@ final class StagedFile {
     int read(long position, ByteBuffer into) throws IOException {
         if (!document.holds(position) && position < passed) {
             offset = Long.BYTES;
-            passed = 0;
+            passed = segment.start();
         }
         while (!document.holds(position)) {
             if (!loadNext()) {
@@ -140,7 +145,8 @@ final class StagedFile {
 
     private boolean loadNext() throws IOException {
         long length = numberAt(offset);
-        if (!document.load(file, offset + Long.BYTES, length)) {
+        if (!document.load(file, offset + Long.BYTES, length) || document.start() != passed) {
+            document.clear();
             return false;
         }
         offset += Long.BYTES + length;

@@ -1,7 +1,5 @@
 package vmpi.vprotocol.file;
 
-import static java.util.Objects.requireNonNull;
-
 import java.io.IOException;
 import org.agrona.DirectBuffer;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +14,7 @@ import vmpi.vprotocol.store.DocumentHeader;
 final class StagingWriter implements DocumentWriter {
     private final Segment segment;
     private final StagedFile staged;
+    private final BufferViews views = new BufferViews();
     private @Nullable QueueWriter queue;
     private boolean moving;
     private boolean closed;
@@ -25,10 +24,10 @@ final class StagingWriter implements DocumentWriter {
         this.staged = staged;
     }
 
-    static StagingWriter start(Segment segment) {
+    static StagingWriter start(Segment segment, @Nullable SpareFiles spares) {
         OwnWork.Mode before = OwnWork.begin();
         try {
-            return new StagingWriter(segment, StagedFile.create(segment));
+            return new StagingWriter(segment, StagedFile.create(segment, spares));
         } catch (IOException e) {
             segment.delete();
             throw Failures.ofWriting(segment.archive(), e);
@@ -58,8 +57,7 @@ final class StagingWriter implements DocumentWriter {
         }
         OwnWork.Mode before = OwnWork.begin();
         try {
-            staged.append(
-                    header, requireNonNull(entries.byteBuffer()).slice(entries.wrapAdjustment(), entries.capacity()));
+            staged.append(header, views.of(entries));
         } catch (IOException e) {
             throw Failures.ofWriting(segment.archive(), e);
         } finally {

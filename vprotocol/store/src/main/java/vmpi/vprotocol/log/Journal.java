@@ -54,7 +54,13 @@ public enum Journal {
 
     /** Opens it for writing, or makes it. */
     public JournalWriter write(Disk disk, int rank, LogLimits limits, Quota quota) {
-        return new JournalWriter(disk, rank, fileName, headBytes, limits.geometry(), quota);
+        return new JournalWriter(
+                disk,
+                rank,
+                fileName,
+                headBytes,
+                this == PAYLOADS ? limits.geometry().withLongTail() : limits.geometry(),
+                quota);
     }
 
     /** Opens one that must exist, without asking the ledger. */

@@ -17,9 +17,10 @@ public interface Archive extends ArchiveReader {
      * Ends the current segment and starts the next, replacing any leftover with the same number. It appears whole or
      * not at all. A process calls this before its first {@link #append}.
      *
+     * @param isShort whether it will soon be forced and ended, and so must not take over the room of a discarded one
      * @throws DiskFullException if there is no room
      */
-    void startSegment(int number, long position);
+    void startSegment(int number, long position, boolean isShort);
 
     /**
      * Adds a document, whose position is not before the end of the last. Once this returns it survives the process.
@@ -30,12 +31,12 @@ public interface Archive extends ArchiveReader {
 
     /**
      * Deletes the segments that lie wholly within positions {@code from} up to {@code to}, but never the newest. It runs
-     * {@code beforeEach} before each.
+     * {@code beforeEach} before each. Here and in {@link #force}, only those with a number below {@code segments} count.
      */
-    void discard(long from, long to, Runnable beforeEach);
+    void discard(int segments, long from, long to, Runnable beforeEach);
 
-    /** Returns once all that any process has appended would survive a power cut. */
-    void force();
+    /** Returns once all that any process has appended from this position on would survive a power cut. */
+    void force(int segments, long from);
 
     /** Moves into Chronicle whatever a process has left in a staged file. No process may be writing. */
     default void settle() {}

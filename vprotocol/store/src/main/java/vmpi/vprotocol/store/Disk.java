@@ -51,6 +51,9 @@ public interface Disk extends AutoCloseable {
     /** Returns once the items that this process has mapped for {@code rank} would survive a power cut. */
     void force(int rank);
 
+    /** From now on {@link #force} need cover only the first bytes of this mapped item. */
+    default void forceOnlyStart(int rank, String name, int bytes) {}
+
     /** Releases every mapping and archive. */
     @Override
     void close();

@@ -166,6 +166,19 @@ public final class JournalReader {
         }
     }
 
+    /**
+     * Whether an entry that a running process on this host has just written is still in the tail. Its body can then be had
+     * with one copy, and is as trustworthy as a message in shared memory.
+     */
+    public boolean isInTail(long at, long length) {
+        return at + entryBytes(length) <= end() && ring.holds(at);
+    }
+
+    /** As {@link #readBody}, for an entry that {@link #isInTail}. Returns false if the tail has lost it meanwhile. */
+    public boolean readBodyFromTail(long at, long length, Region into) {
+        return ring.copyBody(at, length, into);
+    }
+
     /** Checks every record of the current entry. */
     public void verifyBody() {
         for (long from = 0, record = position; from < bodyLength; from += format.pieceLength(bodyLength, from)) {

@@ -32,6 +32,14 @@ public final class JournalWriter {
     private long archived;
     private boolean archiveEndsInsideEntry;
     private int block;
+    /** How many full blocks before that one wait to be archived, and the first of them; or else that one. */
+    private int waiting;
+
+    private int oldest;
+    /** By block, what {@link #blockSum} and {@link #blockIntact} were when it was full. */
+    private final int[] sums;
+
+    private final boolean[] intact;
 
     /** The position at which the current block is full. */
     private long blockLimit;
@@ -48,13 +56,17 @@ public final class JournalWriter {
     private long segmentRoom;
     private long charged;
     private long forced;
+    /** This writer has put the entries from here on into the tail itself. */
+    private long ownFrom;
+
     private int checksum;
 
     /** Opens the journal, or makes it. The last process to write it must be dead. */
     public JournalWriter(Disk disk, int rank, String name, int headBytes, Geometry geometry, Quota quota) {
         String owner = Tail.describe(rank, name);
         AtomicBuffer existing = disk.peek(rank, Tail.itemName(name));
-        int size = existing == null ? Tail.BLOCKS + TailRing.BLOCKS * geometry.blockBytes() : existing.capacity();
+        int usualSize = Tail.headerBytes(geometry.blocks()) + geometry.blocks() * geometry.blockBytes();
+        int size = existing == null ? usualSize : existing.capacity();
         this.tail = disk.map(rank, Tail.itemName(name), size);
         this.words = new Words(tail, owner);
         FormatOneJournal.upgrade(tail, owner);
@@ -62,20 +74,28 @@ public final class JournalWriter {
             if (JournalReader.open(disk, rank, name) != null) {
                 throw new DamagedLogException(owner + " went missing as it was opened");
             }
-            int blocks = Math.max(1, Math.min(TailRing.BLOCKS, (size - Tail.BLOCKS) / geometry.blockBytes()));
+            int blocks = size == usualSize
+                    ? geometry.blocks()
+                    : Math.max(1, Math.min(TailRing.FEW_BLOCKS, (size - Tail.BLOCKS) / geometry.blockBytes()));
             words.set(Tail.HEAD_BYTES, headBytes);
             words.set(Tail.BLOCK_COUNT, blocks);
-            words.set(Tail.BLOCK_BYTES, Math.max(0, size - Tail.BLOCKS) / blocks);
+            words.set(Tail.BLOCK_BYTES, Math.max(0, size - Tail.headerBytes(blocks)) / blocks);
             words.set(Tail.VERSION, Tail.FORMAT);
         }
         this.format = Tail.format(tail, words, owner);
         this.ring = new TailRing(tail, words, format, owner);
+        this.sums = new int[ring.blocks()];
+        this.intact = new boolean[ring.blocks()];
+        if (ring.mostWaiting() > 0) {
+            // What must survive a power cut is archived first.
+            disk.forceOnlyStart(rank, Tail.itemName(name), ring.offset(0));
+        }
         this.archive = disk.archive(rank, name);
         this.segmentBytes = Math.max(geometry.segmentBytes(), ring.blockBytes());
         this.quota = quota;
         this.gapForcer = () -> forceGap(disk, rank);
         rewind(words.get(Tail.COMMITTED));
-        if (end > blockLimit || archived < blockLimit - ring.blockBytes()) {
+        if (end > blockLimit || archived < ring.start(oldest)) {
             throw new DamagedLogException(owner + " counts more bytes than its tail holds");
         }
     }
@@ -125,16 +145,30 @@ public final class JournalWriter {
         return checksum;
     }
 
-    /** Whether an append will soon have to {@link #drain}. */
-    public boolean isNearlyFull() {
-        return blockLimit - end < ring.blockBytes() / 4;
+    /** How much is only in the tail, and has yet to be charged to the quota. */
+    public long unarchivedBytes() {
+        return end - archived;
+    }
+
+    /** Whether there is a block that an append would sooner or later have to archive. */
+    public boolean hasIdleWork() {
+        return waiting > 0 || (isNearlyFull() && ring.mostWaiting() == 0);
+    }
+
+    /** Archives that block. */
+    public void doIdleWork() {
+        if (waiting > 0) {
+            archiveOldest(false);
+        } else {
+            drain();
+        }
     }
 
     /** Puts every entry into the archive. */
     public void drain() {
-        archiveTail(false);
+        archiveAll(false);
         if (isNearlyFull()) {
-            enter(ring.advance(end), true);
+            enter(ring.advance(end, false), true);
         }
     }
 
@@ -147,7 +181,7 @@ public final class JournalWriter {
             words.set(Tail.GAP_START, start);
             words.set(Tail.GAP_END, to);
             gapForced = false;
-            archive.discard(start, Math.min(to, archived), gapForcer);
+            archive.discard(segments(), start, Math.min(to, archived), gapForcer);
             charge();
         }
     }
@@ -172,13 +206,26 @@ public final class JournalWriter {
     public long makeDurable() {
         drain();
         if (forced < archived) {
-            archive.force();
+            archive.force(segments(), 0);
             forced = archived;
         }
         if (segmentBytes - segmentRoom >= BLOCKS_WORTH_A_SEGMENT * ring.blockBytes()) {
             segmentRoom = 0;
         }
         return end;
+    }
+
+    /**
+     * As {@link #makeDurable}, but only for the entries from {@code position} on. Forcing a segment writes all of it, so if
+     * the tail still has them they are archived once more, in a short segment that overrides the long one.
+     */
+    public void makeDurableFrom(long position) {
+        drain();
+        if (position < end) {
+            archiveAgain(position);
+            archive.force(segments(), position);
+        }
+        segmentRoom = 0;
     }
 
     EntryFormat format() {
@@ -208,7 +255,7 @@ public final class JournalWriter {
         if (position < end) {
             rewind(position);
         } else if (position > end) {
-            archiveTail(false);
+            archiveAll(false);
             end = position;
             startSegmentAt(position);
         }
@@ -235,35 +282,98 @@ public final class JournalWriter {
         }
     }
 
+    private int segments() {
+        return (int) words.get(Tail.SEGMENTS);
+    }
+
+    private boolean isNearlyFull() {
+        return blockLimit - end < ring.blockBytes() / 4;
+    }
+
     private void nextBlock(boolean insideEntry) {
-        if (blockLimit - end < ring.blockBytes()) {
-            archiveTail(insideEntry);
-            enter(ring.advance(end), true);
+        if (blockLimit - end == ring.blockBytes()) {
+            return;
+        }
+        if (block == 0 || ring.mostWaiting() == 0 || archived == end) {
+            archiveAll(insideEntry);
+        } else {
+            if (waiting == ring.mostWaiting()) {
+                archiveOldest(false);
+            }
+            sums[block] = blockSum;
+            intact[block] = blockIntact;
+            waiting++;
+        }
+        enter(ring.advance(end, insideEntry), true);
+    }
+
+    private void archiveAll(boolean insideEntry) {
+        while (waiting > 0) {
+            archiveOldest(false);
+        }
+        archiveOldest(insideEntry);
+    }
+
+    /**
+     * Writes one document. A kill part way leaves one that the next process's segment overrides.
+     *
+     * @param insideEntry whether the current block ends inside an entry, if that is the oldest
+     */
+    @DontInline
+    private void archiveOldest(boolean insideEntry) {
+        boolean full = waiting > 0;
+        long to = full ? ring.start(ring.after(oldest)) : end;
+        int length = (int) (to - archived);
+        if (length > 0) {
+            quota.require(length);
+            if (length > segmentRoom && !archiveEndsInsideEntry) {
+                int segment = segments();
+                archive.startSegment(segment, archived, false);
+                words.set(Tail.SEGMENTS, segment + 1);
+                segmentRoom = segmentBytes;
+            }
+            boolean endsInside = full ? ring.beginsInsideEntry(ring.after(oldest)) : insideEntry;
+            appendDocument(oldest, archived, to, archiveEndsInsideEntry, endsInside);
+            archiveEndsInsideEntry = endsInside;
+            segmentRoom -= length;
+            if (full ? intact[oldest] : blockIntact) {
+                ring.markArchived(oldest, to, full ? sums[oldest] : blockSum);
+            }
+            setArchived(to);
+        }
+        if (full) {
+            waiting--;
+            oldest = ring.after(oldest);
         }
     }
 
-    /** Writes one document. A kill part way leaves one that the next process's segment overrides. */
-    @DontInline
-    private void archiveTail(boolean insideEntry) {
-        int length = (int) (end - archived);
-        if (length == 0) {
+    /** The segment counts only once it is whole. Blocks that this process has not written may be older than their words. */
+    private void archiveAgain(long position) {
+        int first = position < ownFrom ? -1 : ring.findWritten(position);
+        if (first < 0 || quota.usedBytes() + end - position > quota.limitBytes()) {
             return;
         }
-        quota.require(length);
-        if (length > segmentRoom && !archiveEndsInsideEntry) {
-            int segment = (int) words.get(Tail.SEGMENTS);
-            archive.startSegment(segment, archived);
-            words.set(Tail.SEGMENTS, segment + 1);
-            segmentRoom = segmentBytes;
+        int segment = segments();
+        segmentRoom = 0;
+        archive.startSegment(segment, position, true);
+        for (long from = position; from < end; first = ring.after(first)) {
+            long to = first == block ? end : ring.start(ring.after(first));
+            if (to > from) {
+                appendDocument(
+                        first,
+                        from,
+                        to,
+                        from > position && ring.beginsInsideEntry(first),
+                        to < end && ring.beginsInsideEntry(ring.after(first)));
+            }
+            from = to;
         }
-        unarchived.wrap(tail, (int) (archived + blockShift), length);
-        archive.append(header.set(format, archived, archiveEndsInsideEntry, insideEntry), unarchived);
-        archiveEndsInsideEntry = insideEntry;
-        segmentRoom -= length;
-        if (blockIntact) {
-            ring.markArchived(block, end, blockSum);
-        }
-        setArchived(end);
+        words.set(Tail.SEGMENTS, segment + 1);
+    }
+
+    private void appendDocument(int from, long start, long stop, boolean beginsInside, boolean endsInside) {
+        unarchived.wrap(tail, ring.offset(from) + (int) (start - ring.start(from)), (int) (stop - start));
+        archive.append(header.set(format, start, beginsInside, endsInside), unarchived);
     }
 
     /** Has the next document start a segment at {@code position}, and finds the block in which {@link #end} lies. */
@@ -272,21 +382,42 @@ public final class JournalWriter {
         archiveEndsInsideEntry = false;
         ring.forgetFrom(position);
         setArchived(position);
-        boolean intact = ring.isIntactUpTo(ring.current(), position);
-        if (intact || end > position) {
-            enter(ring.current(), intact);
+        ownFrom = end;
+        waiting = 0;
+        if (end > position) {
+            findUnarchived();
+        } else if (ring.isIntactUpTo(ring.current(), position)) {
+            enter(ring.current(), true);
         } else {
-            enter(ring.advance(position), true);
+            enter(ring.advance(position, false), true);
         }
     }
 
-    private void enter(int current, boolean intact) {
+    private void findUnarchived() {
+        int last = ring.find(end - 1);
+        int first = ring.find(archived);
+        if (last >= 0 && first >= 0 && last != ring.current()) {
+            ring.goBackTo(last);
+        }
+        enter(ring.current(), first != last || ring.isIntactUpTo(ring.current(), archived));
+        if (first > 0) {
+            for (oldest = block; oldest != first && waiting < ring.mostWaiting(); waiting++) {
+                long stop = ring.start(oldest);
+                oldest = ring.before(oldest);
+                sums[oldest] = (int) ring.sumOf(oldest, ring.start(oldest), stop);
+                intact[oldest] = oldest != first || ring.isIntactUpTo(oldest, archived);
+            }
+        }
+    }
+
+    private void enter(int current, boolean isIntact) {
         long start = ring.start(current);
         block = current;
+        oldest = waiting == 0 ? current : oldest;
         blockLimit = start + ring.blockBytes();
         blockShift = ring.offset(current) - start;
         blockSum = (int) ring.sumOf(current, start, end);
-        blockIntact = intact;
+        blockIntact = isIntact;
     }
 
     private void setArchived(long position) {

@@ -98,7 +98,7 @@ public final class ReadOnlyDisk implements Disk {
         }
 
         @Override
-        public void startSegment(int number, long position) {
+        public void startSegment(int number, long position, boolean isShort) {
             throw refusal();
         }
 
@@ -108,12 +108,12 @@ public final class ReadOnlyDisk implements Disk {
         }
 
         @Override
-        public void discard(long from, long to, Runnable beforeEach) {
+        public void discard(int segments, long from, long to, Runnable beforeEach) {
             throw refusal();
         }
 
         @Override
-        public void force() {
+        public void force(int segments, long from) {
             throw refusal();
         }
     }

@@ -13,14 +13,14 @@ import org.agrona.concurrent.AtomicBuffer;
  *   8  bytes in the head of each entry
  *  16  bytes in each block
  *  64  committed: the journal's length; what lies beyond does not exist
- * 128  archived: the journal is in the archive up to here, and only in the current block from here on
+ * 128  archived: the journal is in the archive up to here, and only in the tail from here on
  * 136  number of segments started
  * 144  start, and at 152 end, of the part that has been trimmed away
  * 160  one more than the length that has been copied to another host; 0 if there is no copy
  * 168  number of blocks
  * 176  the current block
  * 184  three words for each block: see {@link TailRing}
- * 256  the blocks
+ * 256  the blocks; at 1024 if there are more than three
  * </pre>
  */
 public final class Tail {
@@ -39,12 +39,18 @@ public final class Tail {
     static final int CURRENT_BLOCK = 176;
     static final int BLOCK_TABLE = 184;
     static final int BLOCKS = 256;
+    private static final int MANY_BLOCKS = 1024;
     static final List<Integer> COUNTS = List.of(COMMITTED, ARCHIVED, SEGMENTS, GAP_START, GAP_END, COPIED);
 
     private Tail() {}
 
     public static String itemName(String journal) {
         return journal + ".tail";
+    }
+
+    /** The offset of the first block. */
+    static int headerBytes(long blocks) {
+        return blocks > TailRing.FEW_BLOCKS ? MANY_BLOCKS : BLOCKS;
     }
 
     static String describe(int rank, String journal) {
@@ -58,13 +64,13 @@ public final class Tail {
         long headBytes = words.get(HEAD_BYTES);
         if (blockBytes < Geometry.SMALLEST_BLOCK
                 || blockBytes > Geometry.LARGEST_BLOCK
-                || blocks > TailRing.BLOCKS
+                || blocks > TailRing.MOST_BLOCKS
                 || headBytes > EntryFormat.LONGEST_HEAD) {
             throw new DamagedLogException(owner + " has impossible sizes in its tail");
         }
-        if (BLOCKS + blocks * blockBytes != buffer.capacity()) {
+        if (headerBytes(blocks) + blocks * blockBytes != buffer.capacity()) {
             throw new DamagedLogException(owner + " has a tail of " + buffer.capacity() + " bytes, and should have "
-                    + (BLOCKS + blocks * blockBytes));
+                    + (headerBytes(blocks) + blocks * blockBytes));
         }
         return new EntryFormat((int) headBytes, (int) blockBytes);
     }

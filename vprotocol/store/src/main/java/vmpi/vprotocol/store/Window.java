@@ -70,12 +70,12 @@ final class Window {
             if (position < archived) {
                 return fillWithArchived(position, (int) Math.min(wanted, archived - position));
             }
-            boolean fits = ring.readUnarchived(position, rest, wanted);
+            int length = ring.readUnarchived(position, rest, wanted);
             if (words.get(Tail.ARCHIVED) == archived) {
-                if (!fits) {
+                if (length == 0) {
                     throw new DamagedLogException(owner + " counts more bytes than its tail holds");
                 }
-                return wanted;
+                return length;
             }
         }
     }

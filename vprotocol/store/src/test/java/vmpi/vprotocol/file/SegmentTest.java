@@ -45,7 +45,7 @@ class SegmentTest {
 
     @Test
     void aSegmentThatAKillLeftStagedIsReadAndSettled() throws IOException {
-        StagedFile staged = StagedFile.create(segment);
+        StagedFile staged = StagedFile.create(segment, null);
         for (int number = 0; number < 3; number++) {
             staged.append(header(number), entries(number).byteBuffer());
         }

@@ -52,7 +52,7 @@ class JournalTest {
 
     @Test
     void aStagedSegmentIsReadAsItMovesIntoItsQueue() {
-        FileDisk disk = FileDisk.ofRank(folder);
+        FileDisk disk = FileDisk.ofRank(folder, true);
         disks.add(disk);
         JournalWriter writer = new JournalWriter(disk, 0, NAME, Integer.BYTES, TINY, new Quota(Long.MAX_VALUE));
         append(writer, 40, 14);
@@ -124,7 +124,7 @@ class JournalTest {
         append(writer, 5, 5);
         writer.makeDurable();
         append(writer, 1, 5);
-        disk().map(0, Tail.itemName(NAME), Tail.BLOCKS + TailRing.BLOCKS * TINY.blockBytes())
+        disk().map(0, Tail.itemName(NAME), Tail.BLOCKS + TailRing.FEW_BLOCKS * TINY.blockBytes())
                 .setMemory(Tail.BLOCKS, 64, (byte) 0);
         assertIntactFrom(0);
 
