@@ -392,7 +392,7 @@ public class Comm implements Freeable, Cloneable {
     public void barrier() throws MPIException {
         Communicator c = enter();
         try {
-            c.collectives().barrier().run();
+            c.collectives().blocking().barrier().run();
         } catch (MpiError e) {
             throw Calls.failure(c.handler(), e);
         } finally {
@@ -409,7 +409,10 @@ public class Comm implements Freeable, Cloneable {
     public void bcast(@Nullable Object buf, int count, Datatype type, int root) throws MPIException {
         Communicator c = enter();
         try {
-            c.collectives().bcast(buf, count, Datatype.map(type), root).run();
+            c.collectives()
+                    .blocking()
+                    .bcast(buf, count, Datatype.map(type), root)
+                    .run();
         } catch (MpiError e) {
             throw Calls.failure(c.handler(), e);
         } finally {
@@ -436,6 +439,7 @@ public class Comm implements Freeable, Cloneable {
         Communicator c = enter();
         try {
             c.collectives()
+                    .blocking()
                     .gather(
                             sendbuf,
                             sendcount,
@@ -471,7 +475,10 @@ public class Comm implements Freeable, Cloneable {
     public void gather(@Nullable Object buf, int count, Datatype type, int root) throws MPIException {
         Communicator c = enter();
         try {
-            c.collectives().gather(buf, count, Datatype.map(type), root).run();
+            c.collectives()
+                    .blocking()
+                    .gather(buf, count, Datatype.map(type), root)
+                    .run();
         } catch (MpiError e) {
             throw Calls.failure(c.handler(), e);
         } finally {
@@ -499,6 +506,7 @@ public class Comm implements Freeable, Cloneable {
         Communicator c = enter();
         try {
             c.collectives()
+                    .blocking()
                     .gatherv(
                             sendbuf,
                             sendcount,
@@ -546,6 +554,7 @@ public class Comm implements Freeable, Cloneable {
         Communicator c = enter();
         try {
             c.collectives()
+                    .blocking()
                     .gatherv(recvbuf, recvcount, displs, Datatype.map(recvtype), root)
                     .run();
         } catch (MpiError e) {
@@ -568,6 +577,7 @@ public class Comm implements Freeable, Cloneable {
         Communicator c = enter();
         try {
             c.collectives()
+                    .blocking()
                     .gatherv(sendbuf, sendcount, Datatype.map(sendtype), root)
                     .run();
         } catch (MpiError e) {
@@ -597,6 +607,7 @@ public class Comm implements Freeable, Cloneable {
         Communicator c = enter();
         try {
             c.collectives()
+                    .blocking()
                     .scatter(
                             sendbuf,
                             sendcount,
@@ -632,7 +643,10 @@ public class Comm implements Freeable, Cloneable {
     public void scatter(@Nullable Object buf, int count, Datatype type, int root) throws MPIException {
         Communicator c = enter();
         try {
-            c.collectives().scatter(buf, count, Datatype.map(type), root).run();
+            c.collectives()
+                    .blocking()
+                    .scatter(buf, count, Datatype.map(type), root)
+                    .run();
         } catch (MpiError e) {
             throw Calls.failure(c.handler(), e);
         } finally {
@@ -660,6 +674,7 @@ public class Comm implements Freeable, Cloneable {
         Communicator c = enter();
         try {
             c.collectives()
+                    .blocking()
                     .scatterv(
                             sendbuf,
                             sendcount,
@@ -707,6 +722,7 @@ public class Comm implements Freeable, Cloneable {
         Communicator c = enter();
         try {
             c.collectives()
+                    .blocking()
                     .scatterv(sendbuf, sendcount, displs, Datatype.map(sendtype), root)
                     .run();
         } catch (MpiError e) {
@@ -729,6 +745,7 @@ public class Comm implements Freeable, Cloneable {
         Communicator c = enter();
         try {
             c.collectives()
+                    .blocking()
                     .scatterv(recvbuf, recvcount, Datatype.map(recvtype), root)
                     .run();
         } catch (MpiError e) {
@@ -757,6 +774,7 @@ public class Comm implements Freeable, Cloneable {
         Communicator c = enter();
         try {
             c.collectives()
+                    .blocking()
                     .allGather(sendbuf, sendcount, Datatype.map(sendtype), recvbuf, recvcount, Datatype.map(recvtype))
                     .run();
         } catch (MpiError e) {
@@ -784,7 +802,7 @@ public class Comm implements Freeable, Cloneable {
     public void allGather(@Nullable Object buf, int count, Datatype type) throws MPIException {
         Communicator c = enter();
         try {
-            c.collectives().allGather(buf, count, Datatype.map(type)).run();
+            c.collectives().blocking().allGather(buf, count, Datatype.map(type)).run();
         } catch (MpiError e) {
             throw Calls.failure(c.handler(), e);
         } finally {
@@ -811,6 +829,7 @@ public class Comm implements Freeable, Cloneable {
         Communicator c = enter();
         try {
             c.collectives()
+                    .blocking()
                     .allGatherv(
                             sendbuf,
                             sendcount,
@@ -849,6 +868,7 @@ public class Comm implements Freeable, Cloneable {
         Communicator c = enter();
         try {
             c.collectives()
+                    .blocking()
                     .allGatherv(recvbuf, recvcount, displs, Datatype.map(recvtype))
                     .run();
         } catch (MpiError e) {
@@ -877,6 +897,7 @@ public class Comm implements Freeable, Cloneable {
         Communicator c = enter();
         try {
             c.collectives()
+                    .blocking()
                     .allToAll(sendbuf, sendcount, Datatype.map(sendtype), recvbuf, recvcount, Datatype.map(recvtype))
                     .run();
         } catch (MpiError e) {
@@ -914,6 +935,7 @@ public class Comm implements Freeable, Cloneable {
         Communicator c = enter();
         try {
             c.collectives()
+                    .blocking()
                     .allToAllv(
                             sendbuf,
                             sendcount,
@@ -969,6 +991,7 @@ public class Comm implements Freeable, Cloneable {
         Communicator c = enter();
         try {
             c.collectives()
+                    .blocking()
                     .allToAllw(
                             sendBuf,
                             sendCount,
@@ -1016,6 +1039,7 @@ public class Comm implements Freeable, Cloneable {
         Communicator c = enter();
         try {
             c.collectives()
+                    .blocking()
                     .reduce(sendbuf, recvbuf, count, Datatype.map(type), Op.bind(op, type), root)
                     .run();
         } catch (MpiError e) {
@@ -1039,6 +1063,7 @@ public class Comm implements Freeable, Cloneable {
         Communicator c = enter();
         try {
             c.collectives()
+                    .blocking()
                     .reduce(buf, count, Datatype.map(type), Op.bind(op, type), root)
                     .run();
         } catch (MpiError e) {
@@ -1061,6 +1086,7 @@ public class Comm implements Freeable, Cloneable {
         Communicator c = enter();
         try {
             c.collectives()
+                    .blocking()
                     .allReduce(sendbuf, recvbuf, count, Datatype.map(type), Op.bind(op, type))
                     .run();
         } catch (MpiError e) {
@@ -1083,6 +1109,7 @@ public class Comm implements Freeable, Cloneable {
         Communicator c = enter();
         try {
             c.collectives()
+                    .blocking()
                     .allReduce(buf, count, Datatype.map(type), Op.bind(op, type))
                     .run();
         } catch (MpiError e) {
@@ -1106,6 +1133,7 @@ public class Comm implements Freeable, Cloneable {
         Communicator c = enter();
         try {
             c.collectives()
+                    .blocking()
                     .reduceScatter(sendbuf, recvbuf, recvcounts, Datatype.map(type), Op.bind(op, type))
                     .run();
         } catch (MpiError e) {
@@ -1129,6 +1157,7 @@ public class Comm implements Freeable, Cloneable {
         Communicator c = enter();
         try {
             c.collectives()
+                    .blocking()
                     .reduceScatter(buf, counts, Datatype.map(type), Op.bind(op, type))
                     .run();
         } catch (MpiError e) {
@@ -1152,6 +1181,7 @@ public class Comm implements Freeable, Cloneable {
         Communicator c = enter();
         try {
             c.collectives()
+                    .blocking()
                     .reduceScatterBlock(sendbuf, recvbuf, recvcount, Datatype.map(type), Op.bind(op, type))
                     .run();
         } catch (MpiError e) {
@@ -1175,6 +1205,7 @@ public class Comm implements Freeable, Cloneable {
         Communicator c = enter();
         try {
             c.collectives()
+                    .blocking()
                     .reduceScatterBlock(buf, count, Datatype.map(type), Op.bind(op, type))
                     .run();
         } catch (MpiError e) {

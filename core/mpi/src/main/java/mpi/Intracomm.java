@@ -100,6 +100,7 @@ public class Intracomm extends Comm {
         Communicator c = enter();
         try {
             c.collectives()
+                    .blocking()
                     .scan(sendbuf, recvbuf, count, Datatype.map(type), Op.bind(op, type))
                     .run();
         } catch (MpiError e) {
@@ -122,6 +123,7 @@ public class Intracomm extends Comm {
         Communicator c = enter();
         try {
             c.collectives()
+                    .blocking()
                     .scan(recvbuf, count, Datatype.map(type), Op.bind(op, type))
                     .run();
         } catch (MpiError e) {
@@ -144,6 +146,7 @@ public class Intracomm extends Comm {
         Communicator c = enter();
         try {
             c.collectives()
+                    .blocking()
                     .exScan(sendbuf, recvbuf, count, Datatype.map(type), Op.bind(op, type))
                     .run();
         } catch (MpiError e) {
@@ -169,6 +172,7 @@ public class Intracomm extends Comm {
         Communicator c = enter();
         try {
             c.collectives()
+                    .blocking()
                     .exScan(buf, count, Datatype.map(type), Op.bind(op, type))
                     .run();
         } catch (MpiError e) {

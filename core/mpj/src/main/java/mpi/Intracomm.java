@@ -49,7 +49,7 @@ public class Intracomm extends Comm {
 
     /** Returns once every rank has called it. */
     public void Barrier() throws MPIException {
-        run(c -> c.collectives().barrier().run());
+        run(c -> c.collectives().blocking().barrier().run());
     }
 
     /** Gives each rank the root's items. */

@@ -19,6 +19,8 @@ import vmpi.vprotocol.store.JournalWriter;
  * from here. A send that the log already holds is compared with it instead.
  */
 final class PayloadLog implements SentMessages {
+    private static final Region NO_BODY = new Region();
+
     private final RankLog log;
     private final Divergence divergence;
     private final PayloadTrimmer trimmer;
@@ -26,9 +28,13 @@ final class PayloadLog implements SentMessages {
     private final JournalWriter writer;
     private final JournalReader reader;
     private final UnsafeBuffer head = new UnsafeBuffer(new byte[MessageRecord.BYTES]);
-    private final boolean marksObjects;
+    private final boolean isRevised;
     private long position;
     private int digest;
+    /** Of the latest message: the position of the entry that has its payload, and which repeat of that it is. */
+    private long locator;
+
+    private int repeat;
 
     PayloadLog(RankLog log, Divergence divergence, PayloadTrimmer trimmer, PayloadIndex index) {
         this.index = index;
@@ -37,7 +43,7 @@ final class PayloadLog implements SentMessages {
         this.trimmer = trimmer;
         this.writer = log.writer(Journal.PAYLOADS);
         this.reader = log.reader(Journal.PAYLOADS);
-        this.marksObjects = log.ledger().revision() > 0;
+        this.isRevised = log.ledger().revision() > 0;
     }
 
     @Override
@@ -72,13 +78,12 @@ final class PayloadLog implements SentMessages {
 
     @Override
     public void append(Header message, Region payload) {
-        message.locator = position;
+        Region body = encodeHead(message, payload);
         if (log.isStopped()) {
             return;
         }
         try {
-            encodeHead(message);
-            writer.append(head, payload);
+            writer.append(head, body);
             log.copies().stabilize();
             advance(message, writer.end(), writer.checksum());
         } catch (DiskFullException e) {
@@ -105,13 +110,13 @@ final class PayloadLog implements SentMessages {
         if (!isAhead()) {
             throw divergence.found("it sends " + describe(message) + ", where it had sent no more");
         }
-        encodeHead(message);
-        long next = position + reader.entryBytes(payload.length());
+        Region body = encodeHead(message, payload);
+        long next = position + reader.entryBytes(body.length());
         long retained = reader.retainedFrom(position);
         if (retained == position) {
-            compare(message, payload);
+            compare(message, body);
         } else if (next <= retained) {
-            reader.computeChecksum(position, head, payload);
+            reader.computeChecksum(position, head, body);
         } else {
             throw divergence.found("it has sent more than before, up to " + describe(message));
         }
@@ -140,12 +145,20 @@ final class PayloadLog implements SentMessages {
         this.digest = digest;
     }
 
-    /** The receiver is told what the log says, since it may get the message from either. */
-    private void encodeHead(Header message) {
-        if (!marksObjects && message.contentCode == Element.OBJECTS_CODE) {
+    /** Returns the entry's body. The receiver is told what the log says, since it may get the message from either. */
+    private Region encodeHead(Header message, Region payload) {
+        if (!isRevised && message.contentCode == Element.OBJECTS_CODE) {
             message.contentCode = Element.BYTE.code();
         }
-        MessageRecord.encode(head, message, digest);
+        if (message.repeated && isRevised && MessageRecord.mayRepeat(head, message)) {
+            repeat++;
+        } else {
+            repeat = 0;
+            locator = position;
+        }
+        message.locator = locator;
+        MessageRecord.encode(head, message, digest, repeat);
+        return repeat == 0 ? payload : NO_BODY;
     }
 
     private void compare(Header message, Region payload) {
@@ -167,7 +180,7 @@ final class PayloadLog implements SentMessages {
 
     /** The ledger's count is raised after the append. If a kill comes in between, the replay raises it as it checks. */
     private void advance(Header message, long next, int checksum) {
-        index.note(message.peer, message.number, position);
+        index.note(message.peer, message.number, locator);
         position = next;
         digest = digest * 31 + checksum;
         log.ledger().raise(Ledger.Count.SENT, message.peer, message.number + 1);

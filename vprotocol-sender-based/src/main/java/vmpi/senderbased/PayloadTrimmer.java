@@ -73,10 +73,12 @@ final class PayloadTrimmer {
         long position = writer.gapEnd();
         slowestReceiver = NOBODY;
         boolean jumped = false;
-        while (reader.seek(position) && reader.next() < writer.end()) {
+        while (reader.seek(position)) {
             MessageRecord.decode(reader, message);
-            if (message.number >= released.applyAsLong(message.peer)) {
-                slowestReceiver = message.peer;
+            boolean isNewest = reader.next() >= writer.end();
+            if (isNewest || message.number >= released.applyAsLong(message.peer)) {
+                slowestReceiver = isNewest ? NOBODY : message.peer;
+                position = message.locator;
                 break;
             }
             position = jumped

@@ -67,10 +67,28 @@ final class PeerLogs {
 
     /** Returns a reader at a message from {@code peer}, at or after {@code from}. Its head is in {@link #fetched}. */
     private JournalReader find(int peer, long number, long from) {
-        if (!seek(peer, number, from) && !seekAfresh(peer, number, from)) {
+        if (!skim(peer, number, from) && !seekAfresh(peer, number, from)) {
             throw new DamagedLogException("rank " + peer + "'s log lacks its message " + number + " to rank " + self);
         }
         return reader(peer);
+    }
+
+    /** Reads only the heads of the messages to others. If that fails, a search that checks them all says why. */
+    private boolean skim(int peer, long number, long from) {
+        JournalReader reader = reader(peer);
+        int addressee = setUpCopy == null ? self : peer;
+        try {
+            for (long position = from;
+                    reader.seek(MessageRecord.skimTo(reader, position, addressee));
+                    position = reader.next()) {
+                if (MessageRecord.decode(reader, fetched).peer == addressee && fetched.number >= number) {
+                    return fetched.number == number;
+                }
+            }
+        } catch (DamagedLogException e) {
+            // The log may also have been trimmed meanwhile.
+        }
+        return false;
     }
 
     private boolean seekAfresh(int peer, long number, long from) {
@@ -106,7 +124,7 @@ final class PeerLogs {
         boolean copied = atHand && of(message.peer).payloads().readBodyFromTail(message.locator, message.length, into);
         atHand = false;
         if (!copied) {
-            find(message.peer, message.number, message.locator).readBody(into);
+            MessageRecord.readPayload(find(message.peer, message.number, message.locator), into);
         }
     }
 
@@ -118,11 +136,11 @@ final class PeerLogs {
                 throw new DiskFullException("rank " + peer + " has stopped logging", null);
             }
             JournalReader reader = find(peer, number, position);
-            Region body = Region.of(new long[Math.toIntExact(reader.bodyLength() / Long.BYTES + 1)])
-                    .narrow(0, reader.bodyLength());
-            reader.readBody(body);
+            Region body = Region.of(new long[Math.toIntExact(fetched.length / Long.BYTES + 1)])
+                    .narrow(0, fetched.length);
+            MessageRecord.readPayload(reader, body);
             MessageRecord.decode(reader, found).peer = peer;
-            MessageRecord.encode(head, found, 0);
+            MessageRecord.encode(head, found, 0, 0);
             target.append(head, body);
             position = reader.next();
         }

@@ -18,6 +18,7 @@ public record Folds(Communicator comm, Slice out, Slice in, Combiner combiner) {
             Object from = out.memory();
             Object into = comm.rank() == root ? in.memoryBeside(out, from) : null;
             comm.collectives()
+                    .blocking()
                     .reduce(from, into, count, out.map(), combiner.operator(), root)
                     .run();
         }
@@ -29,6 +30,7 @@ public record Folds(Communicator comm, Slice out, Slice in, Combiner combiner) {
         } else {
             Object from = out.memory();
             comm.collectives()
+                    .blocking()
                     .allReduce(from, in.memoryBeside(out, from), count, out.map(), combiner.operator())
                     .run();
         }
@@ -40,6 +42,7 @@ public record Folds(Communicator comm, Slice out, Slice in, Combiner combiner) {
         } else {
             Object from = out.memory();
             comm.collectives()
+                    .blocking()
                     .scan(from, in.memoryBeside(out, from), count, out.map(), combiner.operator())
                     .run();
         }
@@ -53,6 +56,7 @@ public record Folds(Communicator comm, Slice out, Slice in, Combiner combiner) {
             in.store(result.skip(Arrays.stream(counts, 0, comm.rank()).sum()).objects(own), own);
         } else {
             comm.collectives()
+                    .blocking()
                     .reduceScatter(out.memory(), in.memory(), counts, out.map(), combiner.operator())
                     .run();
         }

@@ -22,29 +22,40 @@ public final class Collectives {
     private final Channel channel;
     private final PeerGroup group;
     private final Patterns patterns;
+    private final boolean direct;
+    private final Collectives blocking;
 
     public Collectives(Channel channel, PeerGroup group) {
-        this.channel = channel;
-        this.group = group;
-        this.patterns = new WithinGroup(group);
+        this(channel, group, new WithinGroup(group), false);
     }
 
     public Collectives(Channel channel, PeerGroup local, PeerGroup remote) {
+        this(channel, local, new BetweenGroups(local, remote), false);
+    }
+
+    private Collectives(Channel channel, PeerGroup group, Patterns patterns, boolean direct) {
         this.channel = channel;
-        this.group = local;
-        this.patterns = new BetweenGroups(local, remote);
+        this.group = group;
+        this.patterns = patterns;
+        this.direct = direct;
+        this.blocking = direct ? this : new Collectives(channel, group, patterns, true);
+    }
+
+    /** The same, for a caller that will {@link Schedule#run} what it gets. Most of the work is then done on the way. */
+    public Collectives blocking() {
+        return blocking;
     }
 
     @DontInline
     public Schedule barrier() {
-        Schedule s = channel.schedule();
+        Schedule s = schedule();
         patterns.barrier(s);
         return s;
     }
 
     @DontInline
     public Schedule bcast(@Nullable Object buffer, int count, TypeMap type, int root) {
-        Schedule s = channel.schedule();
+        Schedule s = schedule();
         Patterns.Role role = patterns.role(root);
         if (role != Patterns.Role.BYSTANDER) {
             patterns.broadcast(s, s.view(role.isRoot() ? READ : WRITE, buffer, count, type), root);
@@ -61,7 +72,7 @@ public final class Collectives {
             int receiveCount,
             TypeMap receiveType,
             int root) {
-        Schedule s = channel.schedule();
+        Schedule s = schedule();
         Region own = ownBlock(s, READ, send, sendCount, sendType, root);
         long bytes = own.length();
         if (patterns.role(root).isRoot()) {
@@ -77,7 +88,7 @@ public final class Collectives {
         if (patterns.role(root) != Patterns.Role.ROOT_AND_MEMBER) {
             return gather(buffer, count, type, buffer, count, type, root);
         }
-        Schedule s = channel.schedule();
+        Schedule s = schedule();
         Blocks all = s.incoming.uniform(WRITE, buffer, count, type, group.size());
         patterns.gather(s, all.get(root), all, type.bytes(count), root);
         return s;
@@ -93,7 +104,7 @@ public final class Collectives {
             int[] displacements,
             TypeMap receiveType,
             int root) {
-        Schedule s = channel.schedule();
+        Schedule s = schedule();
         if (patterns.role(root).isRoot()) {
             s.incoming.varying(RECEIVE, receive, counts, displacements, receiveType, patterns.partners());
         }
@@ -107,7 +118,7 @@ public final class Collectives {
         if (patterns.role(root) != Patterns.Role.ROOT_AND_MEMBER) {
             return gatherv(buffer, ownCount(counts, root), type, buffer, counts, displacements, type, root);
         }
-        Schedule s = channel.schedule();
+        Schedule s = schedule();
         Blocks all = s.incoming.varying(RECEIVE, buffer, counts, displacements, type, group.size());
         patterns.gather(s, all.get(root), all, Patterns.UNEVEN, root);
         return s;
@@ -128,7 +139,7 @@ public final class Collectives {
             int receiveCount,
             TypeMap receiveType,
             int root) {
-        Schedule s = channel.schedule();
+        Schedule s = schedule();
         Patterns.Role role = patterns.role(root);
         long bytes = role.isMember() ? receiveType.bytes(receiveCount) : 0;
         if (role.isRoot()) {
@@ -146,7 +157,7 @@ public final class Collectives {
         if (patterns.role(root) != Patterns.Role.ROOT_AND_MEMBER) {
             return scatter(buffer, count, type, buffer, count, type, root);
         }
-        Schedule s = channel.schedule();
+        Schedule s = schedule();
         Blocks all = s.outgoing.uniform(READ, buffer, count, type, group.size());
         patterns.scatter(s, all, all.get(root), type.bytes(count), root);
         return s;
@@ -162,7 +173,7 @@ public final class Collectives {
             int receiveCount,
             TypeMap receiveType,
             int root) {
-        Schedule s = channel.schedule();
+        Schedule s = schedule();
         if (patterns.role(root).isRoot()) {
             s.outgoing.varying(READ, send, counts, displacements, sendType, patterns.partners());
         }
@@ -177,7 +188,7 @@ public final class Collectives {
         if (patterns.role(root) != Patterns.Role.ROOT_AND_MEMBER) {
             return scatterv(buffer, counts, displacements, type, buffer, ownCount(counts, root), type, root);
         }
-        Schedule s = channel.schedule();
+        Schedule s = schedule();
         Blocks all = s.outgoing.varying(READ, buffer, counts, displacements, type, group.size());
         patterns.scatter(s, all, all.get(root), Patterns.UNEVEN, root);
         return s;
@@ -197,7 +208,7 @@ public final class Collectives {
             @Nullable Object receive,
             int receiveCount,
             TypeMap receiveType) {
-        Schedule s = channel.schedule();
+        Schedule s = schedule();
         Blocks all = s.incoming.uniform(WRITE, receive, receiveCount, receiveType, patterns.partners());
         patterns.allGather(s, s.view(READ, send, sendCount, sendType), all);
         return s;
@@ -219,7 +230,7 @@ public final class Collectives {
             int[] counts,
             int[] displacements,
             TypeMap receiveType) {
-        Schedule s = channel.schedule();
+        Schedule s = schedule();
         Blocks all = s.incoming.varying(WRITE, receive, counts, displacements, receiveType, patterns.partners());
         patterns.allGather(s, s.view(READ, send, sendCount, sendType), all);
         return s;
@@ -240,7 +251,7 @@ public final class Collectives {
             @Nullable Object receive,
             int receiveCount,
             TypeMap receiveType) {
-        Schedule s = channel.schedule();
+        Schedule s = schedule();
         s.outgoing.uniform(READ, send, sendCount, sendType, patterns.partners());
         s.incoming.uniform(RECEIVE, receive, receiveCount, receiveType, patterns.partners());
         return allToAll(s, send == receive);
@@ -256,7 +267,7 @@ public final class Collectives {
             int[] receiveCounts,
             int[] receiveDisplacements,
             TypeMap receiveType) {
-        Schedule s = channel.schedule();
+        Schedule s = schedule();
         s.outgoing.varying(READ, send, sendCounts, sendDisplacements, sendType, patterns.partners());
         s.incoming.varying(RECEIVE, receive, receiveCounts, receiveDisplacements, receiveType, patterns.partners());
         return allToAll(s, send == receive);
@@ -272,7 +283,7 @@ public final class Collectives {
             int[] receiveCounts,
             int[] receiveOffsets,
             TypeMap[] receiveTypes) {
-        Schedule s = channel.schedule();
+        Schedule s = schedule();
         s.outgoing.typed(READ, send, sendCounts, sendOffsets, sendTypes, patterns.partners());
         s.incoming.typed(RECEIVE, receive, receiveCounts, receiveOffsets, receiveTypes, patterns.partners());
         return allToAll(s, send == receive);
@@ -281,7 +292,7 @@ public final class Collectives {
     @DontInline
     public Schedule reduce(
             @Nullable Object send, @Nullable Object receive, int count, TypeMap type, Operator operator, int root) {
-        Schedule s = channel.schedule().reducing(operator, type);
+        Schedule s = schedule().reducing(operator, type);
         Region result = patterns.role(root).isRoot() ? s.view(WRITE, receive, count, type) : s.nothing();
         patterns.reduce(s, ownBlock(s, READ, send, count, type, root), result, root);
         return s;
@@ -295,7 +306,7 @@ public final class Collectives {
     @DontInline
     public Schedule allReduce(
             @Nullable Object send, @Nullable Object receive, int count, TypeMap type, Operator operator) {
-        Schedule s = channel.schedule().reducing(operator, type);
+        Schedule s = schedule().reducing(operator, type);
         Region result = s.view(WRITE, receive, count, type);
         patterns.allReduce(s, send == receive ? result : s.view(READ, send, count, type), result);
         return s;
@@ -309,7 +320,7 @@ public final class Collectives {
     @DontInline
     public Schedule reduceScatter(
             @Nullable Object send, @Nullable Object receive, int[] counts, TypeMap type, Operator operator) {
-        Schedule s = channel.schedule().reducing(operator, type);
+        Schedule s = schedule().reducing(operator, type);
         Arguments.atLeast(counts, group.size(), "the counts");
         long total = 0;
         for (int rank = 0; rank < group.size(); rank++) {
@@ -329,7 +340,7 @@ public final class Collectives {
     @DontInline
     public Schedule reduceScatterBlock(
             @Nullable Object send, @Nullable Object receive, int count, TypeMap type, Operator operator) {
-        Schedule s = channel.schedule().reducing(operator, type);
+        Schedule s = schedule().reducing(operator, type);
         Region result = s.view(WRITE, receive, count, type);
         Region packed = s.copyOf(s.view(READ, send, (long) count * group.size(), type));
         patterns.reduceScatter(s, packed, s.pieces.split(packed, type.size(), group.size()), result);
@@ -397,6 +408,10 @@ public final class Collectives {
         if (patterns instanceof BetweenGroups) {
             throw ErrorClass.COMM.error("an intercommunicator cannot " + what);
         }
-        return channel.schedule();
+        return schedule();
+    }
+
+    private Schedule schedule() {
+        return channel.schedule().direct(direct);
     }
 }

@@ -79,7 +79,7 @@ final class Exchanges {
     static void allToAll(Schedule s, PeerGroup group, Blocks out, Blocks in) {
         int rank = group.rank();
         s.copy(out.get(rank), in.get(rank));
-        if (out.totalBytes() <= BURST_BYTES * group.size()) {
+        if (group.size() > 2 && out.totalBytes() <= BURST_BYTES * group.size()) {
             burst(s, group, out, in);
             return;
         }

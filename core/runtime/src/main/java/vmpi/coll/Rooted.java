@@ -39,12 +39,14 @@ final class Rooted {
         if (place != 0) {
             s.receiveNow(data, group.peerAfter(root, place - span));
         }
-        for (int step = span >> 1; step > 0; step >>= 1) {
+        for (int step = span >> 1; step > 1; step >>= 1) {
             if (place + step < group.size()) {
                 s.send(data, group.peerAfter(root, place + step));
             }
         }
-        s.await();
+        if (span > 1 && place + 1 < group.size()) {
+            s.sendNow(data, group.peerAfter(root, place + 1));
+        }
     }
 
     static boolean prefersTree(PeerGroup group, long blockBytes) {

@@ -22,8 +22,10 @@ import vmpi.request.Transfer;
 /**
  * One rank's part in one collective: a list of steps, taken in order. Sends and receives only begin, and {@link #await}
  * ends a round by waiting for them all. A round is fastest with its sends first, since others wait for those. A schedule
- * is used once, by {@link #run} or {@link #start}. After an error it goes on to its end, so that the other ranks are not
- * left waiting.
+ * is used once, by {@link #run} or {@link #start}. After an error it goes on to its end, so that the other ranks are not left waiting.
+ *
+ * <p>A schedule that is known to be for {@link #run} takes its steps as they are added, and lists none, up to the first
+ * that needs a request. A protocol sees the same calls either way.
  */
 public final class Schedule implements Task {
     private enum Kind {
@@ -36,6 +38,7 @@ public final class Schedule implements Task {
     }
 
     private static final Region NOTHING = new Region();
+    private static final int UNTAGGED = -1;
 
     private static final class Step {
         Kind kind = Kind.AWAIT;
@@ -74,7 +77,8 @@ public final class Schedule implements Task {
     private Operator operator = Builtin.NO_OP;
     private TypeMap type = TypeMap.NULL;
     private int length;
-    private int tag;
+    private int tag = UNTAGGED;
+    private boolean direct;
 
     /** The next step to take, and the first whose request may be incomplete. */
     private int next;
@@ -91,7 +95,7 @@ public final class Schedule implements Task {
 
     /** Takes all the steps, and returns when they are done. */
     public void run() {
-        runTagged(channel.nextTag());
+        runTagged(tag());
     }
 
     /** As {@link #run}, for a call that only some members of the communicator make. */
@@ -133,15 +137,26 @@ public final class Schedule implements Task {
         return proceedInBackground();
     }
 
+    @SuppressWarnings("ReferenceEquality")
     void reuse(Channel newChannel) {
-        channel = newChannel;
+        if (channel != newChannel) {
+            channel = newChannel;
+        }
+    }
+
+    Schedule direct(boolean isDirect) {
+        direct = isDirect;
+        return this;
     }
 
     /** Sets what {@link #reduce} does, after checking it. */
+    @SuppressWarnings("ReferenceEquality")
     Schedule reducing(Operator newOperator, TypeMap newType) {
         newOperator.check(newType);
-        operator = newOperator;
-        type = newType;
+        if (operator != newOperator || type != newType) {
+            operator = newOperator;
+            type = newType;
+        }
         return this;
     }
 
@@ -191,7 +206,9 @@ public final class Schedule implements Task {
     }
 
     void send(Region data, int peer) {
-        add(Kind.SEND, data, NOTHING, peer);
+        if (!isDirect() || !engine.pml().sendAtOnce(data, peer, tag(), channel.context())) {
+            add(Kind.SEND, data, NOTHING, peer);
+        }
     }
 
     void receive(Region into, int peer) {
@@ -206,33 +223,70 @@ public final class Schedule implements Task {
 
     /** A round of one send. */
     void sendNow(Region data, int peer) {
-        send(data, peer);
-        await();
+        if (isDirect()) {
+            engine.send(data, peer, tag(), channel.context(), SendMode.STANDARD);
+        } else {
+            add(Kind.SEND, data, NOTHING, peer);
+            await();
+        }
     }
 
     /** A round of one receive. */
     void receiveNow(Region into, int peer) {
-        receive(into, peer);
-        await();
+        if (isDirect()) {
+            receiveBlocking(into, peer);
+        } else {
+            receive(into, peer);
+            await();
+        }
     }
 
     /** A round of one send and one receive. */
     void exchange(Region data, int destination, Region into, int source) {
-        send(data, destination);
-        receiveNow(into, source);
+        if (!isDirect()) {
+            send(data, destination);
+            receiveNow(into, source);
+        } else if (engine.pml().sendAtOnce(data, destination, tag(), channel.context())) {
+            receiveBlocking(into, source);
+        } else {
+            PmlRequest send = engine.pml().isend(data, destination, tag(), channel.context(), SendMode.STANDARD);
+            receiveBlocking(into, source);
+            engine.finish(send, envelope);
+        }
     }
 
     /** Copies all of {@code from}. If {@code to} is shorter, that is an error like a truncated message. */
     @SuppressWarnings("ReferenceEquality")
     void copy(Region from, Region to) {
         if (from != to && from.length() > 0) {
-            add(Kind.COPY, from.isContiguous() || to.isContiguous() ? from : copyOf(from), to, 0);
+            Region source = from.isContiguous() || to.isContiguous() ? from : copyOf(from);
+            if (isDirect()) {
+                copyNow(source, to);
+            } else {
+                add(Kind.COPY, source, to, 0);
+            }
         }
     }
 
     /** Stores {@code left op right} in {@code right}. */
     void reduce(Region left, Region right) {
-        add(Kind.REDUCE, left, right, 0);
+        if (isDirect()) {
+            reduceNow(left, right);
+        } else {
+            add(Kind.REDUCE, left, right, 0);
+        }
+    }
+
+    private boolean isDirect() {
+        return direct && length == 0;
+    }
+
+    /** It is taken once the arguments have been checked, so that a call that fails on one rank alone takes none. */
+    private int tag() {
+        if (tag == UNTAGGED) {
+            tag = channel.nextTag();
+        }
+        return tag;
     }
 
     @DontInline
@@ -266,12 +320,19 @@ public final class Schedule implements Task {
     /** The last message of a round needs no request, since all the others have begun. */
     private boolean takeBlocking(Step step) {
         if (step.kind == Kind.SEND) {
-            engine.send(step.from, step.peer, tag, channel.context(), SendMode.STANDARD);
+            engine.send(step.from, step.peer, tag, channel.context(), modeOf(step));
         } else if (step.kind == Kind.RECEIVE) {
-            engine.recv(step.to, step.peer, tag, channel.context(), envelope);
-            check(step, envelope);
+            receiveBlocking(step.to, step.peer);
         }
         return step.kind == Kind.SEND || step.kind == Kind.RECEIVE;
+    }
+
+    /** For the step that is being taken. */
+    @SuppressWarnings("ReferenceEquality")
+    private SendMode modeOf(Step send) {
+        return next > 0 && steps[next - 1].kind == Kind.SEND && steps[next - 1].from == send.from
+                ? SendMode.REPEATED
+                : SendMode.STANDARD;
     }
 
     private void awaitRound() {
@@ -302,11 +363,10 @@ public final class Schedule implements Task {
 
     private void take(Step step) {
         switch (step.kind) {
-            case SEND ->
-                step.request = engine.pml().isend(step.from, step.peer, tag, channel.context(), SendMode.STANDARD);
+            case SEND -> step.request = engine.pml().isend(step.from, step.peer, tag, channel.context(), modeOf(step));
             case RECEIVE -> step.request = engine.pml().irecv(step.to, step.peer, tag, channel.context());
-            case COPY -> step.from.copyTo(0, step.to, 0, fit(step.from.length(), step.to));
-            case REDUCE -> reduceNow(step);
+            case COPY -> copyNow(step.from, step.to);
+            case REDUCE -> reduceNow(step.from, step.to);
             case ACTION -> {
                 requireNonNull(step.action).run();
                 step.action = null;
@@ -315,9 +375,18 @@ public final class Schedule implements Task {
         }
     }
 
-    private void reduceNow(Step step) {
+    private void receiveBlocking(Region into, int peer) {
+        engine.recv(into, peer, tag(), channel.context(), envelope);
+        fit(envelope.length(), into);
+    }
+
+    private void copyNow(Region from, Region to) {
+        from.copyTo(0, to, 0, fit(from.length(), to));
+    }
+
+    private void reduceNow(Region left, Region right) {
         try {
-            home.reducer.apply(operator, type, step.from, step.to);
+            home.reducer.apply(operator, type, left, right);
         } catch (MpiError e) {
             fail(e);
         }
@@ -350,6 +419,8 @@ public final class Schedule implements Task {
         failure = null;
         transfer = null;
         length = 0;
+        tag = UNTAGGED;
+        direct = false;
         next = 0;
         oldest = 0;
         scratch.reset();

@@ -84,6 +84,10 @@ public final class PointToPoint {
             send(data, to, sendTag, Mode.STANDARD);
             return outcome.setNoProcess();
         }
+        if (to != PROC_NULL && pml.sendAtOnce(data, to, sendTag, context)) {
+            engine.recv(incoming, from, receiveTag, context, envelope);
+            return received(room);
+        }
         Region stable = sendBuffer == receiveBuffer ? Packing.copyOf(data) : data;
         if (engine.isOutOfTurn()) {
             // Other threads will use the communicator's views before this call sends.
@@ -114,7 +118,9 @@ public final class PointToPoint {
             send(data, peer, tag, mode);
             return transfer.begin(null).finish(null);
         }
-        return transfer.begin(pml.isend(data, peer, tag, context, mode.ofPml()));
+        return mode == Mode.STANDARD && pml.sendAtOnce(data, peer, tag, context)
+                ? transfer.begin(null).finish(null)
+                : transfer.begin(pml.isend(data, peer, tag, context, mode.ofPml()));
     }
 
     public Transfer iRecv(@Nullable Object buffer, int count, TypeMap type, int source, int tag) {

@@ -14,6 +14,9 @@ public class Header {
     public long length;
     public boolean synchronous;
 
+    /** Whether it is sent as {@link SendMode#REPEATED}. Only its sender knows. */
+    public boolean repeated;
+
     /** What the payload is made of: see {@link vmpi.memory.Region#contentCode}. */
     public int contentCode;
 

@@ -16,4 +16,7 @@ public interface Idler {
 
     /** Leaves the processor to others for a moment. */
     void pause();
+
+    /** Lets a stream's sender get ahead. A receiver that keeps up takes each cache line from it as it is being written. */
+    default void holdOff() {}
 }

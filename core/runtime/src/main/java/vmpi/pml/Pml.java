@@ -47,6 +47,14 @@ public interface Pml {
 
     PmlRequest isend(Region data, int peer, int tag, long context, SendMode mode);
 
+    /**
+     * Makes a standard send if that needs neither a wait nor a request, and returns whether it has. The answer depends on
+     * timing, so a layer that wraps another always declines, and sees the send when the caller makes it in another way.
+     */
+    default boolean sendAtOnce(Region data, int peer, int tag, long context) {
+        return false;
+    }
+
     /** Returns a persistent send, not yet started. */
     PmlRequest isendInit(Region data, int peer, int tag, long context, SendMode mode);
 

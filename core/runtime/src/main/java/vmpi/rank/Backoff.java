@@ -13,6 +13,7 @@ import vmpi.pml.Idler;
 final class Backoff implements Idler {
     private static final int SPINS = 2_000;
     private static final int LINGERING_SPINS = 256;
+    private static final int HOLDING_SPINS = 32;
     private static final int LINGERING_YIELDS = 32;
     private static final int YIELDS = 10_000;
     private static final int OVERSUBSCRIBED_YIELDS = 500;
@@ -63,6 +64,13 @@ final class Backoff implements Idler {
             Thread.onSpinWait();
         }
         return true;
+    }
+
+    @Override
+    public void holdOff() {
+        for (int spin = 0; spin < HOLDING_SPINS && !oversubscribed; spin++) {
+            Thread.onSpinWait();
+        }
     }
 
     @DontInline

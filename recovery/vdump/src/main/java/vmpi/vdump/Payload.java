@@ -21,9 +21,9 @@ record Payload(Element element, long count, List<Object> first) {
             throw new ConfigurationException("--values is " + values + "; expected 0 to " + MOST_VALUES + ".");
         }
         Element element = MessageRecord.element(entry);
-        long count = entry.bodyLength() / element.bytes();
+        long count = MessageRecord.length(entry) / element.bytes();
         byte[] start = new byte[(int) Math.min(count, values) * element.bytes()];
-        entry.readBody(Region.of(start));
+        MessageRecord.readPayload(entry, Region.of(start));
         List<Object> first = new ArrayList<>();
         for (ByteBuffer bytes = ByteBuffer.wrap(start).order(ByteOrder.nativeOrder()); bytes.hasRemaining(); ) {
             first.add(next(element, bytes));

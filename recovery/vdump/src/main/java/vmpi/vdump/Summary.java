@@ -17,6 +17,7 @@ import vmpi.vprotocol.log.EventRecord;
 import vmpi.vprotocol.log.Journal;
 import vmpi.vprotocol.log.Ledger;
 import vmpi.vprotocol.log.LogLimits;
+import vmpi.vprotocol.log.MessageRecord;
 import vmpi.vprotocol.store.JournalReader;
 
 /** A job's command line, outcome and history, and a table of its ranks. */
@@ -73,7 +74,7 @@ final class Summary {
                 job.record().incarnations().get(rank) + 1,
                 ledger == null ? 0 : ledger.calls(),
                 messages,
-                Units.bytes(sum(rank, Journal.PAYLOADS, JournalReader::bodyLength)),
+                Units.bytes(sum(rank, Journal.PAYLOADS, MessageRecord::length)),
                 sum(rank, Journal.EVENTS, entry -> event.decode(entry.head()).isChoice() ? 1 : 0),
                 new CheckpointStore(
                                 job.disk(),

@@ -110,12 +110,7 @@ public final class HostPml implements Host {
     @DontInline
     public void send(Region data, int peer, int tag, long context, SendMode mode) {
         Peer to = creditedPeer(peer, data);
-        sending.peer = peer;
-        sending.tag = tag;
-        sending.context = context;
-        sending.length = data.length();
-        sending.synchronous = mode == SendMode.SYNCHRONOUS;
-        if (!outgoing.send(to, sending, data)) {
+        if (!outgoing.send(to, describe(data, peer, tag, context, mode), data)) {
             Request send = isendInit(data, peer, tag, context, mode);
             send.asked.number = sending.number;
             requests.begin(send);
@@ -123,6 +118,15 @@ public final class HostPml implements Host {
             waitFor(send);
             requests.free(send);
         }
+    }
+
+    @Override
+    @DontInline
+    public boolean sendAtOnce(Region data, int peer, int tag, long context) {
+        Peer to = peers.get(peer);
+        return !outgoing.isLong(data)
+                && !outgoing.lacksCredit(to, data)
+                && outgoing.send(to, describe(data, peer, tag, context, SendMode.STANDARD), data);
     }
 
     @Override
@@ -137,6 +141,7 @@ public final class HostPml implements Host {
     public Request isendInit(Region data, int peer, int tag, long context, SendMode mode) {
         Request send = requests.take(Request.Kind.SEND, data, peer, tag, context);
         send.asked.synchronous = mode == SendMode.SYNCHRONOUS;
+        send.asked.repeated = mode == SendMode.REPEATED;
         send.envelope.set(peer, tag, data.length());
         return send;
     }
@@ -482,6 +487,16 @@ public final class HostPml implements Host {
             }
         }
         incoming.restore(state.receives(), state.unmatched(), receives);
+    }
+
+    private Header describe(Region data, int peer, int tag, long context, SendMode mode) {
+        sending.peer = peer;
+        sending.tag = tag;
+        sending.context = context;
+        sending.length = data.length();
+        sending.synchronous = mode == SendMode.SYNCHRONOUS;
+        sending.repeated = mode == SendMode.REPEATED;
+        return sending;
     }
 
     private boolean isSettled() {

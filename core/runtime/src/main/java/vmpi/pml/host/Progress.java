@@ -65,6 +65,9 @@ final class Progress {
         if (poll()) {
             return 0;
         }
+        if (idleRounds == 0 && requests.awaitsStream()) {
+            idler.holdOff();
+        }
         idler.idle(idleRounds);
         return Math.min(idleRounds, Integer.MAX_VALUE - 1) + 1;
     }

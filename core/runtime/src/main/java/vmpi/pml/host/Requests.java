@@ -5,6 +5,8 @@ import vmpi.memory.Spares;
 
 /** The pool of requests, and their life cycle. */
 final class Requests {
+    private static final int STREAM_RECEIVES = 8;
+
     private final Spares<Request> spare = new Spares<>(1 << 16);
     private long completions;
     private int activeReceives;
@@ -81,6 +83,10 @@ final class Requests {
     /** Whether no request is under way. */
     boolean isQuiet() {
         return activeReceives + activeSends == 0;
+    }
+
+    boolean awaitsStream() {
+        return activeReceives >= STREAM_RECEIVES;
     }
 
     boolean isReceiving() {

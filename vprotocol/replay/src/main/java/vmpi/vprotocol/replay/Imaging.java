@@ -25,15 +25,6 @@ final class Imaging implements Images.Keeper {
     /** Unless the user has set the interval, it is at least this many times what a save takes. */
     private static final int COST_FACTOR = 100;
 
-    private static final int GROWTH_SHARE = 8;
-    /**
-     * A save lets the log's pages be used again, and new ones take about a nanosecond for each byte. So while saves force
-     * little to disk, one is due when the logs have grown by so many bytes for each nanosecond that it takes, or by the least.
-     */
-    private static final int GROWTH_BYTES_PER_NS = 32;
-
-    private static final long LEAST_GROWTH_BYTES = 128 << 20;
-
     /** So many save points in a row are tried at once, since a loop may have some at which a save is possible. */
     private static final int QUICK_TRIES = 16;
 
@@ -53,12 +44,13 @@ final class Imaging implements Images.Keeper {
     private final boolean intervalIsSet;
     private final long startedNs;
     private final Postponement postponement;
+    private final SaveGrowth growth;
 
     private Supplier<long[]> protocolState = () -> new long[0];
     private Consumer<long[]> onProtocolState = state -> {};
     private boolean running;
     private long dueNs;
-    private long lastCostNs;
+
     private volatile boolean grown;
     private volatile boolean hasSavePoints;
     private int quickTries;
@@ -86,6 +78,7 @@ final class Imaging implements Images.Keeper {
         this.intervalIsSet = parts.below().settings().has(Execution.CHECKPOINT_INTERVAL);
         this.startedNs = timer.nowNs();
         this.postponement = new Postponement(log, supervisor, timer);
+        this.growth = new SaveGrowth(log.quota().limitBytes());
         images.start(this);
     }
 
@@ -261,23 +254,15 @@ final class Imaging implements Images.Keeper {
         quickTries = 0;
         grown = false;
         dueNs = timer.nowNs() + (intervalIsSet ? intervalNs : Math.max(intervalNs, COST_FACTOR * costNs));
-        // The first save, and one now and then, takes far longer than the rest.
-        long cheapGrowth = Math.max(LEAST_GROWTH_BYTES, GROWTH_BYTES_PER_NS * Math.min(costNs, lastCostNs));
-        lastCostNs = costNs;
-        log.quota()
-                .afterWriting(
-                        Math.min(log.quota().limitBytes() / GROWTH_SHARE, savesAreLight ? cheapGrowth : Long.MAX_VALUE),
-                        () -> {
-                            grown = true;
-                            images.wakeAfter(0);
-                            if (!hasSavePoints
-                                    && images.areWanted()
-                                    && log.quota().usedBytes() > log.quota().limitBytes() / 2) {
-                                postponement.note(
-                                        new Obstacle("it calls MPI only from classes that are not on the class path"),
-                                        true);
-                            }
-                        });
+        log.quota().afterWriting(growth.next(costNs, savesAreLight, log.writtenBytes()), () -> {
+            grown = true;
+            images.wakeAfter(0);
+            if (!hasSavePoints
+                    && images.areWanted()
+                    && log.quota().usedBytes() > log.quota().limitBytes() / 2) {
+                postponement.note(new Obstacle("it calls MPI only from classes that are not on the class path"), true);
+            }
+        });
     }
 
     private void sleep() {

@@ -1,6 +1,7 @@
 package vmpi.vprotocol.copy;
 
 import java.util.List;
+import org.agrona.MutableDirectBuffer;
 import org.agrona.collections.Int2ObjectHashMap;
 import org.agrona.concurrent.AtomicBuffer;
 import org.jspecify.annotations.Nullable;
@@ -51,7 +52,17 @@ public final class JobDisk implements Disk {
         RemoteLog remote = remote(rank);
         return remote == null
                 ? local.source(rank, name)
-                : (segments, position, into, maxLength) -> remote.read(name, position, into, maxLength);
+                : new ArchiveReader() {
+                    @Override
+                    public int read(int segments, long position, MutableDirectBuffer into, int maxLength) {
+                        return remote.read(name, position, into, maxLength);
+                    }
+
+                    @Override
+                    public boolean isRemote() {
+                        return true;
+                    }
+                };
     }
 
     @Override

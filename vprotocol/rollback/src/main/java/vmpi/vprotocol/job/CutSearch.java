@@ -154,7 +154,7 @@ final class CutSearch {
                                     .get(sender)
                                     .arrived()
                     || unmatched.get(message.peer).contains(message.number)) {
-                reader.verifyBody();
+                MessageRecord.verifyPayload(reader);
                 missing -= message.synchronous ? 0 : 1;
             }
         }

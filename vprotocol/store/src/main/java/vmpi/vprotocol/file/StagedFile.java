@@ -10,6 +10,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import org.agrona.CloseHelper;
+import org.agrona.collections.LongArrayList;
 import org.agrona.concurrent.UnsafeBuffer;
 import org.jspecify.annotations.Nullable;
 import vmpi.memory.UninterruptibleFiles;
@@ -37,6 +38,9 @@ final class StagedFile {
 
     /** The end in the journal of the documents before {@link #offset}, when reading. */
     private long passed;
+
+    /** Of each document before {@link #offset}, when reading: its offset, and then its start in the journal. */
+    private final LongArrayList behind = new LongArrayList();
 
     private StagedFile(Segment segment, FileChannel file) {
         this.segment = segment;
@@ -109,9 +113,9 @@ final class StagedFile {
 
     /** As {@link QueueReader#read}, but returns 0 if the file does not hold {@code position}. */
     int read(long position, ByteBuffer into) throws IOException {
-        if (!document.holds(position) && position < passed) {
-            offset = Long.BYTES;
-            passed = segment.start();
+        while (!document.holds(position) && position < passed && !behind.isEmpty()) {
+            passed = behind.removeAt(behind.size() - 1);
+            offset = behind.removeAt(behind.size() - 1);
         }
         while (!document.holds(position)) {
             if (!loadNext()) {
@@ -149,6 +153,8 @@ final class StagedFile {
             document.clear();
             return false;
         }
+        behind.addLong(offset);
+        behind.addLong(passed);
         offset += Long.BYTES + length;
         passed = document.end();
         return true;

@@ -5,7 +5,9 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import org.agrona.DirectBuffer;
 import org.agrona.MutableDirectBuffer;
 import vmpi.memory.Element;
+import vmpi.memory.Region;
 import vmpi.pml.Header;
+import vmpi.vprotocol.store.DamagedLogException;
 import vmpi.vprotocol.store.JournalReader;
 
 /**
@@ -19,8 +21,11 @@ import vmpi.vprotocol.store.JournalReader;
  * 24-27  digest of all earlier entries, which outlives their trimming
  * 28     1 if synchronous
  * 29     code of the payload's element, or 8 for serialised objects
- * 30-35  zero
+ * 30-31  0, or n for the nth repeat of an entry
+ * 32-35  0, or the length of a repeat's payload
  * </pre>
+ *
+ * A <em>repeat</em> has no body. It follows the entry that has its payload, or an earlier repeat of that.
  */
 public final class MessageRecord {
     public static final int BYTES = 36;
@@ -32,10 +37,23 @@ public final class MessageRecord {
     private static final int DIGEST = 24;
     private static final int SYNCHRONOUS = 28;
     private static final int ELEMENT = 29;
+    private static final int REPEAT = 30;
+    private static final int REPEATED_LENGTH = 32;
+    private static final int SHORTEST_REPEATED = 256;
 
     private MessageRecord() {}
 
-    public static void encode(MutableDirectBuffer head, Header message, int digest) {
+    /** Whether a message can be a repeat of the one in {@code head}, being part of the same collective, and is worth it. */
+    public static boolean mayRepeat(DirectBuffer head, Header message) {
+        return message.length >= SHORTEST_REPEATED
+                && message.length <= Integer.MAX_VALUE
+                && head.getLong(CONTEXT, LITTLE_ENDIAN) == message.context
+                && head.getInt(TAG, LITTLE_ENDIAN) == message.tag
+                && head.getChar(REPEAT, LITTLE_ENDIAN) < Character.MAX_VALUE;
+    }
+
+    /** {@code repeat} is 0 for a message whose entry has its payload. */
+    public static void encode(MutableDirectBuffer head, Header message, int digest, int repeat) {
         head.putInt(PEER, message.peer, LITTLE_ENDIAN);
         head.putInt(TAG, message.tag, LITTLE_ENDIAN);
         head.putLong(CONTEXT, message.context, LITTLE_ENDIAN);
@@ -43,9 +61,11 @@ public final class MessageRecord {
         head.putInt(DIGEST, digest, LITTLE_ENDIAN);
         head.putByte(SYNCHRONOUS, (byte) (message.synchronous ? 1 : 0));
         head.putByte(ELEMENT, (byte) message.contentCode);
+        head.putChar(REPEAT, (char) repeat, LITTLE_ENDIAN);
+        head.putInt(REPEATED_LENGTH, repeat == 0 ? 0 : (int) message.length, LITTLE_ENDIAN);
     }
 
-    /** Describes the reader's current entry. Its locator is the entry's position. */
+    /** Describes the reader's current entry. Its locator is the position of the entry that has its payload. */
     public static Header decode(JournalReader reader, Header message) {
         DirectBuffer head = reader.head();
         message.peer = head.getInt(PEER, LITTLE_ENDIAN);
@@ -54,9 +74,32 @@ public final class MessageRecord {
         message.number = head.getLong(NUMBER, LITTLE_ENDIAN);
         message.synchronous = head.getByte(SYNCHRONOUS) != 0;
         message.contentCode = Byte.toUnsignedInt(head.getByte(ELEMENT));
-        message.length = reader.bodyLength();
-        message.locator = reader.position();
+        message.length = length(reader);
+        message.locator = locator(reader);
         return message;
+    }
+
+    /** Of the current message's payload. */
+    public static long length(JournalReader reader) {
+        return repeat(reader) == 0 ? reader.bodyLength() : reader.head().getInt(REPEATED_LENGTH, LITTLE_ENDIAN);
+    }
+
+    /** Copies as much of the current message's payload as fits. */
+    public static void readPayload(JournalReader reader, Region into) {
+        long own = moveToPayload(reader);
+        reader.readBody(into);
+        reader.seek(own);
+    }
+
+    public static void verifyPayload(JournalReader reader) {
+        long own = moveToPayload(reader);
+        reader.verifyBody();
+        reader.seek(own);
+    }
+
+    /** The position of the first message to {@code peer} from {@code from} on, as {@link JournalReader#skim} finds it. */
+    public static long skimTo(JournalReader reader, long from, int peer) {
+        return reader.skim(from, PEER, peer);
     }
 
     public static int digest(JournalReader reader) {
@@ -65,5 +108,27 @@ public final class MessageRecord {
 
     public static Element element(JournalReader reader) {
         return Element.of(reader.head().getByte(ELEMENT));
+    }
+
+    private static int repeat(JournalReader reader) {
+        return reader.head().getChar(REPEAT, LITTLE_ENDIAN);
+    }
+
+    private static long locator(JournalReader reader) {
+        int repeat = repeat(reader);
+        return repeat == 0
+                ? reader.position()
+                : reader.position() - (repeat - 1) * reader.entryBytes(0) - reader.entryBytes(length(reader));
+    }
+
+    /** Returns the position that it has left. */
+    private static long moveToPayload(JournalReader reader) {
+        long own = reader.position();
+        long locator = locator(reader);
+        if (!reader.seek(locator) || reader.position() != locator) {
+            throw new DamagedLogException(
+                    "the payload of the message at byte " + own + " of a log has been trimmed away");
+        }
+        return own;
     }
 }

@@ -13,4 +13,9 @@ public interface ArchiveReader {
      * @throws DamagedLogException if they are missing or unreadable
      */
     int read(int segments, long position, MutableDirectBuffer into, int maxLength);
+
+    /** Whether a read waits for another host. */
+    default boolean isRemote() {
+        return false;
+    }
 }

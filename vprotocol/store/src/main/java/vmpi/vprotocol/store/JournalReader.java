@@ -15,6 +15,9 @@ import vmpi.memory.Region;
  * died. Every byte that it returns has passed a checksum; otherwise it throws {@link DamagedLogException}.
  */
 public final class JournalReader {
+    /** Skipping less than this costs more than reading it. */
+    private static final int SHORT_BODY_BYTES = 1024;
+
     private final String owner;
     private final Words words;
     private final EntryFormat format;
@@ -28,6 +31,8 @@ public final class JournalReader {
     private int checksum;
     private long lastVerified = -1;
     private long loadsWhenVerified;
+    /** The length of the run of short entries that has just been skimmed. */
+    private long shortBytes;
 
     private JournalReader(AtomicBuffer tail, Words words, ArchiveReader archive, String owner) {
         this.owner = owner;
@@ -128,6 +133,34 @@ public final class JournalReader {
                 }
             }
         }
+    }
+
+    /**
+     * The position of the first entry at or after {@code from} whose head has {@code value} at {@code offset}, or else the end.
+     * It reads only heads, and checks none, so after damage it may miss an entry or return a position that holds none.
+     * From now on this reader reads ahead only where entries are short.
+     */
+    public long skim(long from, int offset, int value) {
+        long at = retainedFrom(from);
+        if (at == position && atEntry && head.getInt(offset, ByteOrder.LITTLE_ENDIAN) == value) {
+            return at;
+        }
+        int headEnd = EntryFormat.HEAD + format.headBytes();
+        for (long end = end(); at < end; ) {
+            window.readAhead(shortBytes);
+            int start = window.cover(at, headEnd);
+            long length = window.bytes().getLong(start + EntryFormat.BODY_LENGTH, ByteOrder.LITTLE_ENDIAN);
+            if (length < 0 || length > end - at) {
+                throw altered(at);
+            }
+            shortBytes = length < SHORT_BODY_BYTES ? shortBytes + entryBytes(length) : 0;
+            window.readAhead(shortBytes + headEnd);
+            if (window.bytes().getInt(start + EntryFormat.HEAD + offset, ByteOrder.LITTLE_ENDIAN) == value) {
+                break;
+            }
+            at += entryBytes(length);
+        }
+        return at;
     }
 
     /** The position of the current entry. */

@@ -112,14 +112,14 @@ final class TailRing {
     }
 
     /** The block of a position that the running writer has written; -1 if that has been reused, or is the first and is full. */
-int findWritten(long position) {
- int block = find(position);
- // The ring's last block begins at 0 until it is used.
- return block < 0 || (start(block) == 0 && block != current()) ? -1 : block;
-}
+    int findWritten(long position) {
+        int block = find(position);
+        // The ring's last block begins at 0 until it is used.
+        return block < 0 || (start(block) == 0 && block != current()) ? -1 : block;
+    }
 
-/** The block of a position that has not been archived; -1 if there is none. */
-int find(long position) {
+    /** The block of a position that has not been archived; -1 if there is none. */
+    int find(long position) {
         int block = current();
         for (int left = mostWaiting(); start(block) > position; left--) {
             if (left == 0) {
@@ -208,7 +208,8 @@ int find(long position) {
 
     /** Whether a committed entry that a running process has written is still there, for {@link #copyBody}. */
     boolean holds(long position) {
-        int block = findWritten(position); return block >= 0 && position - start(block) < blockBytes;
+        int block = findWritten(position);
+        return block >= 0 && position - start(block) < blockBytes;
     }
 
     /** Copies as much of such an entry's body as fits, unchecked. Returns false if the writer has reused a block meanwhile. */

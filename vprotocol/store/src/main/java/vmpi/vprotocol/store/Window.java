@@ -14,6 +14,7 @@ final class Window {
     private int length;
     private long loads;
     private boolean prefersArchive;
+    private long aheadBytes = Integer.MAX_VALUE;
 
     Window(TailRing ring, Words words, ArchiveReader archive, String owner, int capacity) {
         this.ring = ring;
@@ -31,15 +32,22 @@ final class Window {
         prefersArchive = true;
     }
 
+    /** From now on it reads at most so much more than it is asked for, unless each read is a round trip. */
+    void readAhead(long most) {
+        aheadBytes = archive.isRemote() ? aheadBytes : most;
+    }
+
     /** Makes {@code count} bytes from {@code position} on present, and returns their offset in {@link #bytes}. */
     int cover(long position, int count) {
         if (position < start || position + count > start + length) {
-            length = 0;
+            int kept = position < start ? 0 : (int) Math.max(0, start + length - position);
+            System.arraycopy(bytes.byteArray(), length - kept, bytes.byteArray(), 0, kept);
+            length = kept;
             start = position;
             loads++;
             // Another host's answer, or a document of format 1, may end inside a record.
             while (length < count) {
-                rest.wrap(bytes, length, bytes.capacity() - length);
+                rest.wrap(bytes, length, (int) Math.min(bytes.capacity(), count + aheadBytes) - length);
                 int filled = fill(position + length);
                 if (filled == 0) {
                     throw new DamagedLogException(owner + " ends inside the record at byte " + position);
