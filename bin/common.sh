@@ -63,12 +63,21 @@ run_tool() {
 }
 
 # Sets $shared to the folder of class-data archives for this JDK and this jar, and fills it on first use, if it may.
-# shellcheck disable=SC2012,SC3013
+# Where lib/ is read-only that folder is in the user's cache, from which those of other versions go after a month.
+# shellcheck disable=SC2012,SC3013,SC3067
 share_classes() {
   java=$(jdk_tool java)
-  shared=$lib/class-data/$(ls -Li "$java" "$jar" | cksum | tr ' ' -)
+  name=$(ls -Li "$java" "$jar" | cksum | tr ' ' -)
+  shared=$lib/class-data/$name
   [ "$shared/tried" -nt "$jar" ] && return
-  [ -f "$lib/rank.classlist" ] && mkdir -p "$shared" 2>/dev/null && [ -w "$shared" ] || return 0
+  [ -f "$lib/rank.classlist" ] || return 0
+  if ! { mkdir -p "$shared" 2>/dev/null && [ -w "$shared" ]; }; then
+    cache=${XDG_CACHE_HOME:-${HOME:-/nonexistent}/.cache}/vmpi/class-data
+    shared=$cache/$name
+    [ "$shared/tried" -nt "$jar" ] && return
+    find "$cache" -mindepth 1 -maxdepth 1 -type d -mtime +30 -exec rm -rf {} + 2>/dev/null
+    (umask 077 && mkdir -p "$shared") 2>/dev/null && [ -O "$shared" ] && [ -w "$shared" ] || return 0
+  fi
   rm -f "$shared"/*.jsa
   : >"$shared/tried"
   dump_classes launcher -cp "$jar" &

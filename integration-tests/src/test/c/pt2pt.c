@@ -5,7 +5,7 @@
 #include <string.h>
 
 enum { MIB = 1 << 20, WINDOW = 16, BURST = 64, WARM_UP = 3, ROUNDS = 7 };
-static int rank, peer, bytes, source, window;
+static int rank, peer, bytes, source, window, one_round;
 static char *buffer;
 
 static void ping_pong(void) {
@@ -45,14 +45,15 @@ static int ascending(const void *a, const void *b) {
 
 static double seconds_per(int steps, void (*step)(void)) {
     double rounds[ROUNDS];
-    for (int round = -WARM_UP; round < ROUNDS; round++) {
+    int count = one_round ? 1 : ROUNDS;
+    for (int round = one_round ? 0 : -WARM_UP; round < count; round++) {
         MPI_Barrier(MPI_COMM_WORLD);
         double start = MPI_Wtime();
         for (int i = 0; i < steps; i++) step();
         if (round >= 0) rounds[round] = (MPI_Wtime() - start) / steps;
     }
-    qsort(rounds, ROUNDS, sizeof *rounds, ascending);
-    return rounds[ROUNDS / 2];
+    qsort(rounds, count, sizeof *rounds, ascending);
+    return rounds[count / 2];
 }
 
 static void report(const char *name, double value) {
@@ -76,6 +77,12 @@ static void collective(const char *name, int size, int steps, void (*step)(void)
     report(name, 1e6 * seconds_per(steps, step));
 }
 
+static void long_collectives(int steps) {
+    collective("allreduce_1MiB_us", MIB, steps, allreduce);
+    collective("bcast_1MiB_us", MIB, steps, bcast);
+    collective("alltoall_1MiB_us", MIB, steps, alltoall);
+}
+
 static void on_two_ranks(int scale) {
     latency("lat_8B_direct_us", 8, peer, 50000 / scale);
     latency("lat_8B_array_us", 8, peer, 50000 / scale);
@@ -87,9 +94,18 @@ static void on_two_ranks(int scale) {
     collective("allreduce_8B_us", 8, 50000 / scale, allreduce);
     collective("bcast_8B_us", 8, 50000 / scale, bcast);
     collective("alltoall_8B_us", 8, 50000 / scale, alltoall);
-    collective("allreduce_1MiB_us", MIB, 20, allreduce);
-    collective("bcast_1MiB_us", MIB, 20, bcast);
-    collective("alltoall_1MiB_us", MIB, 20, alltoall);
+    long_collectives(20);
+}
+
+static void cold(void) {
+    latency("first_1MiB_us", MIB, peer, 200);
+    latency("first_8B_us", 8, peer, 20000);
+}
+
+static void steady(void) {
+    latency("lat_1MiB_array_us", MIB, peer, 10240);
+    report("bw_1MiB_direct_GBps", MIB / seconds_per_message(MIB, WINDOW, 256) / 1e9);
+    long_collectives(4096);
 }
 
 int main(int argc, char **argv) {
@@ -98,11 +114,14 @@ int main(int argc, char **argv) {
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &size);
     int scale = atoi(argv[1]);
-    if (scale > 0) {
+    one_round = argv[1][0] > '9';
+    if (scale > 0 || one_round) {
         peer = 1 - rank;
         buffer = malloc((size_t)WINDOW * MIB);
         memset(buffer, 1, (size_t)WINDOW * MIB);
-        if (size == 2) on_two_ranks(scale);
+        if (strcmp(argv[1], "cold") == 0) cold();
+        else if (one_round) steady();
+        else if (size == 2) on_two_ranks(scale);
         else collective("allreduce_8B_us", 8, 50000 / scale, allreduce);
     }
     return MPI_Finalize();

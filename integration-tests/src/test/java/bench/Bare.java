@@ -89,7 +89,6 @@ public final class Bare {
     private void measure(Row row) {
         double[] rounds = new double[ROUNDS];
         for (int round = -WARM_UP; round < ROUNDS; round++) {
-            FreeMemory.recycle(rank, row.steps, row.bytes);
             barrier.arriveAndAwaitAdvance();
             long start = System.nanoTime();
             for (int i = 0; i < row.steps; i++) step(row);

@@ -11,9 +11,10 @@ public final class Bench {
     public static void main(String[] args) {
         Map<String, Runnable> tables = new LinkedHashMap<>();
         tables.put("messages", MessageRows::sharedMemory);
+        tables.put("cold", MessageRows::cold);
         tables.put("tcp", MessageRows::tcp);
         tables.put("recovery", JobRows::recovery);
-        tables.put("programs", JobRows::programs);
+        tables.put("programs", ProgramRows::print);
         tables.put("footprint", FootprintRows::print);
         tables.put("checkpoints", CheckpointRows::print);
         tables.put("images", ImageRows::print);

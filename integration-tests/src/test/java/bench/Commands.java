@@ -19,7 +19,7 @@ final class Commands {
     }
 
     /** Runs the C twin of {@link Pt2pt} on Open MPI. */
-    static List<String> openMpi(int ranks, String options, int scale) {
+    static List<String> openMpi(int ranks, String options, Object argument) {
         if (!Files.exists(TWIN)) {
             Run.of(List.of(
                     "mpicc.openmpi",
@@ -30,7 +30,7 @@ final class Commands {
         }
         return line(
                 Path.of("mpirun.openmpi"),
-                "--allow-run-as-root --oversubscribe -np " + ranks + " " + options + " ./pt2pt " + scale);
+                "--allow-run-as-root --oversubscribe -np " + ranks + " " + options + " ./pt2pt " + argument);
     }
 
     private static List<String> line(Path command, String words) {

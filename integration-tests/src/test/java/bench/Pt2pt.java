@@ -11,6 +11,7 @@ import mpi.Request;
 /**
  * Latency, bandwidth and collectives, as "name value" lines; each is the median of 7 rounds. On more than two ranks it
  * times only a small allReduce. The argument divides the number of steps, for slow transports; with 0 it only starts and ends.
+ * With "cold" it times a job's first messages, and with "steady" many GiB of long ones; those figures are means.
  */
 public final class Pt2pt {
     private static final int MIB = 1 << 20;
@@ -25,17 +26,37 @@ public final class Pt2pt {
     private final int rank = world.getRank();
     private final int peer = 1 - rank;
 
-    private Pt2pt() throws MPIException {}
+    private final boolean oneRound;
+
+    private Pt2pt(boolean oneRound) throws MPIException {
+        this.oneRound = oneRound;
+    }
 
     public static void main(String[] args) throws MPIException {
         MPI.Init(args);
-        int scale = Integer.parseInt(args[0]);
-        if (scale > 0 && MPI.COMM_WORLD.getSize() == 2) {
-            new Pt2pt().onTwoRanks(scale);
+        boolean means = !Character.isDigit(args[0].charAt(0));
+        int scale = means ? 0 : Integer.parseInt(args[0]);
+        if (args[0].equals("cold")) {
+            new Pt2pt(true).cold();
+        } else if (means) {
+            new Pt2pt(true).steady();
+        } else if (scale > 0 && MPI.COMM_WORLD.getSize() == 2) {
+            new Pt2pt(false).onTwoRanks(scale);
         } else if (scale > 0) {
-            new Pt2pt().allReduce("8B", 1, 50_000 / scale);
+            new Pt2pt(false).allReduce("8B", 1, 50_000 / scale);
         }
         MPI.Finalize();
+    }
+
+    private void cold() throws MPIException {
+        latency("first_1MiB_us", new byte[MIB], MIB, peer, 200);
+        latency("first_8B_us", new byte[8], 8, peer, 20_000);
+    }
+
+    private void steady() throws MPIException {
+        latency("lat_1MiB_array_us", new byte[MIB], MIB, peer, 10_240);
+        report("bw_1MiB_direct_GBps", MIB / secondsPerMessage(MIB, 16, 256) / 1e9);
+        collectives("1MiB", MIB / Double.BYTES, 4096);
     }
 
     private void onTwoRanks(int scale) throws MPIException {
@@ -51,7 +72,7 @@ public final class Pt2pt {
     }
 
     private void latency(String name, Object buffer, int bytes, int source, int steps) throws MPIException {
-        double seconds = secondsPer(steps, bytes, () -> {
+        double seconds = secondsPer(steps, () -> {
             if (rank == 0) world.send(buffer, bytes, MPI.BYTE, peer, 1);
             world.recv(buffer, bytes, MPI.BYTE, source, 1);
             if (rank == 1) world.send(buffer, bytes, MPI.BYTE, peer, 1);
@@ -64,7 +85,7 @@ public final class Pt2pt {
         Arrays.setAll(buffers, i -> MPI.newByteBuffer(bytes));
         Request[] requests = new Request[window];
         byte[] ack = new byte[1];
-        return secondsPer(steps, window * Math.max(64L, bytes), () -> {
+        return secondsPer(steps, () -> {
                     for (int i = 0; i < window; i++) {
                         requests[i] = rank == 0
                                 ? world.iSend(buffers[i], bytes, MPI.BYTE, peer, 2)
@@ -78,36 +99,35 @@ public final class Pt2pt {
     }
 
     private void collectives(String size, int count, int steps) throws MPIException {
-        long bytes = (long) count * Double.BYTES;
+
         double[] in = new double[2 * count];
         double[] out = new double[2 * count];
         allReduce(size, count, steps);
-        report("bcast_" + size + "_us", 1e6 * secondsPer(steps, bytes, () -> world.bcast(in, count, MPI.DOUBLE, 0)));
+        report("bcast_" + size + "_us", 1e6 * secondsPer(steps, () -> world.bcast(in, count, MPI.DOUBLE, 0)));
         report(
                 "alltoall_" + size + "_us",
-                1e6 * secondsPer(steps, bytes, () -> world.allToAll(in, count, MPI.DOUBLE, out, count, MPI.DOUBLE)));
+                1e6 * secondsPer(steps, () -> world.allToAll(in, count, MPI.DOUBLE, out, count, MPI.DOUBLE)));
     }
 
     private void allReduce(String size, int count, int steps) throws MPIException {
-        long bytes = (long) count * Double.BYTES;
+
         double[] in = new double[count];
         double[] out = new double[count];
         report(
                 "allreduce_" + size + "_us",
-                1e6 * secondsPer(steps, bytes, () -> world.allReduce(in, out, count, MPI.DOUBLE, MPI.SUM)));
+                1e6 * secondsPer(steps, () -> world.allReduce(in, out, count, MPI.DOUBLE, MPI.SUM)));
     }
 
-    private double secondsPer(int steps, long bytesEach, Step step) throws MPIException {
-        double[] rounds = new double[ROUNDS];
-        for (int round = -WARM_UP; round < ROUNDS; round++) {
-            FreeMemory.recycle(rank, steps, bytesEach);
+    private double secondsPer(int steps, Step step) throws MPIException {
+        double[] rounds = new double[oneRound ? 1 : ROUNDS];
+        for (int round = oneRound ? 0 : -WARM_UP; round < rounds.length; round++) {
             world.barrier();
             long start = System.nanoTime();
             for (int i = 0; i < steps; i++) step.run();
             if (round >= 0) rounds[round] = (System.nanoTime() - start) / 1e9 / steps;
         }
         Arrays.sort(rounds);
-        return rounds[ROUNDS / 2];
+        return rounds[rounds.length / 2];
     }
 
     private void report(String name, double value) {

@@ -22,7 +22,7 @@ public final class Win implements Freeable {
     /** For the allocating constructor: memory of this process. */
     public static final int FLAVOR_PRIVATE = 0;
 
-    /** For the allocating constructor. The API has no way to reach another process's memory directly, so it is private too. */
+    /** For the allocating constructor. Where it can, the window lies in memory that all its processes share. */
     public static final int FLAVOR_SHARED = 1;
 
     private @Nullable RmaWindow window;
@@ -37,7 +37,9 @@ public final class Win implements Freeable {
     public Win(int size, int dispUnit, Info info, Comm comm, @Nullable Buffer base, int flavor) throws MPIException {
         this.window = Comm.given(comm).call(c -> {
             Arguments.below(flavor, FLAVOR_SHARED + 1, ErrorClass.ARG, "the flavor");
-            return RmaWindow.allocate(c, Info.hints(info), base, bytes(base, size), bytes(base, dispUnit));
+            return flavor == FLAVOR_SHARED
+                    ? RmaWindow.share(c, Info.hints(info), base, bytes(base, size), bytes(base, dispUnit))
+                    : RmaWindow.allocate(c, Info.hints(info), base, bytes(base, size), bytes(base, dispUnit));
         });
     }
 

@@ -32,7 +32,9 @@ class ShippingIT {
                 trap 'chmod -R u+w "a b"; rm -r "a b" path' EXIT
                 user=
                 [ "$(id -u)" != 0 ] || user='setpriv --reuid=65534 --regid=65534 --clear-groups'
-                TMPDIR=$PWD/scratch PATH=$PWD/path:$PATH $user vmpi-demo
+                XDG_CACHE_HOME=$PWD/scratch TMPDIR=$PWD/scratch PATH=$PWD/path:$PATH $user vmpi-demo
+                test -f scratch/vmpi/class-data/*/rank.jsa
+                rm -rf scratch/vmpi
                 """);
 
         Job demo = jobs.start("sh", script.toString(), HOME.toString()).succeeds();

@@ -58,6 +58,16 @@ final class Actor {
         world.everyone().messages().send(bytes, bytes.length, BYTE, to, tag, mode);
     }
 
+    void broadcast(int root, String text) {
+        byte[] bytes = node.rank() == root ? text.getBytes(StandardCharsets.UTF_8) : new byte[text.length()];
+        world.everyone()
+                .collectives()
+                .blocking()
+                .bcast(bytes, bytes.length, BYTE, root)
+                .run();
+        seen.add(new String(bytes, StandardCharsets.UTF_8));
+    }
+
     Actor post(int from) {
         return post(from, 0);
     }

@@ -29,8 +29,9 @@ final class Collective implements Consumer<Player> {
     /** With no {@code meanwhile}, the collective blocks. */
     Collective(SplittableRandom dice, Consumer<Player> meanwhile) {
         this.communicator = dice.nextInt(5);
-        this.kind = dice.nextInt(8);
-        this.count = 1 + dice.nextInt(12);
+        this.kind = dice.nextInt(10);
+        // A broadcast of some length is logged once for all its receivers.
+        this.count = (kind >= 8 ? 32 : 1) + dice.nextInt(12);
         this.root = dice.nextInt(60);
         this.meanwhile = meanwhile;
     }
@@ -54,11 +55,11 @@ final class Collective implements Consumer<Player> {
         long[] out = new long[room];
         double[] sums = Arrays.stream(in).asDoubleStream().toArray();
         double[] total = new double[room];
-        Collectives calls = comm.collectives();
+        Collectives calls = meanwhile == null ? comm.collectives().blocking() : comm.collectives();
         int from = root(player, comm);
         Schedule schedule = switch (kind) {
             case 0 -> calls.barrier();
-            case 1 -> calls.bcast(in, count, LONG, from);
+            case 1, 8, 9 -> calls.bcast(in, count, LONG, from);
             case 2 -> calls.gather(in, count, LONG, out, count, LONG, from);
             case 3 -> calls.scatter(in, count, LONG, out, count, LONG, from);
             case 4 -> calls.allGather(in, count, LONG, out, count, LONG);

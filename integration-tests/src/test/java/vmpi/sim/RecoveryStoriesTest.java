@@ -155,4 +155,20 @@ class RecoveryStoriesTest {
             job.end();
         }
     }
+
+    @Test
+    void aBroadcastIsLoggedOnceAndStaysUntilItsLastReceiverHasSaved() {
+        try (Story job = Story.senderBased(4)) {
+            IntStream.range(0, 4)
+                    .forEach(rank -> job.rank(rank).does(me -> me.checkpoints().restore()));
+            IntStream.range(0, 4).forEach(rank -> job.rank(rank).does(me -> me.broadcast(0, LONG_TEXT.repeat(10))));
+            job.rank(2).does(me -> me.save(true)).does(me -> me.save(true));
+            job.rank(0).send(3, "a").send(3, "b").does(me -> me.save(true));
+            assertThat(job.job().storage.archivedBytes(0)).isBetween(3000L, 4000L);
+            job.rank(1).crash();
+            assertThat(job.rank(1).seen()).containsExactly(LONG_TEXT.repeat(10));
+            job.rank(3).receive(0).receive(0);
+            job.end();
+        }
+    }
 }

@@ -12,6 +12,7 @@ import vmpi.memory.Element;
 import vmpi.memory.Region;
 import vmpi.op.Builtin;
 import vmpi.op.Operator;
+import vmpi.op.UserOperator;
 import vmpi.pml.Envelope;
 import vmpi.pml.PmlRequest;
 import vmpi.pml.SendMode;
@@ -120,6 +121,16 @@ public final class Schedule implements Task {
         await();
         add(Kind.ACTION, NOTHING, NOTHING, 0).action = action;
         return this;
+    }
+
+    @Override
+    public boolean callsTheProgram() {
+        for (int i = next; i < length; i++) {
+            if (steps[i].kind == Kind.ACTION || (steps[i].kind == Kind.REDUCE && operator instanceof UserOperator)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     @Override

@@ -53,7 +53,8 @@ public final class World {
 
     public World(Rank rank) {
         this.rank = rank;
-        this.engine = new Engine(rank.pml(), rank.gate());
+        this.engine =
+                new Engine(rank.pml(), rank.gate(), rank.unlogged().background().orElse(null));
         this.transfers = new Transfers(engine);
         this.schedules = new Schedules(engine, transfers, reducer);
         this.bufferedSends = new BufferedSends(engine);

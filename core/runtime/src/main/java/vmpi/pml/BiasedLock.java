@@ -65,6 +65,10 @@ final class BiasedLock {
         return shared && (isHeldByBias() || lock.hasQueuedThreads());
     }
 
+    boolean seemsHeld() {
+        return (int) DEPTH.getOpaque(this) > 0 || lock.isLocked();
+    }
+
     private boolean isHeldByBias() {
         return Thread.currentThread() == maker && depth > 0;
     }

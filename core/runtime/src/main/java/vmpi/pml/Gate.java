@@ -89,6 +89,11 @@ public final class Gate implements TurnOrder {
         return calls;
     }
 
+    /** For a thread outside: whether a call was under way a moment ago. */
+    boolean seemsOccupied() {
+        return lock.seemsHeld() || threadsAside > 0;
+    }
+
     /** Whether another thread is waiting to get in. */
     public boolean isContended() {
         return lock.isWanted();

@@ -21,7 +21,8 @@ public final class Catalog {
     }
 
     public static List<Setting<?>> all() {
-        List<Setting<?>> all = new ArrayList<>(List.of(FlowControl.LIMIT, Ranks.DUMP, Interposer.SELECTOR));
+        List<Setting<?>> all =
+                new ArrayList<>(List.of(FlowControl.LIMIT, Ranks.DUMP, Ranks.PROGRESS_THREAD, Interposer.SELECTOR));
         all.addAll(FragmentSizes.SETTINGS);
         all.addAll(BtlComponent.framework().settings());
         all.addAll(TimerComponent.framework().settings());

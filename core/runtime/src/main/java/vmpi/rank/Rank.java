@@ -1,9 +1,12 @@
 package vmpi.rank;
 
+import java.nio.file.Path;
+import java.util.Optional;
 import vmpi.control.Supervisor;
 import vmpi.mca.Settings;
 import vmpi.mca.ThreadLevel;
 import vmpi.name.Directory;
+import vmpi.pml.BackgroundProgress;
 import vmpi.pml.Checkpointer;
 import vmpi.pml.Gate;
 import vmpi.pml.Pml;
@@ -28,4 +31,19 @@ public record Rank(
         Settings settings,
         ThreadLevel threadLevel,
         Runnable closer,
-        Runnable leaver) {}
+        Runnable leaver,
+        Unlogged unlogged) {
+    /**
+     * What a rank may do behind the back of the PML, and so only without a protocol.
+     *
+     * @param background present if a core is free
+     * @param sharedMemory a folder in which the ranks of its host may share files
+     */
+    public record Unlogged(Optional<BackgroundProgress> background, Optional<Path> sharedMemory) {
+        static final Unlogged NOTHING = new Unlogged(Optional.empty(), Optional.empty());
+
+        void stop() {
+            background.ifPresent(BackgroundProgress::stop);
+        }
+    }
+}

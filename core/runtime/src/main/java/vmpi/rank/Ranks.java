@@ -18,6 +18,7 @@ import vmpi.mca.ThreadLevel;
 import vmpi.memory.JdkAccess;
 import vmpi.name.Directory;
 import vmpi.net.Network;
+import vmpi.pml.BackgroundProgress;
 import vmpi.pml.Checkpointer;
 import vmpi.pml.Gate;
 import vmpi.pml.Host;
@@ -34,6 +35,11 @@ public final class Ranks {
             "mpi.pml.dump",
             false,
             "Print each rank's queues and protocol state at Finalize, and in a deadlock report.");
+
+    static final Setting<Boolean> PROGRESS_THREAD = Setting.flag(
+            "mpi.progress.thread",
+            false,
+            "Advance non-blocking collectives and windows while the program computes. Unless set, it is on where a host has more processors than ranks. A protocol turns it off.");
 
     private static final long WORLD_CONTEXT = 0;
 
@@ -58,6 +64,15 @@ public final class Ranks {
     /** Starts a rank whose layers have been made: those {@code below} the protocol, and the protocol itself. */
     public static Rank start(
             Session session, Interposer.Below below, Interposer.Above above, Checkpointer checkpointer) {
+        return start(session, below, above, checkpointer, Rank.Unlogged.NOTHING);
+    }
+
+    private static Rank start(
+            Session session,
+            Interposer.Below below,
+            Interposer.Above above,
+            Checkpointer checkpointer,
+            Rank.Unlogged unlogged) {
         Pml pml = above.pml();
         below.gate().atCall(session.chaosCall(), session::chaosPoint);
         pml.addProcs(everyPeer(session));
@@ -71,8 +86,15 @@ public final class Ranks {
                 below.supervisor(),
                 below.settings(),
                 above.threadLevel(),
-                () -> close(session, pml, below.settings()),
-                () -> leave(session, pml, below.host()));
+                () -> {
+                    unlogged.stop();
+                    close(session, pml, below.settings());
+                },
+                () -> {
+                    unlogged.stop();
+                    leave(session, pml, below.host());
+                },
+                unlogged);
     }
 
     /** Whether a rank with these settings may use TCP though its job is on one host. */
@@ -94,7 +116,27 @@ public final class Ranks {
         Pml pml = above.pml();
         backoff.onLongWait(new StallWatch(session, host, gate, timer, () -> host.pending() + dump(pml, settings)));
         Checkpointer checkpointer = pml instanceof Checkpointer saver ? saver : Checkpointer.IDLE;
-        return start(session, below, new Interposer.Above(pml, above.timer(), threadLevel), checkpointer);
+        return start(
+                session,
+                below,
+                new Interposer.Above(pml, above.timer(), threadLevel),
+                checkpointer,
+                pml instanceof HostPml ? unlogged(host) : Rank.Unlogged.NOTHING);
+    }
+
+    private Rank.Unlogged unlogged(HostPml host) {
+        boolean hasFreeCore = session.localSize() < session.localProcessors()
+                && Runtime.getRuntime().availableProcessors() > 1;
+        boolean wanted = settings.has(PROGRESS_THREAD) ? settings.get(PROGRESS_THREAD) : hasFreeCore;
+        return new Rank.Unlogged(
+                wanted && threadLevel == ThreadLevel.MULTIPLE
+                        ? Optional.of(new BackgroundProgress(gate, host::activity, this::abort))
+                        : Optional.empty(),
+                session.sharedMemory());
+    }
+
+    private void abort(RuntimeException failure) {
+        throw session.supervisor().abort(1, "rank " + directory.self() + " has failed in the background: " + failure);
     }
 
     private HostPml openHost(Backoff backoff) {

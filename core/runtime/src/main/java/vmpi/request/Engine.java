@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import vmpi.memory.Region;
+import vmpi.pml.BackgroundProgress;
 import vmpi.pml.Envelope;
 import vmpi.pml.Gate;
 import vmpi.pml.Pml;
@@ -34,6 +35,9 @@ public final class Engine {
 
     private final Pml pml;
     private final Gate gate;
+    private final @Nullable BackgroundProgress background;
+    private final BooleanSupplier hasWork = this::hasTasks;
+    private final Runnable work = this::pollForTheProgram;
     private final List<Task> tasks = new ArrayList<>();
 
     /** The thread that added each task. */
@@ -83,7 +87,8 @@ public final class Engine {
         }
     }
 
-    public Engine(Pml pml, Gate gate) {
+    public Engine(Pml pml, Gate gate, @Nullable BackgroundProgress background) {
+        this.background = background;
         this.pml = pml;
         this.gate = gate;
     }
@@ -114,6 +119,9 @@ public final class Engine {
     public void add(Task task) {
         starters.put(task, Thread.currentThread());
         tasks.add(task);
+        if (background != null) {
+            background.start(hasWork, work);
+        }
     }
 
     /** Withdraws a task that has not ended by itself. */
@@ -250,6 +258,16 @@ public final class Engine {
             }
         }
         return step(takeWait(), own, count);
+    }
+
+    /** The program's own code runs only on the program's threads. */
+    private void pollForTheProgram() {
+        for (int i = 0; i < tasks.size(); i++) {
+            if (tasks.get(i).callsTheProgram()) {
+                return;
+            }
+        }
+        poll();
     }
 
     /** Between two polls of a blocking call. What it polls for may depend on a thread that is waiting to get in. */

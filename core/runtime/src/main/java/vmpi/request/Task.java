@@ -9,4 +9,9 @@ public interface Task {
 
     /** Takes the next step, without blocking, and returns whether there is more to wait for. */
     boolean advance();
+
+    /** Whether a step may run code of the program's. */
+    default boolean callsTheProgram() {
+        return false;
+    }
 }

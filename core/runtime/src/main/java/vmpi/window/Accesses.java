@@ -1,5 +1,6 @@
 package vmpi.window;
 
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import vmpi.comm.Communicator;
 import vmpi.datatype.Access;
@@ -29,31 +30,24 @@ public final class Accesses {
         }
     }
 
-    /** A checked access. One that moves no data has no link. */
+    /** A checked access. */
     public final class Operation {
-        private final @Nullable CommandQueue link;
-        private final Command command;
-        private final @Nullable Region result;
+        /** Makes the access, and sees to it that the transfer, if there is one, is finished. */
+        private final Consumer<@Nullable Transfer> action;
 
-        private Operation(@Nullable CommandQueue link, Command command, @Nullable Region result) {
-            this.link = link;
-            this.command = command;
-            this.result = result;
+        private Operation(Consumer<@Nullable Transfer> action) {
+            this.action = action;
         }
 
         public void issue() {
-            if (link != null) {
-                link.access(command, result, null);
-            }
+            action.accept(null);
         }
 
         /** Returns a request that is complete once the origin's buffers may be used. */
         public Transfer start() {
             Transfer transfer = new Transfer(comm.world().transfers(), comm.handler()).begin(null);
-            if (link != null) {
-                link.access(command, result, transfer);
-            }
-            return link == null || result == null ? transfer.finish(null) : transfer;
+            action.accept(transfer);
+            return transfer;
         }
     }
 
@@ -62,12 +56,14 @@ public final class Accesses {
 
     private final Communicator comm;
     private final Epochs epochs;
+    private final @Nullable SharedSegments shared;
 
     /** Each rank's size and displacement unit, both in bytes. */
     private final long[] shapes;
 
     /** Collective. */
-    Accesses(Communicator comm, Epochs epochs, long bytes, long unit) {
+    Accesses(Communicator comm, Epochs epochs, long bytes, long unit, @Nullable SharedSegments shared) {
+        this.shared = shared;
         this.comm = comm;
         this.epochs = epochs;
         this.shapes = new long[2 * comm.size()];
@@ -137,9 +133,26 @@ public final class Accesses {
                 ? null
                 : epochs.linkTo(comm.peerGroup().checked(place.rank, "the target"));
         if (link == null || place.type.bytes(place.count) == 0) {
-            return new Operation(null, Command.of(kind), null);
+            return atOnce(() -> {});
         }
-        return new Operation(link, Command.of(kind, operator, offset(place), place.count, place.type, data), result);
+        long offset = offset(place);
+        SharedSegments segments = shared;
+        if (segments != null) {
+            return atOnce(() -> segments.access(kind, operator, place, offset, data, result));
+        }
+        Command command = Command.of(kind, operator, offset, place.count, place.type, data);
+        return result == null
+                ? atOnce(() -> link.access(command, null, null))
+                : new Operation(transfer -> link.access(command, result, transfer));
+    }
+
+    private Operation atOnce(Runnable access) {
+        return new Operation(transfer -> {
+            access.run();
+            if (transfer != null) {
+                transfer.finish(null);
+            }
+        });
     }
 
     private long offset(Place place) {

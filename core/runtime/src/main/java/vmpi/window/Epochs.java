@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
+import java.lang.invoke.VarHandle;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -161,6 +162,7 @@ public final class Epochs {
     /** Serves the commands that have arrived, for a program that watches its own window. */
     public void sync() {
         messages.engine().poll();
+        VarHandle.fullFence();
     }
 
     /** The link to a rank that this one may access now. */

@@ -44,7 +44,14 @@ public final class RmaWindow implements Resource {
     private final long number;
     private OptionalInt changesInSetUp = OptionalInt.empty();
 
-    private RmaWindow(Communicator parent, Hints hints, @Nullable Object base, Memory memory, long bytes, long unit) {
+    private RmaWindow(
+            Communicator parent,
+            Hints hints,
+            @Nullable Object base,
+            Memory memory,
+            long bytes,
+            long unit,
+            @Nullable SharedSegments shared) {
         this.comm = Communicators.duplicate(parent.intra(), hints);
         this.base = base;
         this.memory = memory;
@@ -56,7 +63,7 @@ public final class RmaWindow implements Resource {
         this.target = new Target(messages, memory, world.reducer());
         this.listener = new CommandReceiver(messages, target);
         this.epochs = new Epochs(comm, messages, target);
-        this.accesses = new Accesses(comm, epochs, dynamic ? Accesses.DYNAMIC : memory.end(), unit);
+        this.accesses = new Accesses(comm, epochs, dynamic ? Accesses.DYNAMIC : memory.end(), unit, shared);
         this.number = world.resources().add(this);
         comm.handler().setPolicy(ErrorHandler.Policy.FATAL);
         world.engine().add(listener);
@@ -64,17 +71,51 @@ public final class RmaWindow implements Resource {
 
     /** Exposes the first {@code bytes} of a buffer, in which a displacement counts {@code unit} bytes. */
     public static RmaWindow over(Communicator parent, Hints hints, @Nullable Object base, long bytes, long unit) {
+        return over(parent, hints, base, bytes, unit, null);
+    }
+
+    /** As {@link #allocate}. If all ranks need new memory, are on one host and have no protocol, they share it. */
+    public static RmaWindow share(Communicator parent, Hints hints, @Nullable Object base, long bytes, long unit) {
+        boolean needsMemory = bytes == 0 || !holds(base, bytes);
+        SharedSegments shared = parent.world()
+                .rank()
+                .unlogged()
+                .sharedMemory()
+                .map(folder -> SharedSegments.open(parent, folder, bytes, needsMemory))
+                .orElse(null);
+        return shared == null
+                ? allocate(parent, hints, base, bytes, unit)
+                : over(
+                        parent,
+                        hints,
+                        bytes == 0 ? base : shared.memoryOf(parent.peerGroup().rank()),
+                        bytes,
+                        unit,
+                        shared);
+    }
+
+    private static boolean holds(@Nullable Object base, long bytes) {
+        return bytes <= (base == null ? 0 : Region.of(base).length());
+    }
+
+    private static RmaWindow over(
+            Communicator parent,
+            Hints hints,
+            @Nullable Object base,
+            long bytes,
+            long unit,
+            @Nullable SharedSegments shared) {
         if (unit <= 0 || unit > Integer.MAX_VALUE) {
             throw ErrorClass.DISP.error("the displacement unit is " + unit + " bytes; it must be a positive int");
         }
         Memory memory = new Memory();
         memory.attach(base, bytes);
-        return new RmaWindow(parent, hints, base, memory, bytes, unit);
+        return new RmaWindow(parent, hints, base, memory, bytes, unit, shared);
     }
 
     /** As {@link #over}, but with new memory if {@code base} is too small. */
     public static RmaWindow allocate(Communicator parent, Hints hints, @Nullable Object base, long bytes, long unit) {
-        if (bytes <= (base == null ? 0 : Region.of(base).length())) {
+        if (holds(base, bytes)) {
             return over(parent, hints, base, bytes, unit);
         }
         ByteBuffer memory = ByteBuffer.wrap((byte[]) Packing.newArray(Element.BYTE, bytes));
@@ -83,7 +124,7 @@ public final class RmaWindow implements Resource {
 
     /** A window to which buffers are attached later, and whose displacements count bytes. */
     public static RmaWindow dynamic(Communicator parent, Hints hints) {
-        return new RmaWindow(parent, hints, null, new Memory(), Accesses.DYNAMIC, 1);
+        return new RmaWindow(parent, hints, null, new Memory(), Accesses.DYNAMIC, 1, null);
     }
 
     /** Holds the window's group, hints and error handler. */

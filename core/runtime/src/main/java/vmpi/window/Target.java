@@ -6,7 +6,6 @@ import java.io.IOException;
 import vmpi.datatype.Packing;
 import vmpi.datatype.TypeMap;
 import vmpi.memory.Region;
-import vmpi.op.Builtin;
 import vmpi.op.Reducer;
 
 /** Carries out the commands for one rank's window. Each is done whole, so all are atomic. */
@@ -71,23 +70,10 @@ final class Target {
         missed[origin] |= items == null;
         Region old = fetching && items != null ? Packing.copyOf(items) : new Region();
         if (items != null) {
-            update(command, type, items, old);
+            Update.apply(command.kind(), command.operator(), type, command.data(), items, old, reducer);
         }
         if (fetching) {
             messages.post(old, origin, Command.REPLY_TAG);
-        }
-    }
-
-    private void update(Command command, TypeMap type, Region items, Region old) {
-        Region data = command.data();
-        if (command.kind() == Command.Kind.COMPARE_AND_SWAP) {
-            if (sameBytes(old, command.data().narrow(old.length(), old.length()))) {
-                data.copyTo(0, items, 0, items.length());
-            }
-        } else if (command.operator() == Builtin.REPLACE) {
-            data.copyTo(0, items, 0, data.length());
-        } else if (command.operator() != Builtin.NO_OP) {
-            reducer.accumulate(command.operator(), type, data, items);
         }
     }
 
@@ -95,12 +81,5 @@ final class Target {
     private void acknowledge(int origin) {
         messages.post(missed[origin] ? Region.of(new byte[] {1}) : new Region(), origin, Command.REPLY_TAG);
         missed[origin] = false;
-    }
-
-    private static boolean sameBytes(Region first, Region second) {
-        long[] values = new long[2];
-        first.copyTo(0, Region.of(values), 0, first.length());
-        second.copyTo(0, Region.of(values), Long.BYTES, second.length());
-        return values[0] == values[1];
     }
 }

@@ -2,6 +2,7 @@ package vmpi.coll;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -41,6 +42,9 @@ class CallSequenceTest {
     private static Rank recording(Rank rank, List<String> calls) {
         Pml pml = (Pml) Proxy.newProxyInstance(
                 Pml.class.getClassLoader(), new Class<?>[] {Pml.class}, (proxy, method, arguments) -> {
+                    if (method.isDefault()) {
+                        return InvocationHandler.invokeDefault(proxy, method, arguments);
+                    }
                     calls.add(method.getName() + describe(arguments == null ? new Object[0] : arguments));
                     return method.invoke(rank.pml(), arguments);
                 });

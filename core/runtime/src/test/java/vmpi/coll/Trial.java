@@ -42,7 +42,7 @@ final class Trial {
 
     Trial(Communicator comm, Random random, int count) {
         this.comm = comm;
-        this.calls = comm.collectives();
+
         this.partners = comm.partners();
         this.me = comm.peerGroup().peer(comm.rank());
         this.count = count;
@@ -50,6 +50,7 @@ final class Trial {
         this.stride = 1 + random.nextInt(2);
         this.type = TypeMap.INT.resized(0, (long) Integer.BYTES * stride).commit();
         this.blocking = random.nextBoolean();
+        this.calls = blocking ? comm.collectives().blocking() : comm.collectives();
         this.inPlace = random.nextBoolean() && !comm.isInter();
         boolean commutative = random.nextInt(3) > 0;
         this.model = commutative ? Integer::sum : Trial::compose;

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import vmpi.error.ErrorClass;
 import vmpi.error.MpiError;
 import vmpi.handle.ErrorHandler;
+import vmpi.mca.Settings;
 import vmpi.rank.LocalJob;
 import vmpi.request.Transfer;
 
@@ -19,7 +20,11 @@ public final class Worlds {
     private Worlds() {}
 
     public static void run(int size, Program program) {
-        LocalJob.run(size, rank -> {
+        run(size, Settings.DEFAULTS, program);
+    }
+
+    public static void run(int size, Settings settings, Program program) {
+        LocalJob.run(size, settings, rank -> {
             World world = new World(rank);
             world.handler().setPolicy(ErrorHandler.Policy.RETURN);
             program.run(world.everyone());

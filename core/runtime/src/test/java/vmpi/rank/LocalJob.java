@@ -204,6 +204,7 @@ public final class LocalJob {
                 rank.settings(),
                 rank.threadLevel(),
                 rank.closer(),
-                rank.leaver());
+                rank.leaver(),
+                Rank.Unlogged.NOTHING);
     }
 }

@@ -1,11 +1,14 @@
 package vmpi.window;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 import static vmpi.comm.Worlds.assertFails;
 import static vmpi.datatype.TypeMap.INT;
 
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Random;
+import java.util.concurrent.CountDownLatch;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -20,6 +23,7 @@ import vmpi.op.Builtin;
 
 class RmaWindowTest {
     private static final int EXCLUSIVE = 1;
+    private static final int NOCHECK = 1;
 
     @ParameterizedTest
     @ValueSource(ints = {1, 2, 5})
@@ -144,6 +148,62 @@ class RmaWindowTest {
             assertFails(ErrorClass.DISP, "outside the buffers", window.epochs()::flushAll);
             window.epochs().unlockAll();
             assertThat(attached).containsExactly(0);
+        });
+    }
+
+    @Test
+    void aSharedWindowIsReachedWithoutItsTarget() {
+        CountDownLatch originsDone = new CountDownLatch(3);
+        Worlds.run(4, comm -> {
+            RmaWindow window = RmaWindow.share(comm, new Hints(), null, 64, 4);
+            TypeMap everyOther = TypeBuilder.vector(2, 1, 8, INT).commit();
+            window.epochs().lockAll(NOCHECK);
+            if (comm.rank() == 0) {
+                await().until(() -> originsDone.getCount() == 0);
+                window.epochs().sync();
+                int[] memory = new int[16];
+                ((ByteBuffer) window.attribute(7)).asIntBuffer().get(memory);
+                assertThat(memory).startsWith(3000, 1, 0, 0, 1, 0, -1, 0, 2, 0, -2, 0, 3, 0, -3);
+            } else {
+                int[] old = new int[1];
+                for (int i = 0; i < 1000; i++)
+                    window.accesses()
+                            .fetchAndOp(new int[] {1}, old, INT, 0, 0, Builtin.SUM)
+                            .issue();
+                window.accesses()
+                        .compareAndSwap(new int[] {1}, new int[] {0}, old, INT, 0, 1)
+                        .issue();
+                Accesses.Place own = new Accesses.Place(0, 4L * comm.rank(), 1, everyOther);
+                window.accesses()
+                        .put(items(new int[] {comm.rank(), -comm.rank()}), own)
+                        .issue();
+                window.epochs().flush(0);
+                int[] back = new int[3];
+                Worlds.await(
+                        comm,
+                        window.accesses()
+                                .get(new Accesses.Items(back, 1, everyOther), own)
+                                .start());
+                assertThat(back).containsExactly(comm.rank(), 0, -comm.rank());
+                originsDone.countDown();
+            }
+            window.epochs().unlockAll();
+            window.free();
+        });
+    }
+
+    @Test
+    void aSharedWindowKeepsABufferThatOneRankBrings() {
+        Worlds.run(2, comm -> {
+            int[] memory = new int[comm.rank()];
+            RmaWindow window = RmaWindow.share(comm, new Hints(), memory, 4, 4);
+            window.epochs().fence(0);
+            window.accesses()
+                    .accumulate(items(new int[] {5}), first(1), Builtin.SUM)
+                    .issue();
+            window.epochs().fence(0);
+            assertThat(Arrays.stream(memory).sum()).isEqualTo(10 * comm.rank());
+            window.free();
         });
     }
 

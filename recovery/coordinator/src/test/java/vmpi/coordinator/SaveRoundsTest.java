@@ -84,6 +84,20 @@ class SaveRoundsTest {
         assertThat(job.rank(0).orders()).endsWith("SaveNow", "Kill");
     }
 
+    @Test
+    void aRoundCoversAllThatWasSeenOnlyIfNoRankHasSkippedAMessage() {
+        stop(0, 1, 2);
+        assertThat(job.rank(0).lastNotice(Notice.SaveNow.class).coversAllSeen()).isTrue();
+        saved(1, 0, 1, 2);
+        stop(0, 1);
+        job.rank(2).reports(new Report.AtSavePoint(false));
+        assertThat(job.rank(0).lastNotice(Notice.SaveNow.class).coversAllSeen()).isFalse();
+        saved(2, 0, 1, 2);
+        stop(0, 1);
+        job.pass(Duration.ofSeconds(2));
+        assertThat(job.rank(0).lastNotice(Notice.SaveNow.class).coversAllSeen()).isFalse();
+    }
+
     private void stop(int... peers) {
         IntStream.of(peers).forEach(peer -> job.rank(peer).reports(new Report.AtSavePoint(true)));
     }

@@ -8,12 +8,14 @@ import java.io.ByteArrayOutputStream;
 import java.io.DataOutputStream;
 import java.io.File;
 import java.io.IOException;
+import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import org.agrona.concurrent.UnsafeBuffer;
 import org.junit.jupiter.api.AfterEach;
@@ -239,6 +241,72 @@ class JournalTest {
             default -> Files.delete(file);
         }
         assertThatThrownBy(() -> assertIntactFrom(0)).isInstanceOf(DamagedLogException.class);
+    }
+
+    @Test
+    void blocksThatWaitInALongTailSurviveTheirWriters() {
+        Geometry geometry = new Geometry(1024, 32 << 10).withLongTail();
+        for (int process = 0; process < 30; process++) {
+            JournalWriter writer = writer(geometry, Long.MAX_VALUE);
+            append(writer, 1 + random.nextInt(20), 13);
+            for (int idle = random.nextInt(4); idle > 0 && writer.hasIdleWork(); idle--) writer.doIdleWork();
+            assertIntactFrom(0);
+        }
+    }
+
+    @Test
+    void aNewSegmentIsWrittenOverADiscardedOne() throws IOException {
+        FileDisk disk = FileDisk.ofRank(folder, false);
+        disks.add(disk);
+        JournalWriter writer = new JournalWriter(
+                disk,
+                0,
+                NAME,
+                Integer.BYTES,
+                new Geometry(Geometry.LARGEST_BLOCK, 17 << 20),
+                new Quota(Long.MAX_VALUE));
+        while (writer.end() < 20 << 20) append(writer, 1, 20);
+        Object inode = Files.getAttribute(segments().get(0).resolve("staged"), "unix:ino");
+        writer.trim(0, writer.end());
+        int firstKept = bodies.size();
+        while (writer.end() < 38 << 20) append(writer, 1, 20);
+        assertThat(Files.getAttribute(segments().get(1).resolve("staged"), "unix:ino"))
+                .isEqualTo(inode);
+        assertThat(Files.size(segments().get(1).resolve("staged"))).isGreaterThan(16 << 20);
+        assertIntactFrom(firstKept);
+    }
+
+    /** As a replay finds its messages in the log of a rank that has sent to 63 others. */
+    @Test
+    void skimmingReadsLittleMoreThanTheEntriesThatAreWanted() {
+        JournalWriter writer = writer(new Geometry(Geometry.LARGEST_BLOCK, 64 << 20), Long.MAX_VALUE);
+        byte[] body = new byte[20_000];
+        for (int entry = 0; entry < 640; entry++) writer.append(head(entry % 64), Region.of(body));
+        writer.drain();
+        AtomicLong bytesRead = new AtomicLong();
+        JournalReader reader =
+                JournalReader.open(counting(disk(), bytesRead), 0, NAME).fromArchive();
+        int found = 0;
+        for (long at = 0; reader.seek(reader.skim(at, 0, 7)); at = reader.next(), found++) {
+            assertThat(reader.head().getInt(0)).isEqualTo(7);
+            reader.verifyBody();
+        }
+        assertThat(found).isEqualTo(10);
+        assertThat(bytesRead).hasValueBetween(200_000, 240_000);
+    }
+
+    private static Disk counting(Disk disk, AtomicLong bytesRead) {
+        ArchiveReader archive = disk.source(0, NAME);
+        ArchiveReader counter = (segments, position, into, maxLength) -> {
+            int length = archive.read(segments, position, into, maxLength);
+            bytesRead.addAndGet(length);
+            return length;
+        };
+        return (Disk) Proxy.newProxyInstance(
+                Disk.class.getClassLoader(),
+                new Class<?>[] {Disk.class},
+                (proxy, method, arguments) ->
+                        method.getName().equals("source") ? counter : method.invoke(disk, arguments));
     }
 
     private FileDisk disk() {

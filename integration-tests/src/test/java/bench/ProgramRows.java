@@ -1,0 +1,54 @@
+package bench;
+
+import static vmpi.it.Jobs.PESSIMIST;
+
+import java.util.DoubleSummaryStatistics;
+import java.util.List;
+
+/** What protection, with its images, costs whole programs that run for about a minute on two cores. */
+final class ProgramRows {
+    private static final int RANKS = Math.max(2, Runtime.getRuntime().availableProcessors());
+
+    private ProgramRows() {}
+
+    static void print() {
+        Table table = new Table(
+                "Whole programs, " + RANKS + " ranks",
+                "Program",
+                "No protocol, s",
+                "`pessimist`, s",
+                "Ratio",
+                "Its range",
+                "Processor time: no protocol, s",
+                "ratio");
+        row(table, "Conjugate gradient", "bench.ConjugateGradient 1500 3400", 1.03);
+        row(table, "`Jacobi`", "programs.Jacobi 1500 13000", 1.03);
+        row(table, "`TaskFarm`", "programs.TaskFarm 6400", 1.03);
+        row(table, "`Orchard`", "programs.Orchard 6000 1000", 1.03);
+        row(table, "Sample sort", "bench.SampleSort 2000000 180", 1.1);
+        row(table, "Transpose", "bench.Transpose 2048 1000", 1.1);
+    }
+
+    private static void row(Table table, String label, String program, double target) {
+        double[] wall = new double[2];
+        double[] cpu = new double[2];
+        DoubleSummaryStatistics ratios = new DoubleSummaryStatistics();
+        for (int turn = 0; turn < Alternation.LONG_TURNS; turn++) {
+            List<Interleaving.Times> times = Interleaving.run(
+                    List.of(Commands.vmpi(RANKS, "", program), Commands.vmpi(RANKS, PESSIMIST, program)));
+            for (int i = 0; i < 2; i++) {
+                wall[i] += times.get(i).wallSeconds() / Alternation.LONG_TURNS;
+                cpu[i] += times.get(i).cpuSeconds() / Alternation.LONG_TURNS;
+            }
+            ratios.accept(times.get(1).wallSeconds() / times.get(0).wallSeconds());
+        }
+        table.row(
+                label,
+                wall[0],
+                wall[1],
+                Table.atMost(wall[1] / wall[0], target),
+                Table.times(ratios.getMin()) + " to " + Table.times(ratios.getMax()),
+                cpu[0],
+                Table.times(cpu[1] / cpu[0]));
+    }
+}
