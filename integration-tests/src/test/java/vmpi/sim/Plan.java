@@ -122,6 +122,23 @@ record Plan(
                 saveInterval);
     }
 
+    /** Every call of {@code saveIfDue} saves. */
+    Plan withRounds() {
+        return new Plan(
+                ranks,
+                pessimist,
+                fragments,
+                creditBytes,
+                queueFragments,
+                limits,
+                diskBytes,
+                longestTurn,
+                troubles,
+                hosts,
+                files,
+                "0");
+    }
+
     boolean has(Trouble trouble) {
         return troubles.contains(trouble);
     }

@@ -2,6 +2,7 @@ package vmpi.sim;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -159,15 +160,39 @@ class RecoveryStoriesTest {
     @Test
     void aBroadcastIsLoggedOnceAndStaysUntilItsLastReceiverHasSaved() {
         try (Story job = Story.senderBased(4)) {
-            IntStream.range(0, 4)
-                    .forEach(rank -> job.rank(rank).does(me -> me.checkpoints().restore()));
-            IntStream.range(0, 4).forEach(rank -> job.rank(rank).does(me -> me.broadcast(0, LONG_TEXT.repeat(10))));
+            job.allDo(me -> me.checkpoints().restore());
+            job.allDo(me -> me.broadcast(0, LONG_TEXT.repeat(10)));
             job.rank(2).does(me -> me.save(true)).does(me -> me.save(true));
             job.rank(0).send(3, "a").send(3, "b").does(me -> me.save(true));
             assertThat(job.job().storage.archivedBytes(0)).isBetween(3000L, 4000L);
             job.rank(1).crash();
             assertThat(job.rank(1).seen()).containsExactly(LONG_TEXT.repeat(10));
             job.rank(3).receive(0).receive(0);
+            job.end();
+        }
+    }
+
+    @Test
+    void aRoundForcesTheMessagesInFlightAndAPowerCutGoesBackToIt() {
+        try (Story job = new Story(Plan.plain(2, true, 1L << 40, Set.of()).withRounds())) {
+            job.allDo(me -> me.checkpoints().restore());
+            for (int step = 0; step < 4; step++) {
+                job.rank(0)
+                        .send(1, LONG_TEXT)
+                        .send(1, LONG_TEXT)
+                        .send(1, LONG_TEXT)
+                        .send(1, "late " + step);
+                IntStream.range(0, step == 0 ? 3 : 4)
+                        .forEach(message -> job.rank(1).receive(0));
+                job.allDo(me -> me.save(false));
+            }
+            assertThat(job.job().storage.folder(0).archives().get("payloads")).anyMatch(segment -> segment.forced < 0);
+            job.job().oracle.planted(Trouble.POWER_CUT);
+            Damage damage = new Damage(job.job().storage, new SplittableRandom(1));
+            job.resume(() -> IntStream.of(0, 1).forEach(damage::loseAllThatIsNotForced));
+            job.rank(1).receive(0);
+            assertThat(job.told()).doesNotContain("from the top");
+            assertThat(job.rank(1).seen()).containsExactly("late 3");
             job.end();
         }
     }

@@ -57,6 +57,12 @@ final class Story implements AutoCloseable {
         return job;
     }
 
+    /** No time passes between one rank's call and another's. */
+    void allDo(Consumer<Actor> call) {
+        roles.forEach(role -> role.script.add(call));
+        settle();
+    }
+
     /** All that {@code mpirun} has said. */
     String told() {
         return String.join("\n", job.trace());

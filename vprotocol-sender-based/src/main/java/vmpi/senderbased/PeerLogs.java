@@ -18,20 +18,25 @@ import vmpi.vprotocol.store.JournalWriter;
 
 /** Gets from the peers' logs what the transports have lost: messages, payloads and acknowledgements. */
 final class PeerLogs {
+    private static final int NOBODY = -1;
+
     private final Disk disk;
     private final int self;
     private final Host host;
     private final Header found = new Header();
     private final Header fetched = new Header();
+    /** The message that was last found in the tail of a running sender. */
+    private final Header atHand = new Header();
+
     private final EventRecord event = new EventRecord();
     private PeerLog[] logs = {};
     private @Nullable JournalReader setUpCopy;
-    private boolean atHand;
 
     PeerLogs(Disk disk, int self, Host host) {
         this.disk = disk;
         this.self = self;
         this.host = host;
+        atHand.peer = NOBODY;
     }
 
     PeerLog of(int peer) {
@@ -111,18 +116,21 @@ final class PeerLogs {
         return false;
     }
 
-    /** Whether the next {@link #fetch}, which must be of this message, can copy it straight from its sender's tail. */
+    /** Whether {@link #fetch} can copy this message straight from its sender's tail. */
     boolean isAtHand(Header message) {
         PeerLog log = of(message.peer);
-        atHand = setUpCopy == null
+        boolean found = setUpCopy == null
                 && log.count(Count.SENT) > message.number
                 && log.payloads().isInTail(message.locator, message.length);
-        return atHand;
+        atHand.set(message).peer = found ? message.peer : NOBODY;
+        return found;
     }
 
     void fetch(Header message, Region into) {
-        boolean copied = atHand && of(message.peer).payloads().readBodyFromTail(message.locator, message.length, into);
-        atHand = false;
+        boolean copied = atHand.peer == message.peer
+                && atHand.number == message.number
+                && of(message.peer).payloads().readBodyFromTail(message.locator, message.length, into);
+        atHand.peer = NOBODY;
         if (!copied) {
             MessageRecord.readPayload(find(message.peer, message.number, message.locator), into);
         }

@@ -134,7 +134,7 @@ final class SharedSegments {
         }
         try (FileChannel file =
                 UninterruptibleFiles.open(path, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
-            UninterruptibleFiles.allocate(file, 0, (int) (HEADER_BYTES + bytes));
+            UninterruptibleFiles.allocate(file, 0, HEADER_BYTES + bytes);
             return true;
         } catch (IOException noRoom) {
             return false;

@@ -328,8 +328,7 @@ final class Incoming implements Btl.Receiver {
     /** The sender need not wait while its message is copied from its log. */
     @DontInline
     private void answerOffer(Peer peer, Request receive, Header offer, long wanted) {
-        if (observer.isAtHand(offer)) {
-            outgoing.control(peer, Wire.TAKEN, offer.number, 0);
+        if (peer.backlog.isEmpty() && observer.isAtHand(offer) && outgoing.sayTaken(peer, offer.number)) {
             observer.fetch(offer, receive.data);
             requests.complete(receive);
             return;

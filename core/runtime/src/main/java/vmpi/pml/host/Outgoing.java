@@ -77,6 +77,11 @@ final class Outgoing {
         transmit(peer, Wire.control(fragment.pointAtNothing(), type, number, amount));
     }
 
+    /** Returns false if there is no room for it now. It must not be kept, since this rank may end without another poll. */
+    boolean sayTaken(Peer peer, long number) {
+        return peer.btl.send(peer.id, Wire.control(fragment.pointAtNothing(), Wire.TAKEN, number, 0));
+    }
+
     void onGrant(Peer peer, long number, long wanted) {
         Request send = peer.unanswered.remove(number);
         if (send == null && number < peer.foundElsewhere) {
