@@ -71,7 +71,7 @@ final class RunOptions {
         }
         String pid = ProcessHandle.current().pid() + "\n";
         if ("-".equals(pidFile) || "+".equals(pidFile)) {
-            (pidFile.equals("-") ? System.out : System.err).print(pid);
+            ("-".equals(pidFile) ? System.out : System.err).print(pid);
         } else if (pidFile != null) {
             Files.writeString(Path.of(pidFile), pid);
         }

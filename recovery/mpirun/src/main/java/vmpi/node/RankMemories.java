@@ -2,6 +2,7 @@ package vmpi.node;
 
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
+import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -51,7 +52,7 @@ final class RankMemories implements AutoCloseable {
                 // It was none of these.
             }
         }
-        Path real = folder.getParent().toRealPath().resolve(folder.getFileName());
+        Path real = requireNonNull(folder.getParent()).toRealPath().resolve(folder.getFileName());
         for (Held held : byPeer.values()) {
             Path descriptor = descriptors.get(real.resolve(held.name) + " (deleted)");
             if (descriptor != null && !Files.exists(into.resolve(held.name))) {
