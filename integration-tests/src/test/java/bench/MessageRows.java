@@ -1,6 +1,6 @@
 package bench;
 
-import static vmpi.it.Jobs.PESSIMIST;
+import static bench.Commands.PESSIMIST;
 
 import java.util.EnumMap;
 import java.util.List;
