@@ -86,7 +86,7 @@ class FaultsIT {
     })
     void aDamagedLogIsDetectedAndTheJobStartsAgain(String damage, String file) throws IOException {
         jobs.close(Hold.MIDDLE);
-        Job job = jobs.run(2, KEPT, Flood.class, 200_000, 20).awaitOut("round 10");
+        Job job = jobs.run(2, KEPT, Flood.class, 600_000, 20).awaitOut("round 10");
         job.awaitThat("Chronicle has loaded", () -> Damage.isInQueues(jobs.folder()));
         ProcessHandle victim = job.rank(1);
         Job.signal("STOP", victim);

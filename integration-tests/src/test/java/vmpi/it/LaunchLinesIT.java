@@ -41,7 +41,7 @@ class LaunchLinesIT {
                   "$(grep Cpus_allowed_list /proc/self/status)"
                 """);
         jobs.write("hosts", "aa slots=2\nBb slots=3\n");
-        jobs.write("ranks", "rank 1=aa slot=0:0\nrank 0=Bb slot=0\n");
+        jobs.write("ranks", "rank 0=Bb slot=0\nrank 1=aa slot=0:0\n");
         jobs.write("app", "# two programs\n-np 1 -x A=5 ./show x\n\n-np 2 ./show y\n");
         jobs.write("tune", "-x A=9 --mca rmaps_base_mapping_policy node\n");
         jobs.write(

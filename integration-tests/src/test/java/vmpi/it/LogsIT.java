@@ -44,7 +44,7 @@ class LogsIT {
     @Test
     void aShortReplayDoesNotLoadChronicleAndALongOneDoes() throws IOException {
         assertThat(classesOfAReplay("short", 1_000)).doesNotContain("chronicle.queue.impl");
-        assertThat(classesOfAReplay("long", 100_000)).contains("StoreTailer");
+        assertThat(classesOfAReplay("long", 400_000)).contains("StoreTailer");
     }
 
     @Test

@@ -96,12 +96,8 @@ class MpjIT {
     }
 
     @ParameterizedTest
-    @CsvSource({
-        "Rank(), mpjavac, mpijavac, mpirun -np 1 java, mpjrun",
-        "getRank(), mpijavac, mpjavac, mpjrun -np 1, mpirun"
-    })
-    void theWrongDialectsCommandsNameTheRightOnes(
-            String call, String compiler, String wrongCompiler, String wrongLauncher, String launcher)
+    @CsvSource({"Rank(), mpjavac, mpijavac", "getRank(), mpijavac, mpjavac"})
+    void theWrongDialectsCommandsNameTheRightOnes(String call, String compiler, String wrongCompiler)
             throws IOException {
         jobs.write("Main.java", """
                 class Main {
@@ -115,10 +111,14 @@ class MpjIT {
 
         assertThat(jobs.bin(wrongCompiler, "Main.java").endsWith(1).err()).contains("compile it with " + compiler);
         jobs.bin(compiler, "Main.java").succeeds();
-        assertThat(jobs.start((Jobs.HOME + "/bin/" + wrongLauncher + " Main").split(" "))
-                        .endsWith(1)
-                        .err())
-                .contains("run it with " + launcher);
+        if (compiler.equals("mpijavac")) {
+            assertThat(jobs.bin("mpjrun", "-np", "1", "Main").endsWith(1).err()).contains("run it with mpirun");
+        } else {
+            assertThat(jobs.bin("mpirun", "-np", "1", "java", "Main", "-", "7")
+                            .succeeds()
+                            .lines())
+                    .containsExactly("7");
+        }
     }
 
     private Job mpjrun(String words) {

@@ -47,7 +47,7 @@ class SimulatorTest {
             long seed = FIRST_SEED;
             do {
                 simulator.run(seed++);
-            } while (tally.get(Tally.CRASHES) < CRASHES);
+            } while (tally.get(Tally.CRASHES) < CRASHES || awaitsRareCase(tally));
             System.out.println("Simulated seeds " + FIRST_SEED + " to " + (seed - 1) + ":\n" + tally);
             assertThat(CRASHES < USUAL_CRASHES ? List.<String>of() : COVERAGE)
                     .allMatch(what -> tally.get(what) > 0, "has happened");
@@ -65,5 +65,12 @@ class SimulatorTest {
             }
             assertThat(runs).doesNotHaveDuplicates();
         }
+    }
+
+    /** A few jobs account for all of some cases, and any change moves them to other seeds. */
+    private static boolean awaitsRareCase(Tally tally) {
+        return CRASHES >= USUAL_CRASHES
+                && tally.get(Tally.CRASHES) < 4 * CRASHES
+                && COVERAGE.stream().anyMatch(what -> tally.get(what) == 0);
     }
 }

@@ -49,6 +49,16 @@ final class SharedFile {
         return map(path, file, bytes);
     }
 
+    /** Lengthens a file as {@link #create} would, and returns whether the system has let it. */
+    static boolean mayReach(Path path, int bytes) {
+        try (FileChannel file = open(path)) {
+            UninterruptibleFiles.allocate(file, bytes - Long.BYTES, Long.BYTES);
+            return true;
+        } catch (IOException refused) {
+            return false;
+        }
+    }
+
     /** Maps the whole of another process's file; null if that does not exist. */
     static @Nullable SharedFile find(Path path) {
         try {

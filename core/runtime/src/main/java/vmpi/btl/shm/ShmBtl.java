@@ -14,8 +14,9 @@ import vmpi.name.SharedFileNames;
 /** Makes rings to the peers that this rank sends to, and picks up the rings that peers have made to it. */
 final class ShmBtl implements Btl {
     /** The address space of an arena, which every reader maps. */
-    private static final int LEAST_ARENA_BYTES = 32 << 20;
+    private static final int USUAL_ARENA_BYTES = 32 << 20;
 
+    private static final int SMALLEST_ARENA_BYTES = 8 << 20;
     private static final int MOST_ARENA_BYTES = 768 << 20;
 
     private final Path folder;
@@ -31,13 +32,20 @@ final class ShmBtl implements Btl {
     ShmBtl(Path folder, Context context) {
         this.folder = folder;
         this.context = context;
-        long wanted = LEAST_ARENA_BYTES + 2 * Math.min(context.backlogBytes(), MOST_ARENA_BYTES);
-        this.arenaBytes = BitUtil.align((int) Math.min(wanted, MOST_ARENA_BYTES), SharedFile.PAGE);
-        this.file = SharedFile.create(
-                fileOf(context.self(), context.incarnation()),
-                SharedFile.PAGE,
-                Inbox.BYTES + 2 * arenaBytes + SharedFile.PAGE);
+        long wanted = USUAL_ARENA_BYTES + 2 * Math.min(context.backlogBytes(), MOST_ARENA_BYTES);
+        Path own = fileOf(context.self(), context.incarnation());
+        long bytes = Math.min(wanted, MOST_ARENA_BYTES);
+        // The file is sparse, but a limit on the size of files counts all of it.
+        while (bytes > SMALLEST_ARENA_BYTES && !SharedFile.mayReach(own, fileBytes(bytes))) {
+            bytes /= 2;
+        }
+        this.arenaBytes = BitUtil.align((int) bytes, SharedFile.PAGE);
+        this.file = SharedFile.create(own, SharedFile.PAGE, fileBytes(bytes));
         this.inbox = new Inbox(file);
+    }
+
+    private static int fileBytes(long arenaBytes) {
+        return Inbox.BYTES + 2 * BitUtil.align((int) arenaBytes, SharedFile.PAGE) + SharedFile.PAGE;
     }
 
     @Override

@@ -208,7 +208,8 @@ final class TailRing {
 
     /** Whether a committed entry that a running process has written is still there, for {@link #copyBody}. */
     boolean holds(long position) {
-        int block = findWritten(position);
+        // A log that is read through its daemon has no blocks, even once its rank has moved to this host.
+        int block = blocks == 0 ? -1 : findWritten(position);
         return block >= 0 && position - start(block) < blockBytes;
     }
 
