@@ -57,7 +57,7 @@ class HostsIT {
                         "0/4 0,4,0,2" + rest + " [a 'b' \"$c\"]", "1/4 1,4,0,1" + rest + " [a 'b' \"$c\"]",
                         "2/4 2,4,1,2" + rest + " [a 'b' \"$c\"]",
                                 "3/4 3,4,0,1 null " + jobs.folder().getFileName() + " []");
-        assertThat(job.err()).hasLineCount(4).contains("rank 2 runs on a, bound to processors ", "rank 3 runs on b");
+        assertThat(job.err()).hasLineCount(4).contains("rank 2 runs on A, bound to processors ", "rank 3 runs on b");
     }
 
     @Test

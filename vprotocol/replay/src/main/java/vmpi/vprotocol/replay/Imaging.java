@@ -254,7 +254,7 @@ final class Imaging implements Images.Keeper {
         quickTries = 0;
         grown = false;
         dueNs = timer.nowNs() + (intervalIsSet ? intervalNs : Math.max(intervalNs, COST_FACTOR * costNs));
-        log.quota().afterWriting(growth.next(costNs, savesAreLight, log.writtenBytes()), () -> {
+        log.quota().afterWriting(growth.next(costNs, savesAreLight), () -> {
             grown = true;
             images.wakeAfter(0);
             if (!hasSavePoints
