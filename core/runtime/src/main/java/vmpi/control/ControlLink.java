@@ -10,9 +10,9 @@ import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
-import java.nio.channels.SocketChannel;
 import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;
+import vmpi.net.Link;
 
 /**
  * One end of the connection between a rank and its daemon, or a daemon and {@code mpirun}. Each frame is a 32-bit length and one message. It never
@@ -24,16 +24,16 @@ public final class ControlLink<I, O> {
 
     private static final int LONGEST_FRAME = 16 << 20;
 
-    private final SocketChannel channel;
+    private final Link link;
     private final Class<I> incoming;
     private final ArrayDeque<ByteBuffer> unsent = new ArrayDeque<>();
     private final ByteBuffer length = ByteBuffer.allocate(Integer.BYTES);
     private @Nullable ByteBuffer frame;
 
-    public ControlLink(SocketChannel channel, Class<I> incoming, Selector selector) throws IOException {
-        this.channel = channel;
+    public ControlLink(Link link, Class<I> incoming, Selector selector) throws IOException {
+        this.link = link;
         this.incoming = incoming;
-        channel.configureBlocking(false).register(selector, SelectionKey.OP_READ);
+        link.channel().configureBlocking(false).register(selector, SelectionKey.OP_READ);
     }
 
     /** Queues a message for {@link #flush}. */
@@ -52,11 +52,12 @@ public final class ControlLink<I, O> {
     public synchronized boolean flush() {
         try {
             for (ByteBuffer first; (first = unsent.peek()) != null; unsent.remove()) {
-                channel.write(first);
+                link.write(first);
                 if (first.hasRemaining()) {
                     return false;
                 }
             }
+            return link.flush();
         } catch (IOException gone) {
             unsent.clear();
         }
@@ -85,15 +86,11 @@ public final class ControlLink<I, O> {
     }
 
     public void close() {
-        try {
-            channel.close();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        link.close();
     }
 
     private boolean fill(ByteBuffer buffer) throws IOException {
-        if (channel.read(buffer) < 0) {
+        if (link.read(buffer) < 0) {
             throw new EOFException();
         }
         return !buffer.hasRemaining();

@@ -10,6 +10,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
+import vmpi.net.Link;
 
 /** A rank's connection to {@code mpirun}, with the thread that listens on it. The process does not outlive it. */
 final class Uplink {
@@ -25,7 +26,7 @@ final class Uplink {
     Uplink(Path sessionFolder) throws IOException {
         selector = Selector.open();
         link = new ControlLink<>(
-                SocketChannel.open(UnixDomainSocketAddress.of(sessionFolder.resolve(ControlLink.SOCKET))),
+                Link.plain(SocketChannel.open(UnixDomainSocketAddress.of(sessionFolder.resolve(ControlLink.SOCKET)))),
                 Notice.class,
                 selector);
     }

@@ -29,10 +29,16 @@ import vmpi.timer.AwakeTime;
  */
 public final class Connection implements AutoCloseable {
     private static final long SLICE_MS = 50;
+    private static final int MOST_TRIES = 8;
     private static final int BUFFER_BYTES = 64 << 10;
     private static final Duration FIRST_TRY = Duration.ofSeconds(1);
 
     private final SocketChannel channel;
+    private Link link;
+
+    /** The keys for sending and receiving, until the link uses them. */
+    private @Nullable List<byte[]> keys;
+
     private final Selector selector = Selector.open();
     private final SelectionKey key;
     private final AwakeTime waited = new AwakeTime(0);
@@ -45,10 +51,11 @@ public final class Connection implements AutoCloseable {
         this.channel = channel.setOption(StandardSocketOptions.TCP_NODELAY, true);
         this.key = channel.configureBlocking(false).register(selector, 0);
         this.patienceNs = patience.toNanos();
+        this.link = Link.plain(channel);
     }
 
     /**
-     * Connects to a {@link PortListener}, at the first of its addresses at which it proves the secret.
+     * Connects to a {@link PortListener}, at the first of its addresses at which it proves the secret. What follows is sealed.
      *
      * @param patience how long the other end may stay silent, now and later
      * @param pointless ends any wait, now and later, once it is true
@@ -60,20 +67,56 @@ public final class Connection implements AutoCloseable {
         // An address that swallows packets must not hold up the one after it for long.
         for (Duration limit : candidates.size() > 1 ? List.of(FIRST_TRY, patience) : List.of(patience)) {
             for (InetSocketAddress candidate : candidates) {
-                Connection connection = new Connection(SocketChannel.open(), limit);
                 try {
-                    connection.pointless = pointless;
-                    connection.connect(candidate);
-                    connection.setPatience(patience);
-                    secret.introduce(connection);
-                    return connection;
+                    return open(candidate, limit, secret, patience, pointless);
                 } catch (IOException e) {
-                    connection.close();
                     failure = new IOException(candidate.getHostString() + ": " + reason(e), e);
                 }
             }
         }
         throw failure;
+    }
+
+    /** A listener that is beset by strangers hangs up on one that is slow to answer, so that is tried again. */
+    private static Connection open(
+            InetSocketAddress address, Duration toConnect, Secret secret, Duration patience, BooleanSupplier pointless)
+            throws IOException {
+        for (int tries = 1; ; tries++) {
+            Connection connection = new Connection(SocketChannel.open(), toConnect);
+            boolean connected = false;
+            try {
+                connection.pointless = pointless;
+                connection.connect(address);
+                connected = true;
+                connection.setPatience(patience);
+                secret.introduce(connection);
+                return connection;
+            } catch (IOException e) {
+                connection.close();
+                if (!connected || e instanceof SocketTimeoutException || tries == MOST_TRIES) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    /** Seals all that follows. The ciphers take a while to load, so that waits until they are needed. */
+    void useKeys(byte[] sending, byte[] receiving) {
+        keys = List.of(sending, receiving);
+    }
+
+    /** What follows is not sealed. Both ends must call it at the same point, when each has read all that the other has sent. */
+    public void unseal() {
+        link = Link.plain(channel);
+        keys = null;
+    }
+
+    private Link link() {
+        if (keys != null) {
+            link = new SealedLink(channel, new Seal(keys.get(0)), new Seal(keys.get(1)));
+            keys = null;
+        }
+        return link;
     }
 
     public static String reason(IOException e) {
@@ -95,10 +138,8 @@ public final class Connection implements AutoCloseable {
     }
 
     public void write(ByteBuffer bytes) throws IOException {
-        while (bytes.hasRemaining()) {
-            if (channel.write(bytes) == 0) {
-                await(SelectionKey.OP_WRITE);
-            }
+        for (link().write(bytes); !link.flush() || bytes.hasRemaining(); link.write(bytes)) {
+            await(SelectionKey.OP_WRITE);
         }
     }
 
@@ -117,10 +158,10 @@ public final class Connection implements AutoCloseable {
         return out;
     }
 
-    /** Hands over the channel, which does not block. */
-    public SocketChannel detach() {
+    /** Hands over the link. */
+    public Link detach() {
         CloseHelper.quietClose(selector);
-        return channel;
+        return link();
     }
 
     @Override
@@ -135,7 +176,7 @@ public final class Connection implements AutoCloseable {
     }
 
     private void readSome(ByteBuffer bytes) throws IOException {
-        for (int count; (count = channel.read(bytes)) <= 0; await(SelectionKey.OP_READ)) {
+        for (int count; (count = link().read(bytes)) <= 0; await(SelectionKey.OP_READ)) {
             if (count < 0) {
                 throw new EOFException();
             }

@@ -9,6 +9,11 @@ public interface Network {
     Setting<Duration> TIMEOUT =
             Setting.duration("mpi.host.timeout", "10s", "A host that stays silent for this long is lost.");
 
+    Setting<Boolean> ENCRYPT = Setting.flag(
+            "mpi.btl.tcp.encrypt",
+            true,
+            "Encrypt the messages between hosts. Commands, output, logs and checkpoints always are.");
+
     Secret secret();
 
     Settings settings();

@@ -29,6 +29,7 @@ import vmpi.it.StoredSample;
 import vmpi.mca.Settings;
 import vmpi.memory.FileRemoval;
 import vmpi.memory.Region;
+import vmpi.net.Link;
 import vmpi.vprotocol.copy.Copier;
 import vmpi.vprotocol.copy.Replica;
 import vmpi.vprotocol.file.FileDisk;
@@ -49,7 +50,7 @@ class MutatedWiresTest {
     void controlMessages() throws IOException {
         try (Selector selector = Selector.open()) {
             byte[] valid = record(channel -> {
-                ControlLink<Report, Notice> link = new ControlLink<>(channel, Report.class, selector);
+                ControlLink<Report, Notice> link = new ControlLink<>(Link.plain(channel), Report.class, selector);
                 link.send(new Notice.Layout(new int[] {0, 1}, new String[] {"a", "b"}, "b"));
                 link.send(new Notice.Welcome(
                         1,
@@ -68,7 +69,7 @@ class MutatedWiresTest {
                 link.flush();
             });
             drive(valid, channel -> {
-                ControlLink<Notice, Report> link = new ControlLink<>(channel, Notice.class, selector);
+                ControlLink<Notice, Report> link = new ControlLink<>(Link.plain(channel), Notice.class, selector);
                 selector.selectNow();
                 for (int taken = 0; taken < 3; ) {
                     taken += link.receive() == null ? 0 : 1;
@@ -81,14 +82,14 @@ class MutatedWiresTest {
     void fragments() throws IOException {
         FragmentPool pool = new FragmentPool(FragmentSizes.of(Settings.DEFAULTS));
         byte[] valid = record(channel -> {
-            FrameStream stream = new FrameStream(channel, pool);
+            FrameStream stream = new FrameStream(Link.plain(channel), pool);
             for (int length : new int[] {3, 100, 5000}) {
                 stream.write(pool.user().pointAt(Region.of(new byte[length])));
             }
             stream.flush();
         });
         drive(valid, channel -> {
-            FrameStream stream = new FrameStream(channel, pool);
+            FrameStream stream = new FrameStream(Link.plain(channel), pool);
             for (int taken = 0; taken < 3; taken++) {
                 while (!stream.hasFrame()) {
                     stream.fill((peer, fragment) -> {}, 0);

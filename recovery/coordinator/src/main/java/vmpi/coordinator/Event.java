@@ -52,4 +52,7 @@ public sealed interface Event {
     record InputTaken(int peer) implements Event {}
 
     record Alive() implements Event {}
+
+    /** The daemon has been sent SIGTERM, so its host may soon be gone. */
+    record Leaving() implements Event {}
 }

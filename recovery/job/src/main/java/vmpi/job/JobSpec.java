@@ -30,7 +30,7 @@ public record JobSpec(List<Program> programs, Map<String, String> properties, Se
      *
      * @param ranks 0 until the slots have been counted
      * @param exports variables for its ranks, on top of their host's environment
-     * @param hosts as the lines of a hostfile; empty for the Slurm allocation, or else this host
+     * @param hosts as the lines of a hostfile; empty for the scheduler's allocation, or else this host
      */
     public record Program(
             List<String> command, int ranks, Path workingFolder, Map<String, String> exports, String hosts) {

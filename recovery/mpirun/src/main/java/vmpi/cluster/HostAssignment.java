@@ -2,12 +2,14 @@ package vmpi.cluster;
 
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import vmpi.control.Notice;
@@ -17,6 +19,7 @@ import vmpi.mca.ConfigurationException;
 import vmpi.mca.Setting;
 import vmpi.mca.Settings;
 import vmpi.name.Directory;
+import vmpi.place.BatchSystem;
 import vmpi.place.Binding;
 import vmpi.place.HostLists;
 import vmpi.place.Mapping;
@@ -52,24 +55,8 @@ public final class HostAssignment {
      *
      * @param gone hosts that are known not to answer, and are left out
      */
-    public JobSpec place(JobSpec spec, Set<String> gone) {
-        List<List<Slots>> lists = hostsOf(spec, gone);
-        Set<String> named = new LinkedHashSet<>();
-        lists.forEach(list -> list.forEach(slots -> named.add(slots.host())));
-        if (!named.equals(Set.of(ClusterHost.HERE)) && !fitsHere(spec, lists)) {
-            Map<String, String> failures = hosts.start(named);
-            if (!failures.isEmpty()) {
-                throw new ConfigurationException(
-                        failures.entrySet().stream()
-                                .map(failure ->
-                                        "cannot start on host " + failure.getKey() + ": " + failure.getValue() + ".")
-                                .collect(
-                                        Collectors.joining(
-                                                "\n",
-                                                "",
-                                                "\nEach host needs a login without a password, and Java and vmpi at the same paths as here.")));
-            }
-        }
+    public JobSpec place(JobSpec spec, Set<String> gone, Consumer<String> notes) {
+        List<List<Slots>> lists = start(spec, hostsOf(spec, gone), notes);
         RankMapper mapper = mapper(spec);
         List<JobSpec.Program> programs = new ArrayList<>();
         for (int i = 0; i < lists.size(); i++) {
@@ -219,6 +206,50 @@ public final class HostAssignment {
         }
     }
 
+    /** Returns the lists without the hosts that cannot be started, if the job can do without those. */
+    private List<List<Slots>> start(JobSpec spec, List<List<Slots>> lists, Consumer<String> notes) {
+        Set<String> named = new LinkedHashSet<>();
+        lists.forEach(list -> list.forEach(slots -> named.add(slots.host())));
+        Map<String, String> failures =
+                named.equals(Set.of(ClusterHost.HERE)) || fitsHere(spec, lists) ? Map.of() : hosts.start(named);
+        if (failures.isEmpty()) {
+            return lists;
+        }
+        List<List<Slots>> rest = lists.stream()
+                .map(list -> list.stream()
+                        .filter(slots -> !failures.containsKey(slots.host()))
+                        .toList())
+                .toList();
+        String reasons = failures.entrySet().stream()
+                .map(failure -> "cannot start on host " + failure.getKey() + ": " + failure.getValue() + ".\n")
+                .collect(Collectors.joining());
+        if (!haveRoom(spec, rest)) {
+            throw new ConfigurationException(reasons
+                    + "The job starts without a host only if -np is given, and the others have that many slots. "
+                    + "Each host needs a login without a password, and Java and vmpi at the same paths as here.");
+        }
+        notes.accept(reasons + "The other hosts have room for all ranks, so the job starts without "
+                + String.join(", ", failures.keySet()) + ".");
+        return rest;
+    }
+
+    private boolean haveRoom(JobSpec spec, List<List<Slots>> lists) {
+        RankMapper mapper = mapper(spec);
+        Map<String, Integer> taken = new HashMap<>();
+        for (int i = 0; i < lists.size(); i++) {
+            int left = spec.programs().get(i).ranks();
+            for (Slots host : HostLists.merge(lists.get(i))) {
+                int count = Math.max(0, Math.min(left, mapper.share(host) - taken.getOrDefault(host.host(), 0)));
+                taken.merge(host.host(), count, Integer::sum);
+                left -= count;
+            }
+            if (left > 0 || spec.programs().get(i).ranks() == 0) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     /** Whether the job is known to stay on this host, whatever size the others have. */
     private boolean fitsHere(JobSpec spec, List<List<Slots>> lists) {
         RankMapper mapper = mapper(spec);
@@ -246,7 +277,7 @@ public final class HostAssignment {
         List<List<Slots>> lists = new ArrayList<>();
         for (JobSpec.Program program : spec.programs()) {
             List<Slots> listed = program.hosts().isEmpty()
-                    ? HostLists.ofSlurm(System.getenv())
+                    ? BatchSystem.allocation(System.getenv())
                     : HostLists.ofText(program.hosts(), "the job's hosts");
             List<Slots> usable = listed.stream()
                     .map(line -> line.named(spellings.computeIfAbsent(line.host(), HostNames::canonical)))

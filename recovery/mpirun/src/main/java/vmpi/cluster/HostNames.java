@@ -18,9 +18,7 @@ final class HostNames {
         String host = name.substring(name.indexOf('@') + 1);
         boolean here = isHere(host, ThisHost.name(), HostNames::leadsHere)
                 || host.equals(System.getenv("SLURMD_NODENAME"))
-                || (host.matches("[\\d.]+")
-                        && ownAddresses()
-                                .anyMatch(address -> address.getHostAddress().equals(host)));
+                || (host.matches("[\\d.]+|.*:.*") && isOwnAddress(host));
         return here ? ClusterHost.HERE : name;
     }
 
@@ -32,6 +30,15 @@ final class HostNames {
         String shortName = own.replaceFirst("\\..*", "");
         return Stream.of("localhost", "localhost.localdomain", own, shortName).anyMatch(name::equalsIgnoreCase)
                 || (name.regionMatches(true, 0, shortName + ".", 0, shortName.length() + 1) && leadsHere.test(name));
+    }
+
+    private static boolean isOwnAddress(String literal) {
+        try {
+            InetAddress address = InetAddress.getByName(literal);
+            return ownAddresses().anyMatch(address::equals);
+        } catch (UnknownHostException e) {
+            return false;
+        }
     }
 
     private static boolean leadsHere(String name) {

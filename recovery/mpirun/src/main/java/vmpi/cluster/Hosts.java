@@ -1,6 +1,9 @@
 package vmpi.cluster;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collection;
@@ -9,7 +12,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.TreeMap;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -44,7 +50,13 @@ public final class Hosts implements AutoCloseable {
     private final LocalNode local = new LocalNode();
     private final List<ClusterHost> all = new CopyOnWriteArrayList<>();
     private final Settings settings;
-    private final Map<String, Integer> ports = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    private final RemoteCommand command;
+    private final LostFolders lostFolders;
+
+    /** Those that get heartbeats, from the moment that they have started. */
+    private final List<RemoteNode> nodes = new CopyOnWriteArrayList<>();
+
+    private final Queue<String> complaints = new ConcurrentLinkedQueue<>();
     private final Duration timeout;
     private final HostTimeouts timeouts;
 
@@ -60,11 +72,14 @@ public final class Hosts implements AutoCloseable {
 
     public Hosts(JobSpec spec, boolean countCores) throws IOException {
         this.settings = spec.settings();
+        Map<String, Integer> ports = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         spec.programs()
                 .forEach(program -> HostLists.ofText(program.hosts(), "the job's hosts")
                         .forEach(line -> ports.merge(line.host(), line.port(), Math::max)));
         this.timeout = settings.get(Network.TIMEOUT);
         this.timeouts = new HostTimeouts(all, timeout);
+        this.command = RemoteCommand.choose(settings, ports);
+        this.lostFolders = new LostFolders(command, timeout.multipliedBy(3));
         all.add(new ClusterHost(ClusterHost.HERE, local, local.describe(countCores)));
     }
 
@@ -121,10 +136,26 @@ public final class Hosts implements AutoCloseable {
                             .ifPresent(this::requireDead);
                 }
                 host.lost = true;
+                nodes.remove(host.node);
                 host.node.close();
                 handler.accept(host, failure);
+                lostFolders.add(host);
             }
         }
+    }
+
+    /** Hands over what the scheduler's commands have printed. */
+    public void takeComplaints(Consumer<String> user) {
+        for (String line; (line = complaints.poll()) != null; ) {
+            user.accept(line);
+        }
+    }
+
+    /** Removes, at the end of a job that has succeeded, what lost hosts still hold. Returns the folders that it could not. */
+    public List<String> clearLostHosts() {
+        return lostFolders.finish().stream()
+                .map(host -> host.name + ":" + host.logFolder)
+                .toList();
     }
 
     /** Sets where the user is told that the job waits for the network. */
@@ -196,6 +227,7 @@ public final class Hosts implements AutoCloseable {
         if (server != null) {
             server.close();
         }
+        lostFolders.close();
         all.forEach(host -> host.node.close());
     }
 
@@ -213,26 +245,28 @@ public final class Hosts implements AutoCloseable {
 
     /** Starts daemons side by side. Returns why each that has not started has failed. */
     public Map<String, String> start(Collection<String> names) {
+        List<String> wanted =
+                names.stream().filter(name -> find(name).isEmpty()).toList();
         Map<String, String> failures = new LinkedHashMap<>();
-        Map<String, RemoteShell> shells = new LinkedHashMap<>();
-        long startedNs = System.nanoTime();
-        for (String name : names) {
-            try {
-                if (find(name).isEmpty() && !shells.containsKey(name)) {
-                    shells.put(name, new RemoteShell(name, ports.getOrDefault(name, 0), settings, secret()));
-                }
-            } catch (IOException e) {
-                failures.put(name, Connection.reason(e));
-            }
+        if (wanted.isEmpty()) {
+            return failures;
         }
-        shells.forEach((name, shell) -> {
-            try {
-                connect(name, shell, shell.address(startedNs));
-            } catch (IOException e) {
-                shell.close(startedNs);
-                failures.put(name, Connection.reason(e));
-            }
-        });
+        startHeartbeats();
+        new DaemonStarter(command, settings, secret(), local.selector(), complaints::add)
+                .startAll(wanted, started -> nodes.add(started.node()))
+                .forEach((name, start) -> {
+                    try {
+                        DaemonStarter.Started started = start.join();
+                        ClusterHost host = new ClusterHost(name, started.node(), started.ready());
+                        host.address = started.address();
+                        all.add(host);
+                    } catch (CompletionException e) {
+                        if (!(e.getCause() instanceof UncheckedIOException failure)) {
+                            throw e;
+                        }
+                        failures.put(name, Connection.reason(requireNonNull(failure.getCause())));
+                    }
+                });
         return failures;
     }
 
@@ -264,17 +298,13 @@ public final class Hosts implements AutoCloseable {
         here().address = server.address();
     }
 
-    private void connect(String name, RemoteShell shell, String address) throws IOException {
-        RemoteNode node = new RemoteNode(shell, address, secret(), timeout, local.selector());
-        ClusterHost host = new ClusterHost(name, node, node.await(Event.Ready.class));
-        host.address = address;
-        all.add(host);
+    private void startHeartbeats() {
         if (heartbeats == null) {
             // Heartbeats have their own thread, since the main one may be held up by its output for any time.
             long beatMs = Math.max(1, timeout.toMillis() / 2);
             heartbeats = Executors.newSingleThreadScheduledExecutor();
             var unused = heartbeats.scheduleWithFixedDelay(
-                    () -> remotes().forEach(each -> each.order(suspended ? new Order.Suspend() : new Order.Alive())),
+                    () -> nodes.forEach(each -> each.order(suspended ? new Order.Suspend() : new Order.Alive())),
                     beatMs,
                     beatMs,
                     TimeUnit.MILLISECONDS);

@@ -14,11 +14,13 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
-import vmpi.control.ControlLink;
+import org.jspecify.annotations.Nullable;
 import vmpi.coordinator.Event;
 import vmpi.coordinator.Order;
 import vmpi.net.Connection;
+import vmpi.net.Link;
 import vmpi.net.Secret;
+import vmpi.node.DaemonLink;
 import vmpi.node.HostNode;
 import vmpi.timer.AwakeTime;
 import vmpi.vprotocol.remote.Service;
@@ -29,7 +31,9 @@ final class RemoteNode implements HostNode {
     private static final long PAUSE_NS = TimeUnit.MILLISECONDS.toNanos(2);
 
     private final RemoteShell shell;
-    private final ControlLink<Event, Order> link;
+    private final DaemonLink<Event, Order> link;
+    private final String address;
+    private final Secret secret;
     private final Duration timeout;
     private final Queue<Event> deferred = new ArrayDeque<>();
     private final Map<Integer, Input> inputs = new HashMap<>();
@@ -38,9 +42,9 @@ final class RemoteNode implements HostNode {
             throws IOException {
         this.shell = shell;
         this.timeout = timeout;
-        Connection connection = Connection.open(address, secret, timeout, () -> false);
-        connection.write(ByteBuffer.wrap(new byte[] {Service.CONTROL}));
-        this.link = new ControlLink<>(connection.detach(), Event.class, selector);
+        this.address = address;
+        this.secret = secret;
+        this.link = new DaemonLink<>(connect(), Event.class, selector);
     }
 
     /** Any thread may call it. */
@@ -62,7 +66,7 @@ final class RemoteNode implements HostNode {
         link.flush();
         int count = 0;
         for (Event event;
-                count < MOST_EVENTS && (event = deferred.isEmpty() ? link.receive() : deferred.remove()) != null;
+                count < MOST_EVENTS && (event = deferred.isEmpty() ? receive() : deferred.remove()) != null;
                 count++) {
             if (event instanceof Event.InputTaken taken && inputs.containsKey(taken.peer())) {
                 inputs.get(taken.peer()).room.release();
@@ -80,7 +84,7 @@ final class RemoteNode implements HostNode {
                 silence.elapsedNs(System.nanoTime()) < timeout.toNanos();
                 LockSupport.parkNanos(PAUSE_NS)) {
             link.flush();
-            for (Event event; (event = link.receive()) != null; silence.restart(System.nanoTime())) {
+            for (Event event; (event = receive()) != null; silence.restart(System.nanoTime())) {
                 if (answer.isInstance(event)) {
                     return answer.cast(event);
                 } else if (event instanceof Event.Failed failed) {
@@ -98,7 +102,7 @@ final class RemoteNode implements HostNode {
             for (long startNs = System.nanoTime();
                     System.nanoTime() - startNs < timeout.toNanos();
                     LockSupport.parkNanos(PAUSE_NS)) {
-                for (Event event; (event = link.receive()) != null; ) {
+                for (Event event; (event = receive()) != null; ) {
                     deferred.add(event);
                 }
             }
@@ -118,6 +122,28 @@ final class RemoteNode implements HostNode {
         inputs.values().forEach(Input::end);
         link.close();
         shell.close(System.nanoTime());
+    }
+
+    /** Throws only if the daemon cannot be reached anew. */
+    private @Nullable Event receive() throws IOException {
+        try {
+            return link.receive();
+        } catch (IOException broken) {
+            link.close();
+            link.moveTo(connect());
+            return null;
+        }
+    }
+
+    private Link connect() throws IOException {
+        Connection connection = Connection.open(address, secret, timeout, () -> false);
+        try {
+            connection.write(ByteBuffer.wrap(new byte[] {Service.CONTROL}));
+        } catch (IOException e) {
+            connection.close();
+            throw e;
+        }
+        return connection.detach();
     }
 
     /** Sends a piece once the process has taken the one before. */

@@ -1,81 +1,110 @@
 package vmpi.cluster;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import java.io.BufferedReader;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.PrintStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import vmpi.error.Shell;
-import vmpi.mca.Setting;
 import vmpi.mca.Settings;
+import vmpi.memory.FileRemoval;
 import vmpi.net.Connection;
 import vmpi.net.Secret;
 import vmpi.node.Daemon;
 import vmpi.node.OwnJars;
-import vmpi.os.ProcessGroups;
 import vmpi.os.UserEnvironment;
 
-/** The {@code ssh} or {@code srun} that starts one host's {@link Daemon}, from the same paths as on this host. */
-public final class RemoteShell {
-    public static final Setting<String> AGENT = Setting.text(
-            "mpi.plm.rsh.agent",
-            "ssh",
-            "The command that runs another on a host. Unless set, it is srun inside a Slurm allocation.");
-    public static final Setting<String> ARGUMENTS =
-            Setting.text("mpi.plm.rsh.args", "", "More options for that command, such as -p 2222.");
-    public static final Setting<String> PREFIX = Setting.text(
-            "mpi.prefix",
-            "",
-            "A folder whose bin and lib come first in PATH and LD_LIBRARY_PATH on other hosts. Also --prefix.");
-    public static final Setting<Duration> LAUNCH_TIMEOUT =
-            Setting.duration("mpi.plm.timeout", "30s", "How long a host's daemon may take to start.");
-
-    public static final List<Setting<?>> SETTINGS = List.of(AGENT, ARGUMENTS, PREFIX, LAUNCH_TIMEOUT);
-
+/** The command that starts one host's {@link Daemon}, from the same paths as on this host, and what it prints. */
+final class RemoteShell {
+    private static final String LOGGED_IN = "vmpi-logged-in";
     private static final int REMEMBERED_LINES = 3;
+    private static final long LOOK_AGAIN_MS = 50;
+    private static final Pattern COMPLAINT = Pattern.compile("(srun|slurmstepd)\\S*: .*");
+
+    /** The host's own {@code TMPDIR}, which a scheduler may have made for the job; or else this host's, if it exists there. */
+    private static final String CHOOSE_TMPDIR =
+            "for t in \"$TMPDIR\" \"$1\" /tmp; do [ -d \"$t\" ] && [ -w \"$t\" ] && break; done; "
+                    + "j=$2; shift 2; set -- \"$j\" \"-Djava.io.tmpdir=$t\" \"$@\"; ";
 
     private final Process process;
-    private final CompletableFuture<String> address = new CompletableFuture<>();
     private final Duration timeout;
+    private final long startedNs = System.nanoTime();
+    private final CompletableFuture<Boolean> login = new CompletableFuture<>();
+    private final CompletableFuture<String> address = new CompletableFuture<>();
+    private final Deque<String> last = new ConcurrentLinkedDeque<>();
+    private final Consumer<String> complaints;
 
-    RemoteShell(String host, int port, Settings settings, Secret secret) throws IOException {
-        ProcessBuilder builder = new ProcessBuilder().redirectErrorStream(true);
-        UserEnvironment.restore(builder.environment());
-        boolean slurm = !settings.has(AGENT) && builder.environment().containsKey("SLURM_JOB_ID");
-        // These variables describe the whole allocation, and would contradict a step of one task.
-        builder.environment()
-                .keySet()
-                .removeIf(name -> name.matches("SLURM_(NTASKS.*|NPROCS|NNODES|DISTRIBUTION|CPU_BIND.*)"));
-        List<String> words = slurm ? srun(host, settings) : agent(host, port, settings);
-        timeout = settings.get(LAUNCH_TIMEOUT);
-        process = ProcessGroups.inOwnSession(builder.command(words)).start();
+    /** Where there are no streams, a private folder that both hosts see takes their place, until the daemon has started. */
+    private final @Nullable Path letterbox;
+
+    /** {@code complaints} is told, on any thread, what the scheduler's command has to say. */
+    RemoteShell(String host, RemoteCommand command, Settings settings, Secret secret, Consumer<String> complaints)
+            throws IOException {
+        this.complaints = complaints;
+        this.timeout = settings.get(RemoteCommand.LAUNCH_TIMEOUT);
+        this.letterbox = command.hasStreams()
+                ? null
+                : Files.createTempDirectory(
+                        Path.of(System.getenv().getOrDefault("HOME", System.getProperty("user.home"))), ".vmpi-");
+        String configuration = Daemon.configuration(secret, settings);
+        String script = "echo " + LOGGED_IN + "; " + paths(settings) + CHOOSE_TMPDIR + UserEnvironment.SET_ASIDE;
+        if (letterbox != null) {
+            String in = Shell.quote(
+                    Files.writeString(letterbox.resolve("in"), configuration).toString());
+            String out =
+                    Shell.quote(Files.writeString(letterbox.resolve("out"), "").toString());
+            // A network file system shows other hosts a line once the file has been closed.
+            script = "{ " + script + "; } <" + in
+                    + " 2>&1 | { trap '' TERM; while read -r line; do printf '%s\\n' \"$line\" 2>/dev/null >>" + out
+                    + "; done; }";
+        }
+        this.process = command.on(host, script, daemon()).start();
         Thread reader = new Thread(this::listen, "vmpi-shell");
         reader.setDaemon(true);
         reader.start();
         PrintStream input = new PrintStream(process.getOutputStream(), true, UTF_8);
-        input.print(Daemon.configuration(secret, settings));
+        input.print(letterbox == null ? configuration : "");
         input.flush();
     }
 
+    /** Returns once the login is over, however that has gone, or is taking too long to wait for. */
+    void awaitLogin(Duration patience) {
+        login.completeOnTimeout(false, patience.toMillis(), TimeUnit.MILLISECONDS)
+                .join();
+    }
+
     /** Waits for the daemon's address, and throws with the shell's last lines if there is none. */
-    String address(long startedNs) throws IOException {
+    String address() throws IOException {
         try {
-            return address.get(startedNs + timeout.toNanos() - System.nanoTime(), TimeUnit.NANOSECONDS);
-        } catch (ExecutionException e) {
-            throw new IOException(requireNonNull(e.getCause()).getMessage(), e);
-        } catch (TimeoutException | InterruptedException e) {
-            throw new IOException("its daemon has not started within " + LAUNCH_TIMEOUT.name(), e);
+            while (System.nanoTime() - startedNs < timeout.toNanos()) {
+                try {
+                    return address.get(LOOK_AGAIN_MS, TimeUnit.MILLISECONDS);
+                } catch (TimeoutException notYet) {
+                    readLetterbox();
+                }
+            }
+            throw new IOException("its daemon has not started within " + RemoteCommand.LAUNCH_TIMEOUT.name()
+                    + (last.isEmpty() ? "" : " (" + lastWords() + ")"));
+        } catch (ExecutionException | InterruptedException ended) {
+            readLetterbox();
+            throw new IOException(last.isEmpty() ? "its remote shell has ended without a message" : lastWords(), ended);
+        } finally {
+            Optional.ofNullable(letterbox).ifPresent(FileRemoval::deleteQuietly);
         }
     }
 
@@ -90,64 +119,52 @@ public final class RemoteShell {
         }
     }
 
-    /** A login script may print anything before the daemon does. */
     private void listen() {
-        Deque<String> last = new ArrayDeque<>();
         try (BufferedReader lines = process.inputReader(UTF_8)) {
             for (String line; (line = lines.readLine()) != null; ) {
-                if (line.startsWith(Daemon.ADDRESS_FOLLOWS)) {
-                    address.complete(
-                            line.substring(Daemon.ADDRESS_FOLLOWS.length()).strip());
-                } else if (!line.isBlank() && last.add(line.strip()) && last.size() > REMEMBERED_LINES) {
-                    last.remove();
-                }
+                onLine(line.strip());
             }
         } catch (IOException e) {
             last.add(Connection.reason(e));
         }
-        String words = String.join("; ", last).replaceFirst("\\.$", "");
-        address.completeExceptionally(
-                new IOException(words.isEmpty() ? "its remote shell has ended without a message" : words));
+        login.complete(false);
+        address.completeExceptionally(new EOFException());
     }
 
-    private static List<String> srun(String host, Settings settings) {
-        List<String> words = new ArrayList<>(List.of(
-                "srun",
-                "--nodes=1",
-                "--ntasks=1",
-                "--nodelist=" + host,
-                "--overlap",
-                "--whole",
-                "--cpu-bind=none",
-                "--mpi=none",
-                "--export=ALL"));
-        words.addAll(daemon(settings));
-        return words;
+    private void readLetterbox() throws IOException {
+        String text = letterbox == null ? "" : new String(Files.readAllBytes(letterbox.resolve("out")), UTF_8);
+        text.substring(0, text.lastIndexOf('\n') + 1).lines().forEach(this::onLine);
     }
 
-    /** As in Open MPI, the setting may list alternatives after colons; the first is taken. */
-    private static List<String> agent(String host, int port, Settings settings) {
-        String command = settings.get(AGENT).split("\\s+:\\s+", 2)[0] + " " + settings.get(ARGUMENTS);
-        List<String> words = new ArrayList<>(List.of(command.strip().split("\\s+")));
-        if (port != 0) {
-            words.addAll(List.of("-p", String.valueOf(port)));
+    /** A login script may print anything before the daemon does. */
+    private void onLine(String line) {
+        if (line.endsWith(LOGGED_IN)) {
+            login.complete(true);
+        } else if (line.startsWith(Daemon.ADDRESS_FOLLOWS)) {
+            address.complete(line.substring(Daemon.ADDRESS_FOLLOWS.length()));
+        } else if (!line.isEmpty() && !last.contains(line) && last.add(line) && last.size() > REMEMBERED_LINES) {
+            last.remove();
         }
-        if (Path.of(words.get(0)).endsWith("ssh")) {
-            words.addAll(List.of("-x", "-T", "-o", "BatchMode=yes", "-o", "ConnectTimeout=5"));
+        if (COMPLAINT.matcher(line).matches()) {
+            complaints.accept(line);
         }
-        words.addAll(List.of(host, "exec " + Shell.quote(daemon(settings))));
-        return words;
     }
 
-    private static List<String> daemon(Settings settings) {
-        String prefix = Shell.quote(settings.get(PREFIX));
-        String paths = "export PATH=" + prefix + "/bin:\"$PATH\" LD_LIBRARY_PATH=" + prefix
-                + "/lib\"${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}\"; ";
+    private String lastWords() {
+        return String.join("; ", last).replaceFirst("\\.$", "");
+    }
+
+    private static String paths(Settings settings) {
+        String prefix = Shell.quote(settings.get(RemoteCommand.PREFIX));
+        return settings.has(RemoteCommand.PREFIX)
+                ? "export PATH=" + prefix + "/bin:\"$PATH\" LD_LIBRARY_PATH=" + prefix
+                        + "/lib\"${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}\"; "
+                : "";
+    }
+
+    private static List<String> daemon() {
         return List.of(
-                "/bin/sh",
-                "-c",
-                (settings.has(PREFIX) ? paths : "") + UserEnvironment.SET_ASIDE,
-                "vmpi-daemon",
+                System.getProperty("java.io.tmpdir"),
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:+UseSerialGC",
                 "-XX:+PerfDisableSharedMem",

@@ -9,7 +9,7 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import vmpi.cluster.HostAssignment;
-import vmpi.cluster.RemoteShell;
+import vmpi.cluster.RemoteCommand;
 import vmpi.control.Dialect;
 import vmpi.coordinator.RecoveryPolicy;
 import vmpi.job.JobFolder;
@@ -18,6 +18,7 @@ import vmpi.mca.ConfigurationException;
 import vmpi.mca.Setting;
 import vmpi.mca.Settings;
 import vmpi.output.OutputSettings;
+import vmpi.place.HostLists;
 import vmpi.place.Mapping;
 import vmpi.rank.Catalog;
 import vmpi.timer.TimerComponent;
@@ -72,10 +73,11 @@ final class JobSettings {
                         Catalog.all(),
                         RecoveryPolicy.SETTINGS,
                         Mapping.SETTINGS,
-                        RemoteShell.SETTINGS,
+                        RemoteCommand.SETTINGS,
                         OutputSettings.ALL,
                         List.<Setting<?>>of(
                                 JobFolder.DIR,
+                                HostLists.DEFAULT_SLOTS,
                                 HostAssignment.COPIES,
                                 JobSpec.QUIET,
                                 OutputOptions.TAG,

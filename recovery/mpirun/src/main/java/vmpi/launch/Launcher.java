@@ -132,6 +132,7 @@ final class Launcher implements Driver, AutoCloseable {
     /** Returns whether more work is likely to be waiting. */
     private boolean cycle(long nowNs) throws IOException {
         input.takeNotes(controller::tell);
+        hosts.takeComplaints(controller::warn);
         input.takeFailure().ifPresent(failure -> controller.suspend(failure + "."));
         interruptions.advance(protection != null, nowNs);
         controller.beginCycle(nowNs);

@@ -17,7 +17,7 @@ import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import vmpi.cluster.RemoteShell;
+import vmpi.cluster.RemoteCommand;
 import vmpi.coordinator.RecoveryPolicy;
 import vmpi.job.JobSpec;
 import vmpi.mca.ConfigurationException;
@@ -50,7 +50,6 @@ final class McaParameters {
             "orte_xml_output", "0|false|no",
             "orte_fork_agent", "",
             "orte_launch_agent", "orted",
-            "orte_set_default_slots", "cores",
             "orte_default_dash_host", "",
             "mca_base_env_list_delimiter", ";",
             "rmaps_rank_file_physical", "0|false|no",
@@ -68,8 +67,9 @@ final class McaParameters {
         add(Binding.CPU_SET, "hwloc_base_cpu_list", "hwloc_base_cpu_set", "hwloc_default_cpu_list");
         add(Rankfile.FILE, "rmaps_rank_file_path", "orte_rankfile");
         add(HostLists.DEFAULT_FILE, "orte_default_hostfile", "prte_default_hostfile");
-        add(RemoteShell.AGENT, "orte_rsh_agent", "pls_rsh_agent", "plm_ssh_agent");
-        add(RemoteShell.ARGUMENTS, "plm_ssh_args");
+        add(HostLists.DEFAULT_SLOTS, "orte_set_default_slots", "prte_set_default_slots");
+        add(RemoteCommand.AGENT, "orte_rsh_agent", "pls_rsh_agent", "plm_ssh_agent");
+        add(RemoteCommand.ARGUMENTS, "plm_ssh_args");
         add(ENV_LIST, "mca_base_env_list");
         add(OutputOptions.TAG, "orte_tag_output");
         add(OutputSettings.TIMESTAMP, "orte_timestamp_output");
@@ -161,7 +161,7 @@ final class McaParameters {
             values.put(synonym.name(), value);
         } else if (JobSettings.declared().containsKey(Settings.nameOfMca(name))) {
             values.put(Settings.nameOfMca(name), value);
-        } else if (allowed == null && !name.equals("rmaps_base_oversubscribe")) {
+        } else if (allowed == null && !name.matches("rmaps_base_oversubscribe|(orte|prte)_keep_fqdn_hostnames")) {
             ignored.add(typed);
         }
     }

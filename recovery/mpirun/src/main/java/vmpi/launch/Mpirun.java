@@ -74,7 +74,9 @@ public final class Mpirun {
         try (Hosts hosts = new Hosts(spec, needsCores(spec))) {
             HostAssignment assignment = new HostAssignment(hosts);
             JobSpec placed = assignment.place(
-                    spec, record == null ? Set.of() : startHostsWithLogs(record, hosts, options, console));
+                    spec,
+                    record == null ? Set.of() : startHostsWithLogs(record, hosts, options, console),
+                    console::tell);
             if (!options.run().beforeLaunch(hosts, assignment)) {
                 return 0;
             }

@@ -14,6 +14,7 @@ import picocli.CommandLine.Option;
 import vmpi.job.JobSpec;
 import vmpi.mca.ConfigurationException;
 import vmpi.mca.Settings;
+import vmpi.place.BatchSystem;
 import vmpi.place.Binding;
 import vmpi.place.HostLists;
 import vmpi.place.Mapping;
@@ -64,7 +65,7 @@ final class PlacementOptions {
 
     /** Outside an allocation, a program that names no hosts runs on those of the others. */
     static List<JobSpec.Program> shareHosts(List<JobSpec.Program> programs) {
-        if (programs.size() == 1 || !HostLists.ofSlurm(System.getenv()).isEmpty()) {
+        if (programs.size() == 1 || !BatchSystem.allocation(System.getenv()).isEmpty()) {
             return programs;
         }
         String all = programs.stream()
@@ -87,7 +88,7 @@ final class PlacementOptions {
         String file = settings.get(Rankfile.FILE);
         for (JobSpec.Program program : programs) {
             List<Slots> listed = program.hosts().isEmpty()
-                    ? HostLists.ofSlurm(System.getenv())
+                    ? BatchSystem.allocation(System.getenv())
                     : HostLists.ofText(program.hosts(), "the job's hosts");
             List<Slots> lines = file.isEmpty() ? listed : Rankfile.read(Path.of(file), HostLists.merge(listed));
             String source = file.isEmpty() ? program.hosts() : file;

@@ -17,6 +17,7 @@ import vmpi.name.Directory;
 import vmpi.node.JavaLine;
 import vmpi.os.Executables;
 import vmpi.os.UserEnvironment;
+import vmpi.place.BatchSystem;
 import vmpi.place.HostLists;
 import vmpi.place.Slots;
 import vmpi.place.TypedFile;
@@ -29,7 +30,7 @@ final class ProgramOptions {
     @Option(
             names = {"-H", "--host"},
             paramLabel = "A,B:2",
-            description = "The hosts, with their slots. Default: the Slurm allocation, or this host.")
+            description = "The hosts, with their slots. Default: the scheduler's allocation, or this host.")
     private List<String> hosts = new ArrayList<>();
 
     @Option(
@@ -73,12 +74,7 @@ final class ProgramOptions {
                 notes);
         export(outer.exports, variables, notes);
         export(exports, variables, notes);
-        return new JobSpec.Program(
-                located(command),
-                ranks,
-                folder(outer),
-                variables,
-                hostsText(outer, settings.get(HostLists.DEFAULT_FILE)));
+        return new JobSpec.Program(located(command), ranks, folder(outer), variables, hostsText(outer, settings));
     }
 
     /** Variables and hosts that are given now win over the recorded ones. */
@@ -90,7 +86,7 @@ final class ProgramOptions {
                 recorded.ranks(),
                 recorded.workingFolder(),
                 variables,
-                namesHosts() ? hostsText(this, "") : recorded.hosts());
+                namesHosts() ? hostsText(this, Settings.DEFAULTS) : recorded.hosts());
     }
 
     void requireSameJob(JobSpec recorded) {
@@ -124,9 +120,14 @@ final class ProgramOptions {
     }
 
     /** With both, {@code --host} gives the hosts and slots, and the hostfile their logins and limits. */
-    private String hostsText(ProgramOptions outer, String defaultFile) {
+    private String hostsText(ProgramOptions outer, Settings settings) {
         Path file = hostfile == null ? outer.hostfile : hostfile;
-        List<Slots> listed = file == null ? defaultHosts(defaultFile) : HostLists.ofFile(file);
+        List<Slots> listed = (file == null
+                        ? defaultHosts(settings.get(HostLists.DEFAULT_FILE))
+                        : HostLists.ofFile(file))
+                .stream()
+                        .map(host -> host.count() == 0 ? host.withCount(settings.get(HostLists.DEFAULT_SLOTS)) : host)
+                        .toList();
         List<String> named = hosts.isEmpty() ? outer.hosts : hosts;
         if (named.isEmpty()) {
             return HostLists.toText(listed);
@@ -148,7 +149,7 @@ final class ProgramOptions {
     private static List<Slots> defaultHosts(String file) {
         return file.isEmpty()
                         || file.equals("none")
-                        || !HostLists.ofSlurm(System.getenv()).isEmpty()
+                        || !BatchSystem.allocation(System.getenv()).isEmpty()
                 ? List.of()
                 : HostLists.ofText(TypedFile.read(Path.of(file), "default hostfile"), file);
     }

@@ -7,7 +7,6 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
-import java.nio.channels.SocketChannel;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Objects;
@@ -19,7 +18,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import vmpi.control.ControlLink;
 import vmpi.coordinator.Event;
 import vmpi.coordinator.Order;
 import vmpi.error.Surroundings;
@@ -30,6 +28,7 @@ import vmpi.mca.Settings;
 import vmpi.memory.FileRemoval;
 import vmpi.memory.JdkAccess;
 import vmpi.net.Interfaces;
+import vmpi.net.Link;
 import vmpi.net.Network;
 import vmpi.net.Secret;
 import vmpi.os.StopSignal;
@@ -55,18 +54,32 @@ public final class Daemon {
 
     private final LocalNode node;
     private final HostServer server;
-    private final ControlLink<Order, Event> link;
+    private final DaemonLink<Order, Event> link;
+    private final BlockingQueue<Link> connections;
+    private final StopSignal stopSignal;
     private final long timeoutNs;
     private final ExecutorService feeder = Executors.newCachedThreadPool();
     private Settings settings = Settings.DEFAULTS;
     private @Nullable Path folder;
     private boolean finished;
     private boolean awaitsMpirun;
+    private boolean leaving;
 
-    private Daemon(LocalNode node, HostServer server, SocketChannel control, Duration timeout) throws IOException {
+    /** Its standard input ends when {@code mpirun} does, which a broken connection does not show. */
+    private volatile boolean inputHasEnded;
+
+    private Daemon(
+            LocalNode node, HostServer server, BlockingQueue<Link> connections, Duration timeout, StopSignal stopSignal)
+            throws IOException, InterruptedException {
+        Link control = connections.poll(timeout.toMillis() + 20_000, TimeUnit.MILLISECONDS);
+        if (control == null) {
+            throw new IOException("mpirun has not connected");
+        }
+        this.connections = connections;
+        this.stopSignal = stopSignal;
         this.node = node;
         this.server = server;
-        this.link = new ControlLink<>(control, Order.class, node.selector());
+        this.link = new DaemonLink<>(control, Order.class, node.selector());
         this.timeoutNs = timeout.toNanos();
     }
 
@@ -88,7 +101,7 @@ public final class Daemon {
         StopSignal stopSignal = new StopSignal(SHUTDOWN_TIMEOUT);
         try (stopSignal) {
             String configuration = new BufferedReader(new InputStreamReader(System.in, UTF_8)).readLine();
-            serve(Objects.requireNonNullElse(configuration, "").split("\t", -1));
+            serve(Objects.requireNonNullElse(configuration, "").split("\t", -1), stopSignal);
             status = 0;
         } catch (IOException | ConfigurationException | SurroundingsException | InterruptedException e) {
             System.err.println(Objects.requireNonNullElse(e.getMessage(), "mpirun is gone"));
@@ -96,7 +109,7 @@ public final class Daemon {
         Runtime.getRuntime().halt(status);
     }
 
-    private static void serve(String[] configuration) throws IOException, InterruptedException {
+    private static void serve(String[] configuration, StopSignal stopSignal) throws IOException, InterruptedException {
         if (configuration.length != 4) {
             throw new IOException("its standard input has not come from mpirun");
         }
@@ -105,18 +118,14 @@ public final class Daemon {
                 .with(Interfaces.EXCLUDE, configuration[2])
                 .with(Network.TIMEOUT, configuration[3]);
         Duration timeout = settings.get(Network.TIMEOUT);
-        BlockingQueue<SocketChannel> connections = new LinkedBlockingQueue<>();
+        BlockingQueue<Link> connections = new LinkedBlockingQueue<>();
         try (LocalNode node = new LocalNode();
                 HostServer server = new HostServer(
                         Interfaces.select(settings, true),
                         new Secret(configuration[0]),
                         connection -> connections.add(connection.detach()))) {
             System.out.println("\n" + ADDRESS_FOLLOWS + server.address());
-            SocketChannel control = connections.poll(timeout.toMillis() + 20_000, TimeUnit.MILLISECONDS);
-            if (control == null) {
-                throw new IOException("mpirun has not connected");
-            }
-            Daemon daemon = new Daemon(node, server, control, timeout);
+            Daemon daemon = new Daemon(node, server, connections, timeout, stopSignal);
             try {
                 daemon.run();
             } catch (IOException | UncheckedIOException e) {
@@ -127,7 +136,8 @@ public final class Daemon {
         }
     }
 
-    private void run() throws IOException {
+    private void run() throws IOException, InterruptedException {
+        feeder.execute(this::awaitEndOfInput);
         link.send(node.describe(true));
         long sentNs = System.nanoTime();
         AwakeTime silence = new AwakeTime(sentNs);
@@ -135,10 +145,14 @@ public final class Daemon {
             node.await(waitMs);
             long nowNs = System.nanoTime();
             boolean busy = false;
-            for (Order order; !finished && (order = link.receive()) != null; silence.restart(nowNs)) {
+            for (Order order; !finished && (order = receive()) != null; silence.restart(nowNs)) {
                 awaitsMpirun = order instanceof Order.Suspend;
                 carryOut(order);
                 busy = true;
+            }
+            if (stopSignal.isReceived() && !leaving) {
+                leaving = true;
+                link.send(new Event.Leaving());
             }
             // While mpirun takes no more, the ranks' pipes fill, and hold them up.
             busy |= link.flush() && node.poll(link::send, nowNs);
@@ -152,6 +166,32 @@ public final class Daemon {
             link.flush();
             waitMs = busy ? 0 : Math.min(LONGEST_WAIT_MS, waitMs + 1);
         }
+    }
+
+    /** After a broken connection {@code mpirun} makes another, if it is still there. */
+    private @Nullable Order receive() throws IOException, InterruptedException {
+        try {
+            return link.receive();
+        } catch (IOException broken) {
+            link.close();
+            for (long startNs = System.nanoTime(); !inputHasEnded && System.nanoTime() - startNs < timeoutNs; ) {
+                Link next = connections.poll(LONGEST_WAIT_MS, TimeUnit.MILLISECONDS);
+                if (next != null) {
+                    link.moveTo(next);
+                    return null;
+                }
+            }
+            throw broken;
+        }
+    }
+
+    private void awaitEndOfInput() {
+        try {
+            System.in.transferTo(OutputStream.nullOutputStream());
+        } catch (IOException e) {
+            // That ends it too.
+        }
+        inputHasEnded = true;
     }
 
     private void carryOut(Order order) {

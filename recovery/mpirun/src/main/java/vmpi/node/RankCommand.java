@@ -34,6 +34,10 @@ final class RankCommand {
     private static final List<String> DONT_INLINE_CHRONICLE =
             List.of("-XX:CompileCommand=quiet", "-XX:CompileCommand=dontinline,vmpi.shaded.net.openhft.*::*");
 
+    /** Until their callers are compiled, the JDK's ciphers do without the processor's AES, at a thirtieth of the speed. */
+    private static final String COMPILE_CIPHERS_EARLY =
+            "-XX:CompileCommand=CompileThresholdScaling,com.sun.crypto.provider.*::*,0.05";
+
     private final Order.Launch launch;
     private final Dialect dialect;
     private final String jar;
@@ -115,6 +119,7 @@ final class RankCommand {
                 "-XX:+PerfDisableSharedMem",
                 "-Dsun.misc.unsafe.memory.access=allow"));
         options.addAll(DONT_INLINE_CHRONICLE);
+        options.add(COMPILE_CIPHERS_EARLY);
         if (launch.isProtected()) {
             options.addAll(List.of(JavaLine.VM_OUTPUT_TO_ERROR, "-Xlog:all=off", "-Xlog:all=warning:stderr"));
             // Flight Recorder greets on standard output, with its process id, if its warnings are on anywhere.

@@ -25,6 +25,7 @@ import vmpi.control.Report;
 import vmpi.error.Surroundings;
 import vmpi.memory.FileRemoval;
 import vmpi.name.Directory;
+import vmpi.net.Link;
 import vmpi.os.Watchdog;
 
 /** The private folder, in shared memory, of a running job's rings and of the socket at which its ranks report. */
@@ -150,7 +151,7 @@ final class SessionFolder implements AutoCloseable {
 
     private void acceptWaiting() throws IOException {
         for (SocketChannel channel; (channel = server.accept()) != null; ) {
-            awaitingHello.add(new ControlLink<>(channel, Report.class, selector));
+            awaitingHello.add(new ControlLink<>(Link.plain(channel), Report.class, selector));
         }
     }
 

@@ -3,8 +3,6 @@ package vmpi.place;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -12,8 +10,6 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import vmpi.mca.ConfigurationException;
 import vmpi.mca.Setting;
 
@@ -24,12 +20,20 @@ public final class HostLists {
             "",
             "The hostfile of a job that names no hosts and has no allocation. Also --default-hostfile.");
 
+    public static final Setting<Integer> DEFAULT_SLOTS = new Setting<>(
+            "mpi.default.slots",
+            "cores",
+            "cores, or a number",
+            "The slots of a host that a hostfile names without any.",
+            text -> text.equalsIgnoreCase("cores") ? 0 : count(text));
+
     /** It must not begin like an option, since it becomes a word of {@code ssh}'s command line. */
     private static final Pattern HOST = Pattern.compile("((?:\\w[\\w.-]*@)?)(\\w[\\w.-]*)(?::(\\S*))?");
 
-    private static final Pattern SLURM_GROUP = Pattern.compile("(?:[^,\\[]|\\[[^]]*])+");
-    private static final Pattern SLURM_RANGES = Pattern.compile("\\[([^]]*)]");
-    private static final Pattern SLURM_COUNT = Pattern.compile("(\\d+)(?:\\(x(\\d+)\\))?");
+    /** An IPv6 address needs brackets only before a number of slots. */
+    private static final Pattern ADDRESS =
+            Pattern.compile("((?:\\w[\\w.-]*@)?)\\[?(\\p{XDigit}*(?::\\p{XDigit}*){2,7})(?:](?::(\\S*))?)?");
+
     private static final int LAST_PORT = 65_535;
 
     private HostLists() {}
@@ -66,35 +70,12 @@ public final class HostLists {
         }
     }
 
-    /** The nodes and task counts of the Slurm allocation that this runs in; none outside one. */
-    public static List<Slots> ofSlurm(Map<String, String> environment) {
-        String nodes = environment.getOrDefault("SLURM_JOB_NODELIST", "");
-        String tasks = environment.getOrDefault("SLURM_TASKS_PER_NODE", "");
-        Iterator<Integer> counts = SLURM_COUNT
-                .matcher(tasks)
-                .results()
-                .flatMap(count -> Collections.nCopies(
-                        count.group(2) == null ? 1 : Integer.parseInt(count.group(2)), Integer.valueOf(count.group(1)))
-                        .stream())
-                .iterator();
-        try {
-            return SLURM_GROUP
-                    .matcher(nodes)
-                    .results()
-                    .flatMap(group -> expand(group.group()))
-                    .map(name -> new Slots(name, counts.hasNext() ? counts.next() : 1, Slots.UNLIMITED))
-                    .toList();
-        } catch (NumberFormatException e) {
-            throw new ConfigurationException("cannot read SLURM_JOB_NODELIST, which is \"" + nodes + "\".");
-        }
-    }
-
     public static String toText(List<Slots> hosts) {
         return hosts.stream().map(Slots::toString).collect(Collectors.joining("\n"));
     }
 
     static Slots ofLine(String... words) {
-        Matcher host = HOST.matcher(words[0]);
+        Matcher host = (ADDRESS.matcher(words[0]).matches() ? ADDRESS : HOST).matcher(words[0]);
         if (!host.matches()) {
             throw new IllegalArgumentException("\"" + words[0] + "\" is not a host's name");
         }
@@ -146,19 +127,5 @@ public final class HostLists {
         Map<String, Slots> byName = new LinkedHashMap<>();
         hosts.forEach(host -> byName.merge(host.host().toLowerCase(Locale.ROOT), host, Slots::plus));
         return List.copyOf(byName.values());
-    }
-
-    /** Spells out {@code n[01-03,7]}. */
-    private static Stream<String> expand(String name) {
-        Matcher ranges = SLURM_RANGES.matcher(name);
-        if (!ranges.find()) {
-            return Stream.of(name);
-        }
-        return Arrays.stream(ranges.group(1).split(","))
-                .map(range -> range.split("-"))
-                .flatMap(ends -> IntStream.rangeClosed(
-                                Integer.parseInt(ends[0]), Integer.parseInt(ends[ends.length - 1]))
-                        .mapToObj(number -> String.format(Locale.ROOT, "%0" + ends[0].length() + "d", number)))
-                .flatMap(number -> expand(name.substring(0, ranges.start()) + number + name.substring(ranges.end())));
     }
 }

@@ -51,7 +51,7 @@ class HostListsTest {
     void aSlurmAllocationIsSpeltOut() {
         Map<String, String> environment =
                 Map.of("SLURM_JOB_NODELIST", "n[08-10,7],r[1-2]x[3],big", "SLURM_TASKS_PER_NODE", "2(x3),1(x3),8");
-        assertThat(HostLists.ofSlurm(environment).stream().map(slots -> slots.host() + ":" + slots.count()))
+        assertThat(BatchSystem.allocation(environment).stream().map(slots -> slots.host() + ":" + slots.count()))
                 .containsExactly("n08:2", "n09:2", "n10:2", "n7:1", "r1x3:1", "r2x3:1", "big:8");
     }
 }

@@ -5,14 +5,13 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.channels.SocketChannel;
 import org.agrona.BitUtil;
-import org.agrona.CloseHelper;
 import vmpi.btl.Btl;
 import vmpi.btl.Fragment;
 import vmpi.btl.FragmentPool;
 import vmpi.memory.NioBuffers;
 import vmpi.memory.Region;
+import vmpi.net.Link;
 
 /**
  * Fragments over one connection. The rank's thread reads and writes; another may {@link #flush}. Little-endian.
@@ -33,7 +32,7 @@ final class FrameStream {
     /** A shorter payload is not worth a system call of its own, and goes through a buffer. */
     private static final int DIRECT_FROM_BYTES = 32 << 10;
 
-    private final SocketChannel channel;
+    private final Link link;
     private final int longestPayload;
     private final Fragment fragment;
     private final Region payload = new Region();
@@ -48,8 +47,8 @@ final class FrameStream {
     private volatile boolean unflushed;
     private boolean leaving;
 
-    FrameStream(SocketChannel channel, FragmentPool pool) {
-        this.channel = channel;
+    FrameStream(Link link, FragmentPool pool) {
+        this.link = link;
         this.longestPayload = Math.max(PIECE_BYTES, pool.sizes().longestPayload());
         this.fragment = pool.user();
     }
@@ -76,7 +75,7 @@ final class FrameStream {
         } else {
             gathered[0] = out.buffer.limit(frame + PAYLOAD).position(out.start);
             NioBuffers.point(gathered[1], address, length);
-            out.start += (int) channel.write(gathered);
+            out.start += (int) link.write(gathered);
             int sent = gathered[1].position();
             Region.copy(null, address + sent, null, out.address + frame + PAYLOAD + sent, length - sent);
         }
@@ -88,13 +87,13 @@ final class FrameStream {
     /** Writes what the socket has room for, and returns whether that was all. */
     synchronized boolean flush() throws IOException {
         if (out.start < out.end) {
-            out.start += channel.write(out.buffer.limit(out.end).position(out.start));
+            out.start += link.write(out.buffer.limit(out.end).position(out.start));
         }
         if (out.start == out.end) {
             out.start = 0;
             out.end = 0;
         }
-        unflushed = out.end > 0;
+        unflushed = !link.flush() || out.end > 0;
         return !unflushed;
     }
 
@@ -112,6 +111,11 @@ final class FrameStream {
     /** Whether the next frame says that the peer is closing. */
     boolean hasLeft() {
         return in.end - in.start >= WORDS && in.buffer.getLong(in.start) == FAREWELL;
+    }
+
+    /** Whether {@link #fill} would find bytes, though the socket may have none. */
+    boolean holdsBytes() {
+        return link.holdsBytes();
     }
 
     boolean isUnflushed() {
@@ -158,7 +162,7 @@ final class FrameStream {
     }
 
     void close() {
-        CloseHelper.quietClose(channel);
+        link.close();
     }
 
     private void land(long address, int length) {
@@ -171,7 +175,7 @@ final class FrameStream {
     }
 
     private int read(ByteBuffer into) throws IOException {
-        int count = channel.read(into);
+        int count = link.read(into);
         if (count < 0) {
             throw new EOFException();
         }

@@ -2,7 +2,6 @@ package vmpi.btl.tcp;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.channels.SocketChannel;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -12,18 +11,20 @@ import org.jspecify.annotations.Nullable;
 import vmpi.error.Surroundings;
 import vmpi.net.Connection;
 import vmpi.net.Interfaces;
+import vmpi.net.Link;
 import vmpi.net.Network;
 import vmpi.net.PortListener;
 
 /**
  * Makes and accepts connections, one for each {@link Route}. When both ends connect at once, the lower peer's
  * connection is kept. The connecting end sends five 32-bit numbers: its peer and incarnation, the listener's, and the
- * number of reconnections. The answer is one byte.
+ * number of reconnections. The answer is one byte, which also says whether what follows is sealed. Within one host nothing is.
  */
 final class Switchboard implements AutoCloseable {
     private static final int HELLO_BYTES = 5 * Integer.BYTES;
-    private static final byte ACCEPTED = 1;
     private static final byte USE_MINE = 0;
+    private static final byte SEALED = 1;
+    private static final byte UNSEALED = 2;
 
     private enum Caller {
         WE,
@@ -36,7 +37,7 @@ final class Switchboard implements AutoCloseable {
     private final Duration patience;
     private final PortListener listener;
     private final Map<Route, Caller> callers = new ConcurrentHashMap<>();
-    private final Map<Route, SocketChannel> accepted = new ConcurrentHashMap<>();
+    private final Map<Route, Link> accepted = new ConcurrentHashMap<>();
 
     Switchboard(int self, int incarnation, Network network) {
         this.self = self;
@@ -53,7 +54,7 @@ final class Switchboard implements AutoCloseable {
     }
 
     /** The connections that peers have made, and that nobody has taken out of this map yet. */
-    Map<Route, SocketChannel> accepted() {
+    Map<Route, Link> accepted() {
         return accepted;
     }
 
@@ -62,12 +63,13 @@ final class Switchboard implements AutoCloseable {
      * keep.
      */
     @Nullable
-    SocketChannel call(Route route, String address, BooleanSupplier pointless) throws IOException {
+    Link call(Route route, String address, BooleanSupplier pointless) throws IOException {
         if (callers.putIfAbsent(route, Caller.WE) != null) {
             return null;
         }
         Connection connection = Connection.open(address, network.secret(), patience, pointless);
         try {
+            unsealWithinHost(connection);
             connection.write(ByteBuffer.allocate(HELLO_BYTES)
                     .putInt(self)
                     .putInt(incarnation)
@@ -75,8 +77,9 @@ final class Switchboard implements AutoCloseable {
                     .putInt(route.incarnation())
                     .putInt(route.breaks())
                     .flip());
-            if (connection.read(1).get() == ACCEPTED) {
-                return connection.detach();
+            byte answer = connection.read(1).get();
+            if (answer != USE_MINE) {
+                return detach(connection, answer);
             }
             connection.close();
             return null;
@@ -97,6 +100,7 @@ final class Switchboard implements AutoCloseable {
     }
 
     private void accept(Connection connection) throws IOException {
+        unsealWithinHost(connection);
         ByteBuffer hello = connection.read(HELLO_BYTES);
         int peer = hello.getInt();
         int theirIncarnation = hello.getInt();
@@ -105,11 +109,26 @@ final class Switchboard implements AutoCloseable {
         }
         Route route = new Route(peer, theirIncarnation, hello.getInt());
         boolean wins = callers.putIfAbsent(route, Caller.THEY) == null || peer < self;
-        connection.write(ByteBuffer.wrap(new byte[] {wins ? ACCEPTED : USE_MINE}));
+        byte answer =
+                !wins ? USE_MINE : network.settings().get(Network.ENCRYPT) && network.spansHosts() ? SEALED : UNSEALED;
+        connection.write(ByteBuffer.wrap(new byte[] {answer}));
         if (wins) {
-            accepted.put(route, connection.detach());
+            accepted.put(route, detach(connection, answer));
         } else {
             connection.close();
         }
+    }
+
+    private void unsealWithinHost(Connection connection) {
+        if (!network.spansHosts()) {
+            connection.unseal();
+        }
+    }
+
+    private static Link detach(Connection connection, byte answer) {
+        if (answer == UNSEALED) {
+            connection.unseal();
+        }
+        return connection.detach();
     }
 }

@@ -7,7 +7,6 @@ import java.io.UncheckedIOException;
 import java.net.SocketTimeoutException;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
-import java.nio.channels.SocketChannel;
 import java.util.Arrays;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
@@ -21,6 +20,7 @@ import vmpi.btl.Fragment;
 import vmpi.error.Surroundings;
 import vmpi.name.Directory;
 import vmpi.net.Connection;
+import vmpi.net.Link;
 import vmpi.net.Network;
 import vmpi.timer.AwakeTime;
 
@@ -189,16 +189,16 @@ final class TcpBtl implements Btl {
             line.lookUpAtNs = System.nanoTime() + LOOK_UP_AGAIN_NS;
             return null;
         }
-        SocketChannel channel = switchboard.call(line.route, address, () -> isStale(line));
-        for (AwakeTime waited = new AwakeTime(System.nanoTime()); channel == null; LockSupport.parkNanos(PAUSE_NS)) {
+        Link link = switchboard.call(line.route, address, () -> isStale(line));
+        for (AwakeTime waited = new AwakeTime(System.nanoTime()); link == null; LockSupport.parkNanos(PAUSE_NS)) {
             if (isStale(line)
                     || waited.elapsedNs(System.nanoTime())
                             > switchboard.patience().toNanos()) {
                 throw new SocketTimeoutException("its call has not come");
             }
-            channel = switchboard.accepted().remove(line.route);
+            link = switchboard.accepted().remove(line.route);
         }
-        return adopt(line, channel);
+        return adopt(line, link);
     }
 
     /** A connection from an incarnation or reconnection that has not been announced yet waits until it has. */
@@ -223,9 +223,9 @@ final class TcpBtl implements Btl {
         });
     }
 
-    private FrameStream adopt(Line line, SocketChannel channel) throws IOException {
-        FrameStream stream = new FrameStream(channel, context.pool());
-        channel.register(selector, SelectionKey.OP_READ, line);
+    private FrameStream adopt(Line line, Link link) throws IOException {
+        FrameStream stream = new FrameStream(link, context.pool());
+        link.channel().register(selector, SelectionKey.OP_READ, line);
         line.stream = stream;
         open = ArrayUtil.add(open, line);
         streams = ArrayUtil.add(streams, stream);
@@ -245,7 +245,7 @@ final class TcpBtl implements Btl {
             if (stream.isUnflushed() && !line.failed) {
                 flush(line, stream);
             }
-            if (!stream.hasFrame() && mayHaveBytes) {
+            if (!stream.hasFrame() && (mayHaveBytes || stream.holdsBytes())) {
                 line.ready = false;
                 stream.fill(receiver, line.route.peer());
             }

@@ -22,7 +22,7 @@ public final class TcpComponent implements BtlComponent {
 
     @Override
     public List<Setting<?>> settings() {
-        return List.of(Interfaces.INCLUDE, Interfaces.EXCLUDE, Network.TIMEOUT);
+        return List.of(Interfaces.INCLUDE, Interfaces.EXCLUDE, Network.TIMEOUT, Network.ENCRYPT);
     }
 
     @Override
