@@ -13,6 +13,7 @@ import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.Set;
 import java.util.stream.IntStream;
+import vmpi.vprotocol.copy.Adoption;
 import vmpi.vprotocol.copy.LogQueries;
 import vmpi.vprotocol.copy.LogQueryHandler;
 import vmpi.vprotocol.copy.Mirror;
@@ -86,8 +87,9 @@ final class Cluster {
     }
 
     /** Seals a rank's copy, and makes it the original. */
-    void adopt(int rank, int nextIncarnation) {
+    void adopt(int rank, int nextIncarnation, long agreed) {
         lowestIncarnation[rank] = nextIncarnation;
+        Adoption.complete(quiet(copies), rank, job.plan.limits(), agreed);
         job.storage.replace(rank, copies.folder(rank));
         loseCopy(rank);
     }

@@ -30,6 +30,8 @@ class HostsSimulatorTest {
             Tally.CRASHES_IN_FILE_CALLS,
             Tally.UNDOS,
             "restores",
+            "payload logs regenerated",
+            "waits for a message to be sent again",
             "fallbacks for DAMAGED_LOG");
 
     @Test
@@ -57,7 +59,7 @@ class HostsSimulatorTest {
             story.rank(0).does(me -> me.save(true));
 
             Job job = story.job();
-            job.cluster.adopt(1, 1);
+            job.cluster.adopt(1, 1, 0);
             SimDisk disk = new SimDisk(job.storage, job.scheduler, step -> {});
             assertThat(Journal.PAYLOADS.read(disk, 0).gapEnd()).isPositive();
             assertThat(new Audit(disk, 2).faults()).isEmpty();

@@ -323,7 +323,10 @@ final class SimLauncher {
         public void evacuate(String host, IntUnaryOperator nextIncarnation) {
             for (int rank = 0; rank < hosts.length; rank++) {
                 if (hosts[rank] == Integer.parseInt(host)) {
-                    job.cluster.adopt(rank, nextIncarnation.applyAsInt(rank));
+                    job.cluster.adopt(
+                            rank,
+                            nextIncarnation.applyAsInt(rank),
+                            controller.agreedCheckpoints().getOrDefault(rank, 0L));
                     job.oracle.history(rank).forgive();
                     Optional.ofNullable(processes[rank]).ifPresent(this::cutOff);
                 }

@@ -125,6 +125,12 @@ final class SimLink implements Supervisor {
     }
 
     @Override
+    public void callRoll() {
+        ask(new Report.CallRoll());
+        process.job.tally.count("payload logs regenerated");
+    }
+
+    @Override
     public void passed() {
         tell(new Report.Passed());
     }
@@ -178,6 +184,10 @@ final class SimLink implements Supervisor {
             freshlyCalled = true;
         } else if (notice instanceof Notice.Restarted restarted) {
             roster.restarted(restarted.peer(), restarted.incarnation(), restarted.epoch());
+        } else if (notice instanceof Notice.RollCall roll) {
+            if (!process.fiber.isDead()) {
+                send(() -> launcher.onReport(process.rank, new Report.Present(roll.call())));
+            }
         } else if (notice instanceof Notice.AllCaughtUp) {
             roster.allCaughtUp();
         } else if (notice instanceof Notice.Severed severed) {
@@ -185,7 +195,10 @@ final class SimLink implements Supervisor {
         } else if (!(notice instanceof Notice.Layout)) {
             if (notice instanceof Notice.Welcome welcome) {
                 roster = new Roster(welcome.peer(), welcome.incarnations(), welcome.epoch(), welcome.anyRecovering());
-                roster.placed(welcome.layout().hosts());
+                roster.placed(
+                        process.job.plan.hosts() == 1
+                                ? new int[0]
+                                : welcome.layout().hosts());
             }
             answers.add(notice);
         }

@@ -115,6 +115,13 @@ final class SimProcess implements Idler {
     }
 
     @Override
+    public void awaitLog(int rounds) {
+        job.tally.count("waits for a message to be sent again");
+        fiber.await();
+        waits++;
+    }
+
+    @Override
     public boolean linger(int rounds) {
         missed();
         return rounds < 2;

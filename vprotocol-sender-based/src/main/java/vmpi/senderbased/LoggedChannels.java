@@ -33,6 +33,7 @@ final class LoggedChannels implements ReceivedMessages {
     private final Directory directory;
     private final RankLog log;
     private final PeerLogs peerLogs;
+    private final boolean spansHosts;
     private final Long2LongHashMap connections = new Long2LongHashMap(0);
     private final IntArrayList watched = new IntArrayList();
 
@@ -49,6 +50,7 @@ final class LoggedChannels implements ReceivedMessages {
         this.directory = directory;
         this.log = log;
         this.peerLogs = peerLogs;
+        this.spansHosts = directory.spansHosts();
         for (int peer = 0; peer < directory.size(); peer++) {
             log.ledger().clear(Ledger.Count.READ_FROM_LOG, peer);
         }
@@ -56,12 +58,24 @@ final class LoggedChannels implements ReceivedMessages {
 
     @Override
     public boolean canReplayNext(int peer) {
-        return host.arrived(peer) < log.ledger().get(Ledger.Count.SEEN, peer) && !peerLogs.isSetUpExhausted(peer);
+        return (host.arrived(peer) < log.ledger().get(Ledger.Count.SEEN, peer)
+                        || log.ledger().isRegenerating())
+                && !peerLogs.isSetUpExhausted(peer);
     }
 
     @Override
     public void deliverNext(int peer) {
         peerLogs.deliverNext(peer);
+    }
+
+    @Override
+    public boolean onArrival(Header message) {
+        return !spansHosts
+                || peerLogs.witness(
+                        message.peer,
+                        (int) (connections.get(message.peer) >>> Integer.SIZE),
+                        message.number,
+                        message.digest);
     }
 
     @Override
@@ -137,13 +151,15 @@ final class LoggedChannels implements ReceivedMessages {
                 news |= peerLogs.collectAcknowledgements(peer, firstSafeSend.get(peer));
             }
             if (host.sent(peer) > 0) {
-                news |= host.foundElsewhere(peer, peerLogs.of(peer).count(Ledger.Count.READ_FROM_LOG));
+                news |= host.foundElsewhere(
+                        peer, Math.min(host.sent(peer), peerLogs.of(peer).count(Ledger.Count.READ_FROM_LOG)));
             }
-            if (!host.isFlowing(peer) && peerLogs.hasMore(peer)) {
-                peerLogs.deliverNext(peer);
+            boolean flows =
+                    host.isFlowing(peer) && host.arrived(peer) >= log.ledger().get(Ledger.Count.READ_FROM_LOG, peer);
+            if (!flows && peerLogs.deliverNextIfThere(peer)) {
                 log.ledger().raise(Ledger.Count.READ_FROM_LOG, peer, host.arrived(peer));
                 news = true;
-            } else if (host.isFlowing(peer) && host.isHeard(peer) && !unacknowledged) {
+            } else if (flows && host.isHeard(peer) && !unacknowledged) {
                 watched.fastUnorderedRemove(i);
                 firstSafeSend.remove(peer);
             }

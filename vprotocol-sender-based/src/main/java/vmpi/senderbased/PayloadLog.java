@@ -25,6 +25,7 @@ final class PayloadLog implements SentMessages {
     private final Divergence divergence;
     private final PayloadTrimmer trimmer;
     private final PayloadIndex index;
+    private final Regeneration regeneration;
     private final JournalWriter writer;
     private final JournalReader reader;
     private final UnsafeBuffer head = new UnsafeBuffer(new byte[MessageRecord.BYTES]);
@@ -36,7 +37,9 @@ final class PayloadLog implements SentMessages {
 
     private int repeat;
 
-    PayloadLog(RankLog log, Divergence divergence, PayloadTrimmer trimmer, PayloadIndex index) {
+    PayloadLog(
+            RankLog log, Divergence divergence, PayloadTrimmer trimmer, PayloadIndex index, Regeneration regeneration) {
+        this.regeneration = regeneration;
         this.index = index;
         this.log = log;
         this.divergence = divergence;
@@ -48,7 +51,22 @@ final class PayloadLog implements SentMessages {
 
     @Override
     public void makeRoomFor(long length) {
-        trimmer.makeRoomFor(length);
+        trimmer.makeRoomFor(length, true);
+    }
+
+    @Override
+    public void start() {
+        regeneration.start();
+    }
+
+    @Override
+    public void onLive() {
+        regeneration.end();
+    }
+
+    @Override
+    public boolean isOwing() {
+        return regeneration.isOwing();
     }
 
     @Override
@@ -80,11 +98,12 @@ final class PayloadLog implements SentMessages {
     public void append(Header message, Region payload) {
         Region body = encodeHead(message, payload);
         if (log.isStopped()) {
+
             return;
         }
         try {
             writer.append(head, body);
-            log.copies().stabilize();
+            log.copies().beforeSend();
             advance(message, writer.end(), writer.checksum());
         } catch (DiskFullException e) {
             log.stop(e);
@@ -107,7 +126,11 @@ final class PayloadLog implements SentMessages {
     /** A message that has been trimmed away is checked later, by the digest in the first one that has not. */
     @Override
     public void check(Header message, Region payload) {
-        if (!isAhead()) {
+        if (position >= end() && regeneration.isActive()) {
+            trimmer.makeRoomFor(message.length, false);
+            append(message, payload);
+            return;
+        } else if (position >= end()) {
             throw divergence.found("it sends " + describe(message) + ", where it had sent no more");
         }
         Region body = encodeHead(message, payload);
@@ -125,6 +148,9 @@ final class PayloadLog implements SentMessages {
 
     @Override
     public String describeNext() {
+        if (position >= end()) {
+            return regeneration.describeNext();
+        }
         reader.seek(position);
         return describe(MessageRecord.decode(reader, new Header()));
     }
@@ -182,7 +208,11 @@ final class PayloadLog implements SentMessages {
     private void advance(Header message, long next, int checksum) {
         index.note(message.peer, message.number, locator);
         position = next;
-        digest = digest * 31 + checksum;
+        digest = MessageRecord.nextDigest(digest, checksum);
+        message.digest = digest;
+        if (regeneration.isActive()) {
+            regeneration.verify(message, digest);
+        }
         log.ledger().raise(Ledger.Count.SENT, message.peer, message.number + 1);
     }
 

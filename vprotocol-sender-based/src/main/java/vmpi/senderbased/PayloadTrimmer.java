@@ -15,7 +15,7 @@ import vmpi.vprotocol.store.Quota;
 
 /**
  * Keeps the payload log within its quota. It trims what the receivers have released, asks them to save when it is half
- * full, and at the quota waits a while for one that takes checkpoints.
+ * full, moves aside the few messages that are still needed, and at the quota waits a while for one that takes checkpoints.
  */
 final class PayloadTrimmer {
     private static final long LONGEST_WAIT_NS = TimeUnit.SECONDS.toNanos(10);
@@ -32,6 +32,7 @@ final class PayloadTrimmer {
     private final long stepBytes;
     private final long reserveBytes;
     private final Header message = new Header();
+    private final HeldMessages held;
 
     /** The log is trimmed again when it reaches this position. */
     private long nextTrimAt;
@@ -54,17 +55,20 @@ final class PayloadTrimmer {
         this.writer = log.writer(Journal.PAYLOADS);
         this.reader = log.reader(Journal.PAYLOADS);
         this.quota = log.quota();
+        this.held = new HeldMessages(log, released);
         Geometry geometry = log.limits().geometry();
         this.stepBytes = Math.min(geometry.blockBytes() * 4L, quota.limitBytes() / 32);
         this.reserveBytes = 2 * stepBytes + Math.min(geometry.blockBytes() * 3L, quota.limitBytes() / 4);
     }
 
-    /** Comes before a live send of this length. */
-    void makeRoomFor(long length) {
+    /** Comes before a message of this length is logged. */
+    void makeRoomFor(long length, boolean live) {
         if (writer.end() + length >= nextTrimAt && !log.isStopped()) {
             nextTrimAt = writer.end() + stepBytes;
             trimAndAsk(length);
-            awaitRelease(length);
+            if (live) {
+                awaitRelease(length);
+            }
         }
     }
 
@@ -92,6 +96,7 @@ final class PayloadTrimmer {
         }
         mayWait |= position > writer.gapEnd();
         writer.trim(0, position);
+        held.trim();
     }
 
     /** A position before which every message has been seen by its receiver. */
@@ -99,14 +104,21 @@ final class PayloadTrimmer {
         return Math.max(
                 writer.gapEnd(),
                 index.startOf(
-                        peer -> peerLogs.of(peer).count(Ledger.Count.SEEN),
+                        peer -> peerLogs.of(peer).refresh().count(Ledger.Count.SEEN),
                         below.directory().size()));
     }
 
     private void trimAndAsk(long length) {
         trim();
-        if (slowestReceiver != NOBODY
-                && quota.usedBytes() + writer.unarchivedBytes() + length > quota.limitBytes() / 2) {
+        if (isCrowded(length) && askedUpTo > writer.gapEnd()) {
+            long before = writer.gapEnd();
+            writer.trim(0, held.takeOver());
+            if (writer.gapEnd() > before) {
+                mayWait = true;
+                trim();
+            }
+        }
+        if (isCrowded(length)) {
             boolean hasSaved = peerLogs.of(slowestReceiver).hasCheckpoint();
             log.explainFullness("; rank " + slowestReceiver
                     + (hasSaved ? " has not checkpointed lately" : " has never checkpointed"));
@@ -114,6 +126,11 @@ final class PayloadTrimmer {
                 askForRelease();
             }
         }
+    }
+
+    private boolean isCrowded(long length) {
+        return slowestReceiver != NOBODY
+                && quota.usedBytes() + writer.unarchivedBytes() + length > quota.limitBytes() / 2;
     }
 
     private void askForRelease() {

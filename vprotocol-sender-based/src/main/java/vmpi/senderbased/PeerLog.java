@@ -1,8 +1,11 @@
 package vmpi.senderbased;
 
 import org.jspecify.annotations.Nullable;
+import vmpi.name.Directory;
+import vmpi.vprotocol.log.Arrivals;
 import vmpi.vprotocol.log.Journal;
 import vmpi.vprotocol.log.Ledger;
+import vmpi.vprotocol.log.PeerArrivals;
 import vmpi.vprotocol.store.DamagedLogException;
 import vmpi.vprotocol.store.Disk;
 import vmpi.vprotocol.store.JournalReader;
@@ -11,7 +14,11 @@ import vmpi.vprotocol.store.JournalReader;
 final class PeerLog {
     private final Disk disk;
     private final int self;
-    private final int peer;
+    private final Directory directory;
+    final int peer;
+    private int incarnation;
+    private boolean hasBeenRemote;
+    private @Nullable JournalReader held;
     private @Nullable Ledger ledger;
     private @Nullable JournalReader payloads;
     private @Nullable JournalReader events;
@@ -21,13 +28,67 @@ final class PeerLog {
 
     long eventsRead;
 
+    /** Where the search of its held messages has stopped, and the number that it was for. */
+    long heldRead;
+
+    long heldWanted;
+
     /** The position of the first match that was skipped, since its acknowledgement was to come over the connection. */
     long firstMatchSkipped = Long.MAX_VALUE;
 
-    PeerLog(Disk disk, int self, int peer) {
+    PeerLog(Disk disk, Directory directory, int peer) {
         this.disk = disk;
-        this.self = self;
+        this.directory = directory;
+        this.self = directory.self();
         this.peer = peer;
+    }
+
+    /** Catches up with a peer on another host. */
+    PeerLog refresh() {
+        disk.refresh(peer, true);
+        return this;
+    }
+
+    /** Forgets all that has been read from another host. The peer may have lost its payload log, and have less of it now. */
+    void reopen() {
+        hasBeenRemote |= !directory.isLocal(peer);
+        if (hasBeenRemote) {
+            ledger = null;
+            payloads = null;
+            events = null;
+            held = null;
+            heldRead = 0;
+            refresh();
+        }
+    }
+
+    /** The incarnation that this process knows of, and from which on all that it reads has been read. */
+    int incarnation() {
+        int current = directory.incarnation(peer);
+        if (current != incarnation) {
+            incarnation = current;
+            reopen();
+        }
+        return current;
+    }
+
+    boolean isRegenerating() {
+        Ledger opened = ledger();
+        return opened != null && opened.isRegenerating();
+    }
+
+    Arrivals.Last lastArrival() {
+        return disk instanceof PeerArrivals hosts ? hosts.lastArrival(peer, self) : Arrivals.read(disk, peer, self);
+    }
+
+    /** Null if the peer has none. */
+    @Nullable
+    JournalReader held() {
+        Ledger opened = ledger();
+        if (held == null && opened != null && opened.has(Journal.HELD)) {
+            held = open(Journal.HELD);
+        }
+        return held;
     }
 
     /** The peer's count for this rank; 0 if the peer has yet to start. */
@@ -64,6 +125,7 @@ final class PeerLog {
     }
 
     JournalReader payloads() {
+        incarnation();
         if (payloads == null) {
             payloads = open(Journal.PAYLOADS);
         }
@@ -71,6 +133,7 @@ final class PeerLog {
     }
 
     JournalReader events() {
+        incarnation();
         if (events == null) {
             events = open(Journal.EVENTS);
         }
@@ -87,6 +150,7 @@ final class PeerLog {
     }
 
     private @Nullable Ledger ledger() {
+        incarnation();
         disk.refresh(peer, false);
         if (ledger == null) {
             ledger = Ledger.peek(disk, peer);

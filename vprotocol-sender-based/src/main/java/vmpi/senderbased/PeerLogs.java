@@ -1,17 +1,20 @@
 package vmpi.senderbased;
 
+import java.lang.invoke.VarHandle;
 import java.util.Arrays;
 import org.agrona.collections.ArrayUtil;
-import org.agrona.concurrent.UnsafeBuffer;
 import org.jspecify.annotations.Nullable;
 import vmpi.memory.Region;
+import vmpi.name.Directory;
 import vmpi.pml.Header;
 import vmpi.pml.Host;
+import vmpi.pml.Interposer;
+import vmpi.vprotocol.log.Arrivals;
 import vmpi.vprotocol.log.EventRecord;
 import vmpi.vprotocol.log.Ledger.Count;
 import vmpi.vprotocol.log.MessageRecord;
+import vmpi.vprotocol.log.RankLog;
 import vmpi.vprotocol.store.DamagedLogException;
-import vmpi.vprotocol.store.Disk;
 import vmpi.vprotocol.store.DiskFullException;
 import vmpi.vprotocol.store.JournalReader;
 import vmpi.vprotocol.store.JournalWriter;
@@ -19,37 +22,46 @@ import vmpi.vprotocol.store.JournalWriter;
 /** Gets from the peers' logs what the transports have lost: messages, payloads and acknowledgements. */
 final class PeerLogs {
     private static final int NOBODY = -1;
+    private static final int RETRIES = 2;
 
-    private final Disk disk;
+    private final RankLog log;
+    private final Interposer.Below below;
+    private final Directory directory;
     private final int self;
     private final Host host;
+    private final MessageSearch search;
     private final Header found = new Header();
-    private final Header fetched = new Header();
+
+    /** Null in a job on one host. */
+    private final @Nullable Arrivals arrivals;
     /** The message that was last found in the tail of a running sender. */
     private final Header atHand = new Header();
 
     private final EventRecord event = new EventRecord();
     private PeerLog[] logs = {};
-    private @Nullable JournalReader setUpCopy;
 
-    PeerLogs(Disk disk, int self, Host host) {
-        this.disk = disk;
-        this.self = self;
-        this.host = host;
+    PeerLogs(RankLog log, Interposer.Below below) {
+        this.log = log;
+        this.below = below;
+        this.directory = below.directory();
+        this.self = log.rank();
+        this.host = below.host();
+        this.search = new MessageSearch(self);
+        this.arrivals = directory.spansHosts() ? new Arrivals(log) : null;
         atHand.peer = NOBODY;
     }
 
     PeerLog of(int peer) {
         while (peer >= logs.length) {
-            logs = ArrayUtil.add(logs, new PeerLog(disk, self, logs.length));
+            logs = ArrayUtil.add(logs, new PeerLog(log.disk(), directory, logs.length));
         }
         return logs[peer];
     }
 
     /** Reads messages from this rank's own copy of what its set-up received, or with null from their senders again. */
     void readFrom(@Nullable JournalReader copy) {
-        setUpCopy = copy;
-        Arrays.stream(logs).forEach(log -> log.payloadsRead = 0);
+        search.readFrom(copy);
+        Arrays.stream(logs).forEach(each -> each.payloadsRead = 0);
     }
 
     /** Whether the peer has logged a message for this rank that has not entered matching. */
@@ -59,69 +71,119 @@ final class PeerLogs {
 
     /** Whether the set-up is being replayed from its copy, and had received no further message from the peer. */
     boolean isSetUpExhausted(int peer) {
-        return setUpCopy != null && !seek(peer, host.arrived(peer), searchStart(peer));
+        return search.readsSetUpCopy() && !search.has(of(peer), host.arrived(peer), searchStart(peer));
     }
 
-    /** Enters the next message of a channel into matching. It must exist. */
+    /**
+     * Notes a message that has come from this incarnation of a peer, and returns whether it may be taken. A replacement reads the
+     * note only after this process has learnt of it. So either it finds the note, or this finds the restart.
+     */
+    boolean witness(int peer, int incarnation, long number, int digest) {
+        if (arrivals == null) {
+            return true;
+        }
+        if (directory.incarnation(peer) == incarnation) {
+            arrivals.note(peer, number, digest);
+            VarHandle.fullFence();
+        }
+        return directory.incarnation(peer) == incarnation;
+    }
+
+    /** Enters the next message of a channel into matching. It must exist, or be on its way back into its sender's log. */
     void deliverNext(int peer) {
-        of(peer).payloadsRead =
-                find(peer, host.arrived(peer), searchStart(peer)).next();
-        found.set(fetched).peer = peer;
-        host.deliver(found);
+        deliverNext(peer, true);
     }
 
-    /** Returns a reader at a message from {@code peer}, at or after {@code from}. Its head is in {@link #fetched}. */
-    private JournalReader find(int peer, long number, long from) {
-        if (!skim(peer, number, from) && !seekAfresh(peer, number, from)) {
-            throw new DamagedLogException("rank " + peer + "'s log lacks its message " + number + " to rank " + self);
-        }
-        return reader(peer);
+    /** As {@link #deliverNext}, but it returns false if the peer has just lost the message with its host. */
+    boolean deliverNextIfThere(int peer) {
+        return deliverNext(peer, false);
     }
 
-    /** Reads only the heads of the messages to others. If that fails, a search that checks them all says why. */
-    private boolean skim(int peer, long number, long from) {
-        JournalReader reader = reader(peer);
-        int addressee = setUpCopy == null ? self : peer;
-        try {
-            for (long position = from;
-                    reader.seek(MessageRecord.skimTo(reader, position, addressee));
-                    position = reader.next()) {
-                if (MessageRecord.decode(reader, fetched).peer == addressee && fetched.number >= number) {
-                    return fetched.number == number;
-                }
+    private boolean deliverNext(int peer, boolean waits) {
+        PeerLog sender = of(peer);
+        long number = host.arrived(peer);
+        boolean taken = false;
+        for (int failures = 0; !taken; ) {
+            if (!waits && !hasMore(peer)) {
+                return false;
             }
-        } catch (DamagedLogException e) {
-            // The log may also have been trimmed meanwhile.
+            int incarnation = sender.incarnation();
+            try {
+                if (waits) {
+                    awaitRegenerated(sender, number);
+                }
+                JournalReader reader = search.find(sender, number, searchStart(peer));
+                found.set(search.found).peer = peer;
+                taken = arrivals == null
+                        || !arrivals.isNew(peer, number)
+                        || search.readsSetUpCopy()
+                        || witness(
+                                peer,
+                                incarnation,
+                                number,
+                                search.wasHeld() ? MessageRecord.digest(reader) : MessageRecord.digestAfter(reader));
+                sender.payloadsRead = taken && !search.wasHeld() ? reader.next() : sender.payloadsRead;
+            } catch (DamagedLogException e) {
+                failures = onFailure(sender, number, failures, e);
+            }
         }
-        return false;
+        host.deliver(found);
+        return true;
     }
 
-    private boolean seekAfresh(int peer, long number, long from) {
-        disk.refresh(peer, true);
-        return seek(peer, number, from);
+    /** The log may have been trimmed, or have moved to another host, as it was read. Returns how often in a row neither explains it. */
+    private int onFailure(PeerLog sender, long number, int failures, DamagedLogException failure) {
+        sender.reopen();
+        if (mayYetCome(sender, number)) {
+            return 0;
+        }
+        if (failures == RETRIES) {
+            throw failure;
+        }
+        return failures + 1;
+    }
+
+    /** A rank that has lost its payload log may need messages that another, which was lost with it, has yet to send again. */
+    private boolean mayYetCome(PeerLog sender, long number) {
+        return !search.readsSetUpCopy()
+                && (log.ledger().isRegenerating() || sender.isRegenerating())
+                && sender.peer != self
+                && sender.count(Count.SENT) <= number
+                && !below.supervisor().isOfflineReplay();
+    }
+
+    private void awaitRegenerated(PeerLog sender, long number) {
+        for (int rounds = 0;
+                mayYetCome(sender, number) && mayYetCome(sender.refresh(), number);
+                rounds = Math.min(rounds + 1, Integer.MAX_VALUE - 1)) {
+            if (log.ledger().isRegenerating()) {
+                releaseSenders();
+            }
+            below.idler().awaitLog(rounds);
+        }
+    }
+
+    /** The awaited message may follow on a send that waits for this rank, which answers none in its replay. */
+    private void releaseSenders() {
+        for (int peer = 0; peer < directory.size(); peer++) {
+            long sent = of(peer).count(Count.SENT);
+            if (peer != self && sent > log.ledger().get(Count.READ_FROM_LOG, peer)) {
+                log.ledger().raise(Count.READ_FROM_LOG, peer, sent);
+                host.takeElsewhere(peer, sent);
+            }
+        }
     }
 
     private long searchStart(int peer) {
         return Math.max(of(peer).payloadsRead, host.lastLocator(peer));
     }
 
-    private boolean seek(int peer, long number, long from) {
-        JournalReader reader = reader(peer);
-        for (long position = from; reader.seek(position); position = reader.next()) {
-            MessageRecord.decode(reader, fetched);
-            if (fetched.peer == (setUpCopy == null ? self : peer) && fetched.number >= number) {
-                return fetched.number == number;
-            }
-        }
-        return false;
-    }
-
     /** Whether {@link #fetch} can copy this message straight from its sender's tail. */
     boolean isAtHand(Header message) {
-        PeerLog log = of(message.peer);
-        boolean found = setUpCopy == null
-                && log.count(Count.SENT) > message.number
-                && log.payloads().isInTail(message.locator, message.length);
+        PeerLog sender = of(message.peer);
+        boolean found = !search.readsSetUpCopy()
+                && sender.count(Count.SENT) > message.number
+                && sender.payloads().isInTail(message.locator, message.length);
         atHand.set(message).peer = found ? message.peer : NOBODY;
         return found;
     }
@@ -132,33 +194,45 @@ final class PeerLogs {
                 && of(message.peer).payloads().readBodyFromTail(message.locator, message.length, into);
         atHand.peer = NOBODY;
         if (!copied) {
-            MessageRecord.readPayload(find(message.peer, message.number, message.locator), into);
+            PeerLog sender = of(message.peer);
+            for (int failures = 0; !copied; ) {
+                try {
+                    awaitRegenerated(sender, message.number);
+                    MessageRecord.readPayload(search.find(sender, message.number, message.locator), into);
+                    copied = true;
+                } catch (DamagedLogException e) {
+                    failures = onFailure(sender, message.number, failures, e);
+                }
+            }
         }
     }
 
     /** Appends the first {@code count} messages from {@code peer} to a journal, with their source as their peer. */
     void copy(int peer, long count, JournalWriter target) {
-        UnsafeBuffer head = new UnsafeBuffer(new byte[MessageRecord.BYTES]);
-        for (long number = 0, position = 0; number < count; number++) {
-            if (of(peer).hasStopped() && number >= of(peer).count(Count.SENT)) {
+        PeerLog sender = of(peer);
+        int failures = 0;
+        for (long number = 0, position = 0; number < count; ) {
+            if (sender.hasStopped() && number >= sender.count(Count.SENT)) {
                 throw new DiskFullException("rank " + peer + " has stopped logging", null);
             }
-            JournalReader reader = find(peer, number, position);
-            Region body = Region.of(new long[Math.toIntExact(fetched.length / Long.BYTES + 1)])
-                    .narrow(0, fetched.length);
-            MessageRecord.readPayload(reader, body);
-            MessageRecord.decode(reader, found).peer = peer;
-            MessageRecord.encode(head, found, 0, 0);
-            target.append(head, body);
-            position = reader.next();
+            try {
+                awaitRegenerated(sender, number);
+                JournalReader reader = search.find(sender, number, position);
+                MessageRecord.copy(reader, peer, 0, target);
+                position = search.wasHeld() ? position : reader.next();
+                number++;
+                failures = 0;
+            } catch (DamagedLogException e) {
+                failures = onFailure(sender, number, failures, e);
+            }
         }
     }
 
     /** The connection to {@code peer} is gone, so the matches that were skipped must be read after all. */
     void reconsiderMatches(int peer) {
-        PeerLog log = of(peer);
-        log.eventsRead = Math.min(log.eventsRead, log.firstMatchSkipped);
-        log.firstMatchSkipped = Long.MAX_VALUE;
+        PeerLog receiver = of(peer);
+        receiver.eventsRead = Math.min(receiver.eventsRead, receiver.firstMatchSkipped);
+        receiver.firstMatchSkipped = Long.MAX_VALUE;
     }
 
     /**
@@ -166,32 +240,28 @@ final class PeerLogs {
      * may have a grant on its way, which asks for the payload. Returns whether the peer had logged more.
      */
     boolean collectAcknowledgements(int peer, long limit) {
-        PeerLog log = of(peer);
-        long end = log.count(Count.SYNCHRONOUS_MATCHES);
-        if (end <= log.eventsRead) {
+        PeerLog receiver = of(peer);
+        long end = receiver.count(Count.SYNCHRONOUS_MATCHES);
+        if (end <= receiver.eventsRead) {
             return false;
         }
-        JournalReader reader = log.events();
-        while (log.eventsRead < end && reader.seek(log.eventsRead)) {
+        JournalReader reader = receiver.events();
+        while (receiver.eventsRead < end && reader.seek(receiver.eventsRead)) {
             if (event.decode(reader.head()).synchronous && event.peerOrIndex == self) {
                 if (event.number < limit) {
                     host.acknowledge(peer, event.number);
                 } else {
-                    log.firstMatchSkipped = Math.min(log.firstMatchSkipped, reader.position());
+                    receiver.firstMatchSkipped = Math.min(receiver.firstMatchSkipped, reader.position());
                 }
             }
-            log.eventsRead = reader.next();
+            receiver.eventsRead = reader.next();
         }
-        log.eventsRead = Math.max(log.eventsRead, end);
+        receiver.eventsRead = Math.max(receiver.eventsRead, end);
         // The peer trims the record of a match only after it has counted the message as consumed.
-        long consumed = Math.min(limit, log.count(Count.CONSUMED));
+        long consumed = Math.min(limit, receiver.count(Count.CONSUMED));
         for (long oldest = host.oldestUnmatched(peer); oldest < consumed; oldest = host.oldestUnmatched(peer)) {
             host.acknowledge(peer, oldest);
         }
         return true;
-    }
-
-    private JournalReader reader(int peer) {
-        return setUpCopy == null ? of(peer).payloads() : setUpCopy;
     }
 }

@@ -11,11 +11,16 @@ public final class SenderLogs {
 
     /** As {@link LoggingPolicy#openMessages}. */
     public static LoggingPolicy.MessageLogs open(Interposer.Below below, RankLog log, Divergence divergence) {
-        PeerLogs peerLogs = new PeerLogs(log.disk(), log.rank(), below.host());
+        PeerLogs peerLogs = new PeerLogs(log, below);
         PayloadIndex index =
                 new PayloadIndex(below.host(), log.limits().geometry().blockBytes());
         return new LoggingPolicy.MessageLogs(
-                new PayloadLog(log, divergence, new PayloadTrimmer(below, log, peerLogs, index), index),
+                new PayloadLog(
+                        log,
+                        divergence,
+                        new PayloadTrimmer(below, log, peerLogs, index),
+                        index,
+                        new Regeneration(below, log, peerLogs, divergence)),
                 new LoggedChannels(below.host(), below.directory(), log, peerLogs));
     }
 }

@@ -163,6 +163,11 @@ final class LaunchedSession implements Session, Supervisor {
     }
 
     @Override
+    public void callRoll() {
+        uplink.ask(new Report.CallRoll());
+    }
+
+    @Override
     public Optional<Registry> registry() {
         return Optional.of(new Registry(uplink, this::calls));
     }
@@ -272,6 +277,8 @@ final class LaunchedSession implements Session, Supervisor {
         } else if (notice instanceof Notice.Stabilize) {
             network.onStabilize();
 
+        } else if (notice instanceof Notice.RollCall roll) {
+            uplink.tell(new Report.Present(roll.call()));
         } else if (notice instanceof Notice.Probe asked) {
             probe = asked.round();
         } else if (notice instanceof Notice.Dismissed) {

@@ -15,6 +15,7 @@ public final class LinkedSaveRounds implements SaveRounds {
     private int seen;
     private int answered;
     private boolean coversAllSeen;
+    private boolean forcesAll;
 
     public LinkedSaveRounds(Consumer<Report> tell, Function<Report, Notice> ask) {
         this.tell = tell;
@@ -49,6 +50,7 @@ public final class LinkedSaveRounds implements SaveRounds {
     public long gather(boolean hasReceivedAllSeen) {
         if (ask.apply(new Report.AtSavePoint(hasReceivedAllSeen)) instanceof Notice.SaveNow now) {
             coversAllSeen = now.coversAllSeen();
+            forcesAll = now.forcesAll();
             return now.agreed();
         }
         return GO_ON;
@@ -57,6 +59,11 @@ public final class LinkedSaveRounds implements SaveRounds {
     @Override
     public boolean coversAllSeen() {
         return coversAllSeen;
+    }
+
+    @Override
+    public boolean forcesAll() {
+        return forcesAll;
     }
 
     @Override

@@ -68,6 +68,9 @@ public sealed interface Notice {
     /** Output is waiting, and may be shown once the copy of the rank's logs is up to date. */
     record Stabilize() implements Notice {}
 
+    /** {@code Present}, which shows that all earlier notices have been taken in. */
+    record RollCall(int call) implements Notice {}
+
     /** Asks a stalled rank to look for work once more, and to report again. */
     record Probe(int round) implements Notice {}
 
@@ -78,7 +81,7 @@ public sealed interface Notice {
     record SaveCalled(int call) implements Notice {}
 
     /** {@code agreed} is the rank's newest checkpoint that is known to agree with the others', or 0. See {@link SaveRounds#coversAllSeen}. */
-    record SaveNow(long agreed, boolean coversAllSeen) implements Notice {}
+    record SaveNow(long agreed, boolean coversAllSeen, boolean forcesAll) implements Notice {}
 
     /** The rank's part in a round is over, and all calls so far are answered. */
     record SaveOver() implements Notice {}

@@ -84,6 +84,11 @@ public sealed interface Report {
     /** Answers {@code Stabilize}. */
     record Stable() implements Report {}
 
+    /** {@code Granted}, once every other process has answered a {@code RollCall}. */
+    record CallRoll() implements Report {}
+
+    record Present(int call) implements Report {}
+
     record ChangesFiles() implements Report {}
 
     record Copied(String server) implements Report {}

@@ -30,11 +30,16 @@ public interface SaveRounds {
     }
 
     /**
-     * After {@link #gather}: whether all ranks save now, on one host, and each has received all that it has seen. A restart
-     * from these checkpoints then needs none of those messages, so they need not be forced to disk.
+     * After {@link #gather}: whether all ranks save now, and each has received all that it has seen. A restart
+     * from these checkpoints then needs none of those messages, so they need be neither forced to disk nor copied.
      */
     default boolean coversAllSeen() {
         return false;
+    }
+
+    /** After {@link #gather}: whether those messages must be forced all the same, since a power cut might go unnoticed. */
+    default boolean forcesAll() {
+        return true;
     }
 
     /** Has the other ranks save, so that this one can trim its log though it cannot save itself. */

@@ -21,6 +21,9 @@ public interface Supervisor {
      */
     void unprotected(String warning, int appliedEpoch);
 
+    /** Returns once every other running process has learnt of the restarts so far. */
+    default void callRoll() {}
+
     /** Whether this is {@code mpirun --replay}, with no job around it. The process then writes no log, and never goes live. */
     default boolean isOfflineReplay() {
         return false;

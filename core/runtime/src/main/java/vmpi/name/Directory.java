@@ -28,6 +28,10 @@ public interface Directory {
         return true;
     }
 
+    default boolean spansHosts() {
+        return false;
+    }
+
     /** How often the connection to the peer's current incarnation has broken. The epoch grows after each break. */
     default int breaks(int peer) {
         return 0;

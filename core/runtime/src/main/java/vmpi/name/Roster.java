@@ -55,6 +55,11 @@ public final class Roster implements Directory {
     }
 
     @Override
+    public boolean spansHosts() {
+        return hosts.length > 0;
+    }
+
+    @Override
     public int breaks(int peer) {
         return breaks.isEmpty() ? 0 : breaks.getOrDefault(peer, 0);
     }

@@ -2,6 +2,8 @@ package vmpi.pml;
 
 /** All about a message but its payload. Reusable. */
 public class Header {
+    public static final int DIGEST_BITS = 28;
+
     /** The other end: the destination at the sender, the source at the receiver. */
     public int peer;
 
@@ -26,6 +28,9 @@ public class Header {
      */
     public long locator;
 
+    /** The low {@link #DIGEST_BITS} of a digest of this and all its sender's earlier messages. It is set and passed like the locator. */
+    public int digest;
+
     public final Header set(Header other) {
         peer = other.peer;
         tag = other.tag;
@@ -35,6 +40,7 @@ public class Header {
         synchronous = other.synchronous;
         contentCode = other.contentCode;
         locator = other.locator;
+        digest = other.digest;
         return this;
     }
 }

@@ -10,7 +10,7 @@ public interface HostObserver {
     HostObserver NONE = new HostObserver() {};
 
     /**
-     * A message has been numbered, and nothing of it has left. The observer may set its locator and its content code.
+     * A message has been numbered, and nothing of it has left. The observer may set its locator, its digest and its content code.
      *
      * @return false to keep it off the transport, because the receiver has it or can get it elsewhere
      */
@@ -21,6 +21,11 @@ public interface HostObserver {
     /** A receive from any source is being started. Returns the one peer that it may match, or {@code ANY_SOURCE}. */
     default int onWildcard(Operation receive) {
         return Pml.ANY_SOURCE;
+    }
+
+    /** A transport has brought a message. Returns false to drop it, because the peer is about to be reset. */
+    default boolean onArrival(Header message) {
+        return true;
     }
 
     /** A receive has matched a message. Nothing has been acknowledged or completed yet. */

@@ -17,6 +17,11 @@ public interface Idler {
     /** Leaves the processor to others for a moment. */
     void pause();
 
+    /** As {@link #idle}, for a thread that waits for a peer's log in the midst of matching, and so must let no other in. */
+    default void awaitLog(int rounds) {
+        pause();
+    }
+
     /** Lets a stream's sender get ahead. A receiver that keeps up takes each cache line from it as it is being written. */
     default void holdOff() {}
 }

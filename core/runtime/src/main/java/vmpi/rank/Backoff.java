@@ -94,6 +94,16 @@ final class Backoff implements Idler {
     }
 
     @Override
+    public void awaitLog(int rounds) {
+        if (rounds < OVERSUBSCRIBED_YIELDS) {
+            YIELD.run();
+        } else {
+            onLongWait.run();
+            Gate.nap(LONGEST_NAP_NS);
+        }
+    }
+
+    @Override
     public void pause() {
         LockSupport.parkNanos(LONGEST_NAP_NS / 10);
     }

@@ -70,6 +70,7 @@ public final class Controller {
     private final HostLoss hostLoss;
     private final SaveCoordinator saves;
     private final Heartbeats heartbeats;
+    private final RollCalls rollCalls;
     private long cycleNs;
     private OptionalLong stopAskedNs = OptionalLong.empty();
 
@@ -90,11 +91,13 @@ public final class Controller {
         JobOutput jobOutput = new JobOutput(console, spec.tagOutput(), processes::notify);
         this.lifecycle = new JobLifecycle(
                 names, processes, jobOutput, job::tell, this::onJobRestarted, programs::isRetired, timer);
-        this.saves = new SaveCoordinator(processes, lifecycle, hosts);
+        this.saves = new SaveCoordinator(
+                processes, lifecycle, hosts, agreed -> job.storage().ifPresent(storage -> storage.onAgreed(agreed)));
         this.output = new OutputRelay(jobOutput, lifecycle, job);
         this.connections = new Connections(names, lifecycle, processes);
         this.spawns = new SpawnRequests(programs, lifecycle, processes, hosts);
         this.hostLoss = new HostLoss(names, hosts, processes, lifecycle, job);
+        this.rollCalls = new RollCalls(processes);
         this.cycleNs = timer.nowNs();
         this.heartbeats = new Heartbeats(cycleNs);
         heartbeats.setTimeout(RecoveryPolicy.of(spec.settings()).stoppedTimeout());
@@ -158,6 +161,7 @@ public final class Controller {
         } else if (event instanceof Event.Disconnected gone) {
             processes.onDisconnected(gone.peer());
             saves.onGone(gone.peer());
+            rollCalls.onGone(gone.peer());
             heartbeats.forget(gone.peer());
             lifecycle.onDisconnected(gone.peer());
         } else if (event instanceof Event.Ended ended) {
@@ -309,6 +313,7 @@ public final class Controller {
     private void onEnded(int peer, int status) {
         processes.onEnded(peer);
         saves.onGone(peer);
+        rollCalls.onGone(peer);
         heartbeats.forget(peer);
         job.note(peer, Milestone.Kind.END, status);
         lifecycle.onEnded(peer, status);
@@ -322,6 +327,7 @@ public final class Controller {
         if (saves.onReport(peer, report)
                 || output.onReport(peer, report)
                 || spawns.onReport(peer, report)
+                || rollCalls.onReport(peer, report)
                 || connections.onReport(peer, report, nowNs)) {
             return;
         }

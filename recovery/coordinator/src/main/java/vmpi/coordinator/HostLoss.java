@@ -2,6 +2,7 @@ package vmpi.coordinator;
 
 import java.util.List;
 import java.util.function.IntConsumer;
+import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import vmpi.name.NameService;
@@ -31,19 +32,26 @@ final class HostLoss {
         List<Integer> victims = processes.runningOn(host);
         // An order for one of them would now go to its new host.
         victims.forEach(processes::onEnded);
-        job.storage().ifPresent(storage -> evacuate(storage, host, reason, victims));
-        String cause = "was lost with host " + host + (job.isProtected() ? "" : " (" + reason + ")");
-        victims.forEach(peer -> lifecycle.kill(peer, cause));
-        victims.forEach(onEnded::accept);
-    }
-
-    private void evacuate(JobStorage storage, String host, String reason, List<Integer> victims) {
         List<Integer> moving = IntStream.range(0, names.size())
                 .filter(peer -> hosts.placeOf(peer).host().equals(host))
                 .boxed()
                 .toList();
+        List<Integer> finished = moving.stream().filter(lifecycle::hasFinished).toList();
+        job.storage()
+                .ifPresent(storage -> evacuate(
+                        storage, host, reason, moving, peer -> victims.contains(peer) || finished.contains(peer)));
+        String cause = "was lost with host " + host + (job.isProtected() ? "" : " (" + reason + ")");
+        victims.forEach(peer -> lifecycle.kill(peer, cause));
+        victims.forEach(onEnded::accept);
+        if (job.isProtected()) {
+            finished.forEach(
+                    peer -> lifecycle.runAgain(peer, "had finished, but its messages were lost with host " + host));
+        }
+    }
+
+    private void evacuate(JobStorage storage, String host, String reason, List<Integer> moving, IntPredicate restarts) {
         // A rank that is waiting to be launched has its next incarnation already.
-        storage.evacuate(host, peer -> names.incarnation(peer) + (victims.contains(peer) ? 1 : 0));
+        storage.evacuate(host, peer -> names.incarnation(peer) + (restarts.test(peer) ? 1 : 0));
         String moves = moving.stream()
                 .map(peer -> "rank " + peer + " to " + hosts.describeHostOf(peer))
                 .collect(Collectors.joining(", ", " Moving ", "."));

@@ -224,6 +224,20 @@ final class JobLifecycle {
         }
     }
 
+    /** Whether the rank has run to its end, in a job that goes on. */
+    boolean hasFinished(int peer) {
+        RankState rank = ranks.get(peer);
+        return isRunning() && !rank.running && !rank.retired && rank.everInitialized;
+    }
+
+    /** Treats a rank that {@link #hasFinished} as one that has crashed. {@code cause} completes "rank 3 ...". */
+    void runAgain(int peer, String cause) {
+        if (hasFinished(peer)) {
+            ranks.get(peer).killedFor = cause;
+            onCrashed(ranks.get(peer), Processes.KILLED);
+        }
+    }
+
     /** The connection between two processes has broken, {@code breaks} times in all, and neither has been replaced. */
     void onConnectionBroken(int one, int other, int breaks, String reason) {
         String text = "the connection between " + ranks.get(one) + " and " + ranks.get(other) + " has broken (" + reason
@@ -300,7 +314,16 @@ final class JobLifecycle {
         } else if (report instanceof Report.Abort abort) {
             onFailed(rank, abort.status(), abort.text());
         } else if (report instanceof Report.Stalled stall) {
-            deadlocks.onStalled(rank.peer, stall).ifPresent(text -> cancel(1, text));
+            deadlocks.onStalled(rank.peer, stall).ifPresent(this::onDeadlock);
+        }
+    }
+
+    /** A replay waits only for messages that a lost host's ranks have yet to send again. */
+    private void onDeadlock(String report) {
+        if (anyRecovering()) {
+            fallBack("a replay waits for a message that no rank sends, so one has diverged from its log.", 1);
+        } else {
+            cancel(1, report);
         }
     }
 

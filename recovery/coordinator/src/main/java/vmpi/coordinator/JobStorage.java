@@ -1,6 +1,7 @@
 package vmpi.coordinator;
 
 import java.io.IOException;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.IntUnaryOperator;
 import vmpi.control.Notice;
@@ -34,6 +35,9 @@ public interface JobStorage {
      * @param nextIncarnation by peer, the first incarnation that may write to its logs from now on
      */
     void evacuate(String host, IntUnaryOperator nextIncarnation);
+
+    /** By peer, its checkpoint in the last round that all have completed. A lost host's ranks may have to start from those. */
+    default void onAgreed(Map<Integer, Long> checkpoints) {}
 
     /** Whether the logs are again those from before a restart of the whole job, which has shown other output meanwhile. */
     default boolean wasPutBack() {

@@ -69,6 +69,10 @@ final class Processes {
         connected.forEach(peer -> notify(peer, hosts.layoutFor(peer)));
     }
 
+    Set<Integer> connected() {
+        return new TreeSet<>(connected);
+    }
+
     List<Integer> runningOn(String host) {
         return running.stream()
                 .filter(peer -> hosts.placeOf(peer).host().equals(host))

@@ -7,6 +7,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import vmpi.control.Notice;
 import vmpi.control.Report;
 
@@ -33,6 +34,7 @@ final class SaveCoordinator {
     private final Processes processes;
     private final JobLifecycle lifecycle;
     private final JobHosts hosts;
+    private final Consumer<Map<Integer, Long>> onAgreed;
 
     /** The ranks whose current process takes part. */
     private final Set<Integer> members = new TreeSet<>();
@@ -68,7 +70,10 @@ final class SaveCoordinator {
     private long patienceNs = FIRST_PATIENCE_NS;
     private long restNs;
 
-    SaveCoordinator(Processes processes, JobLifecycle lifecycle, JobHosts hosts) {
+    /** {@code onAgreed} is told before any rank goes on. */
+    SaveCoordinator(
+            Processes processes, JobLifecycle lifecycle, JobHosts hosts, Consumer<Map<Integer, Long>> onAgreed) {
+        this.onAgreed = onAgreed;
         this.hosts = hosts;
         this.processes = processes;
         this.lifecycle = lifecycle;
@@ -140,6 +145,7 @@ final class SaveCoordinator {
     /** The whole job has gone back, and the numbers of checkpoints will be used again. */
     void forgetAgreed() {
         agreed.clear();
+        onAgreed.accept(agreed());
     }
 
     void advance(long nowNs) {
@@ -206,6 +212,7 @@ final class SaveCoordinator {
             phase = Phase.IDLE;
             if (isWhole && !saved.containsValue(0L)) {
                 agreed.putAll(saved);
+                onAgreed.accept(agreed());
             }
             if (!isLast || wanted) {
                 saved.keySet().forEach(this::letGoOn);
@@ -245,9 +252,7 @@ final class SaveCoordinator {
 
     private void letStoppedSave(Phase next) {
         phase = next;
-        // After the last round nobody would notice a power cut.
-        boolean coversAllSeen =
-                next == Phase.SAVING && !isLast && !hosts.areMany() && Collections.disjoint(stopped, withGaps);
+        boolean coversAllSeen = next == Phase.SAVING && Collections.disjoint(stopped, withGaps);
         stopped.forEach(peer -> saveNow(peer, coversAllSeen));
         stopped.clear();
         anyHasStopped = false;
@@ -255,6 +260,8 @@ final class SaveCoordinator {
 
     private void saveNow(int peer, boolean coversAllSeen) {
         writing.add(peer);
-        processes.notify(peer, new Notice.SaveNow(agreed.getOrDefault(peer, 0L), coversAllSeen));
+        // After the last round, or on another host, nobody would notice a power cut.
+        processes.notify(
+                peer, new Notice.SaveNow(agreed.getOrDefault(peer, 0L), coversAllSeen, isLast || hosts.areMany()));
     }
 }

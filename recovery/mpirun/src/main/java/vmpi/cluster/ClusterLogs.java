@@ -361,7 +361,7 @@ public final class ClusterLogs implements Logs {
     }
 
     private boolean adopt(int peer, int incarnation, ClusterHost keeper) {
-        boolean adopted = transfers.call(keeper, client -> progress.put(peer, client.adopt(peer, incarnation)));
+        boolean adopted = transfers.call(keeper, client -> progress.put(peer, client.adopt(peer, incarnation, 0)));
         if (!adopted) {
             // The job may stop here, and some ranks have been moved already.
             onMoved.run();

@@ -161,6 +161,7 @@ class VerifyTest {
                                 side,
                                 new long[0],
                                 Snapshot.Files.NONE,
+                                0,
                                 0),
                         out -> {});
     }

@@ -395,6 +395,11 @@ public final class HostPml implements Host {
     }
 
     @Override
+    public void takeElsewhere(int peer, long number) {
+        peers.get(peer).promised = number;
+    }
+
+    @Override
     public void deliver(Header message) {
         incoming.deliver(message);
     }

@@ -170,9 +170,13 @@ final class Incoming implements Btl.Receiver {
         Wire.decode(peer.id, fragment, arriving);
         arriving.connection = peer.connection;
         arriving.announced = Wire.type(fragment) == Wire.ANNOUNCE;
+        if (!observer.onArrival(arriving)) {
+            return;
+        }
         peer.flowing = true;
-        if (arriving.number > peer.arrived) {
-            observer.onGap(peer.id, arriving.number);
+        long fromElsewhere = arriving.number < peer.promised ? arriving.number + 1 : arriving.number;
+        if (fromElsewhere > peer.arrived) {
+            observer.onGap(peer.id, fromElsewhere);
         }
         if (arriving.number == peer.arrived) {
             admit(peer, arriving, payload);

@@ -75,7 +75,7 @@ final class Shortcut {
             return false;
         }
         outcome.set(peer.id, Wire.tag(first), length, peer.arrived);
-        peer.lastLocator = lane.word(Wire.LOCATOR);
+        peer.lastLocator = Wire.locator(lane.word(Wire.LOCATOR));
         lane.take(into);
         incoming.countShortcut(peer, length);
         return true;
@@ -112,16 +112,17 @@ final class Shortcut {
         return null;
     }
 
-    /** Returns false if the observer keeps a wildcard from matching this peer. */
+    /** Returns false if the observer keeps a wildcard from matching this peer, or refuses the message. */
     private boolean showMatch(Peer peer, int source, int tag, long context) {
         receive.asked.peer = source;
         receive.asked.tag = tag;
         receive.asked.context = context;
         receive.asked.number = incoming.receives();
-        if (source == Pml.ANY_SOURCE && observer.onWildcard(receive) != Pml.ANY_SOURCE) {
+        if ((source == Pml.ANY_SOURCE && observer.onWildcard(receive) != Pml.ANY_SOURCE)
+                || !observer.onArrival(Wire.decode(peer.id, peer.lane, message))) {
             return false;
         }
-        observer.onMatch(receive, Wire.decode(peer.id, peer.lane, message));
+        observer.onMatch(receive, message);
         return true;
     }
 }

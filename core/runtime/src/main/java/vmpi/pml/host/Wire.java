@@ -20,6 +20,8 @@ import vmpi.pml.Header;
  * CREDIT        type                                                      bytes consumed
  * VERDICT       type                                             number   1 if withdrawn
  * </pre>
+ *
+ * A message's digest lies in the bits that these leave: eight above its content code, and twenty above its locator.
  */
 final class Wire {
     /** A message with its payload. */
@@ -61,6 +63,12 @@ final class Wire {
     private static final int TYPE_MASK = 0xFF;
     private static final int SYNCHRONOUS = 0x100;
     private static final int CONTENT_SHIFT = 16;
+    private static final int DIGEST_SHIFT = 24;
+
+    /** A locator is a multiple of 8, below 2^47. */
+    private static final int LOCATOR_BITS = 44;
+
+    private static final int LOCATOR_SHIFT = 3;
 
     private Wire() {}
 
@@ -69,14 +77,14 @@ final class Wire {
         fragment.word1 = header.context;
         fragment.word2 = header.number;
         fragment.word3 = header.length;
-        fragment.word4 = header.locator;
+        fragment.word4 = lastWord(header);
         return fragment;
     }
 
     /** Returns whether the lane took the message. */
     static boolean sendEager(Lane lane, Header header, Region payload) {
         return lane.send(
-                firstWord(EAGER, header), header.context, header.number, header.length, header.locator, payload);
+                firstWord(EAGER, header), header.context, header.number, header.length, lastWord(header), payload);
     }
 
     static Fragment control(Fragment fragment, int type, long number, long amount) {
@@ -127,23 +135,33 @@ final class Wire {
         return fragment.word3;
     }
 
+    static long locator(long word4) {
+        return (word4 & ((1L << LOCATOR_BITS) - 1)) << LOCATOR_SHIFT;
+    }
+
+    private static long lastWord(Header header) {
+        return (long) (header.digest >>> Byte.SIZE) << LOCATOR_BITS | header.locator >>> LOCATOR_SHIFT;
+    }
+
     private static long firstWord(int type, Header header) {
         return (long) header.tag << 32
+                | (header.digest & 0xFFL) << DIGEST_SHIFT
                 | header.contentCode << CONTENT_SHIFT
                 | (header.synchronous ? SYNCHRONOUS : 0)
                 | type;
     }
 
     private static Header decode(
-            int peer, long word0, long context, long number, long length, long locator, Header header) {
+            int peer, long word0, long context, long number, long length, long word4, Header header) {
         header.peer = peer;
         header.tag = tag(word0);
         header.synchronous = (word0 & SYNCHRONOUS) != 0;
-        header.contentCode = (int) word0 >>> CONTENT_SHIFT;
+        header.contentCode = (int) word0 >>> CONTENT_SHIFT & 0xFF;
         header.context = context;
         header.number = number;
         header.length = length;
-        header.locator = locator;
+        header.locator = locator(word4);
+        header.digest = (int) (word4 >>> LOCATOR_BITS) << Byte.SIZE | (int) word0 >>> DIGEST_SHIFT;
         return header;
     }
 }

@@ -136,6 +136,7 @@ public final class EventLog {
         try {
             writer.append(head, body);
             position = writer.end();
+            log.copies().onOutcome();
             if (event.synchronous) {
                 log.copies().stabilize();
             }

@@ -116,6 +116,9 @@ public final class Execution {
     public void end() {
         mode.end();
         calls.publish();
+        if (calls.call().mayMiss()) {
+            parts.log().copies().onOutcome();
+        }
     }
 
     /** The rank is about to do something that its logs will not describe. In a replay that is a divergence. */
@@ -139,6 +142,7 @@ public final class Execution {
     void start() {
         parts.state().files().onInit();
         parts.received().applyRestarts();
+        parts.sent().start();
         mode = new Replaying(parts, eventReplay, progress, recording);
         progress.start();
         if (imaging != null) {
@@ -194,6 +198,11 @@ public final class Execution {
         @Override
         public boolean onSend(Header message, Region payload) {
             return mode.onSend(message, payload);
+        }
+
+        @Override
+        public boolean onArrival(Header message) {
+            return received.onArrival(message);
         }
 
         @Override

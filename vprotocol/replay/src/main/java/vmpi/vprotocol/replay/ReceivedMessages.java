@@ -16,6 +16,11 @@ public interface ReceivedMessages {
     /** Enters the next message from {@code peer} into matching. It must exist. */
     void deliverNext(int peer);
 
+    /** As {@link HostObserver#onArrival}. */
+    default boolean onArrival(Header message) {
+        return true;
+    }
+
     /** As {@link HostObserver#fetch}. */
     void fetch(Header message, Region into);
 

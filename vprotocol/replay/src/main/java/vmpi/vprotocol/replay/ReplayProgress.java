@@ -129,6 +129,7 @@ final class ReplayProgress implements ThreadReplay.ReplayStatus {
                     "rank " + log.rank() + " has reached the end of its log, after " + calls.reached() + " calls, in "
                             + CallSite.here() + ".");
         }
+        parts.sent().onLive();
         replaying = false;
         onLive.run();
         threads.wakeNext();

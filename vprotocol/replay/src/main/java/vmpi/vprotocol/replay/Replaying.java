@@ -18,6 +18,9 @@ import vmpi.vprotocol.log.EventRecord;
  * <p>The replay covers the calls that were finished. The call after them may have left a send or matches in the logs.
  * Those are applied, and {@link Recording} then makes the rest of that call. The same goes for the calls that other
  * threads were blocked in.
+ *
+ * <p>The logs of a rank that has lost its host may end earlier, after the last outcome that it had copied. Its replay goes on
+ * until it has sent again all that its peers have got.
  */
 final class Replaying implements ExecutionMode {
     private final Host host;
@@ -60,7 +63,12 @@ final class Replaying implements ExecutionMode {
             awaitResumption();
         }
         if (progress.isReplaying() && calls.position() > calls.reached() && events.due() == null) {
-            progress.goLive();
+            if (!sent.isOwing()) {
+                progress.goLive();
+            } else if (calls.call().mayMiss()) {
+                throw divergence.found(
+                        "it calls " + calls.call() + " before " + sent.describeNext() + ", which it had not");
+            }
         }
     }
 

@@ -6,6 +6,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import vmpi.control.SaveRounds;
 import vmpi.control.Supervisor;
 import vmpi.pml.Checkpointer;
 import vmpi.pml.Header;
@@ -134,12 +135,18 @@ final class RetainedCheckpoints {
                 isAskedToRelease() || log.quota().usedBytes() > log.quota().limitBytes() / 2;
         // Until the new checkpoints are all there, a power cut needs older ones that agree, or the top.
         boolean hasAgreed = newest == null || newest.sequence() == save.agreed();
-        wasLight = supervisor.saveRounds().coversAllSeen() && hasAgreed && !crowded && !keepsHistory(save.isImage());
-        Snapshot snapshot = write(save, wasLight ? parts.sent().firstUnseen() : 0);
+        SaveRounds rounds = supervisor.saveRounds();
+        wasLight =
+                rounds.coversAllSeen() && !rounds.forcesAll() && hasAgreed && !crowded && !keepsHistory(save.isImage());
+        long inFlightFrom = rounds.coversAllSeen() ? parts.sent().firstUnseen() : 0;
+        Snapshot snapshot = write(save, wasLight ? inFlightFrom : 0, inFlightFrom);
         if (snapshot == null) {
             return 0;
         }
-        log.copies().stabilizeCheckpoints();
+        raiseToConsumed(Ledger.Count.CONSUMED, snapshot);
+        // With only the messages in flight, the copy counts once the round is complete. Until then the last round must
+        // serve.
+        log.copies().stabilizeCheckpoints(hasAgreed ? inFlightFrom : 0);
         // The whole job can restart only from checkpoints that agree, so one of those stays for as long as there is
         // room.
         Snapshot kept = older != null && older.sequence() == save.agreed() && !crowded ? older : newest;
@@ -204,7 +211,7 @@ final class RetainedCheckpoints {
         return new HostState(channels, all.receives(), unmatched);
     }
 
-    private @Nullable Snapshot write(Save save, long durableFrom) {
+    private @Nullable Snapshot write(Save save, long durableFrom, long inFlightFrom) {
         SetUp setUp = save.setUp();
         Snapshot previous = newest;
         try {
@@ -229,7 +236,8 @@ final class RetainedCheckpoints {
                     capture.save(),
                     supervisor.markOutput(),
                     save.files(),
-                    durableFrom);
+                    durableFrom,
+                    inFlightFrom);
             if (durableFrom == 0) {
                 parts.sent().makeDurable();
             } else {

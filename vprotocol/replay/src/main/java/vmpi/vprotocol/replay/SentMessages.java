@@ -6,6 +6,17 @@ import vmpi.vprotocol.store.JournalWriter;
 
 /** The log of the messages that this rank sends. A protocol provides it. The caller holds the gate. */
 public interface SentMessages {
+    /** Comes before the first call. */
+    default void start() {}
+
+    /** The replay is over. */
+    default void onLive() {}
+
+    /** Whether peers have got messages that the log lacks, since it was lost with its host, and that have yet to be sent again. */
+    default boolean isOwing() {
+        return false;
+    }
+
     /** Comes before a live send of this length. It may wait for receivers to release older messages. */
     void makeRoomFor(long length);
 
@@ -18,12 +29,12 @@ public interface SentMessages {
     /** The position at which the log ends. Trimming does not change it. */
     long end();
 
-    /** Whether the log holds a message that this process has not sent yet. */
+    /** Whether an earlier process has sent a message that this one has not sent yet. */
     default boolean isAhead() {
-        return position() < end();
+        return position() < end() || isOwing();
     }
 
-    /** Names the next message that the log holds. */
+    /** Names the next such message. */
     String describeNext();
 
     /** The position in the log after the last message that this process has sent. */

@@ -3,20 +3,20 @@ package vmpi.vprotocol.copy;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
-import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
+import java.util.function.LongPredicate;
 import org.agrona.collections.IntArrayList;
 import org.agrona.concurrent.AtomicBuffer;
 import org.jspecify.annotations.Nullable;
 import vmpi.vprotocol.checkpoint.CheckpointStore;
+import vmpi.vprotocol.checkpoint.Snapshot;
+import vmpi.vprotocol.log.Arrivals;
 import vmpi.vprotocol.log.Item;
 import vmpi.vprotocol.log.Journal;
 import vmpi.vprotocol.log.Ledger;
 import vmpi.vprotocol.log.LogLimits;
-import vmpi.vprotocol.store.Blob;
 import vmpi.vprotocol.store.DamagedLogException;
 import vmpi.vprotocol.store.Disk;
 import vmpi.vprotocol.store.JournalReader;
@@ -30,7 +30,13 @@ public final class Copier {
             CopyStep.JOURNALS.stream().map(JournalCopy::new).toList();
     private final List<ItemCopy> items =
             CopyStep.ITEMS.stream().map(ItemCopy::new).toList();
-    private final Set<Long> checkpoints = new HashSet<>();
+    private final BlobCopier blobs;
+    private LongPredicate wantedCheckpoints = sequence -> true;
+
+    /** For a {@link Mirror}: null, or the payload log, of which a thorough batch has what lies from this position on. */
+    private @Nullable JournalReader payloadsInPieces;
+
+    private long piecesFrom = Long.MAX_VALUE;
 
     /** Reads what {@link Replica#describe} has written. */
     public Copier(Disk disk, int rank, LogLimits limits, DataInput description) throws IOException {
@@ -40,14 +46,36 @@ public final class Copier {
         for (JournalCopy journal : journals) {
             journal.held = description.readLong();
         }
-        for (int left = description.readInt(); left > 0; left--) {
-            checkpoints.add(description.readLong());
-        }
+        this.blobs = new BlobCopier(disk, rank, description);
     }
 
     /** Of the journals, only the undo log is copied. */
     public void leaveOutAllButUndo() {
         journals.forEach(copy -> copy.leftOut = copy.journal != Journal.UNDO);
+    }
+
+    /** Of the checkpoints only this one is copied, and of the payload log only what the others of its round need. The rank may be running. */
+    public void leaveOutAllButRound(long checkpoint) {
+        Snapshot saved = store.snapshot(checkpoint);
+        wantedCheckpoints = sequence -> sequence == checkpoint;
+        payloads().earliest = saved.inFlightFrom();
+        payloads().latest = saved.now().payloads();
+    }
+
+    /** The payload log is copied only with checkpoints, as {@link SentPiece}s. */
+    void leaveOutPayloads() {
+        payloads().leftOut = true;
+    }
+
+    /** How many of the rank's checkpoints the replica lacks. */
+    long countMissingCheckpoints() {
+        return blobs.countMissing();
+    }
+
+    /** Has the next thorough batch bring the payload log from a position on; none of it if that lies beyond its end. */
+    void addPayloads(JournalReader reader, long from) {
+        payloadsInPieces = reader;
+        piecesFrom = from;
     }
 
     /**
@@ -62,7 +90,12 @@ public final class Copier {
         for (int i = 0; i < items.size(); i++) {
             ItemCopy item = items.get(i);
             if (thorough || !item.name.equals(Item.CLASSES.fileName())) {
-                changed |= item.cut(i == 0 ? Ledger.bytesFor(peers) : Integer.MAX_VALUE);
+                changed |= item.cut(
+                        i == 0
+                                ? Ledger.bytesFor(peers)
+                                : item.name.equals(Item.ARRIVALS.fileName())
+                                        ? Arrivals.bytesFor(peers)
+                                        : Integer.MAX_VALUE);
             }
         }
         for (int i = 0; i < journals.size(); i++) {
@@ -77,7 +110,7 @@ public final class Copier {
             journals.get(i).write(i, out);
         }
         if (thorough) {
-            writeCheckpoints(out);
+            writeBlobs(out);
         }
         for (int i = items.size() - 1; i >= 0; i--) {
             items.get(i).write(i, out);
@@ -85,30 +118,24 @@ public final class Copier {
         out.writeByte(CopyStep.COMMIT);
     }
 
-    private void writeCheckpoints(DataOutput out) throws IOException {
-        List<Long> existing = store.sequences();
-        byte[] piece = new byte[CopyStep.LONGEST_PIECE];
-        for (long sequence : existing) {
-            if (checkpoints.add(sequence)) {
-                out.writeByte(CopyStep.CHECKPOINT);
-                out.writeLong(sequence);
-                try (Blob.Reader blob = disk.open(rank, CheckpointStore.name(sequence))) {
-                    for (long done = 0, size = blob.size(); done < size; done += piece.length) {
-                        int length = (int) Math.min(piece.length, size - done);
-                        blob.read(done, ByteBuffer.wrap(piece, 0, length));
-                        out.writeByte(CopyStep.PIECE);
-                        out.writeInt(length);
-                        out.write(piece, 0, length);
-                    }
-                }
-            }
+    private void writeBlobs(DataOutput out) throws IOException {
+        List<String> names = new ArrayList<>(BlobCopier.on(disk, rank));
+        store.sequences().stream()
+                .filter(sequence -> !wantedCheckpoints.test(sequence))
+                .map(CheckpointStore::name)
+                .forEach(names::remove);
+        long trimmedTo = payloadsInPieces == null ? 0 : payloadsInPieces.gapEnd();
+        if (payloadsInPieces != null) {
+            blobs.writePayloads(payloadsInPieces, Math.max(trimmedTo, piecesFrom), out);
         }
-        checkpoints.retainAll(existing);
-        out.writeByte(CopyStep.RETAIN);
-        out.writeInt(existing.size());
-        for (long sequence : existing) {
-            out.writeLong(sequence);
+        for (String name : names) {
+            blobs.write(name, out);
         }
+        blobs.writeRetained(names, trimmedTo, out);
+    }
+
+    private JournalCopy payloads() {
+        return journals.get(CopyStep.JOURNALS.indexOf(Journal.PAYLOADS));
     }
 
     private final class JournalCopy {
@@ -124,19 +151,27 @@ public final class Copier {
         boolean changed;
         boolean leftOut;
 
+        /** Bounds on what is copied. */
+        long earliest;
+
+        long latest = Long.MAX_VALUE;
+
         JournalCopy(Journal journal) {
             this.journal = journal;
         }
 
         boolean cut() {
-            if (reader == null && !leftOut && items.get(0).hasJournal(journal)) {
+            if (reader == null
+                    && !leftOut
+                    && items.get(0).hasJournal(journal)
+                    && (journal != Journal.PAYLOADS || journal.exists(disk, rank))) {
                 reader = journal.readRegardless(disk, rank);
             }
             changed = reader != null && (reader.end() != end || reader.gapEnd() != gapEnd);
             if (reader != null && changed) {
-                gapEnd = reader.gapEnd();
+                gapEnd = Math.max(earliest, reader.gapEnd());
                 gapStart = reader.gapStart();
-                end = reader.end();
+                end = Math.min(latest, reader.end());
             }
             return changed;
         }

@@ -2,6 +2,7 @@ package vmpi.vprotocol.copy;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import vmpi.vprotocol.log.Item;
 import vmpi.vprotocol.log.Journal;
@@ -17,11 +18,11 @@ final class CopyStep {
     static final int JOURNAL = 0;
     /** Of that journal. Long: a position. Int: a length. The bytes. */
     static final int BYTES = 1;
-    /** Long: its number. */
-    static final int CHECKPOINT = 2;
-    /** Of that checkpoint. Int: a length. The bytes. */
+    /** Text: its name. */
+    static final int BLOB = 2;
+    /** Of that blob. Int: a length. The bytes. */
     static final int PIECE = 3;
-    /** Int: a count. Longs: the checkpoints that exist. */
+    /** Int: a count. Texts: the blobs that are to stay. */
     static final int RETAIN = 4;
     /** Byte: which of {@link #ITEMS}. Int: its size. Boolean: whether to clear it first. */
     static final int ITEM = 5;
@@ -31,6 +32,7 @@ final class CopyStep {
     static final int COMMIT = 7;
 
     static final int LONGEST_PIECE = 256 << 10;
+    static final Pattern BLOB_NAME = Pattern.compile("checkpoint-\\d{1,18}|sent-\\d{1,15}-\\d{1,15}");
     static final List<Journal> JOURNALS = List.of(Journal.values());
     static final List<String> ITEMS = Stream.concat(
                     Stream.of(Ledger.NAME), Arrays.stream(Item.values()).map(Item::fileName))

@@ -7,6 +7,8 @@ import org.agrona.concurrent.AtomicBuffer;
 import org.jspecify.annotations.Nullable;
 import vmpi.name.Directory;
 import vmpi.timer.Timer;
+import vmpi.vprotocol.log.Arrivals;
+import vmpi.vprotocol.log.PeerArrivals;
 import vmpi.vprotocol.store.Archive;
 import vmpi.vprotocol.store.ArchiveReader;
 import vmpi.vprotocol.store.Blob;
@@ -16,7 +18,7 @@ import vmpi.vprotocol.store.Disk;
  * The job's storage as a rank sees it: this host's disk, and for reading, other hosts' through their daemons. A peer
  * that is first found on another host is always read that way, wherever it moves.
  */
-public final class JobDisk implements Disk {
+public final class JobDisk implements Disk, PeerArrivals {
     private final Disk local;
     private final Directory directory;
     private final LogQueries asker;
@@ -45,6 +47,12 @@ public final class JobDisk implements Disk {
         if (remote != null) {
             remote.refresh(now);
         }
+    }
+
+    @Override
+    public Arrivals.Last lastArrival(int rank, int peer) {
+        RemoteLog remote = remote(rank);
+        return remote == null ? Arrivals.read(local, rank, peer) : remote.lastArrival();
     }
 
     @Override

@@ -2,11 +2,13 @@ package vmpi.vprotocol.copy;
 
 import java.io.ByteArrayOutputStream;
 import java.io.DataInput;
+import java.io.DataOutput;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import vmpi.vprotocol.log.Arrivals;
 import vmpi.vprotocol.log.Journal;
 import vmpi.vprotocol.log.Ledger;
 import vmpi.vprotocol.store.DamagedLogException;
@@ -23,8 +25,11 @@ public final class LogQueryHandler {
     static final int STATE = 0;
     /** A rank, a journal, and two positions. A length, and the first of the bytes between them. */
     static final int BYTES = 1;
+    /** A rank and the asking peer. The count and the digest of the last message that the rank has got from that peer. */
+    static final int LAST_ARRIVAL = 2;
+
     /** The journals that peers read. */
-    static final List<Journal> SHARED = List.of(Journal.PAYLOADS, Journal.EVENTS);
+    static final List<Journal> SHARED = List.of(Journal.PAYLOADS, Journal.EVENTS, Journal.HELD);
 
     private final Disk disk;
     private final Map<List<Integer>, JournalReader> readers = new HashMap<>();
@@ -41,6 +46,11 @@ public final class LogQueryHandler {
             switch (in.readByte()) {
                 case STATE -> state(in.readInt(), in.readInt());
                 case BYTES -> bytes(in.readInt(), in.readByte(), in.readLong(), in.readLong());
+                case LAST_ARRIVAL -> {
+                    Arrivals.Last last = Arrivals.read(disk, in.readInt(), in.readInt());
+                    values.writeLong(last.count());
+                    values.writeInt(last.digest());
+                }
                 default -> throw new IOException("an unknown question");
             }
             out.writeUTF("");

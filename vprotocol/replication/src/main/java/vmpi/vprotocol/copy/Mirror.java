@@ -13,6 +13,8 @@ import vmpi.vprotocol.log.Journal;
 import vmpi.vprotocol.log.RankLog;
 import vmpi.vprotocol.store.DamagedLogException;
 import vmpi.vprotocol.store.DiskFullException;
+import vmpi.vprotocol.store.JournalReader;
+import vmpi.vprotocol.store.JournalWriter;
 
 /** A running rank's {@link Copies}: it sends its logs on to the host that keeps their copy (the keeper), and waits until it has them. */
 public final class Mirror implements Copies {
@@ -36,6 +38,8 @@ public final class Mirror implements Copies {
         void drop();
     }
 
+    private static final long NO_CHECKPOINT = Long.MAX_VALUE;
+
     private final RankLog log;
     private final Directory directory;
     private final Line line;
@@ -45,6 +49,9 @@ public final class Mirror implements Copies {
     private volatile Object files = new Object();
     private @Nullable Copier copier;
     private boolean keeperIsFull;
+    private @Nullable JournalReader payloads;
+    private @Nullable JournalWriter payloadWriter;
+    private volatile boolean hasOutcome = true;
 
     public Mirror(RankLog log, Directory directory, Line line) {
         this.log = log;
@@ -55,14 +62,28 @@ public final class Mirror implements Copies {
     @Override
     public void stabilize() {
         if (!log.isStopped()) {
-            copy(false);
+            copy(NO_CHECKPOINT);
         }
     }
 
     @Override
-    public void stabilizeCheckpoints() {
+    public void stabilizeCheckpoints(long payloadsFrom) {
         if (!log.isStopped()) {
-            copy(true);
+            copy(payloadsFrom);
+        }
+    }
+
+    @Override
+    public void onOutcome() {
+        hasOutcome = true;
+    }
+
+    @Override
+    public void beforeSend() {
+        if (hasOutcome) {
+            stabilize();
+        } else {
+            payloadWriter().markCopied();
         }
     }
 
@@ -86,17 +107,18 @@ public final class Mirror implements Copies {
     public void stabilizeFromOutside() {
         synchronized (this) {
             if (gate == null) {
-                copy(false);
+                copy(NO_CHECKPOINT);
                 return;
             }
         }
-        requireNonNull(gate).visit(() -> copy(false));
+        requireNonNull(gate).visit(() -> copy(NO_CHECKPOINT));
     }
 
-    private synchronized void copy(boolean checkpoints) {
+    /** {@code payloadsFrom} is what a new checkpoint needs, if there is one. */
+    private synchronized void copy(long payloadsFrom) {
         while (!keeperIsFull) {
             try {
-                attempt(checkpoints);
+                attempt(payloadsFrom);
                 return;
             } catch (IOException e) {
                 line.drop();
@@ -109,11 +131,23 @@ public final class Mirror implements Copies {
         }
     }
 
-    private void attempt(boolean checkpoints) throws IOException {
+    private void attempt(long payloadsFrom) throws IOException {
         boolean fresh = line.connect();
         if (fresh || copier == null) {
             copier = new Copier(log.disk(), log.rank(), log.limits(), line.in());
+            copier.leaveOutPayloads();
         }
+        boolean checkpoints = payloadsFrom != NO_CHECKPOINT;
+        if (payloads == null && log.ledger().has(Journal.PAYLOADS)) {
+            payloads = Journal.PAYLOADS.readRegardless(log.disk(), log.rank());
+        }
+        if (payloads != null) {
+            log.ledger().describePayloads(payloads.blockBytes(), payloads.gapEnd());
+            // Earlier checkpoints that the keeper lacks count only with all of the log.
+            copier.addPayloads(
+                    payloads, fresh && copier.countMissingCheckpoints() > (checkpoints ? 1 : 0) ? 0 : payloadsFrom);
+        }
+        hasOutcome = false;
         boolean changed;
         Object monitor = clocks;
         Object filesMonitor = files;
@@ -127,8 +161,15 @@ public final class Mirror implements Copies {
             line.confirm();
         }
         if (gate != null) {
-            log.writer(Journal.PAYLOADS).markCopied();
+            payloadWriter().markCopied();
             log.writer(Journal.EVENTS).markCopied();
         }
+    }
+
+    private JournalWriter payloadWriter() {
+        if (payloadWriter == null) {
+            payloadWriter = log.writer(Journal.PAYLOADS);
+        }
+        return payloadWriter;
     }
 }

@@ -13,8 +13,10 @@ import org.agrona.concurrent.AtomicBuffer;
 import org.agrona.concurrent.UnsafeBuffer;
 import org.jspecify.annotations.Nullable;
 import vmpi.timer.Timer;
+import vmpi.vprotocol.log.Arrivals;
 import vmpi.vprotocol.log.Journal;
 import vmpi.vprotocol.log.Ledger;
+import vmpi.vprotocol.store.ArchiveReader;
 import vmpi.vprotocol.store.DamagedLogException;
 import vmpi.vprotocol.store.RemoteTail;
 
@@ -86,6 +88,18 @@ final class RemoteLog {
             refresh(true);
             throw e;
         }
+    }
+
+    Arrivals.Last lastArrival() {
+        Arrivals.Last[] last = {Arrivals.Last.NONE};
+        ask(
+                out -> {
+                    out.writeByte(LogQueryHandler.LAST_ARRIVAL);
+                    out.writeInt(peer);
+                    out.writeInt(self);
+                },
+                in -> last[0] = new Arrivals.Last(in.readLong(), in.readInt()));
+        return last[0];
     }
 
     private void ask(LogQueries.Part<DataOutput> question, LogQueries.Part<DataInput> answer) {

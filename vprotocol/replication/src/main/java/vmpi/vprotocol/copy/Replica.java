@@ -13,7 +13,6 @@ import java.util.Set;
 import org.agrona.collections.LongArrayList;
 import org.agrona.concurrent.AtomicBuffer;
 import org.jspecify.annotations.Nullable;
-import vmpi.vprotocol.checkpoint.CheckpointStore;
 import vmpi.vprotocol.log.Journal;
 import vmpi.vprotocol.log.LogLimits;
 import vmpi.vprotocol.store.Blob;
@@ -31,7 +30,7 @@ public final class Replica implements AutoCloseable {
     private final Disk disk;
     private final int rank;
     private final LogLimits limits;
-    private final CheckpointStore store;
+
     private final byte[] piece = new byte[CopyStep.LONGEST_PIECE];
     private final @Nullable JournalCopyWriter[] writers = new JournalCopyWriter[CopyStep.JOURNALS.size()];
     private final @Nullable AtomicBuffer[] items = new AtomicBuffer[CopyStep.ITEMS.size()];
@@ -40,8 +39,8 @@ public final class Replica implements AutoCloseable {
     private final LongArrayList extents = new LongArrayList();
 
     private final LongArrayList words = new LongArrayList();
-    private final List<Blob.Writer> checkpoints = new ArrayList<>();
-    private @Nullable Set<Long> retained;
+    private final List<Blob.Writer> blobs = new ArrayList<>();
+    private @Nullable Set<String> retained;
     private int journal;
     private int item;
 
@@ -49,19 +48,18 @@ public final class Replica implements AutoCloseable {
         this.disk = disk;
         this.rank = rank;
         this.limits = limits;
-        this.store = new CheckpointStore(disk, rank, limits);
     }
 
-    /** Says what it holds: where each journal ends, and which checkpoints exist. */
+    /** Says what it holds: where each journal ends, and which blobs exist. */
     public void describe(DataOutput out) throws IOException {
         for (Journal each : CopyStep.JOURNALS) {
             out.writeLong(
                     each.exists(disk, rank) ? each.readRegardless(disk, rank).end() : 0);
         }
-        List<Long> sequences = store.sequences();
-        out.writeInt(sequences.size());
-        for (long sequence : sequences) {
-            out.writeLong(sequence);
+        List<String> names = BlobCopier.on(disk, rank);
+        out.writeInt(names.size());
+        for (String name : names) {
+            out.writeUTF(name);
         }
     }
 
@@ -71,11 +69,11 @@ public final class Replica implements AutoCloseable {
             switch (step) {
                 case CopyStep.JOURNAL -> beginJournal(in);
                 case CopyStep.BYTES -> begun(writers[journal]).append(readPosition(in), piece, readPiece(in));
-                case CopyStep.CHECKPOINT -> checkpoints.add(disk.create(rank, CheckpointStore.name(in.readLong())));
+                case CopyStep.BLOB -> blobs.add(disk.create(rank, readName(in)));
                 case CopyStep.PIECE ->
-                    begun(checkpoints.isEmpty() ? null : checkpoints.get(checkpoints.size() - 1))
+                    begun(blobs.isEmpty() ? null : blobs.get(blobs.size() - 1))
                             .write(ByteBuffer.wrap(piece, 0, readPiece(in)));
-                case CopyStep.RETAIN -> retained = readNumbers(in);
+                case CopyStep.RETAIN -> retained = readNames(in);
                 case CopyStep.ITEM -> beginItem(in);
                 case CopyStep.WORD -> stage(readOffset(in), in.readLong());
                 default -> throw new IOException("a batch with the unknown step " + step);
@@ -86,7 +84,7 @@ public final class Replica implements AutoCloseable {
 
     @Override
     public void close() {
-        checkpoints.forEach(Blob.Writer::close);
+        blobs.forEach(Blob.Writer::close);
     }
 
     private void beginJournal(DataInput in) throws IOException {
@@ -96,11 +94,10 @@ public final class Replica implements AutoCloseable {
             throw new IOException("a batch with blocks of " + blockBytes + " bytes");
         }
         if (writers[journal] == null) {
-            Geometry geometry = new Geometry(
-                    blockBytes, Math.max(blockBytes, limits.geometry().segmentBytes()));
-            LogLimits same = new LogLimits(Long.MAX_VALUE, geometry, limits.peers());
-            writers[journal] = new JournalCopyWriter(
-                    CopyStep.JOURNALS.get(journal).write(disk, rank, same, new Quota(Long.MAX_VALUE)));
+
+            writers[journal] = new JournalCopyWriter(CopyStep.JOURNALS
+                    .get(journal)
+                    .write(disk, rank, limits.withBlocksOf(blockBytes), new Quota(Long.MAX_VALUE)));
         }
         extents.addLong(journal);
         for (int i = 0; i < 3; i++) {
@@ -127,11 +124,11 @@ public final class Replica implements AutoCloseable {
 
     private void commit() {
         if (retained != null) {
-            for (Blob.Writer checkpoint : checkpoints) {
-                checkpoint.commit();
-                checkpoint.close();
+            for (Blob.Writer blob : blobs) {
+                blob.commit();
+                blob.close();
             }
-            checkpoints.clear();
+            blobs.clear();
         }
         for (int i = 0; i < extents.size(); i += 4) {
             requireNonNull(writers[(int) extents.getLong(i)])
@@ -145,9 +142,11 @@ public final class Replica implements AutoCloseable {
                 target.putLongRelease((int) words.getLong(i + 1), words.getLong(i + 2));
             }
         }
-        Set<Long> kept = retained;
+        Set<String> kept = retained;
         if (kept != null) {
-            store.deleteIf(sequence -> !kept.contains(sequence));
+            BlobCopier.on(disk, rank).stream()
+                    .filter(name -> !kept.contains(name))
+                    .forEach(name -> disk.delete(rank, name));
         }
         extents.clear();
         words.clear();
@@ -183,12 +182,20 @@ public final class Replica implements AutoCloseable {
         return length;
     }
 
-    private static Set<Long> readNumbers(DataInput in) throws IOException {
-        Set<Long> numbers = new HashSet<>();
+    private static Set<String> readNames(DataInput in) throws IOException {
+        Set<String> names = new HashSet<>();
         for (int left = in.readInt(); left > 0; left--) {
-            numbers.add(in.readLong());
+            names.add(readName(in));
         }
-        return numbers;
+        return names;
+    }
+
+    private static String readName(DataInput in) throws IOException {
+        String name = in.readUTF();
+        if (!CopyStep.BLOB_NAME.matcher(name).matches()) {
+            throw new IOException("a batch with a blob of no known kind");
+        }
+        return name;
     }
 
     private static int bounded(int value, int max) throws IOException {

@@ -30,9 +30,10 @@ public final class LogClient {
     }
 
     /** Seals the host's copy against earlier incarnations, and makes it the original. */
-    public LoggedProgress adopt(int rank, int incarnation) throws IOException {
+    public LoggedProgress adopt(int rank, int incarnation, long agreed) throws IOException {
         try (Connection connection = open(Service.ADOPT, rank)) {
             connection.out().writeInt(incarnation);
+            connection.out().writeLong(agreed);
             connection.out().flush();
             return LoggedProgress.read(connection.in());
         }

@@ -11,6 +11,7 @@ import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 import vmpi.net.Connection;
+import vmpi.vprotocol.copy.Adoption;
 import vmpi.vprotocol.copy.Copier;
 import vmpi.vprotocol.copy.LogQueryHandler;
 import vmpi.vprotocol.copy.Replica;
@@ -66,7 +67,8 @@ public final class LogServer {
                 case Service.PUT -> put(in.readInt(), connection);
                 case Service.GET ->
                     get(in.readInt(), in.readBoolean() ? copiesIn(folder) : folder, in.readBoolean(), connection);
-                case Service.ADOPT -> adopt(in.readInt(), in.readInt()).write(connection.out());
+                case Service.ADOPT ->
+                    adopt(in.readInt(), in.readInt(), in.readLong()).write(connection.out());
                 case Service.ERASE -> connection.out().writeBoolean(erase(in.readInt(), true));
                 case Service.ERASE_COPY -> connection.out().writeBoolean(erase(in.readInt(), false));
                 case Service.PROGRESS -> progressOf(in.readInt()).write(connection.out());
@@ -144,13 +146,16 @@ public final class LogServer {
 
     /** Makes the copy the original. Ranks on a host that does not answer cannot be killed, and may yet write, so the copy is
      * first closed to them. It stays until {@code mpirun} has recorded the new place. */
-    private LoggedProgress adopt(int rank, int incarnation) throws IOException {
+    private LoggedProgress adopt(int rank, int incarnation, long agreed) throws IOException {
         Keeper keeper = keeper(rank);
         keeper.supersede(incarnation, null);
         keeper.writing.lock();
         try {
             logsIn(folder).erase(rank);
             RankFolders.duplicate(copiesIn(folder), folder, rank, true);
+            try (Disk disk = new FileDisk(folder)) {
+                Adoption.complete(disk, rank, limits, agreed);
+            }
             return progressOf(rank);
         } finally {
             keeper.writing.unlock();

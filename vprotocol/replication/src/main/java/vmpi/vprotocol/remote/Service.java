@@ -12,7 +12,7 @@ public final class Service {
     static final int PUT = 3;
     /** A rank, whether to take the copy, whether to take only the undo log, and a description. The answer is one batch. */
     static final int GET = 4;
-    /** A rank and its next incarnation. The copy is sealed and the original is made from it; the answer is its progress. */
+    /** A rank, its next incarnation and its agreed checkpoint. The copy is sealed and the original is made from it; the answer is its progress. */
     static final int ADOPT = 5;
     /** A rank, whose logs and copy are deleted. The answer is a byte. */
     static final int ERASE = 6;

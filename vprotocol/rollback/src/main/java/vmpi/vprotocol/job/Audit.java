@@ -92,21 +92,43 @@ public final class Audit {
                 peer -> Math.max(count(sender, Ledger.Count.SENT, peer), count(peer, Ledger.Count.SEEN, sender)));
         long[] sent = new long[ranks];
         Arrays.setAll(sent, peer -> count(sender, Ledger.Count.SENT, peer));
+        long[] held = countHeld(sender);
         Header message = new Header();
         for (long position = 0; reader != null && reader.seek(position); position = reader.next()) {
             verify(reader);
             int peer = MessageRecord.decode(reader, message).peer;
-            if (message.number != logged[peer]) {
-                requireLogged(sender, peer, message.number, logged[peer], true);
+            // A running rank may have moved more meanwhile.
+            if (message.number > Math.max(logged[peer], held[peer])) {
+                held = countHeld(sender);
             }
+            requireLogged(sender, peer, message.number, Math.max(logged[peer], held[peer]), true);
             logged[peer] = message.number + 1;
         }
         for (int peer = 0; peer < ranks; peer++) {
             // Only what was sent can have been trimmed. A power cut may have taken the rest from under a checkpoint.
-            boolean trimmed = reader != null && reader.retainedFrom(0) > 0 && sent[peer] >= claimed[peer];
+            long wanted = isRegenerating(sender) ? sent[peer] : claimed[peer];
+            boolean trimmed = reader != null && reader.retainedFrom(0) > 0 && sent[peer] >= wanted;
             // Trimming takes the oldest, so what should follow on a message that is still there has been lost.
-            requireLogged(sender, peer, claimed[peer], logged[peer], trimmed && logged[peer] == 0);
+            requireLogged(sender, peer, wanted, Math.max(logged[peer], held[peer]), trimmed && logged[peer] == 0);
         }
+    }
+
+    /** By receiver, one more than the number of its last message among the sender's held ones. */
+    private long[] countHeld(int sender) {
+        long[] counts = new long[ranks];
+        JournalReader reader = Journal.HELD.read(disk, sender);
+        Header message = new Header();
+        for (long position = 0; reader != null && reader.seek(position); position = reader.next()) {
+            int peer = MessageRecord.decode(reader, message).peer;
+            requireLogged(sender, peer, message.number, counts[peer], true);
+            counts[peer] = message.number + 1;
+        }
+        return counts;
+    }
+
+    private boolean isRegenerating(int rank) {
+        Ledger ledger = Ledger.peek(disk, rank);
+        return ledger != null && ledger.isRegenerating();
     }
 
     /** Messages may be absent only if their receiver has saved since, or their sender had stopped logging. */

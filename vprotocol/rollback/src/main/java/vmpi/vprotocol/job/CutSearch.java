@@ -143,19 +143,27 @@ final class CutSearch {
                     + numbers.size();
             unmatched.add(numbers);
         }
-        JournalReader reader = Journal.PAYLOADS.readRegardless(disk, sender).fromArchive();
         Header message = new Header();
-        for (long at = from; reader.retainedFrom(at) < own.now().payloads() && reader.seek(at); at = reader.next()) {
-            MessageRecord.decode(reader, message);
-            if (message.number
-                            >= cut.get(message.peer)
-                                    .host()
-                                    .channels()
-                                    .get(sender)
-                                    .arrived()
-                    || unmatched.get(message.peer).contains(message.number)) {
-                MessageRecord.verifyPayload(reader);
-                missing -= message.synchronous ? 0 : 1;
+        long[] counted = new long[cut.size()];
+        for (Journal journal : Journal.HELD.exists(disk, sender)
+                ? List.of(Journal.HELD, Journal.PAYLOADS)
+                : List.of(Journal.PAYLOADS)) {
+            JournalReader reader = journal.readRegardless(disk, sender).fromArchive();
+            long end = journal == Journal.HELD
+                    ? MessageRecord.endOfSent(reader, own.host().channels())
+                    : own.now().payloads();
+            for (long at = journal == Journal.HELD ? 0 : from;
+                    reader.retainedFrom(at) < end && reader.seek(at);
+                    at = reader.next()) {
+                int peer = MessageRecord.decode(reader, message).peer;
+                boolean inFlight = message.number
+                                >= cut.get(peer).host().channels().get(sender).arrived()
+                        || unmatched.get(peer).contains(message.number);
+                if (inFlight && message.number >= counted[peer]) {
+                    MessageRecord.verifyPayload(reader);
+                    missing -= message.synchronous ? 0 : 1;
+                    counted[peer] = message.number + 1;
+                }
             }
         }
         return missing == 0;

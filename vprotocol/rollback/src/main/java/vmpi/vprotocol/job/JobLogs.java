@@ -15,6 +15,7 @@ import vmpi.vprotocol.log.Item;
 import vmpi.vprotocol.log.Journal;
 import vmpi.vprotocol.log.Ledger;
 import vmpi.vprotocol.log.LogLimits;
+import vmpi.vprotocol.log.MessageRecord;
 import vmpi.vprotocol.store.DamagedLogException;
 import vmpi.vprotocol.store.Disk;
 import vmpi.vprotocol.store.DiskFullException;
@@ -204,7 +205,7 @@ public final class JobLogs implements Logs {
             long startedMs = startedMs(disk, rank, snapshot);
             long revision = revision(disk, rank);
             disk.delete(rank, Ledger.NAME);
-            Stream.of(Item.CLOCK_RUNS, Item.CLOCK_SLOTS, Item.FILE_SLOTS)
+            Stream.of(Item.ARRIVALS, Item.CLOCK_RUNS, Item.CLOCK_SLOTS, Item.FILE_SLOTS)
                     .forEach(item -> disk.delete(rank, item.fileName()));
             store.deleteIf(sequence -> sequence != snapshot.sequence());
             List<Journal> journals = Arrays.stream(Journal.values())
@@ -218,6 +219,10 @@ public final class JobLogs implements Logs {
                             case EVENTS -> snapshot.now().events();
                             case CLOCKS -> snapshot.side().end();
                             case FILES -> snapshot.files().log().end();
+                            case HELD ->
+                                MessageRecord.endOfSent(
+                                        journal.readRegardless(disk, rank),
+                                        snapshot.host().channels());
                             case SETUP, UNDO -> writer.end();
                         });
                 if (journal == Journal.EVENTS) {

@@ -57,6 +57,11 @@ public final class CheckpointStore {
         return read(sequence, Frames.Input::skipToEnd);
     }
 
+    /** Reads only the beginning of a checkpoint. */
+    public Snapshot snapshot(long sequence) {
+        return read(sequence, rest -> {});
+    }
+
     /** Hands the upper layers' bytes to {@code reader}. */
     public void restore(long sequence, Consumer<Checkpointer.Source> reader) {
         read(sequence, reader);

@@ -21,6 +21,7 @@ import vmpi.vprotocol.store.DamagedLogException;
  * @param output the mark of its place in the rank's output
  * @param files absent from format 1
  * @param durableFrom the payload log has been forced to disk from here on; absent from format 1
+ * @param inFlightFrom the receivers' checkpoints of the same round need no message before this; 0 if that is not known
  */
 @SuppressWarnings("ArrayRecordComponent")
 public record Snapshot(
@@ -34,7 +35,8 @@ public record Snapshot(
         Side side,
         long[] output,
         Files files,
-        long durableFrom) {
+        long durableFrom,
+        long inFlightFrom) {
     private static final int FORMAT = 2;
 
     /** A place in a rank's history: in its sequence of calls, its payload log and its event log. */
@@ -93,6 +95,7 @@ public record Snapshot(
         LongStream.concat(LongStream.of(output.length), LongStream.of(output)).forEach(out::writeLong);
         files.write(out);
         out.writeLong(durableFrom);
+        out.writeLong(inFlightFrom);
     }
 
     static Snapshot read(Checkpointer.Source in) {
@@ -114,6 +117,7 @@ public record Snapshot(
                 new Side(in.readLong(), in.readLong(), in.readBytes()),
                 list(in, in::readLong).stream().mapToLong(Long::longValue).toArray(),
                 format == 1 ? Files.NONE : Files.read(in),
+                format == 1 ? 0 : in.readLong(),
                 format == 1 ? 0 : in.readLong());
     }
 

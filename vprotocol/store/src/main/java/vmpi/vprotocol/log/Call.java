@@ -38,6 +38,16 @@ public enum Call {
         return ALL[code];
     }
 
+    /** Whether such a call may find nothing, and leave no event that says so. */
+    public boolean mayMiss() {
+        return this == IPROBE
+                || this == CANCEL
+                || this == TEST
+                || this == TEST_ALL
+                || this == TEST_ANY
+                || this == TEST_SOME;
+    }
+
     public int code() {
         return code;
     }

@@ -15,7 +15,10 @@ public enum Item {
     /** The writes to files that are still growing, and the changes that are under way. */
     FILE_SLOTS("files.slots", 512),
     /** The undo log's running counts for the files that were written last. */
-    UNDO_SLOTS("undo.slots", 4096);
+    UNDO_SLOTS("undo.slots", 4096),
+
+    /** The last message that has come from each peer; only in a job on several hosts. */
+    ARRIVALS("arrivals", 8192);
 
     final int bit;
     private final String fileName;

@@ -21,7 +21,10 @@ public enum Journal {
     /** What it did to the program's files and found in them, as {@link FileRecord}s. */
     FILES("files", 128, FileRecord.BYTES),
     /** What it takes to undo its changes to those files, as {@link UndoRecord}s. */
-    UNDO("undo", 256, UndoRecord.BYTES);
+    UNDO("undo", 256, UndoRecord.BYTES),
+
+    /** The messages that a slow receiver still needs, and that have been trimmed from the payloads, as {@link MessageRecord}s. */
+    HELD("held", 16384, MessageRecord.BYTES);
 
     final int bit;
     private final String fileName;

@@ -31,6 +31,8 @@ import vmpi.vprotocol.store.Words;
  *   64  how many calls it has finished
  *   72  digest of those calls, if that count is even; at 80 if it is odd
  *   88  the {@linkplain #revision revision} of the rank's logs
+ *   96  1 while it is {@linkplain #isRegenerating regenerating} its payload log
+ *  104  for its copy, which has no payload log: the size of that log's blocks, and at 112 how far it has been trimmed
  * 1024  64 bytes for each peer, with a word for each {@link Count}
  * </pre>
  */
@@ -47,7 +49,7 @@ public final class Ledger {
         RELEASED(24),
         /** The payload log is filling, and the peer should save until it has released this many messages. */
         RELEASE_WANTED(32),
-        /** The current process, while live, has read the peer's log up to here in place of the transport. */
+        /** The current process takes the peer's messages below this number from its log, in place of the transport. */
         READ_FROM_LOG(40),
         /**
          * The peer's messages below this number were all received before some checkpoint. It is on disk and in the copy
@@ -82,6 +84,9 @@ public final class Ledger {
     private static final int CALLS = 64;
     private static final int DIGESTS = 72;
     private static final int REVISION = 88;
+    private static final int REGENERATING = 96;
+    private static final int PAYLOAD_BLOCK_BYTES = 104;
+    private static final int PAYLOADS_TRIMMED = 112;
     private static final int REASON = 256;
     private static final int PEERS = 1024;
     private static final int PEER_BYTES = 64;
@@ -105,7 +110,7 @@ public final class Ledger {
     }
 
     /** Opens a rank's ledger for writing, or makes it with room for this many peers. */
-    static Ledger open(Disk disk, int rank, int peers) {
+    public static Ledger open(Disk disk, int rank, int peers) {
         Ledger existing = peek(disk, rank);
         int bytes = existing == null ? bytesFor(peers) : existing.buffer.capacity();
         Ledger ledger = new Ledger(disk.map(rank, NAME, bytes), rank);
@@ -214,6 +219,29 @@ public final class Ledger {
     /** The word that {@link #setVerdict} stores. */
     public static long verdict(long number, boolean withdrawn) {
         return 2 * (number + 1) + (withdrawn ? 1 : 0);
+    }
+
+    /** Whether the rank has lost its payload log with its host, and has yet to log again all that its peers had got. */
+    public boolean isRegenerating() {
+        return words.get(REGENERATING) != 0;
+    }
+
+    public void setRegenerating(boolean regenerating) {
+        words.set(REGENERATING, regenerating ? 1 : 0);
+    }
+
+    public void describePayloads(int blockBytes, long trimmedTo) {
+        words.set(PAYLOAD_BLOCK_BYTES, blockBytes);
+        words.set(PAYLOADS_TRIMMED, trimmedTo);
+    }
+
+    /** As last given to {@link #describePayloads}, like the next; 0 if never. */
+    public int payloadBlockBytes() {
+        return (int) words.get(PAYLOAD_BLOCK_BYTES);
+    }
+
+    public long payloadsTrimmedTo() {
+        return words.get(PAYLOADS_TRIMMED);
     }
 
     public long oldestCheckpoint() {

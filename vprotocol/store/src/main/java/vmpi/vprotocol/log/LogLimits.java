@@ -43,4 +43,10 @@ public record LogLimits(long quotaBytes, Geometry geometry, int peers) {
                 new Geometry((int) Math.min(BLOCK_BYTES, Long.highestOneBit(segment)), segment),
                 Directory.MAX_PEERS);
     }
+
+    /** For the copy of a journal, whose entries are laid out as in the original only if its blocks have the same size. */
+    public LogLimits withBlocksOf(int blockBytes) {
+        return new LogLimits(
+                Long.MAX_VALUE, new Geometry(blockBytes, Math.max(blockBytes, geometry.segmentBytes())), peers);
+    }
 }

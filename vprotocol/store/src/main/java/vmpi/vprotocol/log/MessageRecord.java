@@ -2,13 +2,17 @@ package vmpi.vprotocol.log;
 
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
+import java.util.List;
 import org.agrona.DirectBuffer;
 import org.agrona.MutableDirectBuffer;
+import org.agrona.concurrent.UnsafeBuffer;
 import vmpi.memory.Element;
 import vmpi.memory.Region;
 import vmpi.pml.Header;
+import vmpi.pml.HostState;
 import vmpi.vprotocol.store.DamagedLogException;
 import vmpi.vprotocol.store.JournalReader;
+import vmpi.vprotocol.store.JournalWriter;
 
 /**
  * The head of a logged message, whose payload is the entry's body. Little-endian.
@@ -18,7 +22,7 @@ import vmpi.vprotocol.store.JournalReader;
  *  4-7   tag
  *  8-15  context
  * 16-23  number on its channel
- * 24-27  digest of all earlier entries, which outlives their trimming
+ * 24-27  digest of all earlier entries, which outlives their trimming; in the journal "held", of this one too
  * 28     1 if synchronous
  * 29     code of the payload's element, or 8 for serialised objects
  * 30-31  0, or n for the nth repeat of an entry
@@ -104,6 +108,41 @@ public final class MessageRecord {
 
     public static int digest(JournalReader reader) {
         return reader.head().getInt(DIGEST, LITTLE_ENDIAN);
+    }
+
+    /** The digest that follows on {@code digest} after an entry with this checksum. */
+    public static int nextDigest(int digest, int checksum) {
+        return digest * 31 + checksum;
+    }
+
+    /** The digest that includes the current entry, which it reads whole. */
+    public static int digestAfter(JournalReader reader) {
+        reader.verifyBody();
+        return nextDigest(digest(reader), reader.checksum());
+    }
+
+    /** Appends the reader's current message to another journal, with its payload, and with this peer and digest. */
+    public static void copy(JournalReader reader, int peer, int digest, JournalWriter target) {
+        Header message = decode(reader, new Header());
+        Region body = Region.of(new long[Math.toIntExact(message.length / Long.BYTES + 1)])
+                .narrow(0, message.length);
+        readPayload(reader, body);
+        message.peer = peer;
+        UnsafeBuffer head = new UnsafeBuffer(new byte[BYTES]);
+        encode(head, message, digest, 0);
+        target.append(head, body);
+    }
+
+    /** Where a journal of messages must be cut so that it holds none that a rank with these channels has yet to send. */
+    public static long endOfSent(JournalReader reader, List<HostState.Channel> channels) {
+        Header message = new Header();
+        for (long position = 0; reader.seek(position); position = reader.next()) {
+            if (decode(reader, message).peer >= channels.size()
+                    || message.number >= channels.get(message.peer).sent()) {
+                return reader.position();
+            }
+        }
+        return reader.end();
     }
 
     public static Element element(JournalReader reader) {

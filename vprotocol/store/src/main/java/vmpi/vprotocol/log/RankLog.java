@@ -101,12 +101,14 @@ public final class RankLog {
             words.set(0, format);
         }
         ledger.add(item);
+        copies.onOutcome();
         return words;
     }
 
     /** Notes in the ledger that the seed has been stored, so that its loss is noticed. */
     public synchronized void addSeed() {
         ledger.addSeed();
+        copies.onOutcome();
     }
 
     /** How much the journals hold. Like the next two, it never waits, and may lag. */
@@ -169,6 +171,7 @@ public final class RankLog {
     public synchronized void cannotReplay(String reason, String advice) {
         if (isReplayable()) {
             ledger.setObstacle(reason, false);
+            copies.onOutcome();
             unreplayable = reason;
             supervisor.warn(reason + ", so it cannot recover by itself: its crash takes the fallback. " + advice);
         }

@@ -212,12 +212,18 @@ public final class JournalReader {
         return ring.copyBody(at, length, into);
     }
 
-    /** Checks every record of the current entry. */
+    /** Checks every record of the current entry, and sets {@link #checksum}. */
     public void verifyBody() {
-        for (long from = 0, record = position; from < bodyLength; from += format.pieceLength(bodyLength, from)) {
-            verified(record, from);
+        long from = 0;
+        long record = position;
+        checksum = 0;
+        do {
+            checksum = EntryFormat.fold(
+                    checksum,
+                    window.bytes().getInt(verified(record, from) + EntryFormat.CHECKSUM, ByteOrder.LITTLE_ENDIAN));
             record += format.recordBytes(bodyLength, from);
-        }
+            from += format.pieceLength(bodyLength, from);
+        } while (from < bodyLength);
     }
 
     /** Whether the entry at {@code at} is whole, and what appending these would have made. If so, it sets {@link #checksum}. */

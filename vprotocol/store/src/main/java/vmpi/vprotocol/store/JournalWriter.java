@@ -135,7 +135,7 @@ public final class JournalWriter {
         return position;
     }
 
-    /** Notes that all entries have been copied to another host. */
+    /** Notes that all entries would survive this host: they have been copied, or a replay from the copy would make them again. */
     public void markCopied() {
         words.set(Tail.COPIED, end + 1);
     }

@@ -16,7 +16,7 @@ import org.agrona.concurrent.AtomicBuffer;
  * 128  archived: the journal is in the archive up to here, and only in the tail from here on
  * 136  number of segments started
  * 144  start, and at 152 end, of the part that has been trimmed away
- * 160  one more than the length that has been copied to another host; 0 if there is no copy
+ * 160  one more than the length that would survive this host; 0 if there is no copy
  * 168  number of blocks
  * 176  the current block
  * 184  three words for each block: see {@link TailRing}

@@ -94,6 +94,7 @@ final class FileLog {
                     slots().beforeLogging(slot, writer().end());
                 }
                 writer().append(head, bytes == null ? NO_BODY : view(bytes));
+                log.copies().onOutcome();
             }
         } catch (DiskFullException e) {
             log.stop(e);
@@ -162,6 +163,7 @@ final class FileLog {
         run.endInFile = endInFile;
         if (run.slot != NO_SLOT) {
             slots().commitWrite(run.slot, endInFile);
+            log.copies().onOutcome();
         }
     }
 
@@ -169,6 +171,7 @@ final class FileLog {
         run.writing = false;
         if (run.slot != NO_SLOT) {
             slots().withdrawWrite(run.slot);
+            log.copies().onOutcome();
         }
         finish(run);
     }

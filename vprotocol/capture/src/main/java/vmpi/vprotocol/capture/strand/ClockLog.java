@@ -122,6 +122,7 @@ final class ClockLog {
             live = true;
         }
         slots.add(series, value);
+        log.copies().onOutcome();
         return value;
     }
 

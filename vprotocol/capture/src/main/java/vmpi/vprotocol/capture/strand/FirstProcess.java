@@ -2,6 +2,7 @@ package vmpi.vprotocol.capture.strand;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import vmpi.vprotocol.log.Copies;
 import vmpi.vprotocol.log.Item;
 import vmpi.vprotocol.log.Journal;
 import vmpi.vprotocol.log.RankLog;
@@ -55,9 +56,11 @@ public final class FirstProcess {
     private static final int LONGEST_NAME = (512 / Long.BYTES - 1) * WordBytes.PER_WORD;
 
     private final Words words;
+    private final Copies copies;
 
     public FirstProcess(RankLog log, long nowMs) {
         words = item(log);
+        copies = log.copies();
         if (words.get(BEGAN_MS) == 0) {
             words.set(BEGAN_MS, nowMs);
         }
@@ -82,6 +85,7 @@ public final class FirstProcess {
     public synchronized long get(Quantity fact, long own) {
         if (words.get(fact.offset) == 0) {
             words.set(fact.offset, own + 1);
+            copies.onOutcome();
         }
         return words.get(fact.offset) - 1;
     }
@@ -95,6 +99,7 @@ public final class FirstProcess {
             }
             WordBytes.write(words, text, bytes, 0, bytes.length);
             words.set(fact.offset, bytes.length + 1);
+            copies.onOutcome();
         }
         return new String(WordBytes.read(words, text, (int) words.get(fact.offset) - 1), UTF_8);
     }

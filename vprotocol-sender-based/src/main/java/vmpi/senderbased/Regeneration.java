@@ -1,0 +1,81 @@
+package vmpi.senderbased;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.agrona.collections.LongArrayList;
+import vmpi.pml.Header;
+import vmpi.pml.Interposer;
+import vmpi.vprotocol.log.Arrivals;
+import vmpi.vprotocol.log.Ledger;
+import vmpi.vprotocol.log.RankLog;
+import vmpi.vprotocol.replay.Divergence;
+
+/**
+ * What a rank owes its peers after its payload log has been lost with its host: every message up to the last that any of them
+ * has got. Each of those carried a digest of all before it, which shows whether the replay has made the same ones.
+ */
+final class Regeneration {
+    private final Interposer.Below below;
+    private final RankLog log;
+    private final PeerLogs peerLogs;
+    private final Divergence divergence;
+    private final List<Arrivals.Last> witnessed = new ArrayList<>();
+    private final LongArrayList owed = new LongArrayList();
+    private boolean active;
+
+    /** Nothing is owed to the peers below this. */
+    private int creditor;
+
+    Regeneration(Interposer.Below below, RankLog log, PeerLogs peerLogs, Divergence divergence) {
+        this.below = below;
+        this.log = log;
+        this.peerLogs = peerLogs;
+        this.divergence = divergence;
+        this.active = log.ledger().isRegenerating();
+    }
+
+    boolean isActive() {
+        return active;
+    }
+
+    /** Peers may take messages from this rank's predecessor until they learn of its restart, so their counts are read after that. */
+    void start() {
+        if (active && !below.supervisor().isOfflineReplay()) {
+            below.supervisor().callRoll();
+            for (int peer = 0; peer < below.directory().size(); peer++) {
+                PeerLog theirs = peerLogs.of(peer);
+                theirs.refresh();
+                witnessed.add(theirs.lastArrival());
+                owed.addLong(Math.max(witnessed.get(peer).count(), theirs.count(Ledger.Count.SEEN)));
+            }
+        }
+    }
+
+    boolean isOwing() {
+        while (creditor < owed.size() && below.host().sent(creditor) >= owed.getLong(creditor)) {
+            creditor++;
+        }
+        return creditor < owed.size();
+    }
+
+    /** Names a message that is owed. */
+    String describeNext() {
+        return "message " + below.host().sent(creditor) + " to rank " + creditor;
+    }
+
+    /** {@code digest} includes the message. */
+    void verify(Header message, int digest) {
+        Arrivals.Last last = message.peer < witnessed.size() ? witnessed.get(message.peer) : Arrivals.Last.NONE;
+        if (message.number + 1 == last.count() && !Arrivals.agree(digest, last)) {
+            throw divergence.found("its message " + message.number + " to rank " + message.peer
+                    + ", or one before it, differs from the one first sent");
+        }
+    }
+
+    void end() {
+        if (active) {
+            active = false;
+            log.ledger().setRegenerating(false);
+        }
+    }
+}

@@ -1,0 +1,7 @@
+package vmpi.vprotocol.log;
+
+/** A disk that can ask other hosts for their ranks' {@link Arrivals}. */
+public interface PeerArrivals {
+    /** What {@code rank} has got from {@code peer}, wherever it is. */
+    Arrivals.Last lastArrival(int rank, int peer);
+}
