@@ -59,6 +59,7 @@ class LayersTest {
                 .definedBy(
                         "vmpi.launch..",
                         "vmpi.cluster..",
+                        "vmpi.gather..",
                         "vmpi.place..",
                         "vmpi.node..",
                         "vmpi.os..",

@@ -25,8 +25,7 @@ import vmpi.memory.FileRemoval;
 
 /** Jobs on several hosts, which here are daemons on loopback. {@link ClusterIT} has real ones. */
 class HostsIT {
-    private static final String HOST = "TEST_HOST";
-    private static final String LOOPBACK = " --mca plm_rsh_agent ./rsh --mca btl_tcp_if_include lo ";
+    private static final String LOOPBACK = LoopbackHosts.OPTIONS;
     private static final String KEPT = PESSIMIST + " -Dmpi.vprotocol.dir=logs" + LOOPBACK;
 
     @RegisterExtension
@@ -34,10 +33,7 @@ class HostsIT {
 
     @BeforeEach
     void writeRemoteShell() throws IOException {
-        jobs.write(
-                "rsh",
-                "#!/bin/sh\n[ -e \"$1.down\" ] && echo \"no route to $1\" && exit 255\n" + "echo 'Welcome!'\nexport "
-                        + HOST + "=$1\nshift\nexec sh -c \"$*\"\n");
+        LoopbackHosts.prepare(jobs);
     }
 
     @Test
@@ -135,7 +131,7 @@ class HostsIT {
     void losingAHostWithItsCopyTakesTheFallback() throws IOException {
         jobs.close(Hold.MIDDLE);
         Job job = jobs.run(3, KEPT + "--host a,b,c", Flood.class, 1000, 20).awaitOut("round 10");
-        for (ProcessHandle keeper : processesOn(job, "b")) {
+        for (ProcessHandle keeper : LoopbackHosts.processesOn(job, "b")) {
             Job.signal("STOP", keeper);
         }
         destroy(destroy(job, "a"), "b").awaitErr("restarting the whole job");
@@ -196,18 +192,10 @@ class HostsIT {
     }
 
     private Job destroy(Job job, String host) {
-        List<ProcessHandle> processes = processesOn(job, host);
+        List<ProcessHandle> processes = LoopbackHosts.processesOn(job, host);
         processes.forEach(ProcessHandle::destroyForcibly);
         await().until(() -> processes.stream().noneMatch(Job::isRunning));
         FileRemoval.deleteQuietly(jobs.folder().resolve("logs/host-" + host));
         return job;
-    }
-
-    /** Its daemon and its ranks. The watchdog is spared, to remove the shared memory. */
-    private static List<ProcessHandle> processesOn(Job job, String host) {
-        return job.descendants().stream()
-                .filter(process ->
-                        Job.isJava(process) && Job.variable(process, HOST).equals(host))
-                .toList();
     }
 }

@@ -84,7 +84,8 @@ final class SimLogs implements Logs {
         unprotected.forEach(restarts::assumeChangesIfUnlogged);
         unprotected.clear();
         Map<String, Entry.Bytes> before = job.volume.tree();
-        boolean fromCheckpoints = restarts.rewind(tryCheckpoints, job.dice.nextInt(4) == 0, toTheStart -> {});
+        boolean fromCheckpoints =
+                restarts.rewind(tryCheckpoints, job.dice.nextInt(4) == 0, (checkpoints, toTheStart) -> {});
         if (!job.volume.tree().equals(before)) {
             job.tally.count(Tally.UNDOS);
             job.tally.count(Tally.UNDOS + (fromCheckpoints ? ", to checkpoints" : ", to the top"));

@@ -168,6 +168,16 @@ final class LaunchedSession implements Session, Supervisor {
     }
 
     @Override
+    public Optional<Path> gatherFolder() {
+        return welcome.gatherFolder().isEmpty() ? Optional.empty() : Optional.of(Path.of(welcome.gatherFolder()));
+    }
+
+    @Override
+    public long keepUndo(Report.UndoFrame frame) {
+        return ((Notice.UndoKept) uplink.ask(frame)).neededFrom();
+    }
+
+    @Override
     public Optional<Registry> registry() {
         return Optional.of(new Registry(uplink, this::calls));
     }

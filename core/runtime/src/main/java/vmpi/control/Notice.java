@@ -9,6 +9,7 @@ public sealed interface Notice {
      * The job as it stands.
      *
      * @param logFolder empty if the job is not protected
+     * @param gatherFolder empty if it is not gathered
      */
     record Welcome(
             int peer,
@@ -18,6 +19,7 @@ public sealed interface Notice {
             Map<String, String> settings,
             String sharedMemory,
             String logFolder,
+            String gatherFolder,
             long chaosCall,
             long heartbeatMs,
             String secret,
@@ -70,6 +72,9 @@ public sealed interface Notice {
 
     /** {@code Present}, which shows that all earlier notices have been taken in. */
     record RollCall(int call) implements Notice {}
+
+    /** The checkpoints in the gather folder need the rank's undo log from this interval on; 0 for all of it. */
+    record UndoKept(long neededFrom) implements Notice {}
 
     /** Asks a stalled rank to look for work once more, and to report again. */
     record Probe(int round) implements Notice {}

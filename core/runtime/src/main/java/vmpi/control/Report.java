@@ -89,6 +89,13 @@ public sealed interface Report {
 
     record Present(int call) implements Report {}
 
+    /**
+     * More of the rank's undo log, for the folder in which the job is gathered. {@code UndoKept}.
+     *
+     * @param anew whether it begins again, and replaces all that came before once a frame without {@code more} has come
+     */
+    record UndoFrame(boolean anew, boolean more, byte[] bytes) implements Report {}
+
     record ChangesFiles() implements Report {}
 
     record Copied(String server) implements Report {}

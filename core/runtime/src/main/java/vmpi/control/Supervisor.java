@@ -1,5 +1,6 @@
 package vmpi.control;
 
+import java.nio.file.Path;
 import java.util.Optional;
 import java.util.function.Supplier;
 import vmpi.net.Network;
@@ -23,6 +24,16 @@ public interface Supervisor {
 
     /** Returns once every other running process has learnt of the restarts so far. */
     default void callRoll() {}
+
+    /** The folder in which the job is gathered as it runs, as {@code mpirun}'s host names it. */
+    default Optional<Path> gatherFolder() {
+        return Optional.empty();
+    }
+
+    /** Returns once the frame is in that folder, with {@link Notice.UndoKept#neededFrom}. */
+    default long keepUndo(Report.UndoFrame frame) {
+        return 0;
+    }
 
     /** Whether this is {@code mpirun --replay}, with no job around it. The process then writes no log, and never goes live. */
     default boolean isOfflineReplay() {

@@ -60,6 +60,7 @@ class MutatedWiresTest {
                         Map.of("k", "v"),
                         "m",
                         "l",
+                        "g",
                         4,
                         5,
                         "s",

@@ -6,9 +6,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
-import java.util.concurrent.TimeUnit;
 import vmpi.control.Notice;
 import vmpi.control.Report;
+import vmpi.error.Surroundings;
 import vmpi.job.JobSpec;
 import vmpi.job.Milestone;
 import vmpi.job.RegistryChange;
@@ -50,11 +50,6 @@ public final class Controller {
 
     private static final int BROKEN_PIPE = 128 + 13;
 
-    /** After a signal, ranks have so long to begin their saves, and so long to finish them. */
-    private static final long STOP_NS = TimeUnit.SECONDS.toNanos(5);
-
-    private static final long LONGEST_STOP_NS = TimeUnit.SECONDS.toNanos(25);
-
     private final NameService names;
     private final JobHosts hosts;
     private final Driver driver;
@@ -68,6 +63,7 @@ public final class Controller {
     private final Connections connections;
     private final SpawnRequests spawns;
     private final HostLoss hostLoss;
+    private final Departures departures;
     private final SaveCoordinator saves;
     private final Heartbeats heartbeats;
     private final RollCalls rollCalls;
@@ -91,13 +87,13 @@ public final class Controller {
         JobOutput jobOutput = new JobOutput(console, spec.tagOutput(), processes::notify);
         this.lifecycle = new JobLifecycle(
                 names, processes, jobOutput, job::tell, this::onJobRestarted, programs::isRetired, timer);
-        this.saves = new SaveCoordinator(
-                processes, lifecycle, hosts, agreed -> job.storage().ifPresent(storage -> storage.onAgreed(agreed)));
+        this.saves = new SaveCoordinator(processes, lifecycle, hosts, job);
         this.output = new OutputRelay(jobOutput, lifecycle, job);
         this.connections = new Connections(names, lifecycle, processes);
         this.spawns = new SpawnRequests(programs, lifecycle, processes, hosts);
         this.hostLoss = new HostLoss(names, hosts, processes, lifecycle, job);
         this.rollCalls = new RollCalls(processes);
+        this.departures = new Departures(names, hosts, processes, lifecycle, saves, job);
         this.cycleNs = timer.nowNs();
         this.heartbeats = new Heartbeats(cycleNs);
         heartbeats.setTimeout(RecoveryPolicy.of(spec.settings()).stoppedTimeout());
@@ -166,6 +162,8 @@ public final class Controller {
             lifecycle.onDisconnected(gone.peer());
         } else if (event instanceof Event.Ended ended) {
             job.storage().ifPresent(storage -> storage.onEnded(ended.peer(), ended.progress()));
+            processes.onEnded(ended.peer());
+            departures.onEnded(ended.peer());
             onEnded(ended.peer(), ended.status());
         } else if (event instanceof Event.Failed failed) {
             suspend(failed.text());
@@ -174,7 +172,15 @@ public final class Controller {
 
     /** No more events come from this host, and its processes can do no more harm. */
     public void onHostLost(String host, String reason) {
+        departures.cancel(host);
         hostLoss.handle(host, reason, peer -> onEnded(peer, Processes.KILLED));
+    }
+
+    /** The host's daemon has been told to stop. */
+    public void onHostLeaving(String host, long nowNs) {
+        if (stopAskedNs.isEmpty()) {
+            departures.begin(host, nowNs);
+        }
     }
 
     public void endCycle(long nowNs) {
@@ -183,6 +189,7 @@ public final class Controller {
         heartbeats.checkSilent(lifecycle, this::tell, nowNs);
         connections.advance(nowNs);
         saves.advance(nowNs);
+        departures.advance(nowNs);
     }
 
     /** Whether the next cycle has work to do even if no event arrives. */
@@ -219,13 +226,13 @@ public final class Controller {
     public boolean saveAndInterrupt(Interruption why, long nowNs) {
         if (stopAskedNs.isEmpty()) {
             stopAskedNs = OptionalLong.of(nowNs);
+            departures.cancel(null);
             if (lifecycle.isUndisturbed() && saves.callLastRound()) {
                 tell("the ranks save before the job stops. A second signal stops it at once.");
             }
         }
-        boolean waits = lifecycle.isUndisturbed()
-                && !saves.isDone()
-                && nowNs - stopAskedNs.getAsLong() < (saves.isAnyWriting() ? LONGEST_STOP_NS : STOP_NS);
+        boolean waits =
+                lifecycle.isUndisturbed() && !saves.isDone() && saves.isWorthWaiting(nowNs - stopAskedNs.getAsLong());
         if (!waits) {
             interrupt(why);
         }
@@ -361,6 +368,13 @@ public final class Controller {
             storage.addClasses(peer, added.lines(), lifecycle::warn);
         } else if (report instanceof Report.ChangesFiles) {
             storage.onChangesFiles(peer);
+        } else if (report instanceof Report.UndoFrame frame) {
+            try {
+                processes.notify(peer, new Notice.UndoKept(storage.keepUndo(peer, frame)));
+            } catch (IOException e) {
+                suspend(Surroundings.explain("cannot write to " + storage.gatherFolder()
+                        + " what a restart needs to undo rank " + peer + "'s files: " + Surroundings.reason(e)));
+            }
         }
     }
 
@@ -390,6 +404,7 @@ public final class Controller {
                         job.spec().settings().asMap(),
                         place.sharedMemory(),
                         place.logFolder(),
+                        job.storage().map(JobStorage::gatherFolder).orElse(""),
                         chaos.nextCall(peer),
                         heartbeats.intervalMs(),
                         hosts.secretFor(ofRank),

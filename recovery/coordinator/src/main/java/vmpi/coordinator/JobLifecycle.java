@@ -103,7 +103,16 @@ final class JobLifecycle {
 
     /** See {@link Controller#resume}. */
     void resume(OptionalInt unknownPeers) {
-        Optional<String> obstacle = requireNonNull(recovery).obstacleToResume(unknownPeers);
+        if (requireNonNull(recovery).needsReserve()) {
+            user.accept("the ranks' logs are gone with their hosts, so the job goes on from what it had gathered.");
+            try {
+                restartJob(recovery.rewind(), "");
+            } catch (CannotUndoException e) {
+                suspend(String.valueOf(e.getMessage()));
+            }
+            return;
+        }
+        Optional<String> obstacle = recovery.obstacleToResume(unknownPeers);
         if (obstacle.isPresent()) {
             fallBack("the job cannot be replayed: " + obstacle.get() + ".", 1);
             return;
@@ -222,6 +231,16 @@ final class JobLifecycle {
             ranks.get(peer).killedFor = cause;
             processes.kill(peer);
         }
+    }
+
+    /** Whether a process of the rank runs, or is about to. */
+    boolean hasProcess(int peer) {
+        return ranks.get(peer).running;
+    }
+
+    /** Whether the rank's process has ended before its program did. */
+    boolean wasKilled(int peer) {
+        return ranks.get(peer).exiting == null;
     }
 
     /** Whether the rank has run to its end, in a job that goes on. */
@@ -480,7 +499,7 @@ final class JobLifecycle {
                 boolean fromCheckpoints = recovery.rewind();
                 reason.filter(why -> !fromCheckpoints)
                         .ifPresent(why -> user.accept("the job cannot go back to checkpoints: " + why + "."));
-                restartJob(fromCheckpoints);
+                restartJob(fromCheckpoints, " (mpi.recovery.fallback=restart)");
             } else {
                 cancel(
                         1,
@@ -491,9 +510,9 @@ final class JobLifecycle {
         }
     }
 
-    private void restartJob(boolean fromCheckpoints) {
-        user.accept("restarting the whole job from " + (fromCheckpoints ? "its checkpoints" : "the top")
-                + " (mpi.recovery.fallback=restart).");
+    private void restartJob(boolean fromCheckpoints, String remark) {
+        user.accept(
+                "restarting the whole job from " + (fromCheckpoints ? "its checkpoints" : "the top") + remark + ".");
         output.onJobRestarted(fromCheckpoints);
         onJobRestarted.accept(fromCheckpoints ? requireNonNull(recovery).calls() : List.of());
         ranks.forEach(rank -> reports.forget(rank.peer));

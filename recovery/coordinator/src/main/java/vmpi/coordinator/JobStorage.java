@@ -2,6 +2,7 @@ package vmpi.coordinator;
 
 import java.io.IOException;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.function.Consumer;
 import java.util.function.IntUnaryOperator;
 import vmpi.control.Notice;
@@ -38,6 +39,27 @@ public interface JobStorage {
 
     /** By peer, its checkpoint in the last round that all have completed. A lost host's ranks may have to start from those. */
     default void onAgreed(Map<Integer, Long> checkpoints) {}
+
+    /** By peer, a checkpoint that is being gathered, and that it must keep meanwhile. */
+    default Map<Integer, Long> pinnedCheckpoints() {
+        return Map.of();
+    }
+
+    /** Empty if the job is not gathered. */
+    default String gatherFolder() {
+        return "";
+    }
+
+    /** Keeps more of a rank's undo log there, and returns {@link Notice.UndoKept#neededFrom}. */
+    default long keepUndo(int peer, Report.UndoFrame frame) throws IOException {
+        return 0;
+    }
+
+    /** Gives a rank that is not running to another host, with its logs. The incarnation is empty if it is not to start again. */
+    default void relocate(int peer, OptionalInt nextIncarnation) {}
+
+    /** Ends the daemon of a host that has no ranks. */
+    default void dismiss(String host) {}
 
     /** Whether the logs are again those from before a restart of the whole job, which has shown other output meanwhile. */
     default boolean wasPutBack() {

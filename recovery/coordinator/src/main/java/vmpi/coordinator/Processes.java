@@ -73,6 +73,10 @@ final class Processes {
         return new TreeSet<>(connected);
     }
 
+    boolean isRunning(int peer) {
+        return running.contains(peer);
+    }
+
     List<Integer> runningOn(String host) {
         return running.stream()
                 .filter(peer -> hosts.placeOf(peer).host().equals(host))

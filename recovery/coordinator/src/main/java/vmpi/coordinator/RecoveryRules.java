@@ -50,6 +50,10 @@ final class RecoveryRules {
         return givenUp != null;
     }
 
+    boolean needsReserve() {
+        return logs.needsReserve();
+    }
+
     Optional<String> obstacleToResume(OptionalInt unknownPeers) {
         unknownPeers.ifPresent(logs::grow);
         checkpointsFail = unknownPeers.isPresent();

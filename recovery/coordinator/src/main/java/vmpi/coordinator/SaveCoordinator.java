@@ -1,5 +1,6 @@
 package vmpi.coordinator;
 
+import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -7,7 +8,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
 import vmpi.control.Notice;
 import vmpi.control.Report;
 
@@ -25,6 +25,11 @@ final class SaveCoordinator {
     /** After a second round in a row that has timed out, the ranks run for so many times as long as they have waited. */
     private static final int REST_FACTOR = 50;
 
+    /** After a signal, ranks have so long to begin their saves, and so long to finish them. */
+    private static final long STOP_NS = TimeUnit.SECONDS.toNanos(5);
+
+    private static final long LONGEST_STOP_NS = TimeUnit.SECONDS.toNanos(25);
+
     private enum Phase {
         IDLE,
         GATHERING,
@@ -34,7 +39,12 @@ final class SaveCoordinator {
     private final Processes processes;
     private final JobLifecycle lifecycle;
     private final JobHosts hosts;
-    private final Consumer<Map<Integer, Long>> onAgreed;
+    private final CurrentJob job;
+
+    /** The ranks that are not to go on after their save, and those of them that have saved. */
+    private final Set<Integer> toHold = new TreeSet<>();
+
+    private final Set<Integer> held = new TreeSet<>();
 
     /** The ranks whose current process takes part. */
     private final Set<Integer> members = new TreeSet<>();
@@ -70,10 +80,8 @@ final class SaveCoordinator {
     private long patienceNs = FIRST_PATIENCE_NS;
     private long restNs;
 
-    /** {@code onAgreed} is told before any rank goes on. */
-    SaveCoordinator(
-            Processes processes, JobLifecycle lifecycle, JobHosts hosts, Consumer<Map<Integer, Long>> onAgreed) {
-        this.onAgreed = onAgreed;
+    SaveCoordinator(Processes processes, JobLifecycle lifecycle, JobHosts hosts, CurrentJob job) {
+        this.job = job;
         this.hosts = hosts;
         this.processes = processes;
         this.lifecycle = lifecycle;
@@ -88,7 +96,24 @@ final class SaveCoordinator {
     /** As {@link #callRound}, and ranks that have saved together do not go on. */
     boolean callLastRound() {
         isLast = true;
+        toHold.clear();
+        held.forEach(this::letGoOn);
+        held.clear();
         return callRound();
+    }
+
+    /** Has every rank save soon, after which these do not go on. */
+    void callRoundAndHold(Collection<Integer> peers) {
+        peers.stream().filter(members::contains).forEach(toHold::add);
+        // A round that is under way serves as well, and no further one could gather a rank that it holds.
+        if (phase == Phase.IDLE && held.isEmpty() && !toHold.isEmpty()) {
+            callRound();
+        }
+    }
+
+    /** Whether a rank that is to be held has yet to save. */
+    boolean awaitsAnyToHold() {
+        return !held.containsAll(toHold);
     }
 
     /** Whether every rank that was called has saved, or has said that it cannot. */
@@ -100,8 +125,9 @@ final class SaveCoordinator {
         return Map.copyOf(agreed);
     }
 
-    boolean isAnyWriting() {
-        return !writing.isEmpty();
+    /** Whether saves that a signal has asked for this long ago are still waited for. */
+    boolean isWorthWaiting(long waitedNs) {
+        return waitedNs < (writing.isEmpty() ? STOP_NS : LONGEST_STOP_NS);
     }
 
     /** Returns whether the report was about saving. */
@@ -134,7 +160,7 @@ final class SaveCoordinator {
 
     /** The peer's process has ended, or has finished with MPI. */
     void onGone(int peer) {
-        List.of(members, owing, stopped, writing).forEach(peers -> peers.remove(peer));
+        List.of(members, owing, stopped, writing, toHold, held).forEach(peers -> peers.remove(peer));
         if (phase == Phase.SAVING) {
             isWhole = false;
             saved.remove(peer);
@@ -145,7 +171,7 @@ final class SaveCoordinator {
     /** The whole job has gone back, and the numbers of checkpoints will be used again. */
     void forgetAgreed() {
         agreed.clear();
-        onAgreed.accept(agreed());
+        job.storage().ifPresent(storage -> storage.onAgreed(agreed()));
     }
 
     void advance(long nowNs) {
@@ -212,7 +238,7 @@ final class SaveCoordinator {
             phase = Phase.IDLE;
             if (isWhole && !saved.containsValue(0L)) {
                 agreed.putAll(saved);
-                onAgreed.accept(agreed());
+                job.storage().ifPresent(storage -> storage.onAgreed(agreed()));
             }
             if (!isLast || wanted) {
                 saved.keySet().forEach(this::letGoOn);
@@ -221,7 +247,9 @@ final class SaveCoordinator {
     }
 
     private void letGoOn(int peer) {
-        if (members.contains(peer) && lifecycle.isAlive(peer)) {
+        if (toHold.contains(peer)) {
+            held.add(peer);
+        } else if (members.contains(peer) && lifecycle.isAlive(peer)) {
             processes.notify(peer, new Notice.SaveOver());
         }
     }
@@ -260,8 +288,10 @@ final class SaveCoordinator {
 
     private void saveNow(int peer, boolean coversAllSeen) {
         writing.add(peer);
+        long toKeep = job.storage()
+                .map(storage -> storage.pinnedCheckpoints().get(peer))
+                .orElse(agreed.getOrDefault(peer, 0L));
         // After the last round, or on another host, nobody would notice a power cut.
-        processes.notify(
-                peer, new Notice.SaveNow(agreed.getOrDefault(peer, 0L), coversAllSeen, isLast || hosts.areMany()));
+        processes.notify(peer, new Notice.SaveNow(toKeep, coversAllSeen, isLast || hosts.areMany()));
     }
 }

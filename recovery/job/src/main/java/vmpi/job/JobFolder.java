@@ -6,20 +6,19 @@ import java.io.RandomAccessFile;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import vmpi.mca.ConfigurationException;
 import vmpi.mca.Setting;
 import vmpi.mca.Settings;
 import vmpi.name.Directory;
-import vmpi.vprotocol.job.JobLogs;
 import vmpi.vprotocol.log.LogLimits;
+import vmpi.vprotocol.undo.Folders;
 import vmpi.vprotocol.undo.UnloggedPeriod;
 
 /** A protected job's folder, locked by the one {@code mpirun} that runs the job. */
@@ -30,6 +29,7 @@ public final class JobFolder implements AutoCloseable {
     private static final String BOOT = "boot";
     private static final String LOCK = "lock";
     private static final int PEERS_FORMAT = 2;
+    static final Pattern GOES_WITH_LOGS = Pattern.compile("peers|format-1|put-back.*");
 
     private final Path path;
     private final FileChannel lock;
@@ -44,11 +44,17 @@ public final class JobFolder implements AutoCloseable {
         this.reopened = reopened;
         this.history = new HistoryAppender(path);
         this.classLists = new ClassLists(history, path);
-        this.lock = FileChannel.open(path.resolve(LOCK), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+        this.lock = lock(path);
+    }
+
+    /** Closing the channel releases the lock. */
+    static FileChannel lock(Path path) throws IOException {
+        FileChannel lock = FileChannel.open(path.resolve(LOCK), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
         if (lock.tryLock() == null) {
             lock.close();
             throw new ConfigurationException(path + " is in use by a job that is still running.");
         }
+        return lock;
     }
 
     /** Makes the folder that the settings name, or a temporary one. */
@@ -61,27 +67,34 @@ public final class JobFolder implements AutoCloseable {
         }
     }
 
-    /** Makes a private folder, which is a temporary one if it is not {@code named}, and empty unless it may be reused. */
+    /** Makes a private folder for logs, which is empty unless it may be reused. It is a temporary one unless it is {@code named}, and on a local disk. */
     public static Path make(String named, boolean reuse) {
         try {
-            if (named.isEmpty()) {
-                return Files.createTempDirectory("vmpi-job-");
-            }
-            Path path = Files.createDirectories(Path.of(named).toAbsolutePath().normalize());
-            if (!reuse) {
-                requireEmpty(path);
-            }
-            return Files.setPosixFilePermissions(path, PosixFilePermissions.fromString("rwx------"));
+            return named.isEmpty() || LocalDisks.isShared(Path.of(named))
+                    ? Files.createTempDirectory(LocalDisks.forTemporaryFiles(), "vmpi-job-")
+                    : makePrivate(Path.of(named), reuse);
         } catch (IOException e) {
             throw new ConfigurationException("cannot make the job's folder (" + e + "). Set " + DIR.name() + ".");
         }
     }
 
-    /** Takes over the folder of a job that has been cut short. */
-    public static JobFolder reopen(Path path) {
+    static Path makePrivate(Path named, boolean reuse) throws IOException {
+        Path path = Files.createDirectories(named.toAbsolutePath().normalize());
+        if (!reuse) {
+            requireEmpty(path);
+        }
+        return Files.setPosixFilePermissions(path, PosixFilePermissions.fromString("rwx------"));
+    }
+
+    static void requireUnfinished(Path path) {
         if (JobRecord.read(path).status().equals(OptionalInt.of(0))) {
             throw new ConfigurationException("the job in " + path + " has finished; there is nothing to resume.");
         }
+    }
+
+    /** Takes over the folder of a job that has been cut short. */
+    public static JobFolder reopen(Path path) {
+        requireUnfinished(path);
         try {
             JobFolder folder = new JobFolder(path.toAbsolutePath().normalize(), true);
             folder.loadHistory();
@@ -160,19 +173,20 @@ public final class JobFolder implements AutoCloseable {
         return reopened;
     }
 
-    /** Copies what {@code mpirun} itself keeps: the history, standard input, and how much output has been shown. */
-    public void copyOwnFilesTo(JobFolder target) throws IOException {
-        history.copyTo(target.history);
-        try (Stream<Path> files = Files.find(path, 2, (file, attributes) -> attributes.isRegularFile())) {
-            for (Path file : files.map(path::relativize).toList()) {
-                boolean own = file.getNameCount() == 1
-                        ? !Set.of(LOCK, BOOT, JobRecord.NAME).contains(file.toString())
-                        : file.toString().endsWith(JobLogs.LAUNCHERS);
-                if (own) {
-                    Path copy = target.path.resolve(file);
-                    Files.createDirectories(copy.getParent());
-                    Files.copy(path.resolve(file), copy, StandardCopyOption.REPLACE_EXISTING);
-                }
+    /** Copies the history, and the other files of {@code mpirun}'s that go with the logs. Any thread may call it.
+     *
+     * @param ended whether the history is complete, and so may move into Chronicle
+     */
+    public void copyHistoryTo(Path target, boolean ended) throws IOException {
+        HistoryAppender copy = new HistoryAppender(target);
+        try {
+            history.copyTo(copy);
+        } finally {
+            copy.close(ended);
+        }
+        for (Path file : Folders.list(path)) {
+            if (GOES_WITH_LOGS.matcher(file.getFileName().toString()).matches()) {
+                Files.copy(file, target.resolve(file.getFileName()));
             }
         }
     }

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.Properties;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import vmpi.mca.ConfigurationException;
 import vmpi.memory.UninterruptibleFiles;
@@ -28,10 +29,11 @@ public record JobRecord(JobSpec spec, List<Integer> incarnations, OptionalInt st
      *
      * @param hosts by rank, the name of the host that has them; empty if they are in this folder
      * @param folders by host, its folder
+     * @param agreed by rank, its checkpoint in the last complete round, which its copy may have to start from
      */
-    public record Places(List<String> hosts, Map<String, String> folders) {
+    public record Places(List<String> hosts, Map<String, String> folders, Map<Integer, Long> agreed) {
         public static Places allHere(int ranks) {
-            return new Places(Collections.nCopies(ranks, ""), Map.of());
+            return new Places(Collections.nCopies(ranks, ""), Map.of(), Map.of());
         }
     }
 
@@ -65,13 +67,21 @@ public record JobRecord(JobSpec spec, List<Integer> incarnations, OptionalInt st
                             IntStream.range(0, peers)
                                     .mapToObj(rank -> properties.getProperty("host." + rank, ""))
                                     .toList(),
-                            JobSpec.section(properties, "folder.")));
+                            JobSpec.section(properties, "folder."),
+                            JobSpec.section(properties, "agreed.").entrySet().stream()
+                                    .collect(Collectors.toMap(
+                                            entry -> Integer.valueOf(entry.getKey()),
+                                            entry -> Long.valueOf(entry.getValue())))));
         } catch (IOException | IllegalArgumentException e) {
             throw new ConfigurationException(
                     Files.exists(folder.resolve(NAME))
                             ? "cannot read " + folder.resolve(NAME) + ": " + e.getMessage() + "."
                             : folder + " is not a job's folder: it has no " + NAME + ".");
         }
+    }
+
+    public static boolean existsIn(Path folder) {
+        return Files.exists(folder.resolve(NAME));
     }
 
     static boolean hasFirstFormat(Path folder) throws IOException {
@@ -93,6 +103,7 @@ public record JobRecord(JobSpec spec, List<Integer> incarnations, OptionalInt st
         properties.setProperty("format", FORMAT);
         properties.setProperty("session", session);
         places.folders().forEach((host, path) -> properties.setProperty("folder." + host, path));
+        places.agreed().forEach((rank, checkpoint) -> properties.setProperty("agreed." + rank, checkpoint.toString()));
         status.ifPresent(value -> properties.setProperty("status", String.valueOf(value)));
         for (int rank = 0; rank < incarnations.size(); rank++) {
             properties.setProperty("incarnation." + rank, incarnations.get(rank).toString());

@@ -52,14 +52,12 @@ class JobFolderTest {
     @Test
     void aLongHistoryIsGatheredAndMovesIntoChronicleOnlyWhenTheJobEnds(@TempDir Path other) throws IOException {
         List<String> lines = IntStream.range(0, 5000).mapToObj(i -> "line " + i).toList();
-        try (JobFolder folder = create(path);
-                JobFolder gathered = create(other)) {
+        try (JobFolder folder = create(path)) {
             for (String line : lines) {
                 folder.note(line);
             }
             assertThat(said(path)).isEqualTo(lines);
-            folder.copyOwnFilesTo(gathered);
-            gathered.save(record(OptionalInt.of(0)));
+            folder.copyHistoryTo(other, true);
         }
         assertThat(fileNames(path)).contains("staged").noneMatch(name -> name.endsWith(".cq4"));
         assertThat(fileNames(other)).doesNotContain("staged").anyMatch(name -> name.endsWith(".cq4"));

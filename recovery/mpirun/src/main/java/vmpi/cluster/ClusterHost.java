@@ -33,6 +33,11 @@ public final class ClusterHost {
 
     boolean lost;
 
+    /** Its daemon has been told to stop, so it takes no more ranks; and it has been ended, with none left. */
+    boolean leaving;
+
+    boolean hasLeft;
+
     /** Its daemon is known to have died. Silence does not show that. */
     boolean died;
 

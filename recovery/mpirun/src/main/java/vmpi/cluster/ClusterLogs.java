@@ -4,11 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
@@ -27,11 +29,15 @@ import vmpi.vprotocol.file.FileDisk;
 import vmpi.vprotocol.job.JobLogs;
 import vmpi.vprotocol.job.LoggedProgress;
 import vmpi.vprotocol.job.Logs;
+import vmpi.vprotocol.job.RankFolders;
 import vmpi.vprotocol.job.Restarts;
 import vmpi.vprotocol.log.LogLimits;
+import vmpi.vprotocol.remote.LogParts;
 import vmpi.vprotocol.remote.LogServer;
+import vmpi.vprotocol.store.DamagedLogException;
 import vmpi.vprotocol.store.DiskFullException;
 import vmpi.vprotocol.undo.CannotUndoException;
+import vmpi.vprotocol.undo.FailureText;
 import vmpi.vprotocol.undo.FilesByHost;
 import vmpi.vprotocol.undo.HostFiles;
 
@@ -40,7 +46,19 @@ import vmpi.vprotocol.undo.HostFiles;
  * are brought and from which they are sent out again.
  */
 public final class ClusterLogs implements Logs {
+    /** One rank's logs, wherever they are. */
+    public interface Source {
+        /** Brings one of the {@link LogParts} into a folder that has none of the rank's logs. */
+        void fetch(long part, Path into) throws IOException;
+    }
+
     private final Hosts hosts;
+    private final Evacuation evacuation;
+    private @Nullable Reserve reserve;
+
+    /** How many ranks the job has begun with. */
+    private int worldSize;
+
     private final LogTransfers transfers;
     private final HostAssignment assignment;
     private final Path folder;
@@ -83,6 +101,10 @@ public final class ClusterLogs implements Logs {
         this.folder = folder;
         this.settings = settings;
         this.onMoved = onMoved;
+        this.evacuation = new Evacuation(hosts, assignment, transfers, folder, progress::put, () -> {
+            assignKeepers();
+            onMoved.run();
+        });
     }
 
     /**
@@ -90,7 +112,10 @@ public final class ClusterLogs implements Logs {
      *
      * @param earlier where the logs of a job that is being resumed are
      */
-    public long open(JobRecord.@Nullable Places earlier) {
+    public long open(JobRecord.@Nullable Places earlier, int ranks, @Nullable Reserve kept) {
+        worldSize = ranks;
+        reserve = kept;
+        transfers.agreed = earlier == null ? Map.of() : earlier.agreed();
         long share = Long.MAX_VALUE;
         String named = settings.get(JobFolder.DIR);
         int most = hosts.all().stream()
@@ -131,8 +156,17 @@ public final class ClusterLogs implements Logs {
                 peers().mapToObj(peer -> collected ? ClusterHost.HERE : hostOf(peer).name)
                         .toList(),
                 hosts.all().stream()
-                        .filter(host -> !host.isHere())
-                        .collect(Collectors.toMap(host -> host.name, host -> host.logFolder)));
+                        .filter(host -> !host.isHere() && !host.hasLeft)
+                        .collect(Collectors.toMap(host -> host.name, host -> host.logFolder)),
+                transfers.agreed);
+    }
+
+    /** By peer, its checkpoint in the last complete round. */
+    public void onAgreed(Map<Integer, Long> checkpoints) {
+        if (hosts.areMany()) {
+            transfers.agreed = checkpoints;
+            onMoved.run();
+        }
     }
 
     public void onEnded(int peer, LoggedProgress logged) {
@@ -178,6 +212,13 @@ public final class ClusterLogs implements Logs {
     }
 
     @Override
+    public boolean needsReserve() {
+        return reserve != null
+                && IntStream.range(0, worldSize)
+                        .anyMatch(peer -> !progressOf(peer).exists());
+    }
+
+    @Override
     public void onUnprotected(int peer) {
         unprotected.add(peer);
     }
@@ -194,18 +235,66 @@ public final class ClusterLogs implements Logs {
             Restarts restarts = restarts();
             unprotected.forEach(restarts::assumeChangesIfUnlogged);
             unprotected.clear();
-            boolean fromCheckpoints = restarts.rewind(tryCheckpoints && saved, worthKeeping && whole, toTheStart -> {
-                if (toTheStart) {
-                    onBackToStart.run();
-                }
-                setCollected(true);
-            });
+            boolean fromReserve = loadReserve(restarts, tryCheckpoints, saved);
+            boolean fromCheckpoints = restarts.rewind(
+                    tryCheckpoints && (saved || fromReserve),
+                    worthKeeping && whole && !fromReserve,
+                    (checkpoints, toTheStart) -> {
+                        if (reserve != null) {
+                            reserve.beforeRestart(checkpoints);
+                        }
+                        if (toTheStart) {
+                            onBackToStart.run();
+                        }
+                        setCollected(true);
+                    });
             distribute();
             return fromCheckpoints;
         } catch (CannotUndoException e) {
             dropFetched();
             throw e;
         }
+    }
+
+    /** Returns whether it has replaced the logs in the job's folder. */
+    private boolean loadReserve(Restarts restarts, boolean tryCheckpoints, boolean saved) {
+        Reserve kept = reserve;
+        try {
+            boolean hasCheckpoints = kept != null && kept.hasCheckpoints();
+            boolean lacksLogs = IntStream.range(0, worldSize)
+                    .anyMatch(peer -> !local().progressOf(peer).exists());
+            if (kept == null
+                    || !(lacksLogs || (tryCheckpoints && hasCheckpoints && !(saved && restarts.hasCheckpoints())))) {
+                return false;
+            }
+            setCollected(true);
+            earlierHosts.clear();
+            kept.load(() -> tryCheckpoints && restarts.hasCheckpoints());
+            return true;
+        } catch (IOException | DiskFullException | DamagedLogException e) {
+            throw new CannotUndoException("the job cannot go on from what it has gathered: " + FailureText.of(e)
+                    + ". Remove the cause, and resume it.");
+        }
+    }
+
+    /** Empties the job's folder of logs, and has every host forget what the ranks have changed. */
+    public void eraseAll() throws IOException {
+        restarts().dropAll();
+        IntStream.range(0, Math.max(everPeers, assignment.size())).forEach(local()::erase);
+    }
+
+    /** For work on logs in another folder, which any thread may do. */
+    public Restarts restartsIn(Path place) {
+        return new Restarts(logsIn(place), place, filesByHost(), text -> {});
+    }
+
+    /** By peer, where its logs are now. Any thread may use those. */
+    public List<Source> sources() throws IOException {
+        List<Source> sources = new ArrayList<>();
+        for (int peer : peers().toArray()) {
+            sources.add(transfers.sourceOf(peer, hostOf(peer)));
+        }
+        return sources;
     }
 
     /** For work on the logs in the job's folder, and on the files of every host. */
@@ -235,43 +324,49 @@ public final class ClusterLogs implements Logs {
 
     /** Gives a lost host's ranks to others, with the copies of their logs. None of them may be started before. */
     public void evacuate(ClusterHost lost, IntUnaryOperator nextIncarnation) {
-        ClusterHost keeper = lost.keeper;
-        List<Integer> peers = assignment.peersOn(lost);
-        for (int peer : peers) {
-            progress.put(peer, LoggedProgress.NONE);
-            assignment.move(
-                    peer,
-                    keeper != null && adopt(peer, nextIncarnation.applyAsInt(peer), keeper)
-                            ? passOn(peer, keeper)
-                            : assignment.withMostRoom(lost));
-        }
-        assignKeepers();
-        onMoved.run();
-        for (int peer : peers) {
-            if (keeper == hostOf(peer)) {
-                transfers.call(hostOf(peer), client -> client.eraseCopy(peer));
-            } else if (keeper != null) {
-                transfers.call(keeper, client -> client.erase(peer));
-            }
+        evacuation.moveWithCopies(assignment.peersOn(lost), lost, nextIncarnation);
+        dropFetched();
+    }
+
+    /** Gives one rank of a host that is leaving to another. The copy is far smaller than the logs, but serves only a rank that starts again. */
+    public void relocate(int peer, OptionalInt nextIncarnation) {
+        ClusterHost host = hostOf(peer);
+        if (nextIncarnation.isPresent()
+                && host.keeper != null
+                && host.keeper.answers()
+                && host.copied.contains(peer)
+                && progressOf(peer).obstacle().isEmpty()) {
+            evacuation.moveWithCopies(List.of(peer), host, any -> nextIncarnation.getAsInt());
+        } else {
+            evacuation.moveWithLogs(peer, host);
         }
         dropFetched();
     }
 
-    /**
-     * Copies every rank's logs into another folder, or into the job's own. Returns the ranks whose logs are missing there.
-     *
-     * @param resumable whether the job may yet need its old files
-     */
-    public List<Integer> gather(Path into, boolean resumable) throws IOException {
-        for (HostFiles files : resumable ? filesByHost().all() : List.<HostFiles>of()) {
+    /** Ends the daemon of a host that no rank is left on. The old files that it has kept for an undo come here. */
+    public void dismiss(ClusterHost host) {
+        transfers.call(host, client -> client.hostFiles(host.name).gatherKept(folder));
+        hosts.dismiss(host);
+        assignKeepers();
+        onMoved.run();
+    }
+
+    /** Brings the old files that the ranks have kept into a folder. */
+    public void gatherKept(Path into) throws IOException {
+        for (HostFiles files : filesByHost().all()) {
             files.gatherKept(into);
         }
-        return peers().filter(peer -> {
-                    ClusterHost host = collected ? hosts.here() : hostOf(peer);
-                    return !(into.equals(folder) && host.isHere()) && !transfers.fetch(peer, host, false, into);
-                })
-                .boxed()
-                .toList();
+    }
+
+    /** Copies a rank's logs into a folder on this host, which may be the job's own. Returns false if they are lost. */
+    public boolean gather(int peer, Path into) throws IOException {
+        ClusterHost host = collected ? hosts.here() : hostOf(peer);
+        if (!host.isHere()) {
+            transfers.fetch(peer, host, false, into);
+        } else if (!into.equals(folder)) {
+            RankFolders.duplicate(folder, into, peer, true);
+        }
+        return peer >= worldSize || logsIn(into).progressOf(peer).exists();
     }
 
     public JobLogs logsIn(Path place) {
@@ -282,7 +377,8 @@ public final class ClusterLogs implements Logs {
         for (int peer = 0; peer < assignment.size(); peer++) {
             String name = peer < places.size() ? places.get(peer) : ClusterHost.HERE;
             if (!name.equals(ClusterHost.HERE)
-                    && !transfers.fetch(peer, hosts.find(name).orElse(null), false, folder)) {
+                    && !transfers.fetch(peer, hosts.find(name).orElse(null), false, folder)
+                    && reserve == null) {
                 throw new ConfigurationException(
                         "rank " + peer + "'s logs are on host " + name + ", which does not answer, and no other "
                                 + "host has a copy. Resume once it is back; a job that is run with --gather can be resumed anywhere.");
@@ -338,6 +434,7 @@ public final class ClusterLogs implements Logs {
     /** Sends each rank's logs from the job's folder to its host. */
     private void distribute() {
         withHistory.clear();
+        transfers.agreed = Map.of();
         earlierHosts.clear();
         assignment.forgetCopies();
         for (int peer :
@@ -358,30 +455,6 @@ public final class ClusterLogs implements Logs {
         }
         setCollected(false);
         dropFetched();
-    }
-
-    private boolean adopt(int peer, int incarnation, ClusterHost keeper) {
-        boolean adopted = transfers.call(keeper, client -> progress.put(peer, client.adopt(peer, incarnation, 0)));
-        if (!adopted) {
-            // The job may stop here, and some ranks have been moved already.
-            onMoved.run();
-            hosts.requireDead(hostOf(peer));
-            hosts.requireDead(keeper);
-        }
-        return adopted;
-    }
-
-    /** Moves a rank's logs on from its keeper to the host with the most room, and returns where they are. */
-    private ClusterHost passOn(int peer, ClusterHost keeper) {
-        ClusterHost target = assignment.withMostRoom(keeper);
-        try {
-            boolean moved = target != keeper
-                    && (keeper.isHere() || transfers.get(peer, keeper, false, false, folder))
-                    && (target.isHere() || transfers.call(target, client -> client.put(peer, folder)));
-            return moved ? target : keeper;
-        } catch (DiskFullException noRoomOnTheWay) {
-            return keeper;
-        }
     }
 
     private void assignKeepers() {
@@ -407,7 +480,7 @@ public final class ClusterLogs implements Logs {
         return assignment.of(peer).host();
     }
 
-    private IntStream peers() {
+    public IntStream peers() {
         return IntStream.range(0, assignment.size());
     }
 }

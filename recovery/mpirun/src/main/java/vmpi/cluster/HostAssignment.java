@@ -176,7 +176,7 @@ public final class HostAssignment {
     /** The host with the most room for one more rank; among equals, {@code preferred}. {@code mpirun}'s own is the last resort. */
     ClusterHost withMostRoom(ClusterHost preferred) {
         return hosts.all().stream()
-                .filter(host -> host.answers() && peersOn(host).size() < host.max)
+                .filter(host -> host.answers() && !host.leaving && peersOn(host).size() < host.max)
                 .min(Comparator.<ClusterHost>comparingDouble(
                                 host -> (double) peersOn(host).size() / host.share)
                         .thenComparing(host -> host != preferred))
@@ -199,7 +199,7 @@ public final class HostAssignment {
                 }
                 host.keeper = IntStream.range(1, all.size())
                         .mapToObj(step -> all.get((own + step) % all.size()))
-                        .filter(other -> other.isUp() && other.max > 0)
+                        .filter(other -> other.isUp() && !other.leaving && other.max > 0)
                         .findFirst()
                         .orElse(hosts.here());
             }

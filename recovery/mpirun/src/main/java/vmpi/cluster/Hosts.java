@@ -45,6 +45,7 @@ public final class Hosts implements AutoCloseable {
     /** Time for which {@code mpirun} itself was held up does not count as a host's silence. */
     private static final long LONGEST_STEP_NS = TimeUnit.MILLISECONDS.toNanos(200);
 
+    private static final long DISMISSAL_NS = TimeUnit.SECONDS.toNanos(2);
     private static final long DAEMON_EXIT_NS = TimeUnit.SECONDS.toNanos(10);
 
     private final LocalNode local = new LocalNode();
@@ -158,6 +159,25 @@ public final class Hosts implements AutoCloseable {
                 .toList();
     }
 
+    /** Whether several daemons have been told to stop, and none is left. That is how a scheduler ends a job. */
+    public boolean areAllLeaving() {
+        List<ClusterHost> others =
+                all.stream().filter(host -> !host.isHere() && host.isUp()).toList();
+        return others.size() > 1 && others.stream().allMatch(host -> host.leaving);
+    }
+
+    void dismiss(ClusterHost host) {
+        if (host.isUp() && host.node instanceof RemoteNode remote) {
+            remote.order(new Order.Finish(false, 0));
+            remote.awaitEnd(System.nanoTime() + DISMISSAL_NS);
+            remote.close();
+            nodes.remove(remote);
+            host.fail("it has left");
+            host.lost = true;
+            host.hasLeft = true;
+        }
+    }
+
     /** Sets where the user is told that the job waits for the network. */
     public void tellThrough(Consumer<String> user) {
         timeouts.tellThrough(user);
@@ -183,6 +203,7 @@ public final class Hosts implements AutoCloseable {
     private void pass(ClusterHost host, Event event, BiConsumer<ClusterHost, Event> events) {
         throwOwnFault();
         host.mayHaveQuit |= event instanceof Event.Failed;
+        host.leaving |= event instanceof Event.Leaving;
         events.accept(host, event);
     }
 

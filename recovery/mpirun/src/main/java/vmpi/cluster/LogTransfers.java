@@ -11,9 +11,14 @@ import vmpi.error.Surroundings;
 import vmpi.mca.Settings;
 import vmpi.memory.FileRemoval;
 import vmpi.net.Connection;
+import vmpi.vprotocol.copy.Adoption;
+import vmpi.vprotocol.file.FileDisk;
 import vmpi.vprotocol.job.JobLogs;
 import vmpi.vprotocol.job.RankFolders;
+import vmpi.vprotocol.log.LogLimits;
 import vmpi.vprotocol.remote.LogClient;
+import vmpi.vprotocol.remote.LogParts;
+import vmpi.vprotocol.store.Disk;
 import vmpi.vprotocol.undo.HostFiles;
 import vmpi.vprotocol.undo.LocalHostFiles;
 
@@ -30,10 +35,17 @@ final class LogTransfers {
     private final Settings settings;
     private final Function<Path, JobLogs> logsIn;
 
+    /** By peer, its checkpoint in the last complete round. */
+    Map<Integer, Long> agreed = Map.of();
+
     LogTransfers(Hosts hosts, Settings settings, Function<Path, JobLogs> logsIn) {
         this.hosts = hosts;
         this.settings = settings;
         this.logsIn = logsIn;
+    }
+
+    long agreed(int peer) {
+        return agreed.getOrDefault(peer, 0L);
     }
 
     /** Returns whether the host has answered. */
@@ -69,7 +81,11 @@ final class LogTransfers {
             boolean answered = host != null && get(peer, host, false, undoOnly, incoming);
             for (Iterator<ClusterHost> others = hosts.all().iterator();
                     others.hasNext() && !logsIn.apply(incoming).progressOf(peer).exists(); ) {
-                get(peer, others.next(), true, undoOnly, incoming);
+                if (get(peer, others.next(), true, undoOnly, incoming) && !undoOnly) {
+                    try (Disk disk = new FileDisk(incoming)) {
+                        Adoption.complete(disk, peer, LogLimits.of(settings), agreed(peer));
+                    }
+                }
             }
             boolean found = answered || logsIn.apply(incoming).progressOf(peer).exists();
             if (found) {
@@ -84,10 +100,19 @@ final class LogTransfers {
         }
     }
 
+    /** For another thread, and for a rank that may be running. A failure does not count against the host. */
+    ClusterLogs.Source sourceOf(int peer, ClusterHost host) throws IOException {
+        if (host.isHere()) {
+            return (part, into) -> LogParts.copy(Path.of(host.logFolder), peer, part, LogLimits.of(settings), into);
+        }
+        LogClient client = hosts.logsOf(host, settings);
+        return (part, into) -> client.get(peer, false, part, into);
+    }
+
     /** {@code into} loses what it had of this rank. */
     boolean get(int peer, ClusterHost host, boolean copy, boolean undoOnly, Path into) {
         logsIn.apply(into).erase(peer);
-        boolean done = call(host, client -> client.get(peer, copy, undoOnly, into));
+        boolean done = call(host, client -> client.get(peer, copy, undoOnly ? LogParts.UNDO_LOG : LogParts.ALL, into));
         if (!done) {
             logsIn.apply(into).erase(peer);
         }

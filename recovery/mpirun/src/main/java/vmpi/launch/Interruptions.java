@@ -16,6 +16,8 @@ final class Interruptions implements AutoCloseable {
     /** {@code ETIMEDOUT}, as Open MPI gives it. */
     private static final int TIMED_OUT = 110;
 
+    private static final int TERMINATED = 128 + 15;
+
     private static final long STACK_TRACES_NS = TimeUnit.SECONDS.toNanos(1);
 
     private final StopSignal stopSignal = new StopSignal(Duration.ofSeconds(10));
@@ -23,12 +25,15 @@ final class Interruptions implements AutoCloseable {
     private final Controller controller;
     private final Hosts hosts;
     private final Duration timeout;
+    private final Runnable onSaveAsked;
     private final long startedNs = System.nanoTime();
     private long limitNs;
     private boolean owesStackTraces;
     private boolean timedOut;
+    private boolean hostsAreLeaving;
 
-    Interruptions(Controller controller, Hosts hosts, RunOptions options) {
+    Interruptions(Controller controller, Hosts hosts, RunOptions options, Runnable onSaveAsked) {
+        this.onSaveAsked = onSaveAsked;
         this.controller = controller;
         this.hosts = hosts;
         this.timeout = options.timeout();
@@ -48,13 +53,19 @@ final class Interruptions implements AutoCloseable {
             if (controller.saveAndInterrupt(Controller.Interruption.SIGNAL, nowNs)) {
                 stopSignal.restartTimeout();
             }
+        } else if (hostsAreLeaving || (isProtected && hosts.areAllLeaving())) {
+            hostsAreLeaving = true;
+            controller.saveAndInterrupt(
+                    new Controller.Interruption(
+                            TERMINATED, "every other host has been told to stop, which ends the job."),
+                    nowNs);
         } else if (limitNs > 0 && nowNs - startedNs > limitNs) {
             onTimeUp(nowNs);
         }
     }
 
     boolean hasHappened() {
-        return timedOut || stopSignal.isReceived();
+        return timedOut || hostsAreLeaving || stopSignal.isReceived();
     }
 
     /** From now on a signal waits for {@link #close}, however long that takes. */
@@ -89,6 +100,7 @@ final class Interruptions implements AutoCloseable {
         } else if (!isProtected) {
             controller.signalAll(signal);
         } else if (signal.equals("USR1")) {
+            onSaveAsked.run();
             controller.saveAll();
         } else {
             controller.tell(

@@ -15,6 +15,7 @@ import vmpi.coordinator.Controller;
 import vmpi.coordinator.Driver;
 import vmpi.coordinator.Event;
 import vmpi.coordinator.JobStorage;
+import vmpi.job.GatherFolder;
 import vmpi.job.JobFolder;
 import vmpi.job.JobHistory;
 import vmpi.job.JobRecord;
@@ -37,25 +38,35 @@ final class Launcher implements Driver, AutoCloseable {
     private final HostAssignment assignment;
     private final Chaos chaos;
     private final Console console;
-    private final @Nullable Path gatherIn;
+    private final JobOrigin origin;
     private final Interruptions interruptions;
     private final NameService names = new NameService();
     private final StandardInput input;
     private final Controller controller;
     private @Nullable ProtectedJob protection;
 
-    Launcher(JobSpec spec, Hosts hosts, HostAssignment assignment, MpirunOptions options, Console console) {
+    Launcher(
+            JobSpec spec,
+            JobOrigin origin,
+            Hosts hosts,
+            HostAssignment assignment,
+            MpirunOptions options,
+            Console console) {
         this.spec = spec;
         this.hosts = hosts;
         this.assignment = assignment;
         this.chaos = options.chaos(spec.ranks());
-        this.gatherIn = options.gatherFolder();
+        this.origin = origin;
         this.console = console;
         this.input = new StandardInput(spec.settings(), spec.ranks());
         this.controller = new Controller(
                 spec, names, new LiveHosts(hosts, assignment, input), this, console, chaos, System::nanoTime);
         hosts.tellThrough(controller::tell);
-        this.interruptions = new Interruptions(controller, hosts, options.run());
+        this.interruptions = new Interruptions(
+                controller,
+                hosts,
+                options.run(),
+                () -> Optional.ofNullable(protection).ifPresent(ProtectedJob::onSaveAsked));
     }
 
     void start() throws IOException {
@@ -64,7 +75,7 @@ final class Launcher implements Driver, AutoCloseable {
             spec.programs().forEach(LocalNode::check);
         }
         if (ProtectedJob.isWanted(spec.settings())) {
-            controller.protect(open(JobFolder.create(spec.settings()), spec.settings(), null));
+            controller.protect(open(spec.settings(), null));
         } else if (input.hasManyReaders()) {
             // One rank may read long after another.
             Path session = Path.of(hosts.here().ready().session());
@@ -73,14 +84,15 @@ final class Launcher implements Driver, AutoCloseable {
         controller.start();
     }
 
-    void resume(JobFolder folder, JobRecord record) throws IOException {
+    void resume(JobRecord record) throws IOException {
+        JobFolder folder = origin.liveFolder(spec.settings());
         LocalNode.removeLeftover(record.session());
         List<RegistryChange> changes = JobHistory.registryChanges(folder.path());
         controller.repeat(changes);
         for (int peer = 0; peer < Math.min(names.size(), record.incarnations().size()); peer++) {
             names.raise(peer, record.incarnations().get(peer));
         }
-        controller.protect(open(folder, spec.settings(), record.places()));
+        controller.protect(open(spec.settings(), record.places()));
         controller.tell("resuming: " + spec.commandLine());
         OptionalInt peers = JobFolder.dynamicPeers(folder.path());
         controller.resume(changes.isEmpty() || peers.orElse(0) > names.size() ? peers : OptionalInt.empty());
@@ -98,10 +110,10 @@ final class Launcher implements Driver, AutoCloseable {
         Controller.Outcome outcome = controller.finish(interruptions.hasHappened());
         interruptions.liftTimeout();
         if (protection != null) {
-            protection.close(outcome);
+            protection.close(outcome, origin.gathersInPlace(spec.settings()));
         } else {
             hosts.finish(false, 0);
-            if (gatherIn != null) {
+            if (origin.isGathered()) {
                 controller.tell("--gather has found nothing to gather, since no logging protocol is selected.");
             }
         }
@@ -117,7 +129,7 @@ final class Launcher implements Driver, AutoCloseable {
     public Optional<JobStorage> onNewSettings(Settings settings) throws IOException {
         JobSettings.checked(settings);
         return protection == null && ProtectedJob.isWanted(settings)
-                ? Optional.of(open(JobFolder.create(settings), settings, null))
+                ? Optional.of(open(settings, null))
                 : Optional.empty();
     }
 
@@ -140,7 +152,7 @@ final class Launcher implements Driver, AutoCloseable {
         hosts.giveUpFailed((host, reason) -> controller.onHostLost(host.name(), reason));
         controller.endCycle(nowNs);
         if (protection != null) {
-            protection.showStatus();
+            protection.advance();
         }
         return busy || controller.hasWork();
     }
@@ -149,6 +161,8 @@ final class Launcher implements Driver, AutoCloseable {
     private void onEvent(ClusterHost host, Event event, long nowNs) {
         if (event instanceof Event.Failed failed && !host.isHere()) {
             controller.onEvent(new Event.Failed("host " + host + ": " + failed.text()), nowNs);
+        } else if (event instanceof Event.Leaving) {
+            controller.onHostLeaving(host.name(), nowNs);
         } else {
             controller.onEvent(event, nowNs);
         }
@@ -166,13 +180,14 @@ final class Launcher implements Driver, AutoCloseable {
         }
     }
 
-    private JobStorage open(JobFolder folder, Settings settings, JobRecord.@Nullable Places earlier)
-            throws IOException {
-        ProtectedJob opened = new ProtectedJob(folder, spec.with(settings), names, hosts, assignment, console);
-        opened.open(earlier, gatherIn);
+    private JobStorage open(Settings settings, JobRecord.@Nullable Places earlier) throws IOException {
+        GatherFolder gathered = origin.gatherFolder(settings);
+        ProtectedJob opened = new ProtectedJob(
+                origin.liveFolder(settings), gathered, spec.with(settings), names, hosts, assignment, console);
+        opened.open(earlier);
         protection = opened;
 
-        input.keepIn(folder.path(), opened.spec().settings().get(LogLimits.MAX_SIZE));
+        input.keepIn(opened.streamsFolder(), opened.spec().settings().get(LogLimits.MAX_SIZE));
         return opened;
     }
 }

@@ -16,7 +16,6 @@ import vmpi.cluster.Hosts;
 import vmpi.error.Shell;
 import vmpi.error.Surroundings;
 import vmpi.error.SurroundingsException;
-import vmpi.job.JobFolder;
 import vmpi.job.JobRecord;
 import vmpi.job.JobSpec;
 import vmpi.mca.ConfigurationException;
@@ -64,10 +63,15 @@ public final class Mpirun {
         if (replay.isPresent()) {
             return new OfflineReplay(replay.get(), console).run();
         }
-        Path resumed = options.resumedFolder();
-        JobFolder folder = resumed == null ? null : JobFolder.reopen(resumed);
-        JobRecord record = folder == null ? null : JobRecord.read(folder.path());
-        JobSpec spec = record == null ? options.newJob(notes::add) : options.resumedJob(record.spec(), notes::add);
+        try (JobOrigin origin = new JobOrigin(options, notes::add)) {
+            return run(options, origin, notes, console);
+        }
+    }
+
+    private static int run(MpirunOptions options, JobOrigin origin, Set<String> notes, Console console)
+            throws IOException {
+        JobSpec spec = origin.spec();
+        JobRecord record = origin.record().orElse(null);
         if (!spec.settings().get(JobSpec.QUIET)) {
             notes.forEach(console::tell);
         }
@@ -80,19 +84,24 @@ public final class Mpirun {
             if (!options.run().beforeLaunch(hosts, assignment)) {
                 return 0;
             }
-            if (folder != null && options.acceptsChangedClasses()) {
-                folder.classLists().acceptChanges(spec.ranks());
+            if (record != null && options.acceptsChangedClasses()) {
+                origin.liveFolder(spec.settings()).classLists().acceptChanges(spec.ranks());
             }
             try (Launcher launcher = new Launcher(
-                    placed, hosts, assignment, options, StandardStreams.console(placed.settings(), placed.ranks()))) {
-                if (folder == null || record == null) {
+                    placed,
+                    origin,
+                    hosts,
+                    assignment,
+                    options,
+                    StandardStreams.console(placed.settings(), placed.ranks()))) {
+                if (record == null) {
                     launcher.start();
                 } else {
-                    launcher.resume(folder, record);
+                    launcher.resume(record);
                 }
                 return launcher.run();
             } catch (SurroundingsException e) {
-                return stop(e, hosts.here().logFolder(), console);
+                return stop(e, origin.resumePath().map(Path::toString).orElse(""), console);
             }
         }
     }

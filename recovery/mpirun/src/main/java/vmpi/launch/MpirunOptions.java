@@ -1,5 +1,7 @@
 package vmpi.launch;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -9,6 +11,7 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.Stack;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -21,6 +24,7 @@ import picocli.CommandLine.Parameters;
 import vmpi.control.Dialect;
 import vmpi.coordinator.Chaos;
 import vmpi.coordinator.RecoveryPolicy;
+import vmpi.error.Shell;
 import vmpi.job.JobFolder;
 import vmpi.job.JobSpec;
 import vmpi.mca.ConfigurationException;
@@ -114,13 +118,15 @@ final class MpirunOptions {
 
     @Option(
             names = "--accept-changed-classes",
-            description = "With --resume: go on though class files have changed. The new ones count from then on.")
+            description =
+                    "For a job that continues: go on though class files have changed. The new ones count from then on.")
     private boolean acceptChangedClasses;
 
     @Option(
             names = "--gather",
             paramLabel = "DIR",
-            description = "When the job ends, fails or gets SIGTERM, collect every host's logs in this folder.")
+            description =
+                    "Keep the job's checkpoints in this folder as it runs, and its logs when it ends. The same line then continues it.")
     private @Nullable Path gather;
 
     @Mixin
@@ -177,7 +183,7 @@ final class MpirunOptions {
     }
 
     JobSpec newJob(Consumer<String> notes) {
-        require(!acceptChangedClasses, "--accept-changed-classes goes with --resume.");
+
         Settings settings =
                 McaParameters.ofSurroundings(UserEnvironment.variables(), notes).with(givenSettings(notes));
         for (MpirunOptions part : parts) {
@@ -232,6 +238,18 @@ final class MpirunOptions {
                 all,
                 JobSettings.checked(settings),
                 settings.get(OutputOptions.TAG) || recorded.tagOutput());
+    }
+
+    /** A digest of what makes two command lines those of the same job. Hosts, placement and the options of one run may differ. */
+    String identity() {
+        List<String> words = new ArrayList<>(mca);
+        for (MpirunOptions part : parts) {
+            words.addAll(part.program.identity());
+            words.addAll(part.command);
+            words.add(JOIN);
+        }
+        new TreeMap<>(properties).forEach((name, value) -> words.add(name + "=" + value));
+        return UUID.nameUUIDFromBytes(Shell.quote(words).getBytes(UTF_8)).toString();
     }
 
     Chaos chaos(int size) {

@@ -101,6 +101,11 @@ final class ProgramOptions {
         }
     }
 
+    List<String> identity() {
+        return Stream.concat(Stream.of(String.valueOf(ranks), folder(this).toString()), exports.stream())
+                .toList();
+    }
+
     boolean namesHosts() {
         return hostfile != null || !hosts.isEmpty();
     }

@@ -4,8 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.TreeSet;
@@ -23,17 +29,23 @@ import vmpi.coordinator.Controller;
 import vmpi.coordinator.JobStorage;
 import vmpi.error.Shell;
 import vmpi.error.Surroundings;
+import vmpi.error.SurroundingsException;
+import vmpi.gather.Gathering;
 import vmpi.job.ClassLists;
+import vmpi.job.GatherFolder;
 import vmpi.job.JobFolder;
 import vmpi.job.JobRecord;
 import vmpi.job.JobSpec;
+import vmpi.job.LocalDisks;
 import vmpi.job.Milestone;
 import vmpi.job.RegistryChange;
 import vmpi.job.StatusBoard;
 import vmpi.mca.Settings;
 import vmpi.memory.FileRemoval;
 import vmpi.name.NameService;
+import vmpi.net.Network;
 import vmpi.net.ThisHost;
+import vmpi.node.Daemon;
 import vmpi.output.Console;
 import vmpi.output.FolderOutputStore;
 import vmpi.output.OutputStore;
@@ -58,15 +70,17 @@ final class ProtectedJob implements JobStorage {
     private final StatusBoard board;
     private JobSpec spec;
     private @Nullable FolderOutputStore outputStore;
-    private @Nullable JobFolder gathered;
+    private final @Nullable Gathering gathering;
 
     ProtectedJob(
             JobFolder folder,
+            @Nullable GatherFolder gathered,
             JobSpec spec,
             NameService names,
             Hosts hosts,
             HostAssignment assignment,
-            Console console) {
+            Console console)
+            throws IOException {
         this.folder = folder;
         this.spec = spec;
         this.names = names;
@@ -75,7 +89,15 @@ final class ProtectedJob implements JobStorage {
         this.logs = new ClusterLogs(
                 hosts, assignment, folder.path(), spec.settings(), this::record, this::guardUnloggedFiles, this::tell);
         this.classes = folder.classLists();
-        this.board = new StatusBoard(folder.path());
+        Set<String> warned = new HashSet<>();
+        this.gathering = gathered == null
+                ? null
+                : new Gathering(gathered, folder, logs, spec.settings(), text -> {
+                    if (warned.add(text)) {
+                        tell(text);
+                    }
+                });
+        this.board = new StatusBoard(streamsFolder());
         this.earlierRun = new EarlierRun(logs, folder.path(), this::tell);
     }
 
@@ -85,23 +107,32 @@ final class ProtectedJob implements JobStorage {
     }
 
     /** Opens the folders of all hosts, and gives the job its quota. */
-    void open(JobRecord.@Nullable Places earlier, @Nullable Path gatherIn) throws IOException {
-        if (gatherIn != null) {
-            gathered = gatherIn.equals(folder.path())
-                    ? folder
-                    : JobFolder.create(Settings.DEFAULTS.with(JobFolder.DIR, gatherIn));
-        }
-        long share = logs.open(earlier);
+    void open(JobRecord.@Nullable Places earlier) throws IOException {
+        long share = logs.open(earlier, spec.ranks(), gathering);
         if (!spec.settings().has(LogLimits.MAX_SIZE)) {
             spec = spec.with(spec.settings().with(LogLimits.MAX_SIZE, share));
+        }
+        if (gathering != null) {
+            gathering.start(
+                    hosts.areMany()
+                            ? spec.settings().get(Network.TIMEOUT).multipliedBy(Daemon.MAX_SILENT_TIMEOUTS)
+                            : Duration.ZERO);
         }
         record();
         watchPower();
         if (earlier != null) {
-            earlierRun.onEnd(true);
+            putBack(true);
             earlierRun.requireNotHalfPutBack();
         }
-        outputStore = new FolderOutputStore(folder.path());
+        outputStore = new FolderOutputStore(streamsFolder());
+        if (earlier != null && gathering != null) {
+            gathering.coverEarlierRun();
+        }
+    }
+
+    /** Where the record of the output, standard input and the status are kept. */
+    Path streamsFolder() {
+        return gathering == null ? folder.path() : gathering.folder().path();
     }
 
     @Override
@@ -116,7 +147,8 @@ final class ProtectedJob implements JobStorage {
                 + (others.isEmpty()
                         ? ""
                         : ", and on each other host in a folder such as "
-                                + others.iterator().next());
+                                + others.iterator().next())
+                + (gathering == null ? "" : ". The job is gathered in " + streamsFolder());
     }
 
     @Override
@@ -137,6 +169,41 @@ final class ProtectedJob implements JobStorage {
     @Override
     public void evacuate(String host, IntUnaryOperator nextIncarnation) {
         logs.evacuate(hosts.find(host).orElseThrow(), nextIncarnation);
+    }
+
+    @Override
+    public void relocate(int peer, OptionalInt nextIncarnation) {
+        logs.relocate(peer, nextIncarnation);
+    }
+
+    @Override
+    public void dismiss(String host) {
+        logs.dismiss(hosts.find(host).orElseThrow());
+    }
+
+    @Override
+    public void onAgreed(Map<Integer, Long> checkpoints) {
+        logs.onAgreed(checkpoints);
+        gathering().ifPresent(each -> each.onAgreed(checkpoints));
+    }
+
+    @Override
+    public Map<Integer, Long> pinnedCheckpoints() {
+        return gathering().map(Gathering::pinned).orElse(Map.of());
+    }
+
+    @Override
+    public String gatherFolder() {
+        return gathering == null ? "" : streamsFolder().toString();
+    }
+
+    @Override
+    public long keepUndo(int peer, Report.UndoFrame frame) throws IOException {
+        return requireNonNull(gathering).keepUndo(peer, frame);
+    }
+
+    void onSaveAsked() {
+        gathering().ifPresent(Gathering::hurry);
     }
 
     @Override
@@ -162,11 +229,13 @@ final class ProtectedJob implements JobStorage {
     @Override
     public void onStatus(int peer, String host, Report.Status status) {
         board.update(peer, host.isEmpty() ? ThisHost.name() : host, status, System.currentTimeMillis());
+        gathering().ifPresent(each -> each.onCheckpoint(peer, status.checkpoint()));
     }
 
     /** Comes after each cycle of the controller. */
-    void showStatus() {
+    void advance() {
         board.writeIfDue(System.currentTimeMillis());
+        gathering().ifPresent(Gathering::advance);
     }
 
     @Override
@@ -199,6 +268,7 @@ final class ProtectedJob implements JobStorage {
             earlierRun.onProgress(peer);
         } else if (kind == Milestone.Kind.START) {
             board.onStarted(peer);
+            gathering().ifPresent(Gathering::onStarted);
         }
         try {
             folder.note(new Milestone(System.currentTimeMillis(), peer, kind, value));
@@ -208,7 +278,7 @@ final class ProtectedJob implements JobStorage {
     }
 
     /** Removes the folders or leaves them ready for reading, once every rank has ended. */
-    void close(Controller.Outcome ending) throws IOException {
+    void close(Controller.Outcome ending, boolean gathersInPlace) throws IOException {
         int status = ending.status();
         boolean resumable = ending.resumable();
         CloseHelper.quietClose(outputStore);
@@ -216,39 +286,61 @@ final class ProtectedJob implements JobStorage {
         if (status == 0) {
             earlierRun.onSuccess();
         }
-        boolean putBack = status != 0 && earlierRun.onEnd(resumable);
+        boolean putBack = status != 0 && putBack(resumable);
         OptionalInt outcome = resumable ? OptionalInt.empty() : OptionalInt.of(status);
-        record(folder, logs.places(), outcome);
-        JobFolder kept = gathered != null && gather(gathered, outcome) ? gathered : folder;
-        boolean named = !spec.settings().get(JobFolder.DIR).isEmpty() || folder.isReopened();
-        boolean keepOwn = named || (kept == folder && status != 0);
-        hosts.finish(keepOwn && gathered != folder, names.size());
-        String path = Shell.quote(kept.path().toString());
-        if (status != 0) {
-            console.tell("the logs are kept. "
-                    + (resumable ? "Continue with: mpirun --resume " : "Read them with: vdump ") + path);
-            if (!resumable && putBack) {
-                console.tell("once the cause is removed, continue with: mpirun --resume " + path);
-            }
-            if (!resumable
-                    && (gathered != null || logs.places().hosts().stream().allMatch(String::isEmpty))) {
-                console.tell("replay a rank offline with: "
-                        + ReplayOptions.commandLine(
-                                kept.path(), ending.failedRank() < spec.ranks() ? ending.failedRank() : 0));
-            }
+        record(logs.places(), outcome);
+        boolean whole = (gathering != null || gathersInPlace) && gather(outcome);
+        String named = spec.settings().get(JobFolder.DIR);
+        boolean isNamed =
+                named.isEmpty() ? folder.isReopened() && gathering == null : !LocalDisks.isShared(Path.of(named));
+        boolean keepOwn = isNamed || (status != 0 && !(whole && gathering != null));
+        hosts.finish(keepOwn && !(whole && gathering == null), names.size());
+        if (status == 0) {
+            hosts.clearLostHosts()
+                    .forEach(place -> console.tell("a lost host cannot be reached, and may still hold logs: " + place));
+        } else {
+            advise(ending, putBack, whole || logs.places().hosts().stream().allMatch(String::isEmpty));
         }
         if (!keepOwn) {
             FileRemoval.deleteQuietly(folder.path());
+        } else if (!resumable) {
+            logs.logsIn(folder.path()).settle();
         }
-        if (!resumable && (keepOwn || kept != folder)) {
-            logs.logsIn(kept.path()).settle();
+        if (isNamed && gathering != null) {
+            gathering.folder().copyStreamsTo(folder.path());
         }
-        CloseHelper.closeAll(folder, gathered);
+        folder.close();
+    }
+
+    private void advise(Controller.Outcome ending, boolean putBack, boolean hasAllLogs) {
+        String path = Shell.quote(streamsFolder().toString());
+        console.tell("the logs are kept. "
+                + (ending.resumable() ? "Continue with: mpirun --resume " : "Read them with: vdump ") + path);
+        if (!ending.resumable() && putBack) {
+            console.tell("once the cause is removed, continue with: mpirun --resume " + path);
+        }
+        if (!ending.resumable() && hasAllLogs) {
+            console.tell("replay a rank offline with: "
+                    + ReplayOptions.commandLine(
+                            streamsFolder(), ending.failedRank() < spec.ranks() ? ending.failedRank() : 0));
+        }
+    }
+
+    private boolean putBack(boolean interrupted) throws IOException {
+        boolean done = earlierRun.onEnd(interrupted);
+        if (done && gathering != null) {
+            gathering.onPutBack();
+        }
+        return done;
+    }
+
+    private Optional<Gathering> gathering() {
+        return Optional.ofNullable(gathering);
     }
 
     /** A full disk must not end the job, so this and {@link #note} only try. Neither is needed to replay a rank. */
     private void record() {
-        record(folder, logs.places(), OptionalInt.empty());
+        record(logs.places(), OptionalInt.empty());
     }
 
     private void guardUnloggedFiles() {
@@ -279,33 +371,61 @@ final class ProtectedJob implements JobStorage {
         note(Console.harmless(text));
     }
 
-    private boolean gather(JobFolder target, OptionalInt outcome) throws IOException {
+    /** Returns whether it has got all the logs. */
+    private boolean gather(OptionalInt outcome) {
+        boolean succeeded = outcome.equals(OptionalInt.of(0));
         String failure;
         try {
-            List<Integer> missing = logs.gather(target.path(), !outcome.equals(OptionalInt.of(0)));
-            failure = missing.isEmpty() ? "" : "the logs of ranks " + missing + " in " + target.path();
-        } catch (IOException | DiskFullException e) {
-            failure = "the logs in " + target.path() + ": " + FailureText.of(e);
+            List<Integer> lost = gathering == null ? gatherInPlace() : gathering.finish(outcome.isEmpty(), succeeded);
+            failure = lost.isEmpty()
+                    ? ""
+                    : "the logs of ranks " + lost + " in " + streamsFolder() + ", since their hosts are gone";
+        } catch (IOException | DiskFullException | SurroundingsException e) {
+            failure = "the logs in " + streamsFolder() + ": " + FailureText.of(e);
         }
         if (!failure.isEmpty()) {
-            console.tell("cannot gather " + failure + ". They stay on their hosts.");
-            gathered = null;
-            return false;
+            console.tell("cannot gather " + failure + "."
+                    + (succeeded || gathering == null
+                            ? ""
+                            : " The job will go on from the checkpoints that it has gathered before, if any."));
+        } else if (gathering == null) {
+            record(JobRecord.Places.allHere(names.size()), outcome);
         }
-        if (target != folder) {
-            folder.copyOwnFilesTo(target);
-        }
-        record(target, JobRecord.Places.allHere(names.size()), outcome);
-        return true;
+        return failure.isEmpty();
     }
 
-    private void record(JobFolder target, JobRecord.Places places, OptionalInt status) {
+    private List<Integer> gatherInPlace() throws IOException {
+        logs.gatherKept(folder.path());
+        List<Integer> lost = new ArrayList<>();
+        for (int peer : logs.peers().toArray()) {
+            if (!logs.gather(peer, folder.path())) {
+                lost.add(peer);
+            }
+        }
+        return lost;
+    }
+
+    /** The gather folder's record names the other hosts' folders, so that a later run on those uses them again, and removes them. */
+    private void record(JobRecord.Places places, OptionalInt status) {
         List<Integer> incarnations = Arrays.stream(names.incarnations()).boxed().toList();
+        String session = hosts.here().ready().session();
+        Path target = folder.path();
         try {
-            target.save(new JobRecord(
-                    spec, incarnations, status, hosts.here().ready().session(), places));
+            folder.save(new JobRecord(spec, incarnations, status, session, places));
+            if (gathering != null) {
+                target = streamsFolder();
+                gathering
+                        .folder()
+                        .save(new JobRecord(
+                                spec,
+                                incarnations,
+                                status,
+                                session,
+                                new JobRecord.Places(
+                                        Collections.nCopies(names.size(), ""), places.folders(), Map.of())));
+            }
         } catch (IOException e) {
-            console.tell("cannot write to " + target.path() + ": " + e.getMessage() + ".");
+            console.tell("cannot write to " + target + ": " + e.getMessage() + ".");
         }
     }
 }

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Objects;
@@ -225,7 +226,9 @@ public final class Daemon {
     private Event protect(Order.Protect order) {
         try {
             settings = new Settings(order.settings());
-            folder = JobFolder.make(order.folder(), order.reuse());
+            // The temporary folder of an earlier run may have lain in one that a scheduler had made for that.
+            boolean isGone = settings.get(JobFolder.DIR).isEmpty() && !Files.isDirectory(Path.of(order.folder()));
+            folder = JobFolder.make(isGone ? "" : order.folder(), order.reuse());
             server.serve(folder, settings, node, this::onFault);
             return new Event.Protected(folder.toString(), folder.toFile().getUsableSpace());
         } catch (ConfigurationException e) {

@@ -39,16 +39,16 @@ public final class LogClient {
         }
     }
 
-    /** Brings the host's logs of a rank, or its copy of them, into a folder that has none.
+    /** Brings one of the {@link LogParts} of the host's logs of a rank, or its copy of them, into a folder that has none.
      *
      * @throws DiskFullException if that has no room
      */
-    public void get(int rank, boolean copy, boolean undoOnly, Path into) throws IOException {
+    public void get(int rank, boolean copy, long part, Path into) throws IOException {
         try (Connection connection = open(Service.GET, rank);
                 Disk disk = new FileDisk(into);
                 Replica replica = new Replica(disk, rank, limits)) {
             connection.out().writeBoolean(copy);
-            connection.out().writeBoolean(undoOnly);
+            connection.out().writeLong(part);
             replica.describe(connection.out());
             connection.out().flush();
             replica.apply(connection.in());

@@ -12,7 +12,6 @@ import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 import vmpi.net.Connection;
 import vmpi.vprotocol.copy.Adoption;
-import vmpi.vprotocol.copy.Copier;
 import vmpi.vprotocol.copy.LogQueryHandler;
 import vmpi.vprotocol.copy.Replica;
 import vmpi.vprotocol.file.FileDisk;
@@ -66,7 +65,7 @@ public final class LogServer {
                 case Service.KEEP_COPY -> keepCopy(in.readInt(), in.readInt(), connection);
                 case Service.PUT -> put(in.readInt(), connection);
                 case Service.GET ->
-                    get(in.readInt(), in.readBoolean() ? copiesIn(folder) : folder, in.readBoolean(), connection);
+                    get(in.readInt(), in.readBoolean() ? copiesIn(folder) : folder, in.readLong(), connection);
                 case Service.ADOPT ->
                     adopt(in.readInt(), in.readInt(), in.readLong()).write(connection.out());
                 case Service.ERASE -> connection.out().writeBoolean(erase(in.readInt(), true));
@@ -133,15 +132,8 @@ public final class LogServer {
         }
     }
 
-    private void get(int rank, Path from, boolean undoOnly, Connection connection) throws IOException {
-        try (Disk disk = new FileDisk(from)) {
-            Copier copier = new Copier(disk, rank, limits, connection.in());
-            if (undoOnly) {
-                copier.leaveOutAllButUndo();
-            }
-            copier.cut(limits.peers(), true);
-            copier.write(connection.out(), !undoOnly);
-        }
+    private void get(int rank, Path from, long part, Connection connection) throws IOException {
+        LogParts.write(from, rank, part, limits, connection.in(), connection.out());
     }
 
     /** Makes the copy the original. Ranks on a host that does not answer cannot be killed, and may yet write, so the copy is

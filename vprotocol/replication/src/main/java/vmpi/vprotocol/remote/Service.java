@@ -10,7 +10,7 @@ public final class Service {
     static final int KEEP_COPY = 2;
     /** A rank. The same for its own logs, which replace any that are there, in one batch. */
     static final int PUT = 3;
-    /** A rank, whether to take the copy, whether to take only the undo log, and a description. The answer is one batch. */
+    /** A rank, whether to take the copy, which of the {@link LogParts}, and a description. The answer is one batch. */
     static final int GET = 4;
     /** A rank, its next incarnation and its agreed checkpoint. The copy is sealed and the original is made from it; the answer is its progress. */
     static final int ADOPT = 5;

@@ -24,6 +24,11 @@ public interface Logs {
     /** As {@link #obstacle}, when every rank has died, perhaps in a power cut. It reads all the logs. */
     Optional<String> obstacleToResume();
 
+    /** For a job that is resumed: whether its hosts' logs are gone, so that it goes on from what has been gathered elsewhere. */
+    default boolean needsReserve() {
+        return false;
+    }
+
     /** The next restart must not overlook that this rank has run while the disk was full, perhaps with no log at all. */
     default void onUnprotected(int rank) {}
 

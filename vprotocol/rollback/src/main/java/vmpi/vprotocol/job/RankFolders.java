@@ -3,6 +3,8 @@ package vmpi.vprotocol.job;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import vmpi.memory.FileRemoval;
+import vmpi.vprotocol.log.Journal;
 import vmpi.vprotocol.undo.Folders;
 
 /** Gives one rank's logs a second place on the same disk, at little cost. */
@@ -16,12 +18,26 @@ public final class RankFolders {
      * @param bothStay whether to copy the mapped files, so that a write to one set leaves the other as it is
      */
     public static void duplicate(Path from, Path to, int rank, boolean bothStay) throws IOException {
+        duplicate(from, to, rank, bothStay, "");
+    }
+
+    /** Gives a rank in one folder the undo log that it has in another. */
+    public static void replaceUndoLog(Path from, Path to, int rank) throws IOException {
+        for (Path item : Folders.list(to.resolve("rank-" + rank))) {
+            if (item.getFileName().toString().startsWith(Journal.UNDO.fileName())) {
+                FileRemoval.delete(item);
+            }
+        }
+        duplicate(from, to, rank, true, Journal.UNDO.fileName());
+    }
+
+    private static void duplicate(Path from, Path to, int rank, boolean bothStay, String prefix) throws IOException {
         String name = "rank-" + rank;
         Path target = Files.createDirectories(to.resolve(name));
         for (Path item : Folders.list(from.resolve(name))) {
             String itemName = item.getFileName().toString();
             Path twin = target.resolve(itemName);
-            if (itemName.endsWith(JobLogs.LAUNCHERS) || itemName.endsWith(".new")) {
+            if (!itemName.startsWith(prefix) || itemName.endsWith(JobLogs.LAUNCHERS) || itemName.endsWith(".new")) {
                 continue;
             }
             if (bothStay && Files.isRegularFile(item) && !itemName.startsWith("checkpoint-")) {

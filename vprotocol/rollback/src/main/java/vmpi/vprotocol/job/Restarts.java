@@ -21,6 +21,7 @@ import vmpi.vprotocol.undo.FilesByHost;
 import vmpi.vprotocol.undo.HostFiles;
 import vmpi.vprotocol.undo.JobChanges;
 import vmpi.vprotocol.undo.LocalHostFiles;
+import vmpi.vprotocol.undo.MissingTallies;
 import vmpi.vprotocol.undo.Plan;
 
 /**
@@ -31,6 +32,17 @@ import vmpi.vprotocol.undo.Plan;
  * <p>Its methods throw {@link CannotUndoException}, and no rank may be running, unless they say otherwise.
  */
 public final class Restarts {
+    /** Is run once a restart is known to be possible, before anything is changed. */
+    public interface BeforeChange {
+        /**
+         * Is told where the job goes back to.
+         *
+         * @param checkpoints the one that each rank restarts from; none for the top
+         * @param toTheStart whether any rank goes back to before its undo log began
+         */
+        void run(List<Long> checkpoints, boolean toTheStart) throws IOException;
+    }
+
     private final JobLogs logs;
     private final Path folder;
     private final FilesByHost filesByHost;
@@ -82,14 +94,32 @@ public final class Restarts {
         }
     }
 
+    /** Whether a restart would find checkpoints that agree. */
+    public boolean hasCheckpoints() throws IOException {
+        return !findCut().isEmpty();
+    }
+
+    /** Cuts a copy of the logs back to checkpoints that agree, and returns those; none if there are none. It touches no file of the program's. */
+    public List<Snapshot> reduceToCheckpoints() throws IOException {
+        List<Snapshot> cut = findCut();
+        logs.rewindTo(cut);
+        return cut;
+    }
+
+    private List<Snapshot> findCut() throws IOException {
+        try (Disk disk = logs.openDisk()) {
+            return logs.findCut(new JobChanges(disk, folder, logs.ranks(), filesByHost)::mustStepBack)
+                    .orElse(List.of());
+        }
+    }
+
     /**
      * As {@link Logs#rewind}.
      *
      * @param keepOld whether the logs are worth setting aside
-     * @param beforeChange is run once the restart is known to be possible, before anything is changed. It is told
-     *     whether any rank goes back to before its undo log began
+     *
      */
-    public boolean rewind(boolean tryCheckpoints, boolean keepOld, Consumer<Boolean> beforeChange) {
+    public boolean rewind(boolean tryCheckpoints, boolean keepOld, BeforeChange beforeChange) {
         try (Disk disk = logs.openDisk()) {
             JobChanges changes = new JobChanges(disk, folder, logs.ranks(), filesByHost);
             Optional<RestartBackup> unfinished = unfinished();
@@ -107,7 +137,8 @@ public final class Restarts {
                             .toList();
             List<Plan> plans = plan(changes, point);
             check(plans, HostFiles.NO_UNDO);
-            beforeChange.accept(!Collections.disjoint(point, changes.top()));
+            beforeChange.run(
+                    cut.stream().map(Snapshot::sequence).toList(), !Collections.disjoint(point, changes.top()));
             return finish(begin(cut, point, plans, keepOld), changes, plans);
         } catch (IOException | DiskFullException | DamagedLogException | InvalidPathException e) {
             throw cannotRestart(FailureText.of(e));
@@ -199,6 +230,7 @@ public final class Restarts {
             changes.rewind(restart.intervals(), logs.limits());
             logs.rewindTo(logs.snapshots(restart.checkpoints()));
         }
+        MissingTallies.clear(folder);
         if (restart.isKept()) {
             restart.enter(Phase.RUNNING);
         } else {

@@ -46,6 +46,7 @@ final class BeforeImages {
     private final KeptFiles keptFiles;
     private final UndoSlots slots;
     private final WriteAhead writeAhead;
+    private final UndoSender sender;
     private final long boundBytes;
     private @Nullable HistoryWriter writer;
     private long interval;
@@ -58,8 +59,12 @@ final class BeforeImages {
         this.log = log;
         this.epochNs = epochNs;
         this.jobFolder = jobFolder;
-        this.keptFiles = new KeptFiles(jobFolder);
+        this.keptFiles = log.supervisor()
+                .gatherFolder()
+                .map(KeptFiles::inGatherFolder)
+                .orElseGet(() -> new KeptFiles(jobFolder));
         this.slots = UndoSlots.open(log);
+        this.sender = new UndoSender(log, slots);
         this.writeAhead = new WriteAhead(slots, () -> log.disk().force(log.rank()), epochNs);
         this.boundBytes = Math.max(LEAST_BOUND_BYTES, log.limits().quotaBytes() / 2);
         this.lastStampNs = slots.lost();
@@ -80,6 +85,10 @@ final class BeforeImages {
     /** Changes whenever the before-images that have been handed out go out of date. */
     int version() {
         return version;
+    }
+
+    UndoSender sender() {
+        return sender;
     }
 
     KeptFiles keptFiles() {
@@ -133,6 +142,7 @@ final class BeforeImages {
             lost = true;
             slots.setLost(interval, reason);
             writeAhead.onLoss();
+            sender.onEntry();
         }
     }
 
@@ -169,6 +179,7 @@ final class BeforeImages {
             image = new BeforeImage(id, stamp(), path.toString(), state);
 
             opened.add(interval, image);
+            sender.onEntry();
             writeAhead.onEntry();
         }
         return image;
@@ -213,6 +224,8 @@ final class BeforeImages {
     List<String> makeDurable(long changedSinceNs) {
         writer().makeDurable();
         writeAhead.forceAll();
+        sender.onEntry();
+        sender.sendIfDue();
         return history()
                 .all()
                 .filter(image -> image.tally.lastNs >= changedSinceNs)
@@ -244,6 +257,7 @@ final class BeforeImages {
     }
 
     private void beforeSaving(BeforeImage image) {
+        sender.onEntry();
         if (image.pieces().isEmpty()) {
             writeAhead.onEntry();
         }

@@ -26,11 +26,13 @@ import vmpi.vprotocol.store.Disk;
 public final class JobChanges {
     private final Disk disk;
     private final KeptFiles keptHere;
+    private final long untalliedUntilNs;
     private final List<RankChanges> ranks = new ArrayList<>();
     private final Map<HostFiles, Long> clockOffsetsNs = new HashMap<>();
 
     public JobChanges(Disk disk, Path jobFolder, int count, FilesByHost filesByHost) throws IOException {
         this.keptHere = new KeptFiles(jobFolder);
+        this.untalliedUntilNs = MissingTallies.untilNs(jobFolder);
         this.disk = disk;
         for (int rank = 0; rank < count; rank++) {
             HostFiles hostFiles = filesByHost.byRank().apply(rank);
@@ -179,7 +181,7 @@ public final class JobChanges {
         for (int i = 0; i < paths.size(); i++) {
             for (RankChanges rank : changing) {
                 requireNonNull(byHost.get(firstThatShares(identities, i, rank.hostFiles())))
-                        .computeIfAbsent(paths.get(i), PathHistory::new)
+                        .computeIfAbsent(paths.get(i), path -> new PathHistory(path, untalliedUntilNs))
                         .add(rank, interval(point, rank));
             }
         }

@@ -31,13 +31,28 @@ final class KeptFiles {
 
     private final Path folder;
 
+    private final boolean mayLink;
+
     KeptFiles(Path jobFolder) {
+        this(jobFolder, true);
+    }
+
+    private KeptFiles(Path jobFolder, boolean mayLink) {
         this.folder = jobFolder.resolve(FOLDER);
+        this.mayLink = mayLink;
+    }
+
+    /** Links on a host's own disk would be lost with it. So a host that does not see the gather folder makes none. */
+    static KeptFiles inGatherFolder(Path gatherFolder) {
+        return new KeptFiles(gatherFolder, Files.isDirectory(gatherFolder));
     }
 
     /** Returns null if the file cannot be linked, as on another file system. */
     @Nullable
     KeptLink link(Path file, PathState state, String name) {
+        if (!mayLink) {
+            return null;
+        }
         Path link = linksOf(state).resolve(name);
         try {
             Files.createDirectories(linksOf(state));
@@ -101,6 +116,9 @@ final class KeptFiles {
      * @param record is given the link before the file is replaced
      */
     void replaceWithEmpty(Path file, String name, Consumer<KeptLink> record) throws IOException {
+        if (!mayLink) {
+            return;
+        }
         try (FileChannel unused = lock()) {
             PathState state = PathState.of(file);
             boolean replaceable = state.size() >= SMALLEST

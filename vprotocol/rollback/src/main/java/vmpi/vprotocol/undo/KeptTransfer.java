@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.DataInput;
 import java.io.DataInputStream;
+import java.io.DataOutput;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -61,7 +62,7 @@ public final class KeptTransfer {
         }
     }
 
-    static void link(Path fromJobFolder, Path toJobFolder) throws IOException {
+    public static void link(Path fromJobFolder, Path toJobFolder) throws IOException {
         for (String name : names(fromJobFolder)) {
             Folders.link(file(fromJobFolder, name), replace(toJobFolder, name));
         }

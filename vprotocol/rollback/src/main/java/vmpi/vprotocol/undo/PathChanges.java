@@ -66,7 +66,10 @@ final class PathChanges {
     void empty(Path path, PathState state) throws IOException {
         BeforeImage image = keeper.image(path);
         if (unsavedBytes(image, state) >= SMALLEST_REPLACED) {
-            keeper.keptFiles().replaceWithEmpty(path, keeper.linkName(), kept -> keeper.save(image, kept));
+            keeper.keptFiles().replaceWithEmpty(path, keeper.linkName(), kept -> {
+                keeper.save(image, kept);
+                keeper.sender().sendIfDue();
+            });
         }
         PathState now = state.size() >= KeptFiles.SMALLEST ? PathState.of(path) : state;
         prepareToDestroy(image, path, now);

@@ -23,9 +23,12 @@ final class PathHistory {
     private static final long LONGEST_CREATION_NS = TimeUnit.MINUTES.toNanos(10);
 
     private final String path;
+    private final long untalliedUntilNs;
     private final List<Part> parts = new ArrayList<>();
 
-    PathHistory(String path) {
+    /** {@code untalliedUntilNs} is that of {@link MissingTallies}. */
+    PathHistory(String path, long untalliedUntilNs) {
+        this.untalliedUntilNs = untalliedUntilNs;
         this.path = path;
     }
 
@@ -108,6 +111,10 @@ final class PathHistory {
      * whose old bytes may be missing.
      */
     private UndoTarget.Limits limits(long clockOffsetNs, boolean partlyOverwritten) {
+        if (untalliedUntilNs != 0) {
+            return new UndoTarget.Limits(
+                    Math.max(latestNs(clockOffsetNs), untalliedUntilNs + clockOffsetNs), Long.MAX_VALUE);
+        }
         long powerBackNs =
                 parts.stream().mapToLong(part -> part.by.powerBackNs()).max().orElseThrow();
         return powerBackNs == 0 || partlyOverwritten

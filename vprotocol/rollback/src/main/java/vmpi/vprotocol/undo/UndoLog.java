@@ -15,6 +15,8 @@ import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import vmpi.vprotocol.log.RankLog;
+import vmpi.vprotocol.store.DamagedLogException;
+import vmpi.vprotocol.store.DiskFullException;
 
 /**
  * Keeps what is needed to undo one rank's changes to the program's files. It is called before each change that is
@@ -130,12 +132,14 @@ public final class UndoLog {
      */
     public void stabilize(Runnable copy) {
         copy.run();
+        sendIfDue();
         if (keeper.flagIsDue()) {
             synchronized (this) {
                 keeper.raiseFlag();
             }
             // A flag that cannot be made gives up the interval.
             copy.run();
+            sendIfDue();
         }
     }
 
@@ -190,7 +194,16 @@ public final class UndoLog {
     /** This is the mark of the oldest checkpoint that is kept: a restart goes to it, to a later one, or to the top. */
     public synchronized void release(byte[] mark) {
         if (keeper.hasEverChangedFiles()) {
-            keeper.release(UndoMark.decode(mark).interval());
+            keeper.release(
+                    Math.min(UndoMark.decode(mark).interval(), keeper.sender().mergeLimit()));
+        }
+    }
+
+    private void sendIfDue() {
+        if (keeper.sender().isDue()) {
+            synchronized (this) {
+                keeper.sender().sendIfDue();
+            }
         }
     }
 

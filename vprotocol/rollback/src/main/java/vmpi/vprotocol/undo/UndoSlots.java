@@ -59,6 +59,13 @@ final class UndoSlots {
         return new UndoSlots(disk.map(rank, Item.UNDO_SLOTS.fileName(), BYTES), rank);
     }
 
+    /** Makes them for a rank that is not running. */
+    static UndoSlots create(Disk disk, int rank) {
+        UndoSlots slots = open(disk, rank);
+        slots.words.set(VERSION, FORMAT);
+        return slots;
+    }
+
     /** Opens them for reading; null if the rank has not made them. */
     static @Nullable UndoSlots peek(Disk disk, int rank) {
         AtomicBuffer buffer = disk.peek(rank, Item.UNDO_SLOTS.fileName());

@@ -116,7 +116,8 @@ class RestartsTest {
     }
 
     private void restart(TestJob job) {
-        assertThat(restarts(job).rewind(false, true, toTheStart -> {})).isFalse();
+        assertThat(restarts(job).rewind(false, true, (checkpoints, toTheStart) -> {}))
+                .isFalse();
     }
 
     private boolean isKilledAfter(int calls, BeforeImages.Step step) throws IOException {

@@ -51,6 +51,10 @@ public final class RankLog {
         return disk;
     }
 
+    public Supervisor supervisor() {
+        return supervisor;
+    }
+
     public int rank() {
         return rank;
     }
