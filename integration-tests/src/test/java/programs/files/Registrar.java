@@ -1,5 +1,7 @@
 package programs.files;
 
+import mpi.MPIException;
+
 import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
 
@@ -12,40 +14,42 @@ import java.util.Arrays;
 import mpi.Intracomm;
 import mpi.MPI;
 import programs.Hold;
-import vmpi.Checkpoint;
+
 
 /**
  * In each step every rank appends to a file, replaces another and overwrites part of a third; now and then it replaces a big
- * one. What it prints depends on all of them. Arguments: a FOLDER, the steps, and how often to call {@code save}, if at all.
+ * one. What it prints depends on all of them. Arguments: a FOLDER, and the steps.
  */
 public final class Registrar {
     private static final int BIG_BYTES = 1 << 20;
 
     private Registrar() {}
 
-    public static void main(String[] args) throws Exception {
+    public static void main(String[] args) throws Exception { run(args, new Saver() {}); }
+
+/** What a program that makes its own checkpoints adds. */
+interface Saver { default void restore(long[] step) throws MPIException {}
+
+default void afterStep(long step) throws MPIException {} }
+
+static void run(String[] args, Saver saver) throws Exception {
         MPI.Init(args);
         Intracomm world = MPI.COMM_WORLD;
         Path own = Files.createDirectories(Path.of(args[0], "rank-" + world.getRank()));
         int steps = Integer.parseInt(args[1]);
-        int saveEvery = args.length > 2 ? Integer.parseInt(args[2]) : 0;
+        
         Files.writeString(own.resolve("state"), String.valueOf(world.getRank()));
         Files.write(own.resolve("table"), new byte[64]);
         Files.write(own.resolve("big"), new byte[BIG_BYTES]);
         long[] step = {0};
-        if (saveEvery > 0) {
-            Checkpoint.protect("step", step);
-            Checkpoint.restore();
-        }
+        saver.restore(step);
         while (step[0] < steps) {
             long[] sum = {change(own, ++step[0])};
             world.allReduce(sum, 1, MPI.LONG, MPI.SUM);
             if (world.getRank() == 0) {
                 System.out.println("step " + step[0] + " " + sum[0]);
             }
-            if (saveEvery > 0 && step[0] % saveEvery == 0) {
-                Checkpoint.save();
-            }
+            saver.afterStep(step[0]);
             if (step[0] == steps * 3 / 4 + 1) {
                 Hold.pass(Hold.MIDDLE);
             }

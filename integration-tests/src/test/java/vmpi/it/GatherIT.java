@@ -42,12 +42,12 @@ class GatherIT {
     }
 
     @ParameterizedTest
-    @CsvSource({"'--host a,b','--host c,localhost',0", "'','',50"})
-    void theSameLineContinuesAJobThatWasKilledWithAllItsDisks(String before, String after, int saveEvery)
+    @CsvSource({"'--host a,b','--host c,localhost',programs.files.Registrar", "'','',programs.files.SavingRegistrar"})
+    void theSameLineContinuesAJobThatWasKilledWithAllItsDisks(String before, String after, Class<?> program)
             throws IOException {
         jobs.close(Hold.MIDDLE);
-        Job first = awaitSet(jobs.run(2, GATHERED + before, Registrar.class, "work", STEPS, saveEvery));
-        assertThat(jobs.run(2, GATHERED + before, Registrar.class, "work", STEPS, saveEvery)
+        Job first = awaitSet(jobs.run(2, GATHERED + before, program, "work", STEPS));
+        assertThat(jobs.run(2, GATHERED + before, program, "work", STEPS)
                         .endsWith(1)
                         .err())
                 .contains("still running");
@@ -59,11 +59,11 @@ class GatherIT {
         Files.createDirectories(jobs.folder().resolve("disk/here"));
         jobs.open(Hold.MIDDLE);
 
-        assertThat(jobs.run(2, GATHERED + after, Registrar.class, "other", STEPS, saveEvery)
+        assertThat(jobs.run(2, GATHERED + after, program, "other", STEPS)
                         .endsWith(1)
                         .err())
                 .contains("another command line");
-        Job second = jobs.run(2, GATHERED + after, Registrar.class, "work", STEPS, saveEvery)
+        Job second = jobs.run(2, GATHERED + after, program, "work", STEPS)
                 .succeeds();
         assertThat(second.err()).contains("from its checkpoints");
         assertIsOneExecution(first.out() + second.out());

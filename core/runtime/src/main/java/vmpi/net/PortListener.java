@@ -40,7 +40,7 @@ public final class PortListener implements AutoCloseable {
     private final Secret secret;
     private final Service service;
     private final Selector selector = Selector.open();
-    private final List<ServerSocketChannel> servers = new ArrayList<>();
+    private final List<SelectionKey> servers = new ArrayList<>();
     private final Set<SelectionKey> strangers = new LinkedHashSet<>();
     private final String address;
     private boolean paused;
@@ -57,8 +57,7 @@ public final class PortListener implements AutoCloseable {
             ServerSocketChannel server = ServerSocketChannel.open();
             try {
                 server.bind(new InetSocketAddress(addresses.get(i), 0), BACKLOG);
-                server.configureBlocking(false).register(selector, SelectionKey.OP_ACCEPT);
-                servers.add(server);
+                servers.add(server.configureBlocking(false).register(selector, SelectionKey.OP_ACCEPT));
                 bound.add(
                         new InetSocketAddress(addresses.get(i), server.socket().getLocalPort()));
             } catch (IOException e) {
@@ -81,7 +80,7 @@ public final class PortListener implements AutoCloseable {
 
     @Override
     public void close() {
-        CloseHelper.quietCloseAll(servers);
+        servers.forEach(server -> CloseHelper.quietClose(server.channel()));
         CloseHelper.quietClose(selector);
     }
 
@@ -91,7 +90,7 @@ public final class PortListener implements AutoCloseable {
                 boolean waits = paused;
                 paused = false;
                 servers.forEach(server ->
-                        requireNonNull(server.keyFor(selector)).interestOps(waits ? 0 : SelectionKey.OP_ACCEPT));
+                        server.interestOps(waits ? 0 : SelectionKey.OP_ACCEPT));
                 selector.select(this::attend, waits ? TIME_TO_ANSWER_MS / 4 : 0);
             }
         } catch (IOException | ClosedSelectorException | CancelledKeyException closed) {

@@ -26,7 +26,6 @@ import vmpi.memory.FileRemoval;
 import vmpi.vprotocol.file.FileDisk;
 import vmpi.vprotocol.job.RankFolders;
 import vmpi.vprotocol.log.LogLimits;
-import vmpi.vprotocol.replay.Execution;
 import vmpi.vprotocol.undo.Folders;
 import vmpi.vprotocol.undo.GatheredUndo;
 import vmpi.vprotocol.undo.LocalHostFiles;
@@ -54,7 +53,7 @@ public final class Gathering implements Reserve, AutoCloseable {
         this.logs = logs;
         this.limits = LogLimits.of(settings);
         this.earlierChange = folder.lastChange();
-        this.writer = new SetWriter(live, folder.sets(), logs, settings.get(Execution.CHECKPOINT_INTERVAL), warnings);
+        this.writer = new SetWriter(live, folder.sets(), logs, settings.get(LogLimits.CHECKPOINT_INTERVAL), warnings);
     }
 
     public GatherFolder folder() {

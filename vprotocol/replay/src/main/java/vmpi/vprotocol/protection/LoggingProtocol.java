@@ -38,7 +38,7 @@ public abstract class LoggingProtocol implements ProtocolComponent, LoggingPolic
     public final List<Setting<?>> settings() {
         return Stream.concat(
                         LogLimits.SETTINGS.stream(),
-                        Stream.<Setting<?>>of(Execution.CHECKPOINT_INTERVAL, ProcessImages.ENABLED, Rewriting.AGENT))
+                        Stream.<Setting<?>>of( ProcessImages.ENABLED, Rewriting.AGENT))
                 .toList();
     }
 

@@ -1,5 +1,7 @@
 package vmpi.vprotocol.replay;
 
+import vmpi.vprotocol.log.LogLimits;
+
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
@@ -52,7 +54,7 @@ final class Checkpointing implements Checkpointer {
         this.rounds = supervisor.saveRounds();
         this.timer = below.timer();
         this.gate = below.gate();
-        this.intervalNs = below.settings().get(Execution.CHECKPOINT_INTERVAL).toNanos();
+        this.intervalNs = below.settings().get(LogLimits.CHECKPOINT_INTERVAL).toNanos();
         this.capture = retained.capture();
     }
 

@@ -26,8 +26,7 @@ import vmpi.vprotocol.log.RankLog;
  * may come in the middle of a call.
  */
 public final class Execution {
-    public static final Setting<Duration> CHECKPOINT_INTERVAL = Setting.duration(
-            "mpi.checkpoint.interval", "60s", "How often a rank saves an image, or Checkpoint.saveIfDue() saves.");
+    
 
     private final EngineParts parts;
     private final CallSequence calls;

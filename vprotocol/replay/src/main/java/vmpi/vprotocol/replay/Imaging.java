@@ -1,5 +1,7 @@
 package vmpi.vprotocol.replay;
 
+import vmpi.vprotocol.log.LogLimits;
+
 import static java.util.Objects.requireNonNull;
 
 import java.util.concurrent.TimeUnit;
@@ -74,8 +76,8 @@ final class Imaging implements Images.Keeper {
         this.rounds = supervisor.saveRounds();
         this.timer = parts.below().timer();
         this.intervalNs =
-                parts.below().settings().get(Execution.CHECKPOINT_INTERVAL).toNanos();
-        this.intervalIsSet = parts.below().settings().has(Execution.CHECKPOINT_INTERVAL);
+                parts.below().settings().get(LogLimits.CHECKPOINT_INTERVAL).toNanos();
+        this.intervalIsSet = parts.below().settings().has(LogLimits.CHECKPOINT_INTERVAL);
         this.startedNs = timer.nowNs();
         this.postponement = new Postponement(log, supervisor, timer);
         this.growth = new SaveGrowth(log.quota().limitBytes());
