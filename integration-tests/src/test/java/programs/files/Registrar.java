@@ -50,9 +50,7 @@ static void run(String[] args, Saver saver) throws Exception {
                 System.out.println("step " + step[0] + " " + sum[0]);
             }
             saver.afterStep(step[0]);
-            if (step[0] == steps * 3 / 4 + 1) {
-                Hold.pass(Hold.MIDDLE);
-            }
+            Hold.pass("at-" + step[0]);
             Thread.sleep(5);
         }
         MPI.Finalize();

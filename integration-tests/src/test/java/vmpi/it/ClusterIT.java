@@ -1,5 +1,9 @@
 package vmpi.it;
 
+import programs.files.Registrar;
+
+import java.util.regex.Pattern;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.contentOf;
 import static org.awaitility.Awaitility.await;
@@ -82,9 +86,9 @@ class ClusterIT {
     }
 
     @Test
-    void aBrokenConnectionIsMadeAnewWithNothingLost() throws IOException {
+    void aBrokenConnectionOverIpv6IsMadeAnewWithNothingLost() throws IOException {
         jobs.close(Hold.END);
-        Job job = onHead(mpirun("-np 3 --host n1,n2,n3 " + KEPT, "programs.Bursts 40"))
+        Job job = onHead(mpirun("-np 3 --host n1,n2,fd77::4 --mca btl_tcp_if_include fd77::/64 " + KEPT, "programs.Bursts 40"))
                 .awaitLines(30);
         ProcessHandle rank =
                 javaOn("n1").stream().filter(ClusterIT::isRank).findFirst().orElseThrow();
@@ -109,41 +113,41 @@ class ClusterIT {
                 .contains("cannot start on host 10.77.0.99");
     }
 
+    
+    /** Pre-emption requeues a job as {@code scontrol} does here, and the time limit sends that signal. */
     @Test
-    void insideSbatchTheAllocationIsTheDefault() throws IOException {
-        jobs.close(Hold.END);
-        Path script = jobs.write(
-                "job.sh",
-                "#!/bin/sh\n"
-                        + Shell.quote(
-                                mpirun(KEPT + " --report-bindings --chaos rank=2,call=10", "programs.TaskFarm 100"))
-                        + "\n");
-        Job batch = onHead(List.of(
-                "sbatch",
-                "--wait",
-                "--no-kill",
-                "--nodelist=n[1-3]",
-                "--ntasks=4",
-                "--output=out",
-                "--error=err",
-                script.toString()));
-        Path err = jobs.folder().resolve("err");
-        batch.awaitThat(
-                "a recovery",
-                () -> err.toFile().exists() && contentOf(err.toFile(), "UTF-8").contains("its replay of"));
+    void theManualsScriptOutlivesALostNodePreEmptionAndTheTimeLimit() throws IOException {
+        String manual = Files.readString(Jobs.HOME.resolve("docs/clusters.md"));
+        String script = manual.substring(manual.indexOf("#!/bin/bash")).split("```", -1)[0]
+            .replace("mpirun", "TMPDIR=$PWD " + Jobs.HOME.resolve("bin/mpirun") + " --report-bindings")
+            .replace("Main", "-XX:TieredStopAtLevel=1 -cp " + PROGRAMS + " programs.files.SavingRegistrar work 90");
+        for (int stage : List.of(20, 60, 80)) { jobs.close("at-" + stage); }
+        Job batch = onHead(List.of("sbatch", "--parsable", "--wait", "--nodelist=n[1-3]", "--ntasks=3", "--cpus-per-task=2", "--output=out", "--error=err", jobs.write("job.sh", script).toString()));
+        String id = batch.awaitLines(1).lines().get(0);
+
+        awaitIn("out", " 20 ", batch);
         destroy("n3");
-        jobs.open(Hold.END);
+        jobs.open("at-20");
+        awaitIn("out", " 60 ", batch);
+        batch.awaitThat("a set of checkpoints", () -> Files.exists(jobs.folder().resolve("run1/rank-0")));
+        onHead(List.of("scontrol", "requeue", id)).succeeds();
+        awaitIn("err", "resuming", batch);
+        jobs.open("at-60");
+        awaitIn("out", " 80 ", batch);
+        onHead(List.of("scancel", "--batch", "--signal=USR1", id)).succeeds();
+        awaitIn("err", "(?s)resuming.*resuming", batch);
+        jobs.open("at-80");
+
         batch.succeeds();
-        assertThat(err)
-                .content()
-                .contains("rank 3 runs on n3", "host n3 is lost")
-                .doesNotContain("whole job");
-        assertThat(Files.readAllLines(jobs.folder().resolve("out")))
-                .hasSize(101)
-                .last()
-                .asString()
-                .startsWith("OK ");
+        assertThat(jobs.folder().resolve("err")).content().contains("rank 2 runs on n3", "host n3 is lost").doesNotContain("from the top");
+        assertThat(jobs.folder().resolve("out")).content().isEqualTo(jobs.run(3, "", Registrar.class, "plain", 90).succeeds().out());
     }
+
+    private void awaitIn(String file, String pattern, Job batch) {
+        Path path = jobs.folder().resolve(file);
+        batch.awaitThat(pattern + " in " + file, () -> path.toFile().exists() && Pattern.compile(pattern).matcher(contentOf(path.toFile(), "UTF-8")).find());
+    }
+
 
     private static List<String> mpirun(String options, String program) {
         String words = options + " java -XX:TieredStopAtLevel=1 -cp " + PROGRAMS + " " + program;

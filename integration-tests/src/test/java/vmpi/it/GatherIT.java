@@ -18,9 +18,9 @@ import vmpi.memory.FileRemoval;
 
 /** Jobs that go on from the folder in which they are gathered, and hosts that are given notice. */
 class GatherIT {
-    private static final int STEPS = 160;
+    private static final int STEPS = 80; private static final int HELD_AT = 70;
     private static final String GATHERED =
-            PESSIMIST + LoopbackHosts.OPTIONS + "--gather kept -Dmpi.checkpoint.interval=400ms ";
+            PESSIMIST + LoopbackHosts.OPTIONS + "--gather kept -Dmpi.checkpoint.interval=300ms ";
 
     private static String unharmed;
     private static long bytesListed;
@@ -45,7 +45,7 @@ class GatherIT {
     @CsvSource({"'--host a,b','--host c,localhost',programs.files.Registrar", "'','',programs.files.SavingRegistrar"})
     void theSameLineContinuesAJobThatWasKilledWithAllItsDisks(String before, String after, Class<?> program)
             throws IOException {
-        jobs.close(Hold.MIDDLE);
+        jobs.close("at-" + HELD_AT);
         Job first = awaitSet(jobs.run(2, GATHERED + before, program, "work", STEPS));
         assertThat(jobs.run(2, GATHERED + before, program, "work", STEPS)
                         .endsWith(1)
@@ -57,7 +57,7 @@ class GatherIT {
                 .toList());
         FileRemoval.delete(jobs.folder().resolve("disk"));
         Files.createDirectories(jobs.folder().resolve("disk/here"));
-        jobs.open(Hold.MIDDLE);
+        jobs.open("at-" + HELD_AT);
 
         assertThat(jobs.run(2, GATHERED + after, program, "other", STEPS)
                         .endsWith(1)
@@ -74,14 +74,14 @@ class GatherIT {
 
     @Test
     void hostsThatAreLostWithEachOthersCopiesCostOneInterval() throws IOException {
-        jobs.close(Hold.MIDDLE);
+        jobs.close("at-" + HELD_AT);
         Job job = awaitSet(jobs.run(2, GATHERED + "--host a,b", Registrar.class, "work", STEPS));
 
         LoopbackHosts.killAtOnce(Stream.of("a", "b")
                 .flatMap(host -> LoopbackHosts.processesOn(job, host).stream())
                 .toList());
         job.awaitErr("restarting the whole job");
-        jobs.open(Hold.MIDDLE);
+        jobs.open("at-" + HELD_AT);
 
         assertThat(job.succeeds().err()).contains("from its checkpoints");
         assertIsOneExecution(job.out());
@@ -105,7 +105,7 @@ class GatherIT {
     }
 
     private Job awaitSet(Job job) {
-        return job.awaitOut("step " + (STEPS * 3 / 4 + 1) + " ")
+        return job.awaitOut("step " + HELD_AT + " ")
                 .awaitThat(
                         "a set of checkpoints", () -> Files.exists(jobs.folder().resolve("kept/rank-1")));
     }

@@ -74,7 +74,10 @@ final class Story implements AutoCloseable {
         settle();
     }
 
-    /** Every rank calls {@code Finalize}, and the oracle judges the job. */
+    /** The host goes with its disk, and the job runs until nothing moves. */
+void destroyHost(int host) { new HostFaults(job, new SplittableRandom(1)).lose(host, true); settle(); }
+
+/** Every rank calls {@code Finalize}, and the oracle judges the job. */
     void end() {
         ending = true;
         job.scheduler.changed();

@@ -47,7 +47,7 @@ final class RemoteShell {
     private final CompletableFuture<Boolean> login = new CompletableFuture<>();
     private final CompletableFuture<String> address = new CompletableFuture<>();
     private final Deque<String> last = new ConcurrentLinkedDeque<>();
-    private final Consumer<String> complaints;
+    private volatile Consumer<String> complaints;
 
     /** Where there are no streams, a private folder that both hosts see takes their place, until the daemon has started. */
     private final @Nullable Path letterbox;
@@ -110,6 +110,8 @@ final class RemoteShell {
 
     /** Gives it until {@code deadlineNs} to end by itself. */
     void close(long deadlineNs) {
+// The scheduler would complain of the end that has been asked for.
+complaints = line -> {};
         try {
             if (!process.waitFor(deadlineNs - System.nanoTime(), TimeUnit.NANOSECONDS)) {
                 process.destroy();

@@ -9,7 +9,10 @@ import vmpi.memory.SignalHandlers;
 /** Notices Ctrl-C or SIGTERM, and delays the JVM's exit until {@link #close} or a time-out. The status is the signal's. */
 public final class StopSignal implements AutoCloseable {
 
-    private final CountDownLatch cleanedUp = new CountDownLatch(1);
+    /** A signal may come twice at once: from a scheduler, and from the script that passes it on. */
+private static final long ECHO_NS = TimeUnit.MILLISECONDS.toNanos(200);
+
+private final CountDownLatch cleanedUp = new CountDownLatch(1);
     private final Duration timeout;
     private volatile boolean received;
     private volatile boolean repeated;
@@ -48,8 +51,8 @@ public final class StopSignal implements AutoCloseable {
     /** If {@code mpirun} is stuck on its output, the watchdog ends the ranks after it. */
     private void awaitEnd() {
         restartTimeout();
-        received = true;
-        List.of("INT", "TERM").forEach(signal -> SignalHandlers.handle(signal, () -> repeated = true));
+        received = true; long firstNs = sinceNs;
+        List.of("INT", "TERM").forEach(signal -> SignalHandlers.handle(signal, () -> repeated |= System.nanoTime() - firstNs > ECHO_NS));
         try {
             long leftNs = timeout.toNanos();
             while (leftNs > 0 && !cleanedUp.await(leftNs, TimeUnit.NANOSECONDS)) {
