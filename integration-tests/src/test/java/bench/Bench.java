@@ -13,7 +13,7 @@ public final class Bench {
         tables.put("messages", MessageRows::sharedMemory);
         tables.put("cold", MessageRows::cold);
         tables.put("tcp", MessageRows::tcp);
-tables.put("hosts", HostRows::print);
+        tables.put("hosts", HostRows::print);
         tables.put("recovery", JobRows::recovery);
         tables.put("programs", ProgramRows::print);
         tables.put("footprint", FootprintRows::print);

@@ -19,10 +19,11 @@ final class Commands {
     }
 
     static List<String> onHead(String cluster, List<String> command) {
- return Stream.concat(Stream.of(HOME.resolve(".ci/cluster").toString(), "on", cluster, "head"), command.stream()).toList();
-}
+        return Stream.concat(Stream.of(HOME.resolve(".ci/cluster").toString(), "on", cluster, "head"), command.stream())
+                .toList();
+    }
 
-/** Runs the C twin of {@link Pt2pt} on Open MPI. */
+    /** Runs the C twin of {@link Pt2pt} on Open MPI. */
     static List<String> openMpi(int ranks, String options, Object argument) {
         if (!Files.exists(TWIN)) {
             Run.of(List.of(

@@ -16,9 +16,23 @@ final class HostRows {
             return;
         }
         List<Map<String, Double>> best = Alternation.best(Stream.of(true, false)
-            .flatMap(encrypt -> Stream.of("", Commands.PESSIMIST).map(protocol -> Commands.onHead(cluster,
-                Commands.vmpi(2, "--host n1,n2 -Dmpi.btl.tcp.encrypt=" + encrypt + " " + protocol, "bench.Wire")))).toList());
-        Table table = new Table("Between hosts", "Measure", "Encrypted: no protocol", "`pessimist`", "Ratio", "Unencrypted: no protocol", "`pessimist`", "Ratio");
+                .flatMap(encrypt -> Stream.of("", Commands.PESSIMIST)
+                        .map(protocol -> Commands.onHead(
+                                cluster,
+                                Commands.vmpi(
+                                        2,
+                                        "--host n1,n2 -Dmpi.btl.tcp.encrypt=" + encrypt + " " + protocol,
+                                        "bench.Wire"))))
+                .toList());
+        Table table = new Table(
+                "Between hosts",
+                "Measure",
+                "Encrypted: no protocol",
+                "`pessimist`",
+                "Ratio",
+                "Unencrypted: no protocol",
+                "`pessimist`",
+                "Ratio");
         row(table, "8 B latency, µs", "named_us", 1.2, best);
         row(table, "8 B latency after `ANY_SOURCE`, µs", "any_us", 2.2, best);
         row(table, "64 KiB latency, µs", "long_us", 0, best);
@@ -32,7 +46,8 @@ final class HostRows {
         for (int i = 0; i < best.size(); i += 2) {
             double plain = best.get(i).get(figure);
             double logged = best.get(i + 1).get(figure);
-            cells.addAll(List.of(plain, logged, target == 0 ? Table.times(logged / plain) : Table.atMost(logged / plain, target)));
+            cells.addAll(List.of(
+                    plain, logged, target == 0 ? Table.times(logged / plain) : Table.atMost(logged / plain, target)));
         }
         table.row(cells.toArray());
     }

@@ -5,7 +5,6 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
-
 import mpi.MPI;
 import mpi.MPIException;
 
@@ -33,9 +32,13 @@ public final class Wire {
         for (int round = 0; round < micros.length; round++) {
             long startNs = System.nanoTime();
             for (int i = 0; i < steps; i++) {
-                if (rank == 0) { MPI.COMM_WORLD.send(buffer, bytes, MPI.BYTE, 1, 0); }
+                if (rank == 0) {
+                    MPI.COMM_WORLD.send(buffer, bytes, MPI.BYTE, 1, 0);
+                }
                 MPI.COMM_WORLD.recv(buffer, bytes, MPI.BYTE, source, 0);
-                if (rank == 1) { MPI.COMM_WORLD.send(buffer, bytes, MPI.BYTE, 0, 0); }
+                if (rank == 1) {
+                    MPI.COMM_WORLD.send(buffer, bytes, MPI.BYTE, 0, 0);
+                }
             }
             micros[round] = (System.nanoTime() - startNs) / 2e3 / steps;
         }
@@ -48,7 +51,10 @@ public final class Wire {
 
     /** In and out, with the packets' headers. */
     private static long bytesOnTheWire() throws IOException {
-        String[] counts = Files.readString(Path.of("/proc/net/dev")).split("eth0:", -1)[1].strip().split("\\s+", -1);
+        String[] counts = Files.readString(Path.of("/proc/net/dev"))
+                .split("eth0:", -1)[1]
+                .strip()
+                .split("\\s+", -1);
         return Long.parseLong(counts[0]) + Long.parseLong(counts[8]);
     }
 }

@@ -1,7 +1,5 @@
 package programs.files;
 
-import mpi.MPIException;
-
 import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
 
@@ -13,8 +11,8 @@ import java.nio.file.StandardCopyOption;
 import java.util.Arrays;
 import mpi.Intracomm;
 import mpi.MPI;
+import mpi.MPIException;
 import programs.Hold;
-
 
 /**
  * In each step every rank appends to a file, replaces another and overwrites part of a third; now and then it replaces a big
@@ -25,19 +23,23 @@ public final class Registrar {
 
     private Registrar() {}
 
-    public static void main(String[] args) throws Exception { run(args, new Saver() {}); }
+    public static void main(String[] args) throws Exception {
+        run(args, new Saver() {});
+    }
 
-/** What a program that makes its own checkpoints adds. */
-interface Saver { default void restore(long[] step) throws MPIException {}
+    /** What a program that makes its own checkpoints adds. */
+    interface Saver {
+        default void restore(long[] step) throws MPIException {}
 
-default void afterStep(long step) throws MPIException {} }
+        default void afterStep(long step) throws MPIException {}
+    }
 
-static void run(String[] args, Saver saver) throws Exception {
+    static void run(String[] args, Saver saver) throws Exception {
         MPI.Init(args);
         Intracomm world = MPI.COMM_WORLD;
         Path own = Files.createDirectories(Path.of(args[0], "rank-" + world.getRank()));
         int steps = Integer.parseInt(args[1]);
-        
+
         Files.writeString(own.resolve("state"), String.valueOf(world.getRank()));
         Files.write(own.resolve("table"), new byte[64]);
         Files.write(own.resolve("big"), new byte[BIG_BYTES]);

@@ -1,9 +1,5 @@
 package vmpi.it;
 
-import programs.files.Registrar;
-
-import java.util.regex.Pattern;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.contentOf;
 import static org.awaitility.Awaitility.await;
@@ -16,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -24,7 +21,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import programs.Hold;
-import vmpi.error.Shell;
+import programs.files.Registrar;
 import vmpi.memory.FileRemoval;
 
 /** Jobs on the hosts that {@code .ci/cluster} has made: network namespaces, reached through real ssh and Slurm. */
@@ -88,7 +85,8 @@ class ClusterIT {
     @Test
     void aBrokenConnectionOverIpv6IsMadeAnewWithNothingLost() throws IOException {
         jobs.close(Hold.END);
-        Job job = onHead(mpirun("-np 3 --host n1,n2,fd77::4 --mca btl_tcp_if_include fd77::/64 " + KEPT, "programs.Bursts 40"))
+        Job job = onHead(mpirun(
+                        "-np 3 --host n1,n2,fd77::4 --mca btl_tcp_if_include fd77::/64 " + KEPT, "programs.Bursts 40"))
                 .awaitLines(30);
         ProcessHandle rank =
                 javaOn("n1").stream().filter(ClusterIT::isRank).findFirst().orElseThrow();
@@ -113,16 +111,27 @@ class ClusterIT {
                 .contains("cannot start on host 10.77.0.99");
     }
 
-    
     /** Pre-emption requeues a job as {@code scontrol} does here, and the time limit sends that signal. */
     @Test
     void theManualsScriptOutlivesALostNodePreEmptionAndTheTimeLimit() throws IOException {
         String manual = Files.readString(Jobs.HOME.resolve("docs/clusters.md"));
-        String script = manual.substring(manual.indexOf("#!/bin/bash")).split("```", -1)[0]
-            .replace("mpirun", "TMPDIR=$PWD " + Jobs.HOME.resolve("bin/mpirun") + " --report-bindings")
-            .replace("Main", "-XX:TieredStopAtLevel=1 -cp " + PROGRAMS + " programs.files.SavingRegistrar work 90");
-        for (int stage : List.of(20, 60, 80)) { jobs.close("at-" + stage); }
-        Job batch = onHead(List.of("sbatch", "--parsable", "--wait", "--nodelist=n[1-3]", "--ntasks=3", "--cpus-per-task=2", "--output=out", "--error=err", jobs.write("job.sh", script).toString()));
+        String script = manual.substring(manual.indexOf("#!/bin/bash"))
+                .split("```", -1)[0]
+                .replace("mpirun", "TMPDIR=$PWD " + Jobs.HOME.resolve("bin/mpirun") + " --report-bindings")
+                .replace("Main", "-XX:TieredStopAtLevel=1 -cp " + PROGRAMS + " programs.files.SavingRegistrar work 90");
+        for (int stage : List.of(20, 60, 80)) {
+            jobs.close("at-" + stage);
+        }
+        Job batch = onHead(List.of(
+                "sbatch",
+                "--parsable",
+                "--wait",
+                "--nodelist=n[1-3]",
+                "--ntasks=3",
+                "--cpus-per-task=2",
+                "--output=out",
+                "--error=err",
+                jobs.write("job.sh", script).toString()));
         String id = batch.awaitLines(1).lines().get(0);
 
         awaitIn("out", " 20 ", batch);
@@ -139,15 +148,25 @@ class ClusterIT {
         jobs.open("at-80");
 
         batch.succeeds();
-        assertThat(jobs.folder().resolve("err")).content().contains("rank 2 runs on n3", "host n3 is lost").doesNotContain("from the top");
-        assertThat(jobs.folder().resolve("out")).content().isEqualTo(jobs.run(3, "", Registrar.class, "plain", 90).succeeds().out());
+        assertThat(jobs.folder().resolve("err"))
+                .content()
+                .contains("rank 2 runs on n3", "host n3 is lost")
+                .doesNotContain("from the top");
+        assertThat(jobs.folder().resolve("out"))
+                .content()
+                .isEqualTo(
+                        jobs.run(3, "", Registrar.class, "plain", 90).succeeds().out());
     }
 
     private void awaitIn(String file, String pattern, Job batch) {
         Path path = jobs.folder().resolve(file);
-        batch.awaitThat(pattern + " in " + file, () -> path.toFile().exists() && Pattern.compile(pattern).matcher(contentOf(path.toFile(), "UTF-8")).find());
+        batch.awaitThat(
+                pattern + " in " + file,
+                () -> path.toFile().exists()
+                        && Pattern.compile(pattern)
+                                .matcher(contentOf(path.toFile(), "UTF-8"))
+                                .find());
     }
-
 
     private static List<String> mpirun(String options, String program) {
         String words = options + " java -XX:TieredStopAtLevel=1 -cp " + PROGRAMS + " " + program;

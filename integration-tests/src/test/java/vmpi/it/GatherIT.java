@@ -12,13 +12,13 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import programs.Hold;
 import programs.files.Registrar;
 import vmpi.memory.FileRemoval;
 
 /** Jobs that go on from the folder in which they are gathered, and hosts that are given notice. */
 class GatherIT {
-    private static final int STEPS = 80; private static final int HELD_AT = 70;
+    private static final int STEPS = 80;
+    private static final int HELD_AT = 70;
     private static final String GATHERED =
             PESSIMIST + LoopbackHosts.OPTIONS + "--gather kept -Dmpi.checkpoint.interval=300ms ";
 
@@ -63,8 +63,7 @@ class GatherIT {
                         .endsWith(1)
                         .err())
                 .contains("another command line");
-        Job second = jobs.run(2, GATHERED + after, program, "work", STEPS)
-                .succeeds();
+        Job second = jobs.run(2, GATHERED + after, program, "work", STEPS).succeeds();
         assertThat(second.err()).contains("from its checkpoints");
         assertIsOneExecution(first.out() + second.out());
         jobs.bin("vdump", "verify", "kept").succeeds();

@@ -1,8 +1,5 @@
 package vmpi.sim;
 
-import vmpi.comm.Mode;
-import vmpi.vprotocol.capture.strand.ClockKind;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
@@ -14,10 +11,12 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import vmpi.comm.Mode;
 import vmpi.memory.Region;
 import vmpi.pml.Envelope;
 import vmpi.pml.Pml;
 import vmpi.pml.SendMode;
+import vmpi.vprotocol.capture.strand.ClockKind;
 import vmpi.vprotocol.job.Audit;
 import vmpi.vprotocol.log.Journal;
 
@@ -69,36 +68,37 @@ class HostsSimulatorTest {
         }
     }
 
-    
-@Test
-void aMovedRankMakesTheSameChoicesAndSendsItsMessagesAgainForAnothersReplay() {
- try (Story story = Story.onHostsOfTheirOwn(3)) {
-  story.rank(0).does(me -> me.send(1, "at " + me.node().readClock(ClockKind.NANO), Mode.STANDARD)).send(1, "b");
-  List<String> seen = List.copyOf(story.rank(1).receive(0).receive(0).seen());
+    @Test
+    void aMovedRankMakesTheSameChoicesAndSendsItsMessagesAgainForAnothersReplay() {
+        try (Story story = Story.onHostsOfTheirOwn(3)) {
+            story.rank(0)
+                    .does(me -> me.send(1, "at " + me.node().readClock(ClockKind.NANO), Mode.STANDARD))
+                    .send(1, "b");
+            List<String> seen = List.copyOf(story.rank(1).receive(0).receive(0).seen());
 
-  story.destroyHost(0);
-  assertThat(story.rank(1).crash().seen()).isEqualTo(seen);
-  assertThat(story.told()).doesNotContain("whole job");
-  story.end();
- }
-}
+            story.destroyHost(0);
+            assertThat(story.rank(1).crash().seen()).isEqualTo(seen);
+            assertThat(story.told()).doesNotContain("whole job");
+            story.end();
+        }
+    }
 
-@Test
-void aMovedRankThatSendsSomethingElseIsFoundOut() {
- try (Story story = Story.onHostsOfTheirOwn(3)) {
-  String[] unlogged = {"a"};
-  story.rank(0).does(me -> me.send(1, unlogged[0], Mode.STANDARD)).send(1, "b");
-  story.rank(1).receive(0);
-  unlogged[0] = "z";
-  story.job().oracle.planted(Trouble.DIVERGENCE);
-  story.job().oracle.forgive();
+    @Test
+    void aMovedRankThatSendsSomethingElseIsFoundOut() {
+        try (Story story = Story.onHostsOfTheirOwn(3)) {
+            String[] unlogged = {"a"};
+            story.rank(0).does(me -> me.send(1, unlogged[0], Mode.STANDARD)).send(1, "b");
+            story.rank(1).receive(0);
+            unlogged[0] = "z";
+            story.job().oracle.planted(Trouble.DIVERGENCE);
+            story.job().oracle.forgive();
 
-  story.destroyHost(0);
-  assertThat(story.told()).contains("whole job");
- }
-}
+            story.destroyHost(0);
+            assertThat(story.told()).contains("whole job");
+        }
+    }
 
-/** A ring and a barrier: two neighbours, and at most two peers for each of the barrier's eight rounds. */
+    /** A ring and a barrier: two neighbours, and at most two peers for each of the barrier's eight rounds. */
     @Test
     void at256RanksEachKeepsConnectionsAndStateOnlyForThePeersThatItTalksTo() {
         int ranks = 256;

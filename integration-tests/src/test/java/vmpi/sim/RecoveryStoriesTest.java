@@ -85,23 +85,23 @@ class RecoveryStoriesTest {
     }
 
     @Test
-void oneSlowReceiverDoesNotKeepItsSenderFromTrimming() {
- int quotaBytes = 20_000;
- try (Story job = new Story(3, true, quotaBytes)) {
-  job.allDo(me -> me.checkpoints().restore());
-  job.rank(0).send(2, "early");
-  for (int step = 1; step <= 300; step++) {
-   job.rank(0).send(1, LONG_TEXT).does(me -> me.save(false));
-   job.rank(1).receive(0).does(me -> me.save(false));
-  }
-  job.rank(0).crash();
-  assertThat(job.rank(2).crash().receive(0).seen()).containsExactly("early");
-  assertThat(job.told()).doesNotContain("is full", "whole job");
-  job.end();
- }
-}
+    void oneSlowReceiverDoesNotKeepItsSenderFromTrimming() {
+        int quotaBytes = 20_000;
+        try (Story job = new Story(3, true, quotaBytes)) {
+            job.allDo(me -> me.checkpoints().restore());
+            job.rank(0).send(2, "early");
+            for (int step = 1; step <= 300; step++) {
+                job.rank(0).send(1, LONG_TEXT).does(me -> me.save(false));
+                job.rank(1).receive(0).does(me -> me.save(false));
+            }
+            job.rank(0).crash();
+            assertThat(job.rank(2).crash().receive(0).seen()).containsExactly("early");
+            assertThat(job.told()).doesNotContain("is full", "whole job");
+            job.end();
+        }
+    }
 
-@Test
+    @Test
     void aReceiveThatTheSetUpFreedDoesNotKeepAReplacementFromSaving() {
         try (Story job = Story.senderBased(2)) {
             job.rank(0).send(1, "a");

@@ -75,9 +75,12 @@ final class Story implements AutoCloseable {
     }
 
     /** The host goes with its disk, and the job runs until nothing moves. */
-void destroyHost(int host) { new HostFaults(job, new SplittableRandom(1)).lose(host, true); settle(); }
+    void destroyHost(int host) {
+        new HostFaults(job, new SplittableRandom(1)).lose(host, true);
+        settle();
+    }
 
-/** Every rank calls {@code Finalize}, and the oracle judges the job. */
+    /** Every rank calls {@code Finalize}, and the oracle judges the job. */
     void end() {
         ending = true;
         job.scheduler.changed();

@@ -1,7 +1,5 @@
 package vmpi.net;
 
-import static java.util.Objects.requireNonNull;
-
 import java.io.EOFException;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -89,8 +87,7 @@ public final class PortListener implements AutoCloseable {
             while (true) {
                 boolean waits = paused;
                 paused = false;
-                servers.forEach(server ->
-                        server.interestOps(waits ? 0 : SelectionKey.OP_ACCEPT));
+                servers.forEach(server -> server.interestOps(waits ? 0 : SelectionKey.OP_ACCEPT));
                 selector.select(this::attend, waits ? TIME_TO_ANSWER_MS / 4 : 0);
             }
         } catch (IOException | ClosedSelectorException | CancelledKeyException closed) {

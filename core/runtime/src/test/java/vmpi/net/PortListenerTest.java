@@ -1,5 +1,8 @@
 package vmpi.net;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
@@ -7,9 +10,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.agrona.CloseHelper;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 import org.junit.jupiter.api.Test;
 
 class PortListenerTest {
@@ -40,13 +40,17 @@ class PortListenerTest {
     @Test
     void anotherJobIsNotServed() throws IOException {
         try (PortListener listener = listen()) {
-            assertThatThrownBy(() -> Connection.open(listener.address(), Secret.draw(), PATIENCE, () -> false)).isInstanceOf(IOException.class);
+            assertThatThrownBy(() -> Connection.open(listener.address(), Secret.draw(), PATIENCE, () -> false))
+                    .isInstanceOf(IOException.class);
         }
     }
 
     private PortListener listen() throws IOException {
         return new PortListener(List.of(InetAddress.getLoopbackAddress()), secret, connection -> {
-            try (connection) { connection.out().writeUTF("served"); connection.out().flush(); }
+            try (connection) {
+                connection.out().writeUTF("served");
+                connection.out().flush();
+            }
         });
     }
 }

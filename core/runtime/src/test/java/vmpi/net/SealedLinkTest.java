@@ -1,5 +1,8 @@
 package vmpi.net;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -11,9 +14,6 @@ import java.nio.channels.SocketChannel;
 import java.util.ArrayList;
 import java.util.List;
 import org.agrona.CloseHelper;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -27,7 +27,9 @@ class SealedLinkTest {
     private final List<SocketChannel> channels = new ArrayList<>();
 
     @AfterEach
-    void close() { CloseHelper.closeAll(channels); }
+    void close() {
+        CloseHelper.closeAll(channels);
+    }
 
     @Test
     void whatArrivesUnchangedIsReadAndCannotBeReadOnTheWay() throws IOException {
@@ -58,7 +60,9 @@ class SealedLinkTest {
     private byte[] sealed(int records) throws IOException {
         List<SocketChannel> ends = pair();
         try (Link link = new SealedLink(ends.get(0), new Seal(KEY), new Seal(KEY))) {
-            for (int i = 0; i < records; i++) { link.write(ISO_8859_1.encode("secret " + i)); }
+            for (int i = 0; i < records; i++) {
+                link.write(ISO_8859_1.encode("secret " + i));
+            }
         }
         return Channels.newInputStream(ends.get(1)).readAllBytes();
     }
@@ -70,7 +74,9 @@ class SealedLinkTest {
         Link link = new SealedLink(ends.get(1), new Seal(KEY), new Seal(KEY));
         StringBuilder text = new StringBuilder();
         try {
-            for (ByteBuffer one = ByteBuffer.allocate(1); link.read(one.clear()) >= 0; ) { text.append(ISO_8859_1.decode(one.flip())); }
+            for (ByteBuffer one = ByteBuffer.allocate(1); link.read(one.clear()) >= 0; ) {
+                text.append(ISO_8859_1.decode(one.flip()));
+            }
         } catch (AlteredTrafficException e) {
             text.append(" altered");
         }
@@ -78,7 +84,8 @@ class SealedLinkTest {
     }
 
     private List<SocketChannel> pair() throws IOException {
-        try (ServerSocketChannel server = ServerSocketChannel.open().bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))) {
+        try (ServerSocketChannel server =
+                ServerSocketChannel.open().bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))) {
             List<SocketChannel> ends = List.of(SocketChannel.open(server.getLocalAddress()), server.accept());
             channels.addAll(ends);
             return ends;

@@ -57,7 +57,8 @@ class JobFolderTest {
                 folder.note(line);
             }
             assertThat(said(path)).isEqualTo(lines);
-            folder.copyHistoryTo(other, true); record(OptionalInt.of(0)).write(other);
+            folder.copyHistoryTo(other, true);
+            record(OptionalInt.of(0)).write(other);
         }
         assertThat(fileNames(path)).contains("staged").noneMatch(name -> name.endsWith(".cq4"));
         assertThat(fileNames(other)).doesNotContain("staged").anyMatch(name -> name.endsWith(".cq4"));

@@ -110,8 +110,8 @@ final class RemoteShell {
 
     /** Gives it until {@code deadlineNs} to end by itself. */
     void close(long deadlineNs) {
-// The scheduler would complain of the end that has been asked for.
-complaints = line -> {};
+        // The scheduler would complain of the end that has been asked for.
+        complaints = line -> {};
         try {
             if (!process.waitFor(deadlineNs - System.nanoTime(), TimeUnit.NANOSECONDS)) {
                 process.destroy();

@@ -64,7 +64,9 @@ final class JobOrigin implements AutoCloseable {
     /** The folder for the logs on this host. It is made when this is first called. */
     JobFolder liveFolder(Settings settings) throws IOException {
         if (live == null) {
-            live = gathered == null || record == null ? JobFolder.create(settings) : gathered.makeLiveFolder(settings.get(JobFolder.DIR));
+            live = gathered == null || record == null
+                    ? JobFolder.create(settings)
+                    : gathered.makeLiveFolder(settings.get(JobFolder.DIR));
         }
         return live;
     }

@@ -48,6 +48,7 @@ public final class Daemon {
     public static final String WANTS_UTF_8 = "vmpi.utf8";
 
     private static final long LONGEST_WAIT_MS = 10;
+    private static final long LONGEST_WAIT_OF_A_SPARE_MS = 200;
     /** How many time-outs it waits for a silent {@code mpirun}, which may only be suspended. A replaced daemon does no harm meanwhile. */
     public static final int MAX_SILENT_TIMEOUTS = 30;
 
@@ -164,8 +165,10 @@ public final class Daemon {
             if (!awaitsMpirun && silence.elapsedNs(nowNs) > MAX_SILENT_TIMEOUTS * timeoutNs) {
                 throw new IOException("mpirun has fallen silent");
             }
-            link.flush();
-            waitMs = busy ? 0 : Math.min(LONGEST_WAIT_MS, waitMs + 1);
+            long longestMs = link.flush() && node.isEmpty()
+                    ? Math.min(LONGEST_WAIT_OF_A_SPARE_MS, TimeUnit.NANOSECONDS.toMillis(timeoutNs / 16))
+                    : LONGEST_WAIT_MS;
+            waitMs = busy ? 0 : Math.min(longestMs, waitMs < LONGEST_WAIT_MS ? waitMs + 1 : longestMs);
         }
     }
 

@@ -63,6 +63,11 @@ public final class LocalNode implements HostNode {
         session.await(timeoutMs);
     }
 
+    /** With no process, all that can happen wakes the {@link #selector}. */
+    public boolean isEmpty() {
+        return running.isEmpty();
+    }
+
     public void suspendThisProcess() {
         session.watchdog().signal("STOP", ProcessHandle.current().pid());
     }

@@ -10,9 +10,9 @@ import vmpi.memory.SignalHandlers;
 public final class StopSignal implements AutoCloseable {
 
     /** A signal may come twice at once: from a scheduler, and from the script that passes it on. */
-private static final long ECHO_NS = TimeUnit.MILLISECONDS.toNanos(200);
+    private static final long ECHO_NS = TimeUnit.MILLISECONDS.toNanos(200);
 
-private final CountDownLatch cleanedUp = new CountDownLatch(1);
+    private final CountDownLatch cleanedUp = new CountDownLatch(1);
     private final Duration timeout;
     private volatile boolean received;
     private volatile boolean repeated;
@@ -51,8 +51,11 @@ private final CountDownLatch cleanedUp = new CountDownLatch(1);
     /** If {@code mpirun} is stuck on its output, the watchdog ends the ranks after it. */
     private void awaitEnd() {
         restartTimeout();
-        received = true; long firstNs = sinceNs;
-        List.of("INT", "TERM").forEach(signal -> SignalHandlers.handle(signal, () -> repeated |= System.nanoTime() - firstNs > ECHO_NS));
+        received = true;
+        long firstNs = sinceNs;
+        List.of("INT", "TERM")
+                .forEach(signal ->
+                        SignalHandlers.handle(signal, () -> repeated |= System.nanoTime() - firstNs > ECHO_NS));
         try {
             long leftNs = timeout.toNanos();
             while (leftNs > 0 && !cleanedUp.await(leftNs, TimeUnit.NANOSECONDS)) {

@@ -41,12 +41,13 @@ class HostListsTest {
     }
 
     @Test
-void anAddressOfIpv6HasItsSlotsAfterBrackets() {
- assertThat(HostLists.merge(HostLists.ofText("fd00::1 slots=2\n[fd00::2]:4\n", "hosts")).stream().map(slots -> slots.host() + " " + slots.count()))
-   .containsExactly("fd00::1 2", "fd00::2 4");
-}
+    void anAddressOfIpv6HasItsSlotsAfterBrackets() {
+        assertThat(HostLists.merge(HostLists.ofText("fd00::1 slots=2\n[fd00::2]:4\n", "hosts")).stream()
+                        .map(slots -> slots.host() + " " + slots.count()))
+                .containsExactly("fd00::1 2", "fd00::2 4");
+    }
 
-@Test
+    @Test
     void aBareNameInAnOptionIsOneSlot() {
         assertThat(HostLists.toText(HostLists.merge(HostLists.ofOption("a,b:2, a")))
                         .lines())

@@ -36,9 +36,7 @@ public abstract class LoggingProtocol implements ProtocolComponent, LoggingPolic
 
     @Override
     public final List<Setting<?>> settings() {
-        return Stream.concat(
-                        LogLimits.SETTINGS.stream(),
-                        Stream.<Setting<?>>of( ProcessImages.ENABLED, Rewriting.AGENT))
+        return Stream.concat(LogLimits.SETTINGS.stream(), Stream.<Setting<?>>of(ProcessImages.ENABLED, Rewriting.AGENT))
                 .toList();
     }
 

@@ -1,7 +1,5 @@
 package vmpi.vprotocol.replay;
 
-import vmpi.vprotocol.log.LogLimits;
-
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
@@ -17,6 +15,7 @@ import vmpi.timer.Timer;
 import vmpi.vprotocol.capture.files.FileState;
 import vmpi.vprotocol.capture.strand.CaptureState;
 import vmpi.vprotocol.checkpoint.Snapshot;
+import vmpi.vprotocol.log.LogLimits;
 import vmpi.vprotocol.log.RankLog;
 import vmpi.vprotocol.store.DiskFullException;
 

@@ -1,12 +1,10 @@
 package vmpi.vprotocol.replay;
 
-import java.time.Duration;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import vmpi.control.Report;
 import vmpi.control.SaveRounds;
-import vmpi.mca.Setting;
 import vmpi.memory.Region;
 import vmpi.pml.Checkpointer;
 import vmpi.pml.Header;
@@ -26,7 +24,6 @@ import vmpi.vprotocol.log.RankLog;
  * may come in the middle of a call.
  */
 public final class Execution {
-    
 
     private final EngineParts parts;
     private final CallSequence calls;

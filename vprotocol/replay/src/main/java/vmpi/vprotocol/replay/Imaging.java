@@ -1,7 +1,5 @@
 package vmpi.vprotocol.replay;
 
-import vmpi.vprotocol.log.LogLimits;
-
 import static java.util.Objects.requireNonNull;
 
 import java.util.concurrent.TimeUnit;
@@ -15,6 +13,7 @@ import vmpi.timer.Timer;
 import vmpi.vprotocol.checkpoint.Snapshot;
 import vmpi.vprotocol.image.Images;
 import vmpi.vprotocol.image.jvm.Obstacle;
+import vmpi.vprotocol.log.LogLimits;
 import vmpi.vprotocol.log.RankLog;
 import vmpi.vprotocol.store.DamagedLogException;
 import vmpi.vprotocol.store.DiskFullException;

@@ -122,8 +122,10 @@ final class ChronicleArchive implements Archive {
                 overridden = from == 0 ? overridden : Math.min(overridden, segment.start());
             }
             firstUnforced = from == 0 ? newest : firstUnforced;
-// A journal that begins past 0 and has no entries has no folder yet.
-if (!segments.isEmpty()) { UninterruptibleFiles.force(folder); }
+            // A journal that begins past 0 and has no entries has no folder yet.
+            if (!segments.isEmpty()) {
+                UninterruptibleFiles.force(folder);
+            }
         } catch (IOException e) {
             throw Failures.ofWriting(folder, e);
         }

@@ -1,7 +1,6 @@
 package vmpi.vprotocol.log;
 
 import java.time.Duration;
-
 import java.util.List;
 import vmpi.mca.Setting;
 import vmpi.mca.Settings;
@@ -32,7 +31,7 @@ public record LogLimits(long quotaBytes, Geometry geometry, int peers) {
             "The job's folder, new or empty, which is then kept. Default: a temporary one, kept only on failure.");
     public static final Setting<Duration> CHECKPOINT_INTERVAL = Setting.duration(
             "mpi.checkpoint.interval", "60s", "How often a rank saves an image, or Checkpoint.saveIfDue() saves.");
-public static final List<Setting<?>> SETTINGS = List.of(MAX_SIZE, SEGMENT_SIZE, CHECKPOINT_INTERVAL);
+    public static final List<Setting<?>> SETTINGS = List.of(MAX_SIZE, SEGMENT_SIZE, CHECKPOINT_INTERVAL);
 
     private static final int BLOCK_BYTES = Geometry.LARGEST_BLOCK;
 
