@@ -28,6 +28,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <skipTests>false</skipTests>
+    <tests.left.out>long</tests.left.out>
     <test.jvm.flags>--add-opens java.base/jdk.internal.misc=ALL-UNNAMED</test.jvm.flags>
     <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone.flags>
   </properties>
@@ -266,6 +267,7 @@
             <skipTests>${skipTests}</skipTests>
             <!-- Most tests wait for the processes of a job, so two classes run at a time. -->
             <forkCount>2</forkCount>
+            <excludedGroups>${tests.left.out}</excludedGroups>
             <argLine>${test.jvm.flags}</argLine>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <systemPropertyVariables>

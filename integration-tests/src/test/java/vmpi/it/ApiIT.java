@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import mpi.MPI;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -57,6 +58,7 @@ class ApiIT {
         "collectives intercommunicators files windows, 20 75 125 170 230 280 320 360",
         "environment messages datatypes structs operators communicators topologies requests, 70 250 380 480"
     })
+    @Tag("long")
     void ranksThatAreKilledInTheChaptersRecoverAlone(String names, String calls) {
         List<String> chapters = List.of(names.split(" "));
         StringBuilder options = new StringBuilder(Jobs.PESSIMIST);

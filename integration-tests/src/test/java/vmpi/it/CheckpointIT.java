@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -63,6 +64,7 @@ class CheckpointIT {
     }
 
     @Test
+    @Tag("long")
     void aJobStaysProtectedThroughManyTimesItsQuota() throws IOException {
         Object[] flood = {100_000, 600, "save"};
         String unharmed = jobs.run(3, "", Flood.class, flood).succeeds().out();
@@ -75,6 +77,7 @@ class CheckpointIT {
     }
 
     @Test
+    @Tag("long")
     void theExamplesSurviveKills() {
         String unharmed = jobs.run(3, "", "Heat", PLATE).succeeds().out();
         String chaos = " --chaos rank=0,call=900 --chaos rank=1,call=2500";
@@ -103,6 +106,7 @@ class CheckpointIT {
 
     @ParameterizedTest
     @CsvSource({"TERM,save", "KILL,save", "KILL,"})
+    @Tag("long")
     void aJobThatWasCutShortIsResumed(String signal, String save) throws IOException {
         Object[] flood = save == null ? new Object[] {50_000, 40} : new Object[] {50_000, 40, save};
         String unharmed = jobs.run(3, "", Flood.class, flood).succeeds().out();

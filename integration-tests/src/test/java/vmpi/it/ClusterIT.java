@@ -16,6 +16,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -46,9 +47,19 @@ class ClusterIT {
         onHead(List.of("scancel", "--me")).succeeds();
     }
 
+    @Test
+    void aJobOutlivesAKillAPartitionThatHealsLateAndTwoLostHosts() throws IOException {
+        assertOutlivesItsHosts("programs.Gossip 50", 10);
+    }
+
     @ParameterizedTest
-    @CsvSource({"programs.Gossip 50,10", "programs.TaskFarm 50,10", "Heat 60 1000 100,200"})
-    void aJobOutlivesAKillAPartitionThatHealsLateAndTwoLostHosts(String program, int stage) throws IOException {
+    @CsvSource({"programs.TaskFarm 50,10", "Heat 60 1000 100,200"})
+    @Tag("long")
+    void soDoOtherPrograms(String program, int stage) throws IOException {
+        assertOutlivesItsHosts(program, stage);
+    }
+
+    private void assertOutlivesItsHosts(String program, int stage) throws IOException {
         for (int i = 1; i <= 5; i++) {
             jobs.close("at-" + i * stage);
         }

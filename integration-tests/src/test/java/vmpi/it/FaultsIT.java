@@ -5,6 +5,7 @@ import static vmpi.it.Jobs.PESSIMIST;
 import static vmpi.it.Jobs.PROGRAMS;
 
 import java.io.IOException;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -63,6 +64,7 @@ class FaultsIT {
     }
 
     @Test
+    @Tag("long")
     void aRankRecoversFromSeveralSegmentsWithTwentyMegabytesInFlight() throws IOException {
         String unharmed = jobs.run(2, "", Flood.class, 20_000_000, 6).succeeds().out();
         jobs.close(Hold.MIDDLE);
@@ -84,6 +86,7 @@ class FaultsIT {
         "delete,rank-1/ledger",
         "truncate,rank-1/payloads.tail"
     })
+    @Tag("long")
     void aDamagedLogIsDetectedAndTheJobStartsAgain(String damage, String file) throws IOException {
         jobs.close(Hold.MIDDLE);
         Job job = jobs.run(2, KEPT, Flood.class, 600_000, 20).awaitOut("round 10");

@@ -11,6 +11,7 @@ import java.nio.file.attribute.FileTime;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -36,6 +37,7 @@ class FilesIT {
 
     @ParameterizedTest
     @ValueSource(strings = {PESSIMIST, SENDER_BASED})
+    @Tag("long")
     void everyKindOfOperationHappensOnce(String protocol) throws IOException {
         Object[] clerk = {"work", 24, trees.bigInput("input")};
         String unharmed =
@@ -105,6 +107,7 @@ class FilesIT {
     }
 
     @Test
+    @Tag("long")
     void loggersRollTheirFilesAsInAnUnharmedRun() throws IOException {
         trees.run("unharmed", 4, "", Diarist.class, "logs", 90, 0, false).succeeds();
         Job job = trees.run("harmed", 4, SENDER_BASED + ALONE + killEach(4, 77), Diarist.class, "logs", 90, 30, false);
@@ -113,6 +116,7 @@ class FilesIT {
     }
 
     @Test
+    @Tag("long")
     void loggersRepeatTheirTimeStamps() throws IOException {
         trees.run("timed", 4, PESSIMIST + ALONE + killEach(4, 40), Diarist.class, "logs", 50, 0, true)
                 .recovers();
@@ -194,6 +198,7 @@ class FilesIT {
     }
 
     @Test
+    @Tag("long")
     void aRankTakesItsOpenFilesToAnotherHost() throws IOException {
         String unharmed = trees.run("unharmed", 2, "", Bookkeeper.class, "books", 120)
                 .succeeds()

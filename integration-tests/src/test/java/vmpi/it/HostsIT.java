@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import programs.Adder;
@@ -105,6 +106,7 @@ class HostsIT {
     }
 
     @Test
+    @Tag("long")
     void twoHostsAreLostInTurnWithTheirDisks() throws IOException {
         Object[] flood = {100_000, 200, "save"};
         String unharmed = jobs.run(4, "", Flood.class, flood).succeeds().out();
@@ -128,6 +130,7 @@ class HostsIT {
     }
 
     @Test
+    @Tag("long")
     void losingAHostWithItsCopyTakesTheFallback() throws IOException {
         jobs.close(Hold.MIDDLE);
         Job job = jobs.run(3, KEPT + "--host a,b,c", Flood.class, 1000, 20).awaitOut("round 10");
@@ -149,6 +152,7 @@ class HostsIT {
     }
 
     @Test
+    @Tag("long")
     void whenMpirunIsKilledTheJobEndsAndIsResumedThoughAHostIsGone() throws IOException {
         Object[] flood = {50_000, 20};
         String unharmed = jobs.run(3, "", Flood.class, flood).succeeds().out();
@@ -166,6 +170,7 @@ class HostsIT {
     }
 
     @Test
+    @Tag("long")
     void aGatheredJobIsReadAndResumedOnOtherHosts() throws IOException {
         Object[] flood = {50_000, 40, "save"};
         String unharmed = jobs.run(3, "", Flood.class, flood).succeeds().out();

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Comparator;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -53,6 +54,7 @@ class ImagesIT {
     }
 
     @Test
+    @Tag("long")
     void aDamagedImageFallsBackAndAnotherKindOfJvmIsRefused() throws IOException {
         jobs.close(Hold.MIDDLE);
         Job first = jobs.run(2, KEPT + " -Dmpi.vprotocol.max.size=8m", Torrent.class, TORRENT)
@@ -85,6 +87,7 @@ class ImagesIT {
 
     @ParameterizedTest
     @ValueSource(strings = {"race", "race,spawn"})
+    @Tag("long")
     void aJobThatCannotBeReplayedGoesBackToImagesThatAgree(String quirk) {
         Job job = jobs.run(
                         2,

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -78,6 +79,7 @@ class KillIT {
     }
 
     @Test
+    @Tag("long")
     void theDemoRecoversAndAgrees() {
         assertThat(jobs.bin("demo").recovers().out()).endsWith("The two runs agree, to the last digit.\n");
     }

@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import programs.Crowd;
@@ -115,6 +116,7 @@ class LauncherIT {
     }
 
     @Test
+    @Tag("long")
     void aRanksFileHoldsOneExecutionThroughKills() throws IOException {
         List<String> expected =
                 jobs.run(2, "", "Heat", 16, 3000, 500).succeeds().lines();

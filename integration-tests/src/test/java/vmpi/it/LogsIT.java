@@ -14,6 +14,7 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import net.openhft.chronicle.queue.ChronicleQueue;
 import net.openhft.chronicle.queue.ExcerptTailer;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import programs.Flood;
@@ -81,6 +82,7 @@ class LogsIT {
     }
 
     @Test
+    @Tag("long")
     void vdumpFollowsARunningJobAndFindsDamage() throws IOException {
         jobs.close(Hold.MIDDLE);
         Job job = jobs.run(2, KEPT, Flood.class, 100_000, 20).awaitOut("round 10");

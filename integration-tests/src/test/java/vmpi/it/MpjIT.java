@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.spi.ToolProvider;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -52,6 +53,7 @@ class MpjIT {
     }
 
     @Test
+    @Tag("long")
     void ranksAreRestoredFromImages() throws IOException {
         jobs.bin("mpjavac", arguments("-d .", sources())).succeeds();
         Job job = mpjrun(

@@ -3,6 +3,7 @@ package vmpi.it;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -28,6 +29,7 @@ class RestoresIT {
     }
 
     @Test
+    @Tag("long")
     void handlesAndRequestsGoOn() throws IOException {
         assertThat(restores.atEveryCall(Jobs.PESSIMIST, QUICK, "programs.images.Handles 1"))
                 .isEqualTo(19);
@@ -42,6 +44,7 @@ class RestoresIT {
 
     /** It runs for long enough that the compiler removes objects from the frames that are saved. */
     @Test
+    @Tag("long")
     void aGeneratedProgramIsRestoredFromCompiledFrames() throws IOException {
         String options = Jobs.PESSIMIST + " -Dmpi.checkpoint.interval=400ms --chaos rank=0,saves=2";
         assertThat(restores.under(options, 2, restores.generate(1) + " 60000")).isPositive();

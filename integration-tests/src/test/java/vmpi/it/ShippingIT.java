@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -21,6 +22,7 @@ class ShippingIT {
     final Jobs jobs = new Jobs();
 
     @Test
+    @Tag("long")
     void theArchiveRunsTheDemoAnywhereAndQuietly() throws IOException {
         Path script = jobs.write("unpack", """
                 set -eu

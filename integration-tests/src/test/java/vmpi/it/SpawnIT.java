@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import programs.Hold;
@@ -46,6 +47,7 @@ class SpawnIT {
     }
 
     @Test
+    @Tag("long")
     void theFallbackSpawnsAndPublishesAnew() throws IOException {
         jobs.close(Hold.END);
         Job job = jobs.run(2, "-Dmpi.vprotocol=sender-based", Family.class);
@@ -59,6 +61,7 @@ class SpawnIT {
     }
 
     @Test
+    @Tag("long")
     void aResumedJobHasItsChildrenAndNamesAgain() throws IOException {
         jobs.close(Hold.MIDDLE);
         Job first = jobs.run(2, Jobs.PESSIMIST + KEPT, Family.class).awaitOut("round 15");

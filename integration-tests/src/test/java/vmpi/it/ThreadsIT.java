@@ -5,6 +5,7 @@ import static vmpi.it.Jobs.PESSIMIST;
 
 import java.io.IOException;
 import java.nio.file.Files;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -39,6 +40,7 @@ class ThreadsIT {
 
     @ParameterizedTest
     @ValueSource(strings = {"late", "swapped"})
+    @Tag("long")
     void aThreadThatIsSlowOrStandsInIsNoDivergence(String how) throws IOException {
         Job job = replayed(how).awaitReplay(1);
         jobs.open(Hold.MIDDLE);

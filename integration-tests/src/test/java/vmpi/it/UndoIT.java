@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import programs.Bookkeeper;
@@ -65,6 +66,7 @@ class UndoIT {
     }
 
     @Test
+    @Tag("long")
     void withoutCheckpointsThatServeHostsUndoToTheTopThoughTheLogsAreTrimmed() throws IOException {
         Job job =
                 jobs.run(2, SENDER_BASED + ON_HOSTS, Bookkeeper.class, "probe").awaitOut("in the middle");
@@ -92,6 +94,7 @@ class UndoIT {
     }
 
     @Test
+    @Tag("long")
     void aGatheredJobTakesItsDeletedFilesAlong() throws IOException {
         Job job = jobs.run(2, "-Dmpi.vprotocol=sender-based --gather kept" + ON_HOSTS, Bookkeeper.class, "probe");
         Job.signal("TERM", job.awaitOut("in the middle").handle());
@@ -105,6 +108,7 @@ class UndoIT {
     }
 
     @Test
+    @Tag("long")
     void aRestartThatFailsGivesTheOldCheckpointsAndFilesBack() throws IOException {
         // A big input is not logged, so no replay could get past its deletion.
         Files.writeString(books.resolve("input-16"), "input");
