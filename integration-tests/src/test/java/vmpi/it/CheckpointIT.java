@@ -27,6 +27,7 @@ class CheckpointIT {
     final Jobs jobs = new Jobs();
 
     @Test
+    @Tag("long")
     void eachRankJumpsToItsOwnNewestCheckpointAndPrintsNothingTwice() throws IOException {
         String unprotected = jobs.run(3, "", Saver.class).succeeds().out();
         Job job = allSaved().kill(0, 2).awaitReplay(2).kill(1);

@@ -15,6 +15,7 @@ import java.util.stream.Stream;
 import org.apache.commons.math3.random.MersenneTwister;
 import org.apache.logging.log4j.LogManager;
 import org.apache.logging.log4j.core.Layout;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -51,6 +52,7 @@ class EverydayIT {
         "sender-based, order libraries, 8",
         "sender-based, order libraries save, 13"
     })
+    @Tag("long")
     void everyResultIsTheSameInAReplay(String protocol, String kinds, int call) {
         Job job = everyday("-Dmpi.vprotocol=" + protocol + " --chaos rank=0,call=" + call, kinds)
                 .recovers();

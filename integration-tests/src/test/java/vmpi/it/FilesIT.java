@@ -77,6 +77,7 @@ class FilesIT {
     }
 
     @Test
+    @Tag("long")
     void aResumedJobGoesOnWithItsFiles() throws IOException {
         String unharmed = trees.run("unharmed", 2, "", Bookkeeper.class, "books", 200)
                 .succeeds()

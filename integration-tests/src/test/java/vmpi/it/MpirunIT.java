@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -64,6 +65,7 @@ class MpirunIT {
     }
 
     @Test
+    @Tag("long")
     void theProgramMayBeAClassAJarASourceFileOrAScript() throws IOException {
         Path java = Path.of(System.getProperty("java.home"), "bin", "java");
         jobs.write("app/Hello.java", HELLO);

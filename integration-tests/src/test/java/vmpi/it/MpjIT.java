@@ -63,6 +63,7 @@ class MpjIT {
     }
 
     @Test
+    @Tag("long")
     void whatProgramsForMpjExpressCountOnHolds() throws IOException {
         jobs.write("Imports.java", "import mpjdev.*; import xdev.*; import xdev.niodev.*; class Imports {}");
         jobs.bin("mpjavac", arguments("-d . Imports.java", sources())).succeeds();

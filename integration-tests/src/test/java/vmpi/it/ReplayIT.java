@@ -6,6 +6,7 @@ import static vmpi.it.Jobs.PESSIMIST;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -24,6 +25,7 @@ class ReplayIT {
     final Jobs jobs = new Jobs();
 
     @Test
+    @Tag("long")
     void everyClockAndGeneratorIsReplayedAndDiffersBetweenRanksAndJobs() {
         List<String> firsts = new ArrayList<>();
         for (int run = 0; run < 2; run++) {
@@ -57,6 +59,7 @@ class ReplayIT {
 
     @ParameterizedTest
     @ValueSource(strings = {"contents", "fewer", "more", "tag", "call", "wait"})
+    @Tag("long")
     void anotherPathIsCaught(String way) throws IOException {
         assertThat(strayed(way, STOP).endsWith(1).err())
                 .containsPattern("rank 1 diverged .*call \\d+.*Strays.java:\\d+")

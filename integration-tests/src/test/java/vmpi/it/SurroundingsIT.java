@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
 import java.util.zip.CRC32;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import programs.Hold;
@@ -24,6 +25,7 @@ class SurroundingsIT {
     final Jobs jobs = new Jobs();
 
     @Test
+    @Tag("long")
     void eachFaultIsNamedAndTheJobIsResumedOnceItIsMended() throws IOException {
         jobs.close(Hold.MIDDLE);
         Job job = jobs.run(2, KEPT, Needy.class, 0).awaitOut("saved");
