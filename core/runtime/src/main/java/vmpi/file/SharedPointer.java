@@ -87,30 +87,38 @@ final class SharedPointer {
         if (!Files.exists(path)) {
             return FileActions.answer(first);
         }
-        try (FileChannel file = FileChannel.open(path);
-                FileLock unused = Storage.lock(file, true)) {
-            return FileActions.answer(value(table(file)));
+        synchronized (Storage.LOCKING) {
+            try (FileChannel file = FileChannel.open(path);
+                    FileLock unused = file.lock(0, Long.MAX_VALUE, true)) {
+                return FileActions.answer(value(table(file)));
+            }
         }
     }
 
     private long move(long distance) throws IOException {
-        try (FileChannel file = FileChannel.open(
-                        path, StandardOpenOption.CREATE, StandardOpenOption.READ, StandardOpenOption.WRITE);
-                FileLock unused = Storage.lock(file, false)) {
-            ByteBuffer table = table(file);
-            int own = RANKS + rank * RANK_BYTES;
-            if (table.getLong(own) != moves) {
-                long found = value(table);
-                table.putLong(ROUND, round)
-                        .putLong(VALUE, found + distance)
-                        .putLong(own, moves)
-                        .putLong(own + Long.BYTES, found);
-                while (table.hasRemaining()) {
-                    file.write(table, table.position());
-                }
+        synchronized (Storage.LOCKING) {
+            try (FileChannel file = FileChannel.open(
+                            path, StandardOpenOption.CREATE, StandardOpenOption.READ, StandardOpenOption.WRITE);
+                    FileLock unused = file.lock()) {
+                return move(file, distance);
             }
-            return table.getLong(own + Long.BYTES);
         }
+    }
+
+    private long move(FileChannel file, long distance) throws IOException {
+        ByteBuffer table = table(file);
+        int own = RANKS + rank * RANK_BYTES;
+        if (table.getLong(own) != moves) {
+            long found = value(table);
+            table.putLong(ROUND, round)
+                    .putLong(VALUE, found + distance)
+                    .putLong(own, moves)
+                    .putLong(own + Long.BYTES, found);
+            while (table.hasRemaining()) {
+                file.write(table, table.position());
+            }
+        }
+        return table.getLong(own + Long.BYTES);
     }
 
     private long value(ByteBuffer table) {

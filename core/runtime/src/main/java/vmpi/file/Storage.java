@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
-import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
@@ -13,7 +12,6 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.EnumSet;
 import java.util.Set;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 import vmpi.memory.Region;
 
@@ -24,6 +22,12 @@ import vmpi.memory.Region;
 final class Storage {
     private static final int CHUNK_BYTES = 256 << 10;
 
+    /**
+     * Is held while a file is locked, and while a channel to such a file is closed. The system's locks belong to a whole
+     * process, so they keep no thread from another, and closing any channel to the file gives them up.
+     */
+    static final Object LOCKING = new Object();
+
     private final Path path;
     private final AccessMode mode;
     private @Nullable FileChannel channel;
@@ -31,17 +35,6 @@ final class Storage {
     Storage(Path path, AccessMode mode) {
         this.path = path;
         this.mode = mode;
-    }
-
-    /** Waits for a lock on a whole file. The JDK refuses rather than waits if another rank in this JVM holds one. */
-    static FileLock lock(FileChannel file, boolean shared) throws IOException {
-        while (true) {
-            try {
-                return file.lock(0, Long.MAX_VALUE, shared);
-            } catch (OverlappingFileLockException e) {
-                LockSupport.parkNanos(1);
-            }
-        }
     }
 
     Path path() {
@@ -95,32 +88,44 @@ final class Storage {
     }
 
     void close() throws IOException {
-        if (channel != null) {
-            channel.close();
+        synchronized (LOCKING) {
+            if (channel != null) {
+                channel.close();
+            }
         }
     }
 
     private long transfer(View view, long position, Region data, boolean writing, boolean atomic) throws IOException {
+        if (!atomic) {
+            return transfer(view, position, data, writing);
+        }
+        synchronized (LOCKING) {
+            try (FileLock unused = channel().lock(0, Long.MAX_VALUE, !writing)) {
+                return transfer(view, position, data, writing);
+            }
+        }
+    }
+
+    private long transfer(View view, long position, Region data, boolean writing) throws IOException {
         ByteBuffer chunk = ByteBuffer.allocate((int) Math.min(CHUNK_BYTES, data.length()));
         Region staged = Region.of(chunk);
         long done = 0;
-        try (FileLock unused = atomic ? lock(channel(), !writing) : null) {
-            while (done < data.length()) {
-                int length = (int) Math.min(
-                        Math.min(chunk.capacity(), data.length() - done),
-                        view.fileType().runFrom(position + done));
-                long place = view.placeOf(position + done);
-                chunk.clear().limit(length);
-                if (writing) {
-                    data.copyTo(done, staged, 0, length);
-                    writeFully(chunk, place);
-                } else if (channel().read(chunk, place) > 0) {
-                    staged.copyTo(0, data, done, chunk.position());
-                } else {
-                    break;
-                }
-                done += chunk.position();
+
+        while (done < data.length()) {
+            int length = (int) Math.min(
+                    Math.min(chunk.capacity(), data.length() - done),
+                    view.fileType().runFrom(position + done));
+            long place = view.placeOf(position + done);
+            chunk.clear().limit(length);
+            if (writing) {
+                data.copyTo(done, staged, 0, length);
+                writeFully(chunk, place);
+            } else if (channel().read(chunk, place) > 0) {
+                staged.copyTo(0, data, done, chunk.position());
+            } else {
+                break;
             }
+            done += chunk.position();
         }
         return done;
     }
