@@ -24,6 +24,7 @@ public final class Bookkeeper {
     private Bookkeeper() {}
 
     public static void main(String[] arguments) throws MPIException, IOException {
+        Hold.pass(Hold.START);
         MPI.Init(arguments);
         if ("1".equals(System.getenv("UNLICENSED"))) {
             throw new IllegalStateException("no licence");

@@ -10,6 +10,7 @@ public final class Hold {
     public static final String END = "end";
 
     public static final String MIDDLE = "middle";
+    public static final String START = "start";
 
     private Hold() {}
 

@@ -8,10 +8,12 @@ import java.nio.file.Files;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import programs.Domino;
 import programs.files.Registrar;
 import vmpi.memory.FileRemoval;
 
@@ -101,6 +103,12 @@ class GatherIT {
                 .doesNotContain("is lost");
         assertIsOneExecution(job.out());
         assertThat(jobs.folder().resolve("disk/a")).isEmptyDirectory();
+    }
+
+    @Test
+    @Tag("long")
+    void theUserHearsWhenNoCheckpointsCanBeGathered() {
+        jobs.run(2, GATHERED, Domino.class).awaitErr("cannot gather the job's checkpoints: none agree with each other");
     }
 
     private Job awaitSet(Job job) {

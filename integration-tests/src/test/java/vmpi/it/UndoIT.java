@@ -132,6 +132,59 @@ class UndoIT {
         jobs.bin("vdump", "verify", "logs").succeeds();
     }
 
+    @Test
+    @Tag("long")
+    void gatheredCheckpointsOutliveRestartsThatFailOrAreKilled() throws IOException {
+        Path disk = jobs.folder().resolve("disk");
+        jobs.with("TMPDIR", Files.createDirectory(disk).toString());
+        String gathered = PESSIMIST + " --gather kept -Dmpi.checkpoint.interval=300ms";
+        Job first = jobs.run(2, gathered, Bookkeeper.class).awaitOut("in the middle");
+        killAll(first.awaitThat("a set", () -> Files.exists(jobs.folder().resolve("kept/rank-1/checkpoint-3"))));
+        FileRemoval.delete(disk);
+        Files.createDirectory(disk);
+
+        Job failed = jobs.with("UNLICENSED", "1").run(2, gathered, Bookkeeper.class);
+        assertThat(failed.endsWith(1).err()).contains("no licence");
+        assertThat(jobs.folder().resolve("kept/rank-1/checkpoint-3")).exists();
+
+        jobs.open(Hold.MIDDLE);
+        assertThat(jobs.with("UNLICENSED", "0")
+                        .run(2, gathered, Bookkeeper.class)
+                        .succeeds()
+                        .err())
+                .doesNotContain("from the top");
+        assertUnharmed("kept");
+    }
+
+    @Test
+    @Tag("long")
+    void aRunThatIsPutBackIsGatheredAtOnce() throws IOException {
+        Path disk = jobs.folder().resolve("disk");
+        jobs.with("TMPDIR", Files.createDirectory(disk).toString());
+        String gathered = "-Dmpi.vprotocol=sender-based --gather kept";
+        Job first = jobs.run(2, gathered, Bookkeeper.class, "probe").awaitOut("in the middle");
+        jobs.close(Hold.START);
+        killAll(first.kill(1).awaitErr("restarting the whole job"));
+
+        killAll(jobs.run(2, gathered, Bookkeeper.class, "probe")
+                .awaitErr("have been put back")
+                .awaitThat("a set", () -> Files.exists(jobs.folder().resolve("kept/rank-1/checkpoint-3"))));
+        FileRemoval.delete(disk);
+        Files.createDirectory(disk);
+
+        jobs.open(Hold.START);
+        jobs.open(Hold.MIDDLE);
+        assertThat(jobs.run(2, gathered, Bookkeeper.class, "probe").succeeds().err())
+                .contains("from its checkpoints");
+        assertUnharmed("kept");
+    }
+
+    private static void killAll(Job job) throws IOException {
+        LoopbackHosts.killAtOnce(Stream.concat(
+                        Stream.of(job.handle()), job.descendants().stream().filter(Job::isJava))
+                .toList());
+    }
+
     private void assertUnharmed(String... jobFolders) throws IOException {
         assertThat(books()).isEqualTo(unharmed);
         for (String folder : jobFolders) {

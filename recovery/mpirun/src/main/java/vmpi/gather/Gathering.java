@@ -45,6 +45,8 @@ public final class Gathering implements Reserve, AutoCloseable {
     /** When the run before this one may last have changed a file; empty once this one may have. */
     private Optional<Instant> earlierChange;
 
+    private boolean putBack;
+
     public Gathering(
             GatherFolder folder, JobFolder live, ClusterLogs logs, Settings settings, Consumer<String> warnings)
             throws IOException {
@@ -95,10 +97,12 @@ public final class Gathering implements Reserve, AutoCloseable {
         writer.advance(System.nanoTime());
     }
 
-    /** A job that is gathered from now on may have changed files already, so the folder must know of that from the start. */
+    /** Gathers the logs of a resumed job at once if the folder lacks them: the job was not gathered before, or has been put back. */
     public void coverEarlierRun() throws IOException {
-        if (earlierChange.isEmpty() && folder.sets().all().isEmpty()) {
-            writeAll(false, true);
+        boolean lacksLogs =
+                putBack || (earlierChange.isEmpty() && folder.sets().all().isEmpty());
+        if (lacksLogs && writeAll(false, true).isEmpty()) {
+            folder.forgetUndo();
         }
     }
 
@@ -153,6 +157,7 @@ public final class Gathering implements Reserve, AutoCloseable {
     /** The logs from before a restart have been put back, with which no later checkpoint goes. */
     public void onPutBack() throws IOException {
         beforeRestart(List.of());
+        putBack = true;
     }
 
     /**

@@ -35,6 +35,9 @@ final class SetWriter implements AutoCloseable {
     /** Ranks that save in a round have reported that by then. */
     private static final long ROUND_NS = TimeUnit.SECONDS.toNanos(2);
 
+    /** A rank may trim, move or die while its logs are fetched, so the user hears only of so many misses in a row. */
+    private static final int MISSES_TO_TELL = 3;
+
     private final JobFolder live;
     private final SavedSets sets;
     private final ClusterLogs logs;
@@ -51,6 +54,7 @@ final class SetWriter implements AutoCloseable {
     private @Nullable Draft draft;
     private long nextNs = System.nanoTime();
     private long allSavedNs;
+    private int misses;
 
     /** By peer, the interval of its undo log at which the last set lies. */
     private volatile List<Long> intervals = List.of();
@@ -91,6 +95,10 @@ final class SetWriter implements AutoCloseable {
     void advance(long nowNs) {
         if (draft != null && draft.over) {
             Optional.ofNullable(draft.failure).ifPresent(warnings);
+            misses = draft.miss == null ? 0 : misses + 1;
+            if (misses == MISSES_TO_TELL) {
+                warnings.accept(describe(draft.miss + ", " + misses + " times in a row"));
+            }
             draft = null;
         }
         boolean hasRound = !agreed.isEmpty()
@@ -102,7 +110,7 @@ final class SetWriter implements AutoCloseable {
                 draft = new Draft(hasRound ? agreed : Map.of());
                 thread.execute(draft);
             } catch (IOException e) {
-                warnings.accept(describe(e));
+                warnings.accept(describe(FailureText.of(e)));
             }
         }
     }
@@ -131,8 +139,8 @@ final class SetWriter implements AutoCloseable {
         }
     }
 
-    private static String describe(Exception failure) {
-        return "cannot gather the job's checkpoints: " + FailureText.of(failure)
+    private static String describe(String cause) {
+        return "cannot gather the job's checkpoints: " + cause
                 + ". The job goes on, and tries again with the next ones.";
     }
 
@@ -147,6 +155,7 @@ final class SetWriter implements AutoCloseable {
         volatile boolean fetched;
         volatile boolean over;
         volatile @Nullable String failure;
+        volatile @Nullable String miss;
 
         private final List<ClusterLogs.Source> sources = logs.sources();
         private final Path stage = Files.createTempDirectory(live.path(), "stage-");
@@ -170,21 +179,23 @@ final class SetWriter implements AutoCloseable {
                     store(cut);
                 }
             } catch (IOException | DiskFullException | SurroundingsException e) {
-                failure = describe(e);
+                failure = describe(FailureText.of(e));
             } finally {
                 FileRemoval.deleteQuietly(stage);
                 over = true;
             }
         }
 
-        /** A rank may trim, move or die meanwhile, and its next checkpoint is soon there. So only a lack of room is reported. */
         private List<Snapshot> fetch() {
             try {
                 for (int peer = 0; peer < sources.size() && !cancelled; peer++) {
                     sources.get(peer).fetch(round.getOrDefault(peer, LogParts.ALL), stage);
                 }
-                return cancelled ? List.of() : restarts.reduceToCheckpoints();
+                List<Snapshot> cut = cancelled ? List.of() : restarts.reduceToCheckpoints();
+                miss = cut.isEmpty() ? "none agree with each other" : null;
+                return cut;
             } catch (IOException | DamagedLogException e) {
+                miss = FailureText.of(e);
                 return List.of();
             }
         }
