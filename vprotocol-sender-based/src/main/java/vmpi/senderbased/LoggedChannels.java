@@ -79,6 +79,11 @@ final class LoggedChannels implements ReceivedMessages {
     }
 
     @Override
+    public void onRider(int peer, long run, int offset, byte[] bytes, int length) {
+        peerLogs.hold(peer, run, offset, bytes, length);
+    }
+
+    @Override
     public void fetch(Header message, Region into) {
         peerLogs.fetch(message, into);
     }
@@ -125,6 +130,7 @@ final class LoggedChannels implements ReceivedMessages {
             long connection = (long) incarnation << Integer.SIZE | directory.breaks(peer);
             if (connection != connections.get(peer)) {
                 connections.put(peer, connection);
+                log.copies().onReset(peer);
                 host.resetPeer(peer, incarnation);
                 watch(peer);
             }

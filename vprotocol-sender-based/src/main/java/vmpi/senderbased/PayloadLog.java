@@ -4,6 +4,7 @@ import org.agrona.concurrent.UnsafeBuffer;
 import vmpi.memory.Element;
 import vmpi.memory.Region;
 import vmpi.pml.Header;
+import vmpi.pml.Host;
 import vmpi.vprotocol.log.Journal;
 import vmpi.vprotocol.log.Ledger;
 import vmpi.vprotocol.log.MessageRecord;
@@ -21,6 +22,7 @@ import vmpi.vprotocol.store.JournalWriter;
 final class PayloadLog implements SentMessages {
     private static final Region NO_BODY = new Region();
 
+    private final Host host;
     private final RankLog log;
     private final Divergence divergence;
     private final PayloadTrimmer trimmer;
@@ -38,7 +40,13 @@ final class PayloadLog implements SentMessages {
     private int repeat;
 
     PayloadLog(
-            RankLog log, Divergence divergence, PayloadTrimmer trimmer, PayloadIndex index, Regeneration regeneration) {
+            Host host,
+            RankLog log,
+            Divergence divergence,
+            PayloadTrimmer trimmer,
+            PayloadIndex index,
+            Regeneration regeneration) {
+        this.host = host;
         this.regeneration = regeneration;
         this.index = index;
         this.log = log;
@@ -96,18 +104,8 @@ final class PayloadLog implements SentMessages {
 
     @Override
     public void append(Header message, Region payload) {
-        Region body = encodeHead(message, payload);
-        if (log.isStopped()) {
-
-            return;
-        }
-        try {
-            writer.append(head, body);
-            log.copies().beforeSend();
-            advance(message, writer.end(), writer.checksum());
-        } catch (DiskFullException e) {
-            log.stop(e);
-        }
+        log(message, payload);
+        log.copies().sendRider(message.peer, host);
     }
 
     @Override
@@ -128,7 +126,7 @@ final class PayloadLog implements SentMessages {
     public void check(Header message, Region payload) {
         if (position >= end() && regeneration.isActive()) {
             trimmer.makeRoomFor(message.length, false);
-            append(message, payload);
+            log(message, payload);
             return;
         } else if (position >= end()) {
             throw divergence.found("it sends " + describe(message) + ", where it had sent no more");
@@ -169,6 +167,20 @@ final class PayloadLog implements SentMessages {
     public void jumpTo(long position, int digest) {
         this.position = position;
         this.digest = digest;
+    }
+
+    private void log(Header message, Region payload) {
+        Region body = encodeHead(message, payload);
+        if (log.isStopped()) {
+            return;
+        }
+        try {
+            writer.append(head, body);
+            log.copies().beforeSend(message.peer);
+            advance(message, writer.end(), writer.checksum());
+        } catch (DiskFullException e) {
+            log.stop(e);
+        }
     }
 
     /** Returns the entry's body. The receiver is told what the log says, since it may get the message from either. */

@@ -6,6 +6,8 @@ import vmpi.vprotocol.log.Arrivals;
 import vmpi.vprotocol.log.Journal;
 import vmpi.vprotocol.log.Ledger;
 import vmpi.vprotocol.log.PeerArrivals;
+import vmpi.vprotocol.log.Riders;
+import vmpi.vprotocol.log.Run;
 import vmpi.vprotocol.store.DamagedLogException;
 import vmpi.vprotocol.store.Disk;
 import vmpi.vprotocol.store.JournalReader;
@@ -79,6 +81,11 @@ final class PeerLog {
 
     Arrivals.Last lastArrival() {
         return disk instanceof PeerArrivals hosts ? hosts.lastArrival(peer, self) : Arrivals.read(disk, peer, self);
+    }
+
+    /** What it holds of a rank's choices. Its own cover all that has been read of its logs. */
+    Run runOf(int rank) {
+        return disk instanceof PeerArrivals hosts ? hosts.runOf(peer, rank) : Riders.read(disk, peer, rank);
     }
 
     /** Null if the peer has none. */

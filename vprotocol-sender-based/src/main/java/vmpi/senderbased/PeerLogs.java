@@ -14,6 +14,7 @@ import vmpi.vprotocol.log.EventRecord;
 import vmpi.vprotocol.log.Ledger.Count;
 import vmpi.vprotocol.log.MessageRecord;
 import vmpi.vprotocol.log.RankLog;
+import vmpi.vprotocol.log.Run;
 import vmpi.vprotocol.store.DamagedLogException;
 import vmpi.vprotocol.store.DiskFullException;
 import vmpi.vprotocol.store.JournalReader;
@@ -89,6 +90,21 @@ final class PeerLogs {
         return directory.incarnation(peer) == incarnation;
     }
 
+    /** Stores choices that a message from this peer depends on. It comes before {@link #witness}. */
+    void hold(int peer, long run, int offset, byte[] bytes, int length) {
+        try {
+            if (!log.isStopped()) {
+                log.copies().hold(peer, run, offset, bytes, length);
+            }
+        } catch (DiskFullException e) {
+            log.stop(e);
+        }
+    }
+
+    void hold(int peer, Run run) {
+        hold(peer, run.number(), 0, run.bytes(), run.bytes().length);
+    }
+
     /** Enters the next message of a channel into matching. It must exist, or be on its way back into its sender's log. */
     void deliverNext(int peer) {
         deliverNext(peer, true);
@@ -114,9 +130,11 @@ final class PeerLogs {
                 }
                 JournalReader reader = search.find(sender, number, searchStart(peer));
                 found.set(search.found).peer = peer;
-                taken = arrivals == null
-                        || !arrivals.isNew(peer, number)
-                        || search.readsSetUpCopy()
+                boolean isNew = arrivals != null && arrivals.isNew(peer, number) && !search.readsSetUpCopy();
+                if (isNew) {
+                    hold(peer, sender.runOf(peer));
+                }
+                taken = !isNew
                         || witness(
                                 peer,
                                 incarnation,

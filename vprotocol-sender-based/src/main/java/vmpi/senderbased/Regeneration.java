@@ -8,11 +8,14 @@ import vmpi.pml.Interposer;
 import vmpi.vprotocol.log.Arrivals;
 import vmpi.vprotocol.log.Ledger;
 import vmpi.vprotocol.log.RankLog;
+import vmpi.vprotocol.log.Run;
+import vmpi.vprotocol.log.RunWriter;
 import vmpi.vprotocol.replay.Divergence;
+import vmpi.vprotocol.store.DiskFullException;
 
 /**
  * What a rank owes its peers after its payload log has been lost with its host: every message up to the last that any of them
- * has got. Each of those carried a digest of all before it, which shows whether the replay has made the same ones.
+ * has got. Each of those carried a digest of all before it, which shows whether the replay has made the same ones. Its peers hold the choices behind them that its copy lacks.
  */
 final class Regeneration {
     private final Interposer.Below below;
@@ -42,12 +45,18 @@ final class Regeneration {
     void start() {
         if (active && !below.supervisor().isOfflineReplay()) {
             below.supervisor().callRoll();
+            Run own = Run.NONE;
             for (int peer = 0; peer < below.directory().size(); peer++) {
-                PeerLog theirs = peerLogs.of(peer);
-                theirs.refresh();
+                PeerLog theirs = peerLogs.of(peer).refresh();
+                // What is owed to it may depend on its own choices, which it could lose before that has been sent
+                // again.
+                peerLogs.hold(peer, theirs.runOf(peer));
                 witnessed.add(theirs.lastArrival());
                 owed.addLong(Math.max(witnessed.get(peer).count(), theirs.count(Ledger.Count.SEEN)));
+                Run held = theirs.runOf(log.rank());
+                own = held.number() == log.ledger().run() ? own.or(held) : own;
             }
+            takeBack(own);
         }
     }
 
@@ -76,6 +85,19 @@ final class Regeneration {
         if (active) {
             active = false;
             log.ledger().setRegenerating(false);
+        }
+    }
+
+    /** Logs again the choices that the copy lacked. They are stored whole first, since their holder may be lost too. */
+    private void takeBack(Run own) {
+        peerLogs.hold(log.rank(), own);
+        try {
+            if (!log.isStopped()) {
+                RunWriter.apply(own, log);
+                log.copies().onOutcome();
+            }
+        } catch (DiskFullException e) {
+            log.stop(e);
         }
     }
 }

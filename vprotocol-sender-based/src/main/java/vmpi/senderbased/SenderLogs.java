@@ -16,6 +16,7 @@ public final class SenderLogs {
                 new PayloadIndex(below.host(), log.limits().geometry().blockBytes());
         return new LoggingPolicy.MessageLogs(
                 new PayloadLog(
+                        below.host(),
                         log,
                         divergence,
                         new PayloadTrimmer(below, log, peerLogs, index),

@@ -33,6 +33,7 @@ public final class Fragment {
     private long position;
     private int length;
     private boolean pipelined;
+    private boolean followed;
 
     @Nullable
     Fragment nextFree;
@@ -73,6 +74,15 @@ public final class Fragment {
     /** Whether more pieces follow as fast as they are taken, so that a transport should buffer only a few. */
     public boolean isPipelined() {
         return pipelined;
+    }
+
+    /** Says that another fragment follows at once, so that a transport may send both together. */
+    public void expectNext() {
+        followed = true;
+    }
+
+    public boolean isFollowed() {
+        return followed;
     }
 
     /** As {@link Region#address}. */
@@ -116,6 +126,7 @@ public final class Fragment {
         this.position = position;
         this.length = length;
         this.pipelined = pipelined;
+        this.followed = false;
         return this;
     }
 }

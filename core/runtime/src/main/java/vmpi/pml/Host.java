@@ -2,6 +2,7 @@ package vmpi.pml;
 
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import vmpi.memory.Region;
 
 /**
  * The host PML, as in Open MPI: the one that really moves messages. This adds to {@link Pml} what a wrapping protocol
@@ -33,6 +34,9 @@ public interface Host extends Pml {
      * payload is fetched when it matches.
      */
     void deliver(Header message);
+
+    /** Sends a range of a protocol's own bytes ahead of a message. It is for {@link HostObserver#onSend}. */
+    void sendRider(int peer, long key, Region bytes, int from, int to);
 
     /** Completes a send whose receiver's log shows that it needs nothing more. A complete send is left alone. */
     void acknowledge(int peer, long number);

@@ -28,6 +28,9 @@ public interface HostObserver {
         return true;
     }
 
+    /** A part of what a peer has given to {@link Host#sendRider} has come. It is the start of {@code bytes}. */
+    default void onRider(int peer, long key, int offset, byte[] bytes, int length) {}
+
     /** A receive has matched a message. Nothing has been acknowledged or completed yet. */
     default void onMatch(Operation receive, Header message) {}
 

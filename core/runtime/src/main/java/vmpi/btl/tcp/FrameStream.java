@@ -80,7 +80,9 @@ final class FrameStream {
             Region.copy(null, address + sent, null, out.address + frame + PAYLOAD + sent, length - sent);
         }
         out.end += frameBytes(length);
-        flush();
+        if (!outgoing.isFollowed()) {
+            flush();
+        }
         return true;
     }
 

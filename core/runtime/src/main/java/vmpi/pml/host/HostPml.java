@@ -405,6 +405,11 @@ public final class HostPml implements Host {
     }
 
     @Override
+    public void sendRider(int peer, long key, Region bytes, int from, int to) {
+        outgoing.sendRider(peers.get(peer), key, bytes, from, to);
+    }
+
+    @Override
     public void acknowledge(int peer, long number) {
         outgoing.onAcknowledge(peers.get(peer), number);
     }

@@ -7,6 +7,7 @@ import vmpi.btl.Btl;
 import vmpi.btl.Fragment;
 import vmpi.btl.FragmentPool;
 import vmpi.jit.DontInline;
+import vmpi.memory.Region;
 import vmpi.memory.Spares;
 import vmpi.pml.Header;
 import vmpi.pml.HostObserver;
@@ -32,6 +33,8 @@ final class Incoming implements Btl.Receiver {
     private HostObserver observer = HostObserver.NONE;
     private boolean held;
     private long receives;
+    private byte[] rider = {};
+    private Region riderRegion = new Region();
 
     Incoming(
             Peers peers, Contexts contexts, Requests requests, Outgoing outgoing, FragmentPool pool, FlowControl flow) {
@@ -76,6 +79,7 @@ final class Incoming implements Btl.Receiver {
             case Wire.TAKEN -> outgoing.onTaken(peer, Wire.number(fragment));
             case Wire.VERDICT -> Withdrawals.onVerdict(peer, Wire.number(fragment), Wire.amount(fragment) != 0);
             case Wire.CREDIT -> outgoing.onCredit(peer, Wire.amount(fragment));
+            case Wire.RIDER -> onRider(peer, fragment);
             default -> throw new IllegalStateException("a fragment of type " + Wire.type(fragment) + " from " + source);
         }
     }
@@ -186,6 +190,15 @@ final class Incoming implements Btl.Receiver {
             throw new IllegalStateException(
                     "the gap before message " + arriving.number + " from " + peer.id + " is open");
         }
+    }
+
+    private void onRider(Peer peer, Fragment piece) {
+        if (rider.length < piece.length()) {
+            rider = new byte[2 * piece.length()];
+            riderRegion = Region.of(rider);
+        }
+        piece.copyTo(riderRegion, 0, piece.length());
+        observer.onRider(peer.id, Wire.number(piece), (int) Wire.amount(piece), rider, piece.length());
     }
 
     /** Drops a message that has already been delivered from the log. Its sender may still be waiting for an answer. */

@@ -68,6 +68,14 @@ final class Outgoing {
         return !header.synchronous;
     }
 
+    void sendRider(Peer peer, long key, Region bytes, int from, int to) {
+        int pieceBytes = peer.btl.pieceBytes(maxSendSize);
+        for (int offset = from; offset < to; offset += pieceBytes) {
+            fragment.pointInto(bytes, offset, Math.min(pieceBytes, to - offset)).expectNext();
+            transmit(peer, Wire.control(fragment, Wire.RIDER, key, offset));
+        }
+    }
+
     void awaitAnswer(Peer peer, Request send) {
         peer.unanswered.put(send.number(), send);
     }
@@ -146,7 +154,10 @@ final class Outgoing {
         return peer.unanswered.isEmpty()
                 && peer.streaming.isEmpty()
                 && !owesMessages(peer)
-                && peer.backlog.stream().allMatch(kept -> Wire.isMessage(kept) || Wire.type(kept) == Wire.CREDIT);
+                && peer.backlog.stream()
+                        .allMatch(kept -> Wire.isMessage(kept)
+                                || Wire.type(kept) == Wire.CREDIT
+                                || Wire.type(kept) == Wire.RIDER);
     }
 
     /** Whether there is nothing to {@link #flush}. */

@@ -19,6 +19,7 @@ import vmpi.pml.Header;
  * TAKEN         type                                             number
  * CREDIT        type                                                      bytes consumed
  * VERDICT       type                                             number   1 if withdrawn
+ * RIDER         type                                             key      position
  * </pre>
  *
  * A message's digest lies in the bits that these leave: eight above its content code, and twenty above its locator.
@@ -52,6 +53,9 @@ final class Wire {
     static final int VERDICT = 8;
     /** An offer has matched, and the receiver takes the payload from the sender's log. */
     static final int TAKEN = 9;
+
+    /** A piece of what a protocol sends ahead of a message. */
+    static final int RIDER = 10;
 
     /** Indices of words. */
     static final int CONTEXT = 1;

@@ -11,8 +11,8 @@ public final class CallSequence {
     private static final long MIX = 0x9E3779B97F4A7C15L;
 
     private final Ledger ledger;
-    private final long reached;
-    private final int reachedDigest;
+    private long reached;
+    private int reachedDigest;
     private long position;
     private int digest;
     private Call call = Call.SEND;
@@ -20,8 +20,13 @@ public final class CallSequence {
 
     CallSequence(Ledger ledger) {
         this.ledger = ledger;
-        this.reached = ledger.calls();
-        this.reachedDigest = ledger.callDigest();
+        readLedger();
+    }
+
+    /** Finds how far earlier processes have got. It comes before the first call. */
+    void readLedger() {
+        reached = ledger.calls();
+        reachedDigest = ledger.callDigest();
     }
 
     /** Gives this call the next position. */

@@ -134,9 +134,13 @@ public final class EventLog {
         event.number = number;
         event.encode(head);
         try {
-            writer.append(head, body);
+            long logged = writer.append(head, body);
             position = writer.end();
-            log.copies().onOutcome();
+            if (body.length() == 0) {
+                log.copies().onChoice(head, logged);
+            } else {
+                log.copies().onOutcome();
+            }
             if (event.synchronous) {
                 log.copies().stabilize();
             }

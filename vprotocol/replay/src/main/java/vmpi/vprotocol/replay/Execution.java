@@ -113,7 +113,7 @@ public final class Execution {
         mode.end();
         calls.publish();
         if (calls.call().mayMiss()) {
-            parts.log().copies().onOutcome();
+            parts.log().copies().onMiss();
         }
     }
 
@@ -139,6 +139,7 @@ public final class Execution {
         parts.state().files().onInit();
         parts.received().applyRestarts();
         parts.sent().start();
+        calls.readLedger();
         mode = new Replaying(parts, eventReplay, progress, recording);
         progress.start();
         if (imaging != null) {
@@ -199,6 +200,11 @@ public final class Execution {
         @Override
         public boolean onArrival(Header message) {
             return received.onArrival(message);
+        }
+
+        @Override
+        public void onRider(int peer, long run, int offset, byte[] bytes, int length) {
+            received.onRider(peer, run, offset, bytes, length);
         }
 
         @Override

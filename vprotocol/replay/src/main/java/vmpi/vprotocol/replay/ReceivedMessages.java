@@ -52,4 +52,7 @@ public interface ReceivedMessages {
 
     /** Takes messages from the copy that {@link #copySetUp} made, or with false from their senders again. */
     void useSetUpCopy(boolean use);
+
+    /** As {@link vmpi.pml.HostObserver#onRider}. */
+    default void onRider(int peer, long run, int offset, byte[] bytes, int length) {}
 }

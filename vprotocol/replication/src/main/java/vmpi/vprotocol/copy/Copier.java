@@ -17,6 +17,7 @@ import vmpi.vprotocol.log.Item;
 import vmpi.vprotocol.log.Journal;
 import vmpi.vprotocol.log.Ledger;
 import vmpi.vprotocol.log.LogLimits;
+import vmpi.vprotocol.log.Riders;
 import vmpi.vprotocol.store.DamagedLogException;
 import vmpi.vprotocol.store.Disk;
 import vmpi.vprotocol.store.JournalReader;
@@ -90,12 +91,7 @@ public final class Copier {
         for (int i = 0; i < items.size(); i++) {
             ItemCopy item = items.get(i);
             if (thorough || !item.name.equals(Item.CLASSES.fileName())) {
-                changed |= item.cut(
-                        i == 0
-                                ? Ledger.bytesFor(peers)
-                                : item.name.equals(Item.ARRIVALS.fileName())
-                                        ? Arrivals.bytesFor(peers)
-                                        : Integer.MAX_VALUE);
+                changed |= item.cut(peers);
             }
         }
         for (int i = 0; i < journals.size(); i++) {
@@ -235,20 +231,44 @@ public final class Copier {
             return ledger != null && ledger.has(journal);
         }
 
-        boolean cut(int usedBytes) {
+        boolean cut(int peers) {
             source = source == null ? disk.peek(rank, name) : source;
             if (source != null) {
-                int count = Math.min(usedBytes, source.capacity()) / Long.BYTES;
+                int count = Math.min(usedBytes(peers), source.capacity()) / Long.BYTES;
                 words = words.length < count ? Arrays.copyOf(words, count) : words;
-                for (int i = 0; i < count; i++) {
-                    long word = source.getLongVolatile(i * Long.BYTES);
-                    if (word != words[i]) {
-                        words[i] = word;
-                        changed.addInt(i);
+                int slot = name.equals(Item.RIDERS.fileName()) ? Riders.SLOT_BYTES / Long.BYTES : 0;
+                if (slot == 0) {
+                    take(source, 0, count);
+                }
+                // A slot's first two words change whenever the rest does.
+                for (int first = 0; slot > 0 && first < count; first += slot) {
+                    if (take(source, first, first + 2)) {
+                        take(source, first + 2, first + slot);
                     }
                 }
             }
             return !changed.isEmpty();
+        }
+
+        private boolean take(AtomicBuffer item, int from, int to) {
+            int before = changed.size();
+            for (int i = from; i < to; i++) {
+                long word = item.getLongVolatile(i * Long.BYTES);
+                if (word != words[i]) {
+                    words[i] = word;
+                    changed.addInt(i);
+                }
+            }
+            return changed.size() > before;
+        }
+
+        private int usedBytes(int peers) {
+            if (name.equals(Ledger.NAME)) {
+                return Ledger.bytesFor(peers);
+            } else if (name.equals(Item.ARRIVALS.fileName())) {
+                return Arrivals.bytesFor(peers);
+            }
+            return name.equals(Item.RIDERS.fileName()) ? Riders.bytesFor(peers) : Integer.MAX_VALUE;
         }
 
         /** The first word is the format, which says that an item is whole, and so goes last. */

@@ -9,6 +9,8 @@ import vmpi.name.Directory;
 import vmpi.timer.Timer;
 import vmpi.vprotocol.log.Arrivals;
 import vmpi.vprotocol.log.PeerArrivals;
+import vmpi.vprotocol.log.Riders;
+import vmpi.vprotocol.log.Run;
 import vmpi.vprotocol.store.Archive;
 import vmpi.vprotocol.store.ArchiveReader;
 import vmpi.vprotocol.store.Blob;
@@ -53,6 +55,12 @@ public final class JobDisk implements Disk, PeerArrivals {
     public Arrivals.Last lastArrival(int rank, int peer) {
         RemoteLog remote = remote(rank);
         return remote == null ? Arrivals.read(local, rank, peer) : remote.lastArrival();
+    }
+
+    @Override
+    public Run runOf(int rank, int peer) {
+        RemoteLog remote = remote(rank);
+        return remote == null ? Riders.read(local, rank, peer) : remote.runOf(peer);
     }
 
     @Override

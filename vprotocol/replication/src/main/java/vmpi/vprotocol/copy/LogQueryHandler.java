@@ -11,6 +11,7 @@ import java.util.Map;
 import vmpi.vprotocol.log.Arrivals;
 import vmpi.vprotocol.log.Journal;
 import vmpi.vprotocol.log.Ledger;
+import vmpi.vprotocol.log.Riders;
 import vmpi.vprotocol.store.DamagedLogException;
 import vmpi.vprotocol.store.Disk;
 import vmpi.vprotocol.store.JournalReader;
@@ -27,6 +28,8 @@ public final class LogQueryHandler {
     static final int BYTES = 1;
     /** A rank and the asking peer. The count and the digest of the last message that the rank has got from that peer. */
     static final int LAST_ARRIVAL = 2;
+    /** A rank and a peer. What the rank holds of that peer's choices. */
+    static final int RUN = 3;
 
     /** The journals that peers read. */
     static final List<Journal> SHARED = List.of(Journal.PAYLOADS, Journal.EVENTS, Journal.HELD);
@@ -51,6 +54,7 @@ public final class LogQueryHandler {
                     values.writeLong(last.count());
                     values.writeInt(last.digest());
                 }
+                case RUN -> Riders.read(disk, in.readInt(), in.readInt()).write(values);
                 default -> throw new IOException("an unknown question");
             }
             out.writeUTF("");
@@ -61,18 +65,25 @@ public final class LogQueryHandler {
         out.flush();
     }
 
-    /** The ledger is read first, so the journals hold all that it counts. */
+    /** The ledger is read first, so the journals hold all that it counts. The run is read last and sent before them, so it covers all that the asker sees. */
     private void state(int rank, int asker) throws IOException {
         Ledger ledger = Ledger.peek(disk, rank);
         values.writeBoolean(ledger != null);
         if (ledger != null) {
             ledger.describe(asker, values);
-            for (int journal = 0; journal < SHARED.size(); journal++) {
-                boolean exists = ledger.has(SHARED.get(journal));
-                values.writeBoolean(exists);
-                if (exists) {
-                    RemoteTail.describe(reader(rank, journal), values);
-                }
+            ByteArrayOutputStream tails = new ByteArrayOutputStream();
+            describeJournals(ledger, rank, new DataOutputStream(tails));
+            Riders.read(disk, rank, rank).write(values);
+            tails.writeTo(values);
+        }
+    }
+
+    private void describeJournals(Ledger ledger, int rank, DataOutput out) throws IOException {
+        for (int journal = 0; journal < SHARED.size(); journal++) {
+            boolean exists = ledger.has(SHARED.get(journal));
+            out.writeBoolean(exists);
+            if (exists) {
+                RemoteTail.describe(reader(rank, journal), out);
             }
         }
     }

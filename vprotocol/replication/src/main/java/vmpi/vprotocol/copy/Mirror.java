@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNull;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
+import org.agrona.DirectBuffer;
 import org.jspecify.annotations.Nullable;
 import vmpi.name.Directory;
 import vmpi.pml.Gate;
+import vmpi.pml.Host;
 import vmpi.vprotocol.log.Copies;
 import vmpi.vprotocol.log.Journal;
 import vmpi.vprotocol.log.RankLog;
@@ -43,6 +45,7 @@ public final class Mirror implements Copies {
     private final RankLog log;
     private final Directory directory;
     private final Line line;
+    private final Riding riding;
 
     private volatile @Nullable Gate gate;
     private volatile Object clocks = new Object();
@@ -57,6 +60,7 @@ public final class Mirror implements Copies {
         this.log = log;
         this.directory = directory;
         this.line = line;
+        this.riding = new Riding(log);
     }
 
     @Override
@@ -79,12 +83,39 @@ public final class Mirror implements Copies {
     }
 
     @Override
-    public void beforeSend() {
-        if (hasOutcome) {
-            stabilize();
-        } else {
-            payloadWriter().markCopied();
+    public void onChoice(DirectBuffer event, long position) {
+        if (!riding.onChoice(event, position)) {
+            hasOutcome = true;
         }
+    }
+
+    @Override
+    public void onMiss() {
+        riding.onMiss();
+    }
+
+    @Override
+    public void beforeSend(int peer) {
+        if (!hasOutcome && riding.prepareFor(peer)) {
+            payloadWriter().markCopied();
+        } else {
+            stabilize();
+        }
+    }
+
+    @Override
+    public void sendRider(int peer, Host host) {
+        riding.sendTo(peer, host);
+    }
+
+    @Override
+    public void onReset(int peer) {
+        riding.onReset(peer);
+    }
+
+    @Override
+    public void hold(int peer, long run, int offset, byte[] bytes, int length) {
+        riding.hold(peer, run, offset, bytes, length);
     }
 
     @Override
@@ -148,6 +179,7 @@ public final class Mirror implements Copies {
                     payloads, fresh && copier.countMissingCheckpoints() > (checkpoints ? 1 : 0) ? 0 : payloadsFrom);
         }
         hasOutcome = false;
+        riding.beforeCopy();
         boolean changed;
         Object monitor = clocks;
         Object filesMonitor = files;

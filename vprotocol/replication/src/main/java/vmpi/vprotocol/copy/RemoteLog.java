@@ -16,6 +16,7 @@ import vmpi.timer.Timer;
 import vmpi.vprotocol.log.Arrivals;
 import vmpi.vprotocol.log.Journal;
 import vmpi.vprotocol.log.Ledger;
+import vmpi.vprotocol.log.Run;
 import vmpi.vprotocol.store.ArchiveReader;
 import vmpi.vprotocol.store.DamagedLogException;
 import vmpi.vprotocol.store.RemoteTail;
@@ -32,6 +33,7 @@ final class RemoteLog {
     private final UnsafeBuffer ledger;
     private final Map<String, RemoteTail> tails = new HashMap<>();
     private boolean exists;
+    private Run ownRun = Run.NONE;
     private long restNs;
     private long seenNs;
 
@@ -102,6 +104,22 @@ final class RemoteLog {
         return last[0];
     }
 
+    /** The peer's own run comes with its state, since the host that has shown a message may be gone by the next question. */
+    Run runOf(int owner) {
+        if (owner == peer) {
+            return ownRun;
+        }
+        Run[] run = {Run.NONE};
+        ask(
+                out -> {
+                    out.writeByte(LogQueryHandler.RUN);
+                    out.writeInt(peer);
+                    out.writeInt(owner);
+                },
+                in -> run[0] = Run.read(in));
+        return run[0];
+    }
+
     private void ask(LogQueries.Part<DataOutput> question, LogQueries.Part<DataInput> answer) {
         asker.ask(peer, question, in -> {
             String error = in.readUTF();
@@ -124,6 +142,7 @@ final class RemoteLog {
         if (in.readBoolean()) {
             byte[] description = new byte[Ledger.DESCRIPTION_BYTES];
             in.readFully(description);
+            ownRun = ownRun.or(Run.read(in));
             for (Journal journal : LogQueryHandler.SHARED) {
                 if (in.readBoolean()) {
                     tails.computeIfAbsent(journal.tailName(), name -> new RemoteTail())

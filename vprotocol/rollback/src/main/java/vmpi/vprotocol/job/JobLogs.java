@@ -205,7 +205,7 @@ public final class JobLogs implements Logs {
             long startedMs = startedMs(disk, rank, snapshot);
             long revision = revision(disk, rank);
             disk.delete(rank, Ledger.NAME);
-            Stream.of(Item.ARRIVALS, Item.CLOCK_RUNS, Item.CLOCK_SLOTS, Item.FILE_SLOTS)
+            Stream.of(Item.ARRIVALS, Item.RIDERS, Item.CLOCK_RUNS, Item.CLOCK_SLOTS, Item.FILE_SLOTS)
                     .forEach(item -> disk.delete(rank, item.fileName()));
             store.deleteIf(sequence -> sequence != snapshot.sequence());
             List<Journal> journals = Arrays.stream(Journal.values())

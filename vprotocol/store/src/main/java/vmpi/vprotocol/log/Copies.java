@@ -1,6 +1,9 @@
 package vmpi.vprotocol.log;
 
+import org.agrona.DirectBuffer;
 import vmpi.pml.Gate;
+import vmpi.pml.Host;
+import vmpi.vprotocol.store.DiskFullException;
 
 /**
  * The copy of a rank's logs on another host. It has all but the payload log, which a replay can make again. Whatever depends
@@ -20,11 +23,26 @@ public interface Copies {
     /** As {@link #stabilize}, with the checkpoints, and the payload log from this position on. */
     default void stabilizeCheckpoints(long payloadsFrom) {}
 
-    /** Something has just been logged that a replay could not work out: a choice, a reading, or what a file held. Any thread may call it. */
+    /** Something has just been logged that a replay could not work out, such as a reading or what a file held. Any thread may call it. */
     default void onOutcome() {}
 
-    /** A message has been logged, and is about to leave. It waits only if there has been an outcome since the last copy. */
-    default void beforeSend() {}
+    /** The same for an event with no body, at this position. It is enough that this rides with each message that follows. */
+    default void onChoice(DirectBuffer event, long position) {}
+
+    /** The same for a call that may have found nothing. */
+    default void onMiss() {}
+
+    /** A message to this peer has been logged, and is about to leave. It waits only if the copy lacks something that cannot ride. */
+    default void beforeSend(int peer) {}
+
+    /** Sends what rides with that message. */
+    default void sendRider(int peer, Host host) {}
+
+    /** What was on its way to this peer may be lost. */
+    default void onReset(int peer) {}
+
+    /** Stores a part of a peer's {@link Run}, before any message that depends on it is taken. It may throw {@link DiskFullException}. */
+    default void hold(int peer, long run, int offset, byte[] bytes, int length) {}
 
     /** From now on the logs change only inside this gate, apart from those of clocks and files. */
     default void guardWith(Gate gate) {}

@@ -18,7 +18,9 @@ public enum Item {
     UNDO_SLOTS("undo.slots", 4096),
 
     /** The last message that has come from each peer; only in a job on several hosts. */
-    ARRIVALS("arrivals", 8192);
+    ARRIVALS("arrivals", 8192),
+    /** The choices that have come with its peers' messages; only in a job on several hosts. */
+    RIDERS("riders", 32768);
 
     final int bit;
     private final String fileName;

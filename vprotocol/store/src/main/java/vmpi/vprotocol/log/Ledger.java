@@ -33,6 +33,7 @@ import vmpi.vprotocol.store.Words;
  *   88  the {@linkplain #revision revision} of the rank's logs
  *   96  1 while it is {@linkplain #isRegenerating regenerating} its payload log
  *  104  for its copy, which has no payload log: the size of that log's blocks, and at 112 how far it has been trimmed
+ *  120  the number of its current {@link Run}
  * 1024  64 bytes for each peer, with a word for each {@link Count}
  * </pre>
  */
@@ -87,6 +88,7 @@ public final class Ledger {
     private static final int REGENERATING = 96;
     private static final int PAYLOAD_BLOCK_BYTES = 104;
     private static final int PAYLOADS_TRIMMED = 112;
+    private static final int RUN = 120;
     private static final int REASON = 256;
     private static final int PEERS = 1024;
     private static final int PEER_BYTES = 64;
@@ -242,6 +244,14 @@ public final class Ledger {
 
     public long payloadsTrimmedTo() {
         return words.get(PAYLOADS_TRIMMED);
+    }
+
+    public long run() {
+        return words.get(RUN);
+    }
+
+    public void setRun(long number) {
+        words.set(RUN, number);
     }
 
     public long oldestCheckpoint() {

@@ -19,6 +19,11 @@ public class Words {
         this.owner = owner;
     }
 
+    /** The whole item, which may have more than words. */
+    public AtomicBuffer buffer() {
+        return buffer;
+    }
+
     /** Reads a word, and with it everything that was stored before it. */
     public long get(int offset) {
         if (offset + Long.BYTES > buffer.capacity()) {
