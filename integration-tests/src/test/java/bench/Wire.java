@@ -18,8 +18,8 @@ public final class Wire {
     public static void main(String[] args) throws MPIException, IOException {
         MPI.Init(args);
         int peer = 1 - MPI.COMM_WORLD.getRank();
-        measure("named", 8, peer, 8_000);
-        measure("any", 8, MPI.ANY_SOURCE, 3_000);
+        measure("named", 8, peer, 30_000);
+        measure("any", 8, MPI.ANY_SOURCE, 30_000);
         measure("long", 64 << 10, peer, 600);
         MPI.Finalize();
     }

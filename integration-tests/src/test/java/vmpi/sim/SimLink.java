@@ -194,7 +194,12 @@ final class SimLink implements Supervisor {
             roster.severed(severed.one(), severed.other(), severed.breaks(), severed.epoch());
         } else if (!(notice instanceof Notice.Layout)) {
             if (notice instanceof Notice.Welcome welcome) {
-                roster = new Roster(welcome.peer(), welcome.incarnations(), welcome.epoch(), welcome.anyRecovering());
+                roster = new Roster(
+                        welcome.peer(),
+                        welcome.worldSize(),
+                        welcome.incarnations(),
+                        welcome.epoch(),
+                        welcome.anyRecovering());
                 roster.placed(
                         process.job.plan.hosts() == 1
                                 ? new int[0]

@@ -28,7 +28,8 @@ final class LaunchedSession implements Session, Supervisor {
     LaunchedSession(Uplink uplink, Notice.Welcome welcome) {
         this.uplink = uplink;
         this.welcome = welcome;
-        this.roster = new Roster(welcome.peer(), welcome.incarnations(), welcome.epoch(), welcome.anyRecovering());
+        this.roster = new Roster(
+                welcome.peer(), welcome.worldSize(), welcome.incarnations(), welcome.epoch(), welcome.anyRecovering());
         this.network = new LaunchedNetwork(uplink, welcome, settings());
         roster.placed(welcome.layout().hosts());
         this.saveRounds = new LinkedSaveRounds(uplink::tell, this::askAboutSaves);

@@ -13,6 +13,7 @@ public sealed interface Notice {
      */
     record Welcome(
             int peer,
+            int worldSize,
             int[] incarnations,
             int epoch,
             boolean anyRecovering,

@@ -12,7 +12,7 @@ import vmpi.name.Roster;
 /** A job of one rank that no {@code mpirun} started, as when an IDE runs the program. */
 final class SoloSession implements Session, Supervisor {
     private final Stalls stalls = new Stalls();
-    private final Directory directory = new Roster(0, new int[1], 0, false);
+    private final Directory directory = new Roster(0, 1, new int[1], 0, false);
     private final Set<String> warned = ConcurrentHashMap.newKeySet();
 
     @Override

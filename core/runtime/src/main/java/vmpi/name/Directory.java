@@ -14,6 +14,11 @@ public interface Directory {
     /** The number of peers so far. */
     int size();
 
+    /** How many of those are ranks of the first job. */
+    default int worldSize() {
+        return size();
+    }
+
     /** How often {@code peer} has been restarted. */
     int incarnation(int peer);
 

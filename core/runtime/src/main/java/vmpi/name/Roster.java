@@ -7,14 +7,16 @@ import java.util.concurrent.ConcurrentHashMap;
 /** A {@link Directory} that one thread keeps up to date from the name service's notices. */
 public final class Roster implements Directory {
     private final int self;
+    private final int worldSize;
     private volatile int[] incarnations;
     private final Map<Integer, Integer> breaks = new ConcurrentHashMap<>();
     private volatile int[] hosts = {};
     private volatile int epoch;
     private volatile boolean anyRecovering;
 
-    public Roster(int self, int[] incarnations, int epoch, boolean anyRecovering) {
+    public Roster(int self, int worldSize, int[] incarnations, int epoch, boolean anyRecovering) {
         this.self = self;
+        this.worldSize = worldSize;
         this.incarnations = incarnations.clone();
         this.epoch = epoch;
         this.anyRecovering = anyRecovering;
@@ -71,6 +73,11 @@ public final class Roster implements Directory {
     @Override
     public int self() {
         return self;
+    }
+
+    @Override
+    public int worldSize() {
+        return worldSize;
     }
 
     @Override

@@ -54,6 +54,7 @@ class MutatedWiresTest {
                 link.send(new Notice.Layout(new int[] {0, 1}, new String[] {"a", "b"}, "b"));
                 link.send(new Notice.Welcome(
                         1,
+                        2,
                         new int[] {0, 2},
                         3,
                         true,

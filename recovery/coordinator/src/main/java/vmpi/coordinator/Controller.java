@@ -398,6 +398,7 @@ public final class Controller {
                 peer,
                 new Notice.Welcome(
                         peer,
+                        job.spec().ranks(),
                         names.incarnations(),
                         names.epoch(),
                         lifecycle.anyRecovering(),

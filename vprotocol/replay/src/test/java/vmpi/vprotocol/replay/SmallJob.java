@@ -75,7 +75,7 @@ public final class SmallJob implements AutoCloseable {
     }
 
     private SmallRank start(int rank, boolean offline) {
-        Roster directory = new Roster(rank, incarnations.clone(), epoch, epoch > 0);
+        Roster directory = new Roster(rank, incarnations.length, incarnations.clone(), epoch, epoch > 0);
         ranks[rank] = new SmallRank(this, directory, new Wires(rank), new SupervisorStub(offline));
         return ranks[rank];
     }

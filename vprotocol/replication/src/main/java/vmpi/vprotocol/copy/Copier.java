@@ -3,6 +3,7 @@ package vmpi.vprotocol.copy;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -32,6 +33,7 @@ public final class Copier {
     private final List<ItemCopy> items =
             CopyStep.ITEMS.stream().map(ItemCopy::new).toList();
     private final BlobCopier blobs;
+    private final ByteBuffer wordBytes = ByteBuffer.allocate(Riders.SLOT_BYTES);
     private LongPredicate wantedCheckpoints = sequence -> true;
 
     /** For a {@link Mirror}: null, or the payload log, of which a thorough batch has what lies from this position on. */
@@ -278,14 +280,29 @@ public final class Copier {
                 out.writeByte(index);
                 out.writeInt(source.capacity());
                 out.writeBoolean(fresh);
-                for (int i = changed.size() - 1; i >= 0; i--) {
-                    out.writeByte(CopyStep.WORD);
-                    out.writeInt(changed.getInt(i) * Long.BYTES);
-                    out.writeLong(words[changed.getInt(i)]);
+                for (int end = changed.size(), start; end > 0; end = start) {
+                    start = end - 1;
+                    while (start > 0
+                            && changed.getInt(start - 1) + 1 == changed.getInt(start)
+                            && end - start < wordBytes.capacity() / Long.BYTES) {
+                        start--;
+                    }
+                    writeWords(changed.getInt(start), end - start, out);
                 }
                 changed.clear();
                 fresh = false;
             }
+        }
+
+        @SuppressWarnings("ByteBufferBackingArray")
+        private void writeWords(int first, int count, DataOutput out) throws IOException {
+            for (int i = 0; i < count; i++) {
+                wordBytes.putLong(i * Long.BYTES, words[first + i]);
+            }
+            out.writeByte(CopyStep.WORDS);
+            out.writeInt(first * Long.BYTES);
+            out.writeInt(count * Long.BYTES);
+            out.write(wordBytes.array(), 0, count * Long.BYTES);
         }
     }
 }

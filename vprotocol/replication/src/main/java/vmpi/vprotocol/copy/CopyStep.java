@@ -26,8 +26,8 @@ final class CopyStep {
     static final int RETAIN = 4;
     /** Byte: which of {@link #ITEMS}. Int: its size. Boolean: whether to clear it first. */
     static final int ITEM = 5;
-    /** Of that item. Int: an offset. Long: the word there. */
-    static final int WORD = 6;
+    /** Of that item. Int: an offset. Int: a length. The words there. */
+    static final int WORDS = 6;
 
     static final int COMMIT = 7;
 

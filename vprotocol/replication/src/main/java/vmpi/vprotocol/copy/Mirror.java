@@ -60,7 +60,7 @@ public final class Mirror implements Copies {
         this.log = log;
         this.directory = directory;
         this.line = line;
-        this.riding = new Riding(log);
+        this.riding = new Riding(log, directory.worldSize());
     }
 
     @Override

@@ -23,7 +23,7 @@ import vmpi.vprotocol.store.Quota;
 
 /** Applies a {@link Copier}'s batches to a disk. Nobody reads the copy until this has been closed. */
 public final class Replica implements AutoCloseable {
-    private static final int LARGEST_ITEM = 1 << 20;
+    private static final int LARGEST_ITEM = 8 << 20;
     private static final int CLEAR = -1;
     private static final long LAST_POSITION = 1L << 47;
 
@@ -32,6 +32,7 @@ public final class Replica implements AutoCloseable {
     private final LogLimits limits;
 
     private final byte[] piece = new byte[CopyStep.LONGEST_PIECE];
+    private final ByteBuffer pieceWords = ByteBuffer.wrap(piece);
     private final @Nullable JournalCopyWriter[] writers = new JournalCopyWriter[CopyStep.JOURNALS.size()];
     private final @Nullable AtomicBuffer[] items = new AtomicBuffer[CopyStep.ITEMS.size()];
 
@@ -75,7 +76,7 @@ public final class Replica implements AutoCloseable {
                             .write(ByteBuffer.wrap(piece, 0, readPiece(in)));
                 case CopyStep.RETAIN -> retained = readNames(in);
                 case CopyStep.ITEM -> beginItem(in);
-                case CopyStep.WORD -> stage(readOffset(in), in.readLong());
+                case CopyStep.WORDS -> stageWords(in);
                 default -> throw new IOException("a batch with the unknown step " + step);
             }
         }
@@ -153,12 +154,17 @@ public final class Replica implements AutoCloseable {
         retained = null;
     }
 
-    private int readOffset(DataInput in) throws IOException {
-        int offset = bounded(in.readInt(), begun(items[item]).capacity() - Long.BYTES);
-        if (offset % Long.BYTES != 0) {
-            throw new IOException("a batch with a word at byte " + offset);
+    /** The first word of an item says that it is whole, and so goes last. */
+    private void stageWords(DataInput in) throws IOException {
+        int offset = in.readInt();
+        int length = readPiece(in);
+        if ((offset | length) % Long.BYTES != 0) {
+            throw new IOException("a batch with " + length + " bytes of words at byte " + offset);
         }
-        return offset;
+        bounded(offset, begun(items[item]).capacity() - length);
+        for (int at = length - Long.BYTES; at >= 0; at -= Long.BYTES) {
+            stage(offset + at, pieceWords.getLong(at));
+        }
     }
 
     private static long readPosition(DataInput in) throws IOException {

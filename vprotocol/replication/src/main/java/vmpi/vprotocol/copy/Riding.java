@@ -39,9 +39,9 @@ final class Riding {
     /** Whose choices this rank holds, and its copy does not. */
     private int owner = NOBODY;
 
-    Riding(RankLog log) {
+    Riding(RankLog log, int worldSize) {
         this.log = log;
-        this.slots = Riders.slots(log.limits());
+        this.slots = Riders.slots(worldSize);
     }
 
     /** Returns false if the choice cannot ride. */
@@ -60,7 +60,7 @@ final class Riding {
             return false;
         } else if (!hasChosen && run.length() == 0) {
             return true;
-        } else if (number == 0 || peer >= slots || log.rank() >= slots) {
+        } else if (number == 0 || log.rank() >= slots) {
             return false;
         }
         int from = run.length();
@@ -109,7 +109,7 @@ final class Riding {
 
     private Riders riders() {
         if (riders == null) {
-            riders = new Riders(log);
+            riders = new Riders(log, slots);
         }
         return riders;
     }

@@ -11,10 +11,10 @@ import vmpi.vprotocol.store.Words;
  * run and its length, and then its bytes. The first slot's place is taken by the item's format.
  */
 public final class Riders {
-    public static final int SLOT_BYTES = 2048;
+    public static final int SLOT_BYTES = 8 << 10;
 
     private static final int FORMAT = 1;
-    private static final int MOST_SLOTS = 511;
+    private static final int MOST_SLOTS = 512;
     private static final int NUMBER = 0;
     private static final int LENGTH = Long.BYTES;
     private static final int BYTES = 2 * Long.BYTES;
@@ -25,15 +25,14 @@ public final class Riders {
     private final AtomicBuffer item;
 
     /** Opens a running rank's, or makes them. */
-    public Riders(RankLog log) {
-        int bytes = bytesFor(slots(log.limits()));
-        this.words = log.item(Item.RIDERS, bytes, FORMAT, fresh -> {});
+    public Riders(RankLog log, int slots) {
+        this.words = log.item(Item.RIDERS, bytesFor(slots), FORMAT, fresh -> {});
         this.item = words.buffer();
     }
 
     /** The peers below this number have a slot. */
-    public static int slots(LogLimits limits) {
-        return Math.min(MOST_SLOTS, limits.peers());
+    public static int slots(int worldSize) {
+        return Math.min(MOST_SLOTS, worldSize);
     }
 
     public static int bytesFor(int peers) {

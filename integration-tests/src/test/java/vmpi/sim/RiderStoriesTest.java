@@ -1,0 +1,92 @@
+package vmpi.sim;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static vmpi.pml.Pml.ANY_SOURCE;
+
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import vmpi.comm.Mode;
+
+/** Choices that ride with messages, in place of a round trip to the keeper. */
+class RiderStoriesTest {
+    @Test
+    void sendsAfterAWildcardSeldomWaitForTheCopy() {
+        int rounds = 300;
+        try (Story story = Story.onHostsOfTheirOwn(2)) {
+            long before = story.job().tally.get("batches copied");
+            for (int round = 0; round < rounds; round++) {
+                story.rank(0).send(1, "ping " + round);
+                story.rank(1).receive(ANY_SOURCE).send(0, "pong " + round);
+                story.rank(0).receive(ANY_SOURCE);
+            }
+            assertThat(story.job().tally.get("batches copied") - before).isBetween(2L, rounds / 10L);
+
+            List<String> seen = List.copyOf(story.rank(1).seen());
+            story.destroyHost(1);
+            assertThat(story.rank(1).seen()).isEqualTo(seen);
+            assertThat(story.told()).doesNotContain("whole job");
+            story.end();
+        }
+    }
+
+    @Test
+    void aMovedRankTakesItsChoicesBackFromTheReceiver() {
+        try (Story story = Story.onHostsOfTheirOwn(4)) {
+            chooseAndTell(story);
+            story.rank(1).receive(0);
+
+            story.destroyHost(0);
+            assertChoseAgain(story);
+        }
+    }
+
+    @Test
+    void aReceiverThatReadsTheMessageFromTheLogGetsTheChoicesToo() {
+        try (Story story = Story.onHostsOfTheirOwn(4)) {
+            chooseAndTell(story);
+            story.rank(0).freeze();
+            assertThat(story.rank(1).crash().receive(0).seen()).containsExactly("chose c, b");
+
+            story.destroyHost(0);
+            assertChoseAgain(story);
+        }
+    }
+
+    @Test
+    void aHolderHasTheChoicesCopiedBeforeItTellsAThirdRank() {
+        try (Story story = new Story(Plan.plain(4, true, 1 << 30, Set.of()).withHosts(2))) {
+
+            chooseAndTell(story);
+            story.rank(1).receive(0).does(me -> me.send(2, me.seen.get(0), Mode.STANDARD));
+            story.rank(2).receive(1);
+
+            story.destroyHost(0);
+            assertChoseAgain(story);
+        }
+    }
+
+    /** Rank 0 takes rank 3's message before rank 2's, and tells rank 1. Its first choice makes the item for riders, and so is copied. */
+    private static void chooseAndTell(Story story) {
+        story.rank(2).send(0, "a");
+        story.rank(0).receive(ANY_SOURCE).does(me -> me.send(1, 1, "one", Mode.STANDARD));
+        story.rank(0).does(me -> me.send(1, 1, "two", Mode.STANDARD));
+        story.rank(1).does(me -> me.post(0, 1).await()).does(me -> me.post(0, 1).await());
+        story.rank(1).does(me -> me.seen.clear()).does(me -> me.node().stabilize());
+
+        story.rank(3).send(0, "c");
+        story.rank(0).receive(ANY_SOURCE);
+        story.rank(2).send(0, "b");
+        long before = story.job().tally.get("batches copied");
+        story.rank(0)
+                .receive(ANY_SOURCE)
+                .does(me -> me.send(1, "chose " + me.seen.get(1) + ", " + me.seen.get(2), Mode.STANDARD));
+        assertThat(story.job().tally.get("batches copied")).isEqualTo(before);
+    }
+
+    private static void assertChoseAgain(Story story) {
+        assertThat(story.rank(0).seen()).containsExactly("a", "c", "b");
+        assertThat(story.told()).doesNotContain("whole job");
+        story.end();
+    }
+}
