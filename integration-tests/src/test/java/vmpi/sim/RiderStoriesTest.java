@@ -34,7 +34,7 @@ class RiderStoriesTest {
     void aMovedRankTakesItsChoicesBackFromTheReceiver() {
         try (Story story = Story.onHostsOfTheirOwn(4)) {
             chooseAndTell(story);
-            story.rank(1).receive(0);
+            take(story);
 
             story.destroyHost(0);
             assertChoseAgain(story);
@@ -46,7 +46,7 @@ class RiderStoriesTest {
         try (Story story = Story.onHostsOfTheirOwn(4)) {
             chooseAndTell(story);
             story.rank(0).freeze();
-            assertThat(story.rank(1).crash().receive(0).seen()).containsExactly("chose c, b");
+            assertThat(story.rank(1).crash().receive(0).seen()).containsExactly("chose b, c");
 
             story.destroyHost(0);
             assertChoseAgain(story);
@@ -58,34 +58,43 @@ class RiderStoriesTest {
         try (Story story = new Story(Plan.plain(4, true, 1 << 30, Set.of()).withHosts(2))) {
 
             chooseAndTell(story);
-            story.rank(1).receive(0).does(me -> me.send(2, me.seen.get(0), Mode.STANDARD));
-            story.rank(2).receive(1);
+            take(story);
+            story.rank(1).does(me -> me.send(2, me.seen.get(0), Mode.STANDARD));
+            assertThat(story.rank(2).receive(1).seen()).containsExactly("chose b, c");
 
             story.destroyHost(0);
             assertChoseAgain(story);
         }
     }
 
-    /** Rank 0 takes rank 3's message before rank 2's, and tells rank 1. Its first choice makes the item for riders, and so is copied. */
+    /** Rank 0 takes rank 2's message before rank 3's, and tells rank 1. The rounds before that make the items for riders, which are copied at once. */
     private static void chooseAndTell(Story story) {
-        story.rank(2).send(0, "a");
-        story.rank(0).receive(ANY_SOURCE).does(me -> me.send(1, 1, "one", Mode.STANDARD));
-        story.rank(0).does(me -> me.send(1, 1, "two", Mode.STANDARD));
-        story.rank(1).does(me -> me.post(0, 1).await()).does(me -> me.post(0, 1).await());
+        for (int round = 0; round < 3; round++) {
+            story.rank(2).send(0, "a");
+            story.rank(0).receive(ANY_SOURCE).send(1, "one");
+            take(story);
+        }
         story.rank(1).does(me -> me.seen.clear()).does(me -> me.node().stabilize());
+        story.rank(0).does(me -> me.seen.clear());
 
-        story.rank(3).send(0, "c");
-        story.rank(0).receive(ANY_SOURCE);
         story.rank(2).send(0, "b");
+        story.rank(0).receive(ANY_SOURCE);
+        story.rank(3).send(0, "c");
         long before = story.job().tally.get("batches copied");
-        story.rank(0)
-                .receive(ANY_SOURCE)
-                .does(me -> me.send(1, "chose " + me.seen.get(1) + ", " + me.seen.get(2), Mode.STANDARD));
+        story.rank(0).receive(ANY_SOURCE).does(me -> me.send(1, "chose " + String.join(", ", me.seen), Mode.STANDARD));
         assertThat(story.job().tally.get("batches copied")).isEqualTo(before);
     }
 
+    /** The transport's queue is short, so the sender has to push the pieces through. */
+    private static void take(Story story) {
+        story.rank(1).receive(0);
+        while (!story.rank(1).isDone()) {
+            story.rank(0).progress();
+        }
+    }
+
     private static void assertChoseAgain(Story story) {
-        assertThat(story.rank(0).seen()).containsExactly("a", "c", "b");
+        assertThat(story.rank(0).seen()).containsExactly("b", "c");
         assertThat(story.told()).doesNotContain("whole job");
         story.end();
     }
