@@ -67,6 +67,19 @@ class HostsIT {
     }
 
     @Test
+    void ranksOnMpirunsOwnHostHoldTheChoicesOfOneThatIsLost() throws IOException {
+        jobs.close(Hold.MIDDLE);
+        Job job = jobs.run(3, PESSIMIST + LOOPBACK + "--host localhost:2,a --map-by node", programs.Switchboard.class)
+                .awaitLines(2);
+
+        LoopbackHosts.killAtOnce(LoopbackHosts.processesOn(job, "a"));
+        job.awaitErr("host a is lost");
+        jobs.open(Hold.MIDDLE);
+
+        assertThat(job.recovers().err()).doesNotContain("whole job");
+    }
+
+    @Test
     void anExclusionThatLeavesAPeerUnreachableIsOverruled() {
         Job job = jobs.run(3, LOOPBACK + "--host a:2,b --mca btl ^tcp,openib", Gossip.class, 20)
                 .succeeds();

@@ -67,6 +67,31 @@ class RiderStoriesTest {
         }
     }
 
+    @Test
+    void aThirdRankIsNotShownChoicesThatDependOnWhatTheirMakerHolds() {
+        try (Story story = new Story(Plan.plain(4, true, 1 << 30, Set.of()).withHosts(2))) {
+            for (int round = 0; round < 4; round++) {
+                if (round == 3) {
+                    story.allDo(me -> me.node().stabilize());
+                    story.rank(0).send(2, "unread");
+                }
+                story.rank(3).send(1, "a");
+                story.rank(1).receive(ANY_SOURCE).send(0, "b");
+                story.rank(0).receive(ANY_SOURCE);
+                while (!story.rank(0).isDone()) {
+                    story.rank(1).progress();
+                }
+                story.rank(0).send(1, "c");
+                take(story);
+            }
+            assertThat(story.rank(2).crash().receive(0).seen()).containsExactly("unread");
+
+            story.destroyHost(0);
+            assertThat(story.told()).doesNotContain("whole job");
+            story.end();
+        }
+    }
+
     /** Rank 0 takes rank 2's message before rank 3's, and tells rank 1. The rounds before that make the items for riders, which are copied at once. */
     private static void chooseAndTell(Story story) {
         for (int round = 0; round < 3; round++) {

@@ -2,12 +2,11 @@ package vmpi.senderbased;
 
 import org.jspecify.annotations.Nullable;
 import vmpi.name.Directory;
-import vmpi.vprotocol.log.Arrivals;
 import vmpi.vprotocol.log.Journal;
 import vmpi.vprotocol.log.Ledger;
-import vmpi.vprotocol.log.PeerArrivals;
-import vmpi.vprotocol.log.Riders;
 import vmpi.vprotocol.log.Run;
+import vmpi.vprotocol.log.Testimony;
+import vmpi.vprotocol.log.Witnesses;
 import vmpi.vprotocol.store.DamagedLogException;
 import vmpi.vprotocol.store.Disk;
 import vmpi.vprotocol.store.JournalReader;
@@ -79,13 +78,13 @@ final class PeerLog {
         return opened != null && opened.isRegenerating();
     }
 
-    Arrivals.Last lastArrival() {
-        return disk instanceof PeerArrivals hosts ? hosts.lastArrival(peer, self) : Arrivals.read(disk, peer, self);
+    Testimony testimony() {
+        return disk instanceof Witnesses hosts ? hosts.testimonyOf(peer) : Testimony.of(disk, peer, self);
     }
 
-    /** What it holds of a rank's choices. Its own cover all that has been read of its logs. */
-    Run runOf(int rank) {
-        return disk instanceof PeerArrivals hosts ? hosts.runOf(peer, rank) : Riders.read(disk, peer, rank);
+    /** Its run, which covers all that has been read of its logs. */
+    Run run() {
+        return disk instanceof Witnesses hosts ? hosts.runOf(peer) : Run.NONE;
     }
 
     /** Null if the peer has none. */

@@ -15,6 +15,7 @@ import vmpi.vprotocol.log.Ledger.Count;
 import vmpi.vprotocol.log.MessageRecord;
 import vmpi.vprotocol.log.RankLog;
 import vmpi.vprotocol.log.Run;
+import vmpi.vprotocol.log.RunWriter;
 import vmpi.vprotocol.store.DamagedLogException;
 import vmpi.vprotocol.store.DiskFullException;
 import vmpi.vprotocol.store.JournalReader;
@@ -132,7 +133,7 @@ final class PeerLogs {
                 found.set(search.found).peer = peer;
                 boolean isNew = arrivals != null && arrivals.isNew(peer, number) && !search.readsSetUpCopy();
                 if (isNew) {
-                    hold(peer, sender.runOf(peer));
+                    hold(peer, RunWriter.shownTo(self, sender.run()));
                 }
                 taken = !isNew
                         || witness(

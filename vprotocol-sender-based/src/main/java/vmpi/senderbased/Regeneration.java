@@ -1,15 +1,16 @@
 package vmpi.senderbased;
 
+import java.lang.invoke.VarHandle;
 import java.util.ArrayList;
 import java.util.List;
 import org.agrona.collections.LongArrayList;
 import vmpi.pml.Header;
 import vmpi.pml.Interposer;
 import vmpi.vprotocol.log.Arrivals;
-import vmpi.vprotocol.log.Ledger;
 import vmpi.vprotocol.log.RankLog;
 import vmpi.vprotocol.log.Run;
 import vmpi.vprotocol.log.RunWriter;
+import vmpi.vprotocol.log.Testimony;
 import vmpi.vprotocol.replay.Divergence;
 import vmpi.vprotocol.store.DiskFullException;
 
@@ -47,14 +48,10 @@ final class Regeneration {
             below.supervisor().callRoll();
             Run own = Run.NONE;
             for (int peer = 0; peer < below.directory().size(); peer++) {
-                PeerLog theirs = peerLogs.of(peer).refresh();
-                // What is owed to it may depend on its own choices, which it could lose before that has been sent
-                // again.
-                peerLogs.hold(peer, theirs.runOf(peer));
-                witnessed.add(theirs.lastArrival());
-                owed.addLong(Math.max(witnessed.get(peer).count(), theirs.count(Ledger.Count.SEEN)));
-                Run held = theirs.runOf(log.rank());
-                own = held.number() == log.ledger().run() ? own.or(held) : own;
+                Testimony testimony = hear(peerLogs.of(peer));
+                witnessed.add(testimony.last());
+                owed.addLong(Math.max(testimony.last().count(), testimony.seen()));
+                own = testimony.held().number() == log.ledger().run() ? own.or(testimony.held()) : own;
             }
             takeBack(own);
         }
@@ -85,6 +82,19 @@ final class Regeneration {
         if (active) {
             active = false;
             log.ledger().setRegenerating(false);
+        }
+    }
+
+    /** What a peer says may depend on its own choices, so those are held. If it is replaced meanwhile, its replacement may have missed that. */
+    private Testimony hear(PeerLog witness) {
+        while (true) {
+            int incarnation = witness.incarnation();
+            Testimony testimony = witness.testimony();
+            peerLogs.hold(witness.peer, RunWriter.shownTo(log.rank(), testimony.own()));
+            VarHandle.fullFence();
+            if (witness.incarnation() == incarnation) {
+                return testimony;
+            }
         }
     }
 

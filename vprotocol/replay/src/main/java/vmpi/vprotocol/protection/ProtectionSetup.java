@@ -18,6 +18,7 @@ import vmpi.vprotocol.capture.strand.Capture;
 import vmpi.vprotocol.checkpoint.Snapshot;
 import vmpi.vprotocol.checkpoint.StartingPoint;
 import vmpi.vprotocol.classes.ClassWatch;
+import vmpi.vprotocol.copy.Holder;
 import vmpi.vprotocol.copy.JobDisk;
 import vmpi.vprotocol.copy.Mirror;
 import vmpi.vprotocol.file.FileDisk;
@@ -94,6 +95,8 @@ final class ProtectionSetup {
             Mirror mirror = new Mirror(opened, directory, new CopyLine(network, directory));
             opened.keepCopies(mirror);
             network.onCopyWanted(mirror::stabilizeFromOutside);
+        } else if (network != null) {
+            opened.keepCopies(new Holder(opened, directory));
         }
         return opened;
     }

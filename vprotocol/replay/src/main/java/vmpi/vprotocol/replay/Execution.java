@@ -138,7 +138,7 @@ public final class Execution {
     void start() {
         parts.state().files().onInit();
         parts.received().applyRestarts();
-        parts.sent().start();
+        below().gate().visit(parts.sent()::start);
         calls.readLedger();
         mode = new Replaying(parts, eventReplay, progress, recording);
         progress.start();

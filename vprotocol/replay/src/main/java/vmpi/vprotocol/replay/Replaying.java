@@ -123,6 +123,7 @@ final class Replaying implements ExecutionMode {
     @Override
     public void probe(int peer, int tag, long context, Envelope outcome) {
         events.probe(peer, tag, context, outcome);
+        live.probed(outcome);
     }
 
     @Override

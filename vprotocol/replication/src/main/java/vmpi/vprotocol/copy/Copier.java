@@ -25,6 +25,11 @@ import vmpi.vprotocol.store.JournalReader;
 
 /** Works out what a {@link Replica} lacks, and writes that as batches of {@link CopyStep}s. */
 public final class Copier {
+    private static final List<String> UNCHANGING = List.of(Item.CLASSES.fileName(), Item.SEED.fileName());
+
+    /** Most ranks lack these, and the ledger says so at less cost than the disk. */
+    private static final List<Item> RARE = List.of(Item.CLOCK_RUNS, Item.RIDERS);
+
     private final Disk disk;
     private final int rank;
     private final CheckpointStore store;
@@ -92,7 +97,9 @@ public final class Copier {
         boolean changed = thorough;
         for (int i = 0; i < items.size(); i++) {
             ItemCopy item = items.get(i);
-            if (thorough || !item.name.equals(Item.CLASSES.fileName())) {
+            if (thorough
+                    || !(UNCHANGING.contains(item.name)
+                            || (item.rare != null && !items.get(0).lists(item.rare)))) {
                 changed |= item.cut(peers);
             }
         }
@@ -213,6 +220,7 @@ public final class Copier {
     /** A mapped item, with its words as of the last cut. */
     private final class ItemCopy {
         final String name;
+        final @Nullable Item rare;
         final IntArrayList changed = new IntArrayList();
 
         @Nullable
@@ -226,11 +234,25 @@ public final class Copier {
 
         ItemCopy(String name) {
             this.name = name;
+            this.rare = RARE.stream()
+                    .filter(item -> item.fileName().equals(name))
+                    .findAny()
+                    .orElse(null);
         }
 
         boolean hasJournal(Journal journal) {
+            Ledger found = ledger();
+            return found != null && found.has(journal);
+        }
+
+        boolean lists(Item item) {
+            Ledger found = ledger();
+            return found != null && found.has(item);
+        }
+
+        private @Nullable Ledger ledger() {
             ledger = ledger == null && source != null ? Ledger.peek(disk, rank) : ledger;
-            return ledger != null && ledger.has(journal);
+            return ledger;
         }
 
         boolean cut(int peers) {

@@ -7,10 +7,10 @@ import org.agrona.concurrent.AtomicBuffer;
 import org.jspecify.annotations.Nullable;
 import vmpi.name.Directory;
 import vmpi.timer.Timer;
-import vmpi.vprotocol.log.Arrivals;
-import vmpi.vprotocol.log.PeerArrivals;
 import vmpi.vprotocol.log.Riders;
 import vmpi.vprotocol.log.Run;
+import vmpi.vprotocol.log.Testimony;
+import vmpi.vprotocol.log.Witnesses;
 import vmpi.vprotocol.store.Archive;
 import vmpi.vprotocol.store.ArchiveReader;
 import vmpi.vprotocol.store.Blob;
@@ -20,7 +20,7 @@ import vmpi.vprotocol.store.Disk;
  * The job's storage as a rank sees it: this host's disk, and for reading, other hosts' through their daemons. A peer
  * that is first found on another host is always read that way, wherever it moves.
  */
-public final class JobDisk implements Disk, PeerArrivals {
+public final class JobDisk implements Disk, Witnesses {
     private final Disk local;
     private final Directory directory;
     private final LogQueries asker;
@@ -52,15 +52,15 @@ public final class JobDisk implements Disk, PeerArrivals {
     }
 
     @Override
-    public Arrivals.Last lastArrival(int rank, int peer) {
+    public Testimony testimonyOf(int rank) {
         RemoteLog remote = remote(rank);
-        return remote == null ? Arrivals.read(local, rank, peer) : remote.lastArrival();
+        return remote == null ? Testimony.of(local, rank, directory.self()) : remote.testimony();
     }
 
     @Override
-    public Run runOf(int rank, int peer) {
+    public Run runOf(int rank) {
         RemoteLog remote = remote(rank);
-        return remote == null ? Riders.read(local, rank, peer) : remote.runOf(peer);
+        return remote == null ? Riders.read(local, rank, rank) : remote.run();
     }
 
     @Override

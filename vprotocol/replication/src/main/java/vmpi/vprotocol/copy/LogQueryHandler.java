@@ -8,10 +8,12 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import vmpi.vprotocol.log.Arrivals;
+import vmpi.vprotocol.log.Item;
 import vmpi.vprotocol.log.Journal;
 import vmpi.vprotocol.log.Ledger;
 import vmpi.vprotocol.log.Riders;
+import vmpi.vprotocol.log.Run;
+import vmpi.vprotocol.log.Testimony;
 import vmpi.vprotocol.store.DamagedLogException;
 import vmpi.vprotocol.store.Disk;
 import vmpi.vprotocol.store.JournalReader;
@@ -22,14 +24,12 @@ import vmpi.vprotocol.store.RemoteTail;
  * them. An answer is an error message, or an empty text and then its values.
  */
 public final class LogQueryHandler {
-    /** A rank and the asking peer. What the ledger and the journals hold for that peer. */
+    /** A rank, the asking peer, and the number and length of the rank's run as that knows it. What the ledger and the journals hold for that peer, and the run if it has grown. */
     static final int STATE = 0;
     /** A rank, a journal, and two positions. A length, and the first of the bytes between them. */
     static final int BYTES = 1;
-    /** A rank and the asking peer. The count and the digest of the last message that the rank has got from that peer. */
-    static final int LAST_ARRIVAL = 2;
-    /** A rank and a peer. What the rank holds of that peer's choices. */
-    static final int RUN = 3;
+    /** A rank and the asking peer. The rank's {@link Testimony}. */
+    static final int TESTIMONY = 2;
 
     /** The journals that peers read. */
     static final List<Journal> SHARED = List.of(Journal.PAYLOADS, Journal.EVENTS, Journal.HELD);
@@ -47,14 +47,9 @@ public final class LogQueryHandler {
         answer.reset();
         try {
             switch (in.readByte()) {
-                case STATE -> state(in.readInt(), in.readInt());
+                case STATE -> state(in.readInt(), in.readInt(), in.readLong(), in.readInt());
                 case BYTES -> bytes(in.readInt(), in.readByte(), in.readLong(), in.readLong());
-                case LAST_ARRIVAL -> {
-                    Arrivals.Last last = Arrivals.read(disk, in.readInt(), in.readInt());
-                    values.writeLong(last.count());
-                    values.writeInt(last.digest());
-                }
-                case RUN -> Riders.read(disk, in.readInt(), in.readInt()).write(values);
+                case TESTIMONY -> Testimony.of(disk, in.readInt(), in.readInt()).write(values);
                 default -> throw new IOException("an unknown question");
             }
             out.writeUTF("");
@@ -66,14 +61,15 @@ public final class LogQueryHandler {
     }
 
     /** The ledger is read first, so the journals hold all that it counts. The run is read last and sent before them, so it covers all that the asker sees. */
-    private void state(int rank, int asker) throws IOException {
+    private void state(int rank, int asker, long knownRun, int knownLength) throws IOException {
         Ledger ledger = Ledger.peek(disk, rank);
         values.writeBoolean(ledger != null);
         if (ledger != null) {
             ledger.describe(asker, values);
             ByteArrayOutputStream tails = new ByteArrayOutputStream();
             describeJournals(ledger, rank, new DataOutputStream(tails));
-            Riders.read(disk, rank, rank).write(values);
+            Run run = ledger.has(Item.RIDERS) ? Riders.read(disk, rank, rank) : Run.NONE;
+            (run.number() == knownRun && run.bytes().length == knownLength ? Run.NONE : run).write(values);
             tails.writeTo(values);
         }
     }

@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNull;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.agrona.MutableDirectBuffer;
@@ -13,10 +15,10 @@ import org.agrona.concurrent.AtomicBuffer;
 import org.agrona.concurrent.UnsafeBuffer;
 import org.jspecify.annotations.Nullable;
 import vmpi.timer.Timer;
-import vmpi.vprotocol.log.Arrivals;
 import vmpi.vprotocol.log.Journal;
 import vmpi.vprotocol.log.Ledger;
 import vmpi.vprotocol.log.Run;
+import vmpi.vprotocol.log.Testimony;
 import vmpi.vprotocol.store.ArchiveReader;
 import vmpi.vprotocol.store.DamagedLogException;
 import vmpi.vprotocol.store.RemoteTail;
@@ -92,32 +94,21 @@ final class RemoteLog {
         }
     }
 
-    Arrivals.Last lastArrival() {
-        Arrivals.Last[] last = {Arrivals.Last.NONE};
+    Testimony testimony() {
+        List<Testimony> answers = new ArrayList<>();
         ask(
                 out -> {
-                    out.writeByte(LogQueryHandler.LAST_ARRIVAL);
+                    out.writeByte(LogQueryHandler.TESTIMONY);
                     out.writeInt(peer);
                     out.writeInt(self);
                 },
-                in -> last[0] = new Arrivals.Last(in.readLong(), in.readInt()));
-        return last[0];
+                in -> answers.add(Testimony.read(in)));
+        return answers.get(0);
     }
 
-    /** The peer's own run comes with its state, since the host that has shown a message may be gone by the next question. */
-    Run runOf(int owner) {
-        if (owner == peer) {
-            return ownRun;
-        }
-        Run[] run = {Run.NONE};
-        ask(
-                out -> {
-                    out.writeByte(LogQueryHandler.RUN);
-                    out.writeInt(peer);
-                    out.writeInt(owner);
-                },
-                in -> run[0] = Run.read(in));
-        return run[0];
+    /** It comes with the peer's state, since the host that has shown a message may be gone by the next question. */
+    Run run() {
+        return ownRun;
     }
 
     private void ask(LogQueries.Part<DataOutput> question, LogQueries.Part<DataInput> answer) {
@@ -134,6 +125,8 @@ final class RemoteLog {
         out.writeByte(LogQueryHandler.STATE);
         out.writeInt(peer);
         out.writeInt(self);
+        out.writeLong(ownRun.number());
+        out.writeInt(ownRun.bytes().length);
     }
 
     /** Nothing is taken over until all has arrived, so the journals always hold what the ledger counts. */

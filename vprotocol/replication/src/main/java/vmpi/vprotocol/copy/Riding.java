@@ -65,7 +65,7 @@ final class Riding {
         }
         int from = run.length();
         if (hasChosen) {
-            if (!run.endStretch(number, log.ledger())) {
+            if (!run.endStretch(number, log.ledger(), owner)) {
                 return false;
             }
             hasChosen = false;

@@ -11,7 +11,7 @@ import vmpi.vprotocol.store.DiskFullException;
  * file, or output.
  */
 public interface Copies {
-    /** Those of a rank whose host is never replaced. */
+    /** Those of a rank in a job on one host. */
     Copies NONE = new Copies() {};
 
     /** Returns once all that has been logged would survive this host. The caller is inside an MPI call. */

@@ -2,6 +2,7 @@ package vmpi.vprotocol.log;
 
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
+import java.util.Arrays;
 import java.util.zip.CRC32C;
 import org.agrona.DirectBuffer;
 import org.agrona.concurrent.UnsafeBuffer;
@@ -15,7 +16,8 @@ import vmpi.vprotocol.store.JournalWriter;
  *
  * <pre>
  *  0-3   CRC-32C of the rest, combined with the run's number
- *  4-7   how many events follow
+ *  4-5   how many events follow
+ *  6-7   -1, or the one peer that may be shown it, since it may depend on that peer's own run
  *  8-15  the position of the first in the event log
  * 16-23  how many calls the rank has finished
  * 24-27  their digest
@@ -24,6 +26,7 @@ import vmpi.vprotocol.store.JournalWriter;
  */
 public final class RunWriter {
     private static final int COUNT = 4;
+    private static final int ONLY_FOR = 6;
     private static final int POSITION = 8;
     private static final int CALLS = 16;
     private static final int DIGEST = 24;
@@ -42,9 +45,7 @@ public final class RunWriter {
     public static void apply(Run run, RankLog log) {
         UnsafeBuffer buffer = new UnsafeBuffer(run.bytes());
         for (int start = 0, end; start + EVENTS <= buffer.capacity(); start = end) {
-            end = start
-                    + EVENTS
-                    + Short.toUnsignedInt(buffer.getShort(start + COUNT, LITTLE_ENDIAN)) * EventRecord.BYTES;
+            end = endOf(buffer, start);
             if (end > buffer.capacity()) {
                 // Its last part had not come, and so neither had the message.
                 return;
@@ -55,6 +56,18 @@ public final class RunWriter {
             }
             applyStretch(new UnsafeBuffer(buffer, start, end - start), log);
         }
+    }
+
+    /** The start of a run that a peer may hold. No message to that peer depends on more. */
+    public static Run shownTo(int peer, Run run) {
+        UnsafeBuffer buffer = new UnsafeBuffer(run.bytes());
+        for (int start = 0; start + EVENTS <= buffer.capacity(); start = endOf(buffer, start)) {
+            int onlyFor = buffer.getShort(start + ONLY_FOR, LITTLE_ENDIAN);
+            if (onlyFor >= 0 && onlyFor != peer) {
+                return new Run(run.number(), Arrays.copyOf(run.bytes(), start));
+            }
+        }
+        return run;
     }
 
     public byte[] bytes() {
@@ -84,12 +97,13 @@ public final class RunWriter {
     }
 
     /** Ends a stretch where the ledger stands. Returns false if there is no room. */
-    public boolean endStretch(long run, Ledger ledger) {
+    public boolean endStretch(long run, Ledger ledger, int onlyFor) {
         int end = end();
         if (end > bytes.length) {
             return false;
         }
-        buffer.putInt(length + COUNT, events, LITTLE_ENDIAN);
+        buffer.putShort(length + COUNT, (short) events, LITTLE_ENDIAN);
+        buffer.putShort(length + ONLY_FOR, (short) onlyFor, LITTLE_ENDIAN);
         buffer.putLong(length + CALLS, ledger.calls(), LITTLE_ENDIAN);
         buffer.putInt(length + DIGEST, ledger.callDigest(), LITTLE_ENDIAN);
         buffer.putInt(length, checksum(crc, run, bytes, length, end), LITTLE_ENDIAN);
@@ -100,6 +114,10 @@ public final class RunWriter {
 
     private int end() {
         return length + EVENTS + events * EventRecord.BYTES;
+    }
+
+    private static int endOf(DirectBuffer run, int start) {
+        return start + EVENTS + Short.toUnsignedInt(run.getShort(start + COUNT, LITTLE_ENDIAN)) * EventRecord.BYTES;
     }
 
     /** The ledger goes first, since it must account for every event. */
