@@ -36,11 +36,15 @@ final class EagerPieces {
         }
     }
 
-    /** Gives a receive the pieces that have come, and returns whether it has all the {@code wanted} bytes. */
+    /**
+     * Gives a receive the pieces that have come, and returns whether those are all. One that truncates waits for the rest too, since
+     * its rank might otherwise end while the sender still has pieces for it.
+     */
     @DontInline
     boolean handOver(Peer peer, Message message, Request receive, long wanted) {
         receive.wanted = wanted;
-        boolean full = wanted == 0;
+        receive.offer.set(message);
+        boolean full = false;
         ArrayDeque<Fragment> pieces = message.pieces;
         for (Fragment piece; !full && pieces != null && (piece = pieces.poll()) != null; ) {
             full = copy(piece, receive);
@@ -62,11 +66,12 @@ final class EagerPieces {
         }
     }
 
-    /** Returns whether the receive is now full. */
+    /** Returns whether it is the last piece. */
     private static boolean copy(Fragment piece, Request receive) {
         long position = Wire.amount(piece);
-        long count = Math.min(piece.length(), receive.wanted - position);
-        piece.copyTo(receive.data, position, count);
-        return position + count == receive.wanted;
+        if (position < receive.wanted) {
+            piece.copyTo(receive.data, position, Math.min(piece.length(), receive.wanted - position));
+        }
+        return position + piece.length() == receive.offer.length;
     }
 }

@@ -334,7 +334,6 @@ final class Incoming implements Btl.Receiver {
         if (pieces.handOver(peer, message, receive, wanted)) {
             requests.complete(receive);
         } else if (connected) {
-            receive.offer.set(message);
             peer.granted.put(message.number, receive);
         } else {
             observer.fetch(message, receive.data);
