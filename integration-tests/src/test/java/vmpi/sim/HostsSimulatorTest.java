@@ -98,6 +98,20 @@ class HostsSimulatorTest {
         }
     }
 
+    /** If it were live for that send, it could first match a message that depends on it. */
+    @Test
+    void aMovedRankReplaysTheSendsThatOnlyARankWhichWasLostWithItHadGot() {
+        try (Story story = new Story(Plan.plain(3, true, 1 << 30, Set.of()).withHosts(2))) {
+            story.rank(1).send(0, "a");
+            story.rank(0).receive(1).send(2, "b");
+            story.rank(2).receive(0);
+
+            story.destroyHost(0);
+            assertThat(story.told()).containsPattern("rank 1 has recovered: its replay of [1-9]");
+            story.end();
+        }
+    }
+
     /** A ring and a barrier: two neighbours, and at most two peers for each of the barrier's eight rounds. */
     @Test
     void at256RanksEachKeepsConnectionsAndStateOnlyForThePeersThatItTalksTo() {

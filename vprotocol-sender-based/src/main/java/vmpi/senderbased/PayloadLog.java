@@ -78,6 +78,16 @@ final class PayloadLog implements SentMessages {
     }
 
     @Override
+    public boolean mayGetDemand() {
+        return regeneration.hasCompanions();
+    }
+
+    @Override
+    public boolean awaitDemand() {
+        return regeneration.awaitDemand();
+    }
+
+    @Override
     public void makeDurable() {
         writer.makeDurable();
     }

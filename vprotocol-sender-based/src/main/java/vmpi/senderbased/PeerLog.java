@@ -78,6 +78,11 @@ final class PeerLog {
         return opened != null && opened.isRegenerating();
     }
 
+    boolean isCatchingUp() {
+        Ledger opened = ledger();
+        return opened != null && opened.isCatchingUp();
+    }
+
     Testimony testimony() {
         return disk instanceof Witnesses hosts ? hosts.testimonyOf(peer) : Testimony.of(disk, peer, self);
     }

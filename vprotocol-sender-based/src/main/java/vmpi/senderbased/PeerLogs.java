@@ -176,6 +176,7 @@ final class PeerLogs {
                 mayYetCome(sender, number) && mayYetCome(sender.refresh(), number);
                 rounds = Math.min(rounds + 1, Integer.MAX_VALUE - 1)) {
             if (log.ledger().isRegenerating()) {
+                log.ledger().raise(Count.SEEN, sender.peer, number + 1);
                 releaseSenders();
             }
             below.idler().awaitLog(rounds);

@@ -3,10 +3,12 @@ package vmpi.senderbased;
 import java.lang.invoke.VarHandle;
 import java.util.ArrayList;
 import java.util.List;
+import org.agrona.collections.IntArrayList;
 import org.agrona.collections.LongArrayList;
 import vmpi.pml.Header;
 import vmpi.pml.Interposer;
 import vmpi.vprotocol.log.Arrivals;
+import vmpi.vprotocol.log.Ledger;
 import vmpi.vprotocol.log.RankLog;
 import vmpi.vprotocol.log.Run;
 import vmpi.vprotocol.log.RunWriter;
@@ -25,6 +27,10 @@ final class Regeneration {
     private final Divergence divergence;
     private final List<Arrivals.Last> witnessed = new ArrayList<>();
     private final LongArrayList owed = new LongArrayList();
+
+    /** The other ranks that were regenerating when this one began. */
+    private final IntArrayList companions = new IntArrayList();
+
     private boolean active;
 
     /** Nothing is owed to the peers below this. */
@@ -50,6 +56,10 @@ final class Regeneration {
             for (int peer = 0; peer < below.directory().size(); peer++) {
                 Testimony testimony = hear(peerLogs.of(peer));
                 witnessed.add(testimony.last());
+                if (peer != log.rank() && testimony.regenerating()) {
+                    companions.addInt(peer);
+                    peerLogs.of(peer).refresh();
+                }
                 owed.addLong(Math.max(testimony.last().count(), testimony.seen()));
                 own = testimony.held().number() == log.ledger().run() ? own.or(testimony.held()) : own;
             }
@@ -57,11 +67,43 @@ final class Regeneration {
         }
     }
 
+    boolean hasCompanions() {
+        return !companions.isEmpty();
+    }
+
     boolean isOwing() {
         while (creditor < owed.size() && below.host().sent(creditor) >= owed.getLong(creditor)) {
             creditor++;
         }
         return creditor < owed.size();
+    }
+
+    /**
+     * A peer that is regenerating too may find that it needs more of this rank than anyone can tell now. If this rank were live by
+     * then, it could match a message that depends on those sends before it makes them, and no later replay could follow that order.
+     */
+    boolean awaitDemand() {
+        if (!active) {
+            return false;
+        }
+        log.ledger().setCaughtUp();
+        for (int rounds = 0; ; rounds = Math.min(rounds + 1, Integer.MAX_VALUE - 1)) {
+            boolean waits = false;
+            for (int i = 0; i < companions.size(); i++) {
+                PeerLog theirs = peerLogs.of(companions.getInt(i));
+                waits |= theirs.isCatchingUp();
+                long wanted = theirs.isRegenerating() ? theirs.count(Ledger.Count.SEEN) : 0;
+                if (wanted > below.host().sent(theirs.peer)) {
+                    owed.setLong(theirs.peer, wanted);
+                    creditor = theirs.peer;
+                    return true;
+                }
+            }
+            if (!waits) {
+                return false;
+            }
+            below.idler().awaitLog(rounds);
+        }
     }
 
     /** Names a message that is owed. */

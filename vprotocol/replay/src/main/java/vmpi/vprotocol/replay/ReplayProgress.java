@@ -63,7 +63,13 @@ final class ReplayProgress implements ThreadReplay.ReplayStatus {
     void start() {
         replaying = true;
         parts.below().host().holdArrivals(true);
-        goLiveIfCaughtUp();
+        // A resumed job's ranks wait for each other in Init, so one that may get a demand awaits that in its first
+        // call.
+        if (parts.sent().mayGetDemand()) {
+            threads.wakeNext();
+        } else {
+            goLiveIfCaughtUp();
+        }
     }
 
     /** The program is in {@code Finalize}, and makes no more calls. */
@@ -113,7 +119,7 @@ final class ReplayProgress implements ThreadReplay.ReplayStatus {
 
     /** An offline replay runs on to its next call, since what a rank does after its last one is often what matters. */
     void goLiveIfCaughtUp() {
-        if (!offline && isCaughtUp()) {
+        if (!offline && isCaughtUp() && !parts.sent().awaitDemand()) {
             goLive();
         } else {
             threads.wakeNext();

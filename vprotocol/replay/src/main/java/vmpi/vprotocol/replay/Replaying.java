@@ -63,7 +63,7 @@ final class Replaying implements ExecutionMode {
             awaitResumption();
         }
         if (progress.isReplaying() && calls.position() > calls.reached() && events.due() == null) {
-            if (!sent.isOwing()) {
+            if (!sent.isOwing() && !sent.awaitDemand()) {
                 progress.goLive();
             } else if (calls.call().mayMiss()) {
                 throw divergence.found(

@@ -17,6 +17,16 @@ public interface SentMessages {
         return false;
     }
 
+    /** Whether other ranks have lost their payload logs too. */
+    default boolean mayGetDemand() {
+        return false;
+    }
+
+    /** The replay has caught up. Waits for the ranks that were lost with this one, and returns whether it {@link #isOwing} again. */
+    default boolean awaitDemand() {
+        return false;
+    }
+
     /** Comes before a live send of this length. It may wait for receivers to release older messages. */
     void makeRoomFor(long length);
 

@@ -31,7 +31,7 @@ import vmpi.vprotocol.store.Words;
  *   64  how many calls it has finished
  *   72  digest of those calls, if that count is even; at 80 if it is odd
  *   88  the {@linkplain #revision revision} of the rank's logs
- *   96  1 while it is {@linkplain #isRegenerating regenerating} its payload log
+ *   96  1 while it is {@linkplain #isRegenerating regenerating} its payload log; 2 once it has {@linkplain #isCatchingUp caught up} in that
  *  104  for its copy, which has no payload log: the size of that log's blocks, and at 112 how far it has been trimmed
  *  120  the number of its current {@link Run}
  * 1024  64 bytes for each peer, with a word for each {@link Count}
@@ -230,6 +230,15 @@ public final class Ledger {
 
     public void setRegenerating(boolean regenerating) {
         words.set(REGENERATING, regenerating ? 1 : 0);
+    }
+
+    /** Whether it is regenerating, and has yet to repeat all that it is known to have done. It may need more of other ranks for that. */
+    public boolean isCatchingUp() {
+        return words.get(REGENERATING) == 1;
+    }
+
+    public void setCaughtUp() {
+        words.set(REGENERATING, 2);
     }
 
     public void describePayloads(int blockBytes, long trimmedTo) {
