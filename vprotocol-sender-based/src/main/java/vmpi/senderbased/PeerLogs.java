@@ -278,7 +278,8 @@ final class PeerLogs {
         }
         receiver.eventsRead = Math.max(receiver.eventsRead, end);
         // The peer trims the record of a match only after it has counted the message as consumed.
-        long consumed = Math.min(limit, receiver.count(Count.CONSUMED));
+// What has been read of a ledger on another host may be older than that trim.
+long consumed = Math.min(limit, receiver.refresh().count(Count.CONSUMED));
         for (long oldest = host.oldestUnmatched(peer); oldest < consumed; oldest = host.oldestUnmatched(peer)) {
             host.acknowledge(peer, oldest);
         }
