@@ -71,16 +71,14 @@ final class LoggedChannels implements ReceivedMessages {
     @Override
     public boolean onArrival(Header message) {
         return !spansHosts
-                || peerLogs.witness(
-                        message.peer,
-                        (int) (connections.get(message.peer) >>> Integer.SIZE),
-                        message.number,
-                        message.digest);
+                || peerLogs.witness(message.peer, connectedIncarnation(message.peer), message.number, message.digest);
     }
 
     @Override
     public void onRider(int peer, long run, int offset, byte[] bytes, int length) {
-        peerLogs.hold(peer, run, offset, bytes, length);
+        if (directory.incarnation(peer) == connectedIncarnation(peer)) {
+            peerLogs.hold(peer, run, offset, bytes, length);
+        }
     }
 
     @Override
@@ -196,6 +194,10 @@ final class LoggedChannels implements ReceivedMessages {
         for (; watchedBelow < directory.size(); watchedBelow++) {
             watch(watchedBelow);
         }
+    }
+
+    private int connectedIncarnation(int peer) {
+        return (int) (connections.get(peer) >>> Integer.SIZE);
     }
 
     private boolean awaitsLostAcknowledgement(int peer) {

@@ -176,21 +176,10 @@ final class PeerLogs {
                 mayYetCome(sender, number) && mayYetCome(sender.refresh(), number);
                 rounds = Math.min(rounds + 1, Integer.MAX_VALUE - 1)) {
             if (log.ledger().isRegenerating()) {
+                // A sender that was lost with this rank reads that as a demand.
                 log.ledger().raise(Count.SEEN, sender.peer, number + 1);
-                releaseSenders();
             }
             below.idler().awaitLog(rounds);
-        }
-    }
-
-    /** The awaited message may follow on a send that waits for this rank, which answers none in its replay. */
-    private void releaseSenders() {
-        for (int peer = 0; peer < directory.size(); peer++) {
-            long sent = of(peer).count(Count.SENT);
-            if (peer != self && sent > log.ledger().get(Count.READ_FROM_LOG, peer)) {
-                log.ledger().raise(Count.READ_FROM_LOG, peer, sent);
-                host.takeElsewhere(peer, sent);
-            }
         }
     }
 
@@ -278,8 +267,8 @@ final class PeerLogs {
         }
         receiver.eventsRead = Math.max(receiver.eventsRead, end);
         // The peer trims the record of a match only after it has counted the message as consumed.
-// What has been read of a ledger on another host may be older than that trim.
-long consumed = Math.min(limit, receiver.refresh().count(Count.CONSUMED));
+        // What has been read of a ledger on another host may be older than that trim.
+        long consumed = Math.min(limit, receiver.refresh().count(Count.CONSUMED));
         for (long oldest = host.oldestUnmatched(peer); oldest < consumed; oldest = host.oldestUnmatched(peer)) {
             host.acknowledge(peer, oldest);
         }

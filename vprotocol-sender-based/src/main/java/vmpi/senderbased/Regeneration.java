@@ -1,6 +1,5 @@
 package vmpi.senderbased;
 
-import java.lang.invoke.VarHandle;
 import java.util.ArrayList;
 import java.util.List;
 import org.agrona.collections.IntArrayList;
@@ -10,6 +9,7 @@ import vmpi.pml.Interposer;
 import vmpi.vprotocol.log.Arrivals;
 import vmpi.vprotocol.log.Ledger;
 import vmpi.vprotocol.log.RankLog;
+import vmpi.vprotocol.log.Riders;
 import vmpi.vprotocol.log.Run;
 import vmpi.vprotocol.log.RunWriter;
 import vmpi.vprotocol.log.Testimony;
@@ -52,18 +52,16 @@ final class Regeneration {
     void start() {
         if (active && !below.supervisor().isOfflineReplay()) {
             below.supervisor().callRoll();
-            Run own = Run.NONE;
+
             for (int peer = 0; peer < below.directory().size(); peer++) {
                 Testimony testimony = hear(peerLogs.of(peer));
                 witnessed.add(testimony.last());
                 if (peer != log.rank() && testimony.regenerating()) {
                     companions.addInt(peer);
-                    peerLogs.of(peer).refresh();
                 }
                 owed.addLong(Math.max(testimony.last().count(), testimony.seen()));
-                own = testimony.held().number() == log.ledger().run() ? own.or(testimony.held()) : own;
             }
-            takeBack(own);
+            takeBack();
         }
     }
 
@@ -127,24 +125,29 @@ final class Regeneration {
         }
     }
 
-    /** What a peer says may depend on its own choices, so those are held. If it is replaced meanwhile, its replacement may have missed that. */
+    /**
+     * What a peer says may depend on its own choices, and those on this rank's, so both are stored, or neither. If the peer has been
+     * replaced meanwhile, its replacement may have looked here already, and so it is asked again.
+     */
     private Testimony hear(PeerLog witness) {
-        while (true) {
-            int incarnation = witness.incarnation();
-            Testimony testimony = witness.testimony();
-            peerLogs.hold(witness.peer, RunWriter.shownTo(log.rank(), testimony.own()));
-            VarHandle.fullFence();
-            if (witness.incarnation() == incarnation) {
-                return testimony;
-            }
+        int incarnation;
+        Testimony testimony;
+        do {
+            incarnation = witness.incarnation();
+            testimony = witness.testimony();
+        } while (witness.incarnation() != incarnation);
+        if (testimony.held().number() == log.ledger().run()) {
+            peerLogs.hold(log.rank(), testimony.held());
         }
+        peerLogs.hold(witness.peer, RunWriter.shownTo(log.rank(), testimony.own()));
+        return testimony;
     }
 
-    /** Logs again the choices that the copy lacked. They are stored whole first, since their holder may be lost too. */
-    private void takeBack(Run own) {
-        peerLogs.hold(log.rank(), own);
+    /** Logs again the choices that the copy lacked. */
+    private void takeBack() {
+        Run own = Riders.read(log.disk(), log.rank(), log.rank());
         try {
-            if (!log.isStopped()) {
+            if (own.number() == log.ledger().run() && !log.isStopped()) {
                 RunWriter.apply(own, log);
                 log.copies().onOutcome();
             }

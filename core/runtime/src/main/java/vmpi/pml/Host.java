@@ -48,9 +48,6 @@ public interface Host extends Pml {
      */
     boolean foundElsewhere(int peer, long number);
 
-    /** The reverse of that: the peer's messages below {@code number} are to come through {@link HostObserver#onGap}. */
-    void takeElsewhere(int peer, long number);
-
     /** The lowest number among the sends to {@code peer} that wait for their match, or {@code Long.MAX_VALUE}. */
     long oldestUnmatched(int peer);
 

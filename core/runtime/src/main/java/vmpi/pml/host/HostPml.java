@@ -395,11 +395,6 @@ public final class HostPml implements Host {
     }
 
     @Override
-    public void takeElsewhere(int peer, long number) {
-        peers.get(peer).promised = number;
-    }
-
-    @Override
     public void deliver(Header message) {
         incoming.deliver(message);
     }

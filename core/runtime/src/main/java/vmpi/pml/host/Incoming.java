@@ -178,9 +178,8 @@ final class Incoming implements Btl.Receiver {
             return;
         }
         peer.flowing = true;
-        long fromElsewhere = arriving.number < peer.promised ? arriving.number + 1 : arriving.number;
-        if (fromElsewhere > peer.arrived) {
-            observer.onGap(peer.id, fromElsewhere);
+        if (arriving.number > peer.arrived) {
+            observer.onGap(peer.id, arriving.number);
         }
         if (arriving.number == peer.arrived) {
             admit(peer, arriving, payload);

@@ -43,9 +43,6 @@ final class Peer {
     int connection;
     boolean flowing;
 
-    /** The peer may have been told that its messages below this number are not needed from the transport. */
-    long promised;
-
     /** The receives that wait for the payload of an offer or for announced pieces, by the message's number. */
     final Long2ObjectHashMap<Request> granted = new Long2ObjectHashMap<>();
 

@@ -103,6 +103,9 @@ final class RemoteLog {
                     out.writeInt(self);
                 },
                 in -> answers.add(Testimony.read(in)));
+        // An earlier run may be from a host that is gone, and depend on choices that this rank has lost.
+        ownRun = Run.NONE;
+        refresh(true);
         return answers.get(0);
     }
 
