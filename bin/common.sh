@@ -58,7 +58,7 @@ aside() {
 run_tool() {
   build_if_missing
   set_aside
-  exec "$(jdk_tool java)" -XX:+UseSerialGC -XX:TieredStopAtLevel="${top_tier:-1}" -XX:+PerfDisableSharedMem -Xss512k -Xms16m \
+  exec "$(jdk_tool java)" -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:+PerfDisableSharedMem -Xss512k -Xms16m \
     -Dsun.misc.unsafe.memory.access=allow -Djava.io.tmpdir="${TMPDIR:-/tmp}" -cp "$jar" "$@"
 }
 
@@ -101,7 +101,9 @@ run_job() {
   [ "$shared/launcher.jsa" -nt "$jar" ] && set -- -XX:SharedArchiveFile="$shared/launcher.jsa" '-Xlog:cds*=off' "$@"
   [ "$shared/rank.jsa" -nt "$jar" ] && set -- -Dvmpi.rank.classes="$shared/rank.jsa" "$@"
   # Only the optimising compiler uses the processor's AES, which logs need on their way between hosts.
-  top_tier=4
+  # Anything else that it compiled early would only slow the start.
+  set -- -XX:TieredStopAtLevel=4 -XX:CompileThresholdScaling=10 -XX:CompileCommand=quiet \
+    '-XX:CompileCommand=CompileThresholdScaling,com.sun.crypto.provider.*::*,0.005' "$@"
   terminal=false
   [ -t 0 ] && terminal=true && trap '' TTIN
   run_tool -Dvmpi.terminal=$terminal -Dpicocli.disable.closures=true '-Dpicocli.converters.excludes=java.(sql|time).*' "$@"
