@@ -18,7 +18,8 @@ import vmpi.vprotocol.store.DiskFullException;
 
 /**
  * What a rank owes its peers after its payload log has been lost with its host: every message up to the last that any of them
- * has got. Each of those carried a digest of all before it, which shows whether the replay has made the same ones. Its peers hold the choices behind them that its copy lacks.
+ * has got. Each of those carried a digest of all before it, which shows whether the replay has made the same ones. Its peers
+ * hold the choices behind them that its copy lacks.
  */
 final class Regeneration {
     private final Interposer.Below below;
@@ -36,12 +37,15 @@ final class Regeneration {
     /** Nothing is owed to the peers below this. */
     private int creditor;
 
+    private int lastAsker;
+
     Regeneration(Interposer.Below below, RankLog log, PeerLogs peerLogs, Divergence divergence) {
         this.below = below;
         this.log = log;
         this.peerLogs = peerLogs;
         this.divergence = divergence;
         this.active = log.ledger().isRegenerating();
+        this.lastAsker = log.rank();
     }
 
     boolean isActive() {
@@ -52,7 +56,6 @@ final class Regeneration {
     void start() {
         if (active && !below.supervisor().isOfflineReplay()) {
             below.supervisor().callRoll();
-
             for (int peer = 0; peer < below.directory().size(); peer++) {
                 Testimony testimony = hear(peerLogs.of(peer));
                 witnessed.add(testimony.last());
@@ -85,8 +88,10 @@ final class Regeneration {
             return false;
         }
         log.ledger().setCaughtUp();
-        for (int rounds = 0; ; rounds = Math.min(rounds + 1, Integer.MAX_VALUE - 1)) {
+        for (int rounds = 0; !companions.isEmpty(); rounds = Math.min(rounds + 1, Integer.MAX_VALUE - 1)) {
             boolean waits = false;
+            // It is likely to ask again at once, and what is known of another host lags.
+            peerLogs.of(lastAsker).refresh();
             for (int i = 0; i < companions.size(); i++) {
                 PeerLog theirs = peerLogs.of(companions.getInt(i));
                 waits |= theirs.isCatchingUp();
@@ -94,14 +99,16 @@ final class Regeneration {
                 if (wanted > below.host().sent(theirs.peer)) {
                     owed.setLong(theirs.peer, wanted);
                     creditor = theirs.peer;
+                    lastAsker = theirs.peer;
                     return true;
                 }
             }
             if (!waits) {
-                return false;
+                break;
             }
             below.idler().awaitLog(rounds);
         }
+        return false;
     }
 
     /** Names a message that is owed. */
