@@ -144,8 +144,10 @@ class UndoIT {
         Files.createDirectory(disk);
 
         Job failed = jobs.with("UNLICENSED", "1").run(2, gathered, Bookkeeper.class);
-        assertThat(failed.endsWith(1).err()).contains("no licence");
-        assertThat(jobs.folder().resolve("kept/rank-1/checkpoint-3")).exists();
+        assertThat(failed.endsWith(1).err())
+                .contains("no licence", "would destroy them")
+                .doesNotContain("put back");
+        assertThat(jobs.folder().resolve("kept/saved")).isDirectoryRecursivelyContaining("glob:**/checkpoints-only");
 
         jobs.open(Hold.MIDDLE);
         assertThat(jobs.with("UNLICENSED", "0")
@@ -154,6 +156,28 @@ class UndoIT {
                         .err())
                 .doesNotContain("from the top");
         assertUnharmed("kept");
+    }
+
+    @Test
+    @Tag("long")
+    void aGatheredJobStartsFromTheTopOnlyOnceTheUserHasRemovedItsSet() throws IOException {
+        String gathered = "-Dmpi.vprotocol=sender-based --gather kept -Dmpi.checkpoint.interval=300ms";
+        Path disk = jobs.folder().resolve("disk");
+        jobs.with("TMPDIR", Files.createDirectory(disk).toString());
+        Job first = jobs.run(2, gathered, Bookkeeper.class).awaitOut("in the middle");
+        killAll(first.awaitThat("a set", () -> Files.exists(jobs.folder().resolve("kept/rank-1/checkpoint-3"))));
+        FileRemoval.delete(disk);
+        Files.createDirectory(disk);
+        String told = jobs.with("UNLICENSED", "1")
+                .run(2, gathered, Bookkeeper.class)
+                .endsWith(1)
+                .err();
+
+        FileRemoval.delete(
+                jobs.folder().resolve(told.replaceAll("(?s).*To allow that, remove (\\S*/saved/\\d+).*", "$1")));
+        assertThat(jobs.run(2, gathered, Bookkeeper.class).endsWith(1).err())
+                .contains("from the top")
+                .doesNotContain("would destroy");
     }
 
     @Test

@@ -16,6 +16,6 @@ public interface Reserve {
     /** Replaces the logs in the job's folder with the newest that pass the check, or else with the undo logs alone. */
     void load(Check usable) throws IOException;
 
-    /** The job is about to go back to these checkpoints, or with none to the top. Later ones become worthless. */
+    /** The job is about to go back to these checkpoints, or with none to the top. Later ones become worthless. It may refuse. */
     void beforeRestart(List<Long> checkpoints) throws IOException;
 }

@@ -21,6 +21,7 @@ import vmpi.control.Notice;
 import vmpi.control.Report;
 import vmpi.job.GatherFolder;
 import vmpi.job.JobFolder;
+import vmpi.job.SavedSets;
 import vmpi.mca.Settings;
 import vmpi.memory.FileRemoval;
 import vmpi.vprotocol.file.FileDisk;
@@ -143,9 +144,21 @@ public final class Gathering implements Reserve, AutoCloseable {
         } while (!usable.holds() && candidates.hasNext());
     }
 
+    /** A restart from the top would undo the files that a set goes with, and only the hosts' disks could take that back. */
     @Override
     public void beforeRestart(List<Long> checkpoints) throws IOException {
         writer.stop();
+        for (Path set : folder.sets().all()) {
+            if (checkpoints.isEmpty() && SavedSets.hasOnlyCheckpoints(set)) {
+                throw new IOException(
+                        "it cannot go on from its gathered checkpoints, and a start from the top would destroy them. "
+                                + "To allow that, remove " + set);
+            }
+        }
+        removeSetsAfter(checkpoints);
+    }
+
+    private void removeSetsAfter(List<Long> checkpoints) throws IOException {
         folder.sets()
                 .remove(folder.sets().all().stream()
                         .filter(set -> checkpoints.isEmpty()
@@ -156,7 +169,8 @@ public final class Gathering implements Reserve, AutoCloseable {
 
     /** The logs from before a restart have been put back, with which no later checkpoint goes. */
     public void onPutBack() throws IOException {
-        beforeRestart(List.of());
+        writer.stop();
+        removeSetsAfter(List.of());
         putBack = true;
     }
 
