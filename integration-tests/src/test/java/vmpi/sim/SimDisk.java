@@ -93,10 +93,15 @@ final class SimDisk implements Disk {
 
             @Override
             public void commit() {
-                steps.accept(Step.COMMIT_BLOB);
-                Storage.Item item = new Storage.Item(written.toByteArray());
+                commitUnforced();
+                Storage.Item item = items(rank).get(name);
                 item.durable = item.bytes;
-                items(rank).put(name, item);
+            }
+
+            @Override
+            public void commitUnforced() {
+                steps.accept(Step.COMMIT_BLOB);
+                items(rank).put(name, new Storage.Item(written.toByteArray()));
             }
 
             @Override
@@ -131,6 +136,15 @@ final class SimDisk implements Disk {
             @Override
             public void close() {}
         };
+    }
+
+    @Override
+    public void forceBlob(int rank, String name) {
+        steps.accept(Step.FORCE);
+        Storage.Item item = items(rank).get(name);
+        if (item != null) {
+            item.durable = item.bytes;
+        }
     }
 
     @Override

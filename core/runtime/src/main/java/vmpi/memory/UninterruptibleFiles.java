@@ -11,6 +11,7 @@ import java.nio.file.OpenOption;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import vmpi.jit.DontInline;
 
 /** Opens files for use on the program's threads, where an ordinary channel would close itself at an interrupt. */
 public final class UninterruptibleFiles {
@@ -37,6 +38,7 @@ public final class UninterruptibleFiles {
     }
 
     /** Writes all that remains of {@code bytes}. */
+    @DontInline
     public static void write(FileChannel channel, ByteBuffer bytes, long position) throws IOException {
         for (long at = position; bytes.hasRemaining(); ) {
             at += channel.write(bytes, at);
@@ -44,6 +46,7 @@ public final class UninterruptibleFiles {
     }
 
     /** Fills what remains of {@code bytes}, and throws {@link EOFException} if the file is too short for that. */
+    @DontInline
     public static void read(FileChannel channel, ByteBuffer bytes, long position) throws IOException {
         for (long at = position; bytes.hasRemaining(); ) {
             int count = channel.read(bytes, at);

@@ -37,7 +37,9 @@ public final class JavaLine {
 
     /** Options that change neither the module graph nor the layout of objects; a heap past 31 GiB would. */
     private static final Pattern PLAIN_OPTION = Pattern.compile(
-            "-D.*|-cp|-classpath|--class-path|-jar|-ea.*|-Xss.*|-Xm[snx](\\d{1,4}[mM]|[12]?\\d[gG])|-XX:\\+Use(Serial|Parallel|G1)GC");
+            "-D.*|-cp|-classpath|--class-path|-jar|-ea.*|-Xss.*|-Xm[snx](\\d{1,4}[mM]|[12]?\\d[gG])|-XX:\\+Use(Serial|Parallel|G1)GC"
+                    + "|-server|-verbose.*|-Xlog:.*|-XX:(TieredStopAtLevel|MaxDirectMemorySize|ActiveProcessorCount|\\w+GCThreads)=.*"
+                    + "|-XX:[+-](UnlockDiagnosticVMOptions|\\w+OnOutOfMemoryError|AlwaysPreTouch|UseNUMA|UseTransparentHugePages)");
 
     private JavaLine() {}
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.lang.instrument.Instrumentation;
 import java.lang.reflect.Proxy;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
@@ -52,6 +53,11 @@ final class Imager {
     private final Stacks stacks;
 
     private boolean tried;
+
+    /** The classes that the last save found, and those of them that the next must look at again. */
+    private Class<?>[] lastLoaded = {};
+
+    private List<Class<?>> unsettled = List.of();
 
     /** Why no image of this process can be trusted, once that has been tried. */
     private Optional<String> verdict = Optional.empty();
@@ -146,17 +152,25 @@ final class Imager {
 
     /** Learns the constants of the classes that have been initialised, and returns those whose statics are saved. */
     private List<Class<?>> sortClasses() {
+        Class<?>[] loaded = instrumentation.getAllLoadedClasses();
+        List<Class<?>> candidates = Arrays.equals(loaded, lastLoaded) ? unsettled : Arrays.asList(loaded);
+        List<Class<?>> left = new ArrayList<>();
         List<Class<?>> withStatics = new ArrayList<>();
-        for (Class<?> type : instrumentation.getAllLoadedClasses()) {
-            if (type.isArray() || type.isHidden() || !Jvm.isInitialized(type) || Proxy.isProxyClass(type)) {
+        for (Class<?> type : candidates) {
+            if (type.isArray() || type.isHidden() || Proxy.isProxyClass(type)) {
                 continue;
             }
-            if (ClassPolicy.hasSavedStatics(type)) {
+            if (!Jvm.isInitialized(type)) {
+                left.add(type);
+            } else if (ClassPolicy.hasSavedStatics(type)) {
+                left.add(type);
                 withStatics.add(type);
             } else if (!constants.knows(type)) {
                 constants.learn(type, ClassPolicy.hasConstants(type));
             }
         }
+        lastLoaded = loaded;
+        unsettled = left;
         return withStatics;
     }
 

@@ -32,6 +32,8 @@ final class Imaging implements Images.Keeper {
     private static final long SHORTEST_RETRY_NS = TimeUnit.MILLISECONDS.toNanos(20);
     private static final long LONGEST_CATCHING_UP_NS = TimeUnit.MINUTES.toNanos(1);
 
+    private static final String NO_ROOM = "the disk has no room for it";
+
     private final EngineParts parts;
     private final ReplayProgress progress;
     private final ThreadOrder threads;
@@ -56,6 +58,11 @@ final class Imaging implements Images.Keeper {
     private volatile boolean hasSavePoints;
     private int quickTries;
 
+    /** When the next save was last scheduled, and how much had been logged by then. */
+    private long scheduledNs;
+
+    private long scheduledBytes;
+
     /** When a save that has been postponed is tried next. */
     private long retryNs;
 
@@ -79,7 +86,8 @@ final class Imaging implements Images.Keeper {
         this.intervalIsSet = parts.below().settings().has(LogLimits.CHECKPOINT_INTERVAL);
         this.startedNs = timer.nowNs();
         this.postponement = new Postponement(log, supervisor, timer);
-        this.growth = new SaveGrowth(log.quota().limitBytes());
+        this.growth = new SaveGrowth(
+                log.quota().limitBytes(), parts.below().directory().size());
         images.start(this);
     }
 
@@ -194,6 +202,7 @@ final class Imaging implements Images.Keeper {
             saved = retained.isAskedToRelease() ? save(0) : saved;
             postponement.end();
             rounds.finish(parts.below().host().isSendingSynchronously() ? 0 : saved);
+            retained.afterRound();
             // The round lasts until its slowest rank has saved, so all come to the same interval.
             schedule(timer.nowNs() - gatheredNs, retained.wasLight());
             sleep();
@@ -211,6 +220,7 @@ final class Imaging implements Images.Keeper {
         Obstacle.require(
                 !mayWait || !parts.below().host().isSendingSynchronously(), "a synchronous send waits for its receive");
         images.check();
+        Obstacle.require(retained.prepareForRound(), NO_ROOM);
     }
 
     private long save(long agreed) {
@@ -226,7 +236,7 @@ final class Imaging implements Images.Keeper {
         } catch (DiskFullException e) {
             retained.onNoRoom(e);
         }
-        Obstacle.require(saved[0] > 0, "the disk has no room for it");
+        Obstacle.require(saved[0] > 0, NO_ROOM);
         return saved[0];
     }
 
@@ -254,8 +264,12 @@ final class Imaging implements Images.Keeper {
     private void schedule(long costNs, boolean savesAreLight) {
         quickTries = 0;
         grown = false;
-        dueNs = timer.nowNs() + (intervalIsSet ? intervalNs : Math.max(intervalNs, COST_FACTOR * costNs));
-        log.quota().afterWriting(growth.next(costNs, savesAreLight), () -> {
+        long nowNs = timer.nowNs();
+        dueNs = nowNs + (intervalIsSet ? intervalNs : Math.max(intervalNs, COST_FACTOR * costNs));
+        double bytesPerNs = (log.writtenBytes() - scheduledBytes) / (double) Math.max(1, nowNs - costNs - scheduledNs);
+        scheduledNs = nowNs;
+        scheduledBytes = log.writtenBytes();
+        log.quota().afterWriting(growth.next(costNs, savesAreLight, bytesPerNs), () -> {
             grown = true;
             images.wakeAfter(0);
             if (!hasSavePoints

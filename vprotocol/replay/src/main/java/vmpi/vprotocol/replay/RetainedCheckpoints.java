@@ -54,6 +54,7 @@ final class RetainedCheckpoints {
     private final Supervisor supervisor;
     private final CaptureState capture;
     private final CheckpointStore store;
+    private final UnforcedImages unforced;
     private final boolean isNamed;
 
     private volatile @Nullable Snapshot newest;
@@ -75,6 +76,7 @@ final class RetainedCheckpoints {
         this.store = new CheckpointStore(log.disk(), log.rank(), log.limits());
         this.isNamed = !parts.below().settings().get(LogLimits.FOLDER).isEmpty();
         Snapshot start = parts.state().start();
+        this.unforced = new UnforcedImages(log, parts.below().directory(), start != null && start.isImage());
         if (start != null) {
             newest = start;
             newestBytes = store.size(start.sequence());
@@ -129,6 +131,17 @@ final class RetainedCheckpoints {
         return false;
     }
 
+    /** Comes before the rank stops for a round. Returns false if it cannot take part, since its last image cannot be written. */
+    boolean prepareForRound() {
+        try {
+            unforced.beforeRound();
+            return true;
+        } catch (DiskFullException e) {
+            onNoRoom(e);
+            return false;
+        }
+    }
+
     /** Returns the checkpoint's number, or 0 if there is no room for it. If the writer throws, there is none either. */
     long save(Save save) {
         boolean crowded =
@@ -164,6 +177,12 @@ final class RetainedCheckpoints {
         }
         parts.sent().trim();
         return snapshot.sequence();
+    }
+
+    /** Comes after a round, in which the receivers have released messages too. */
+    void afterRound() {
+        parts.sent().trim();
+        log.disk().startForcingBlobs();
     }
 
     /** Whether the last save has had to force only the messages that were in flight, so that saving often is cheap. */
@@ -215,6 +234,7 @@ final class RetainedCheckpoints {
         SetUp setUp = save.setUp();
         Snapshot previous = newest;
         try {
+            unforced.beforeSave(supervisor.saveRounds().coversAllSeen());
             threads.onSave();
             if (previous == null) {
                 parts.received().copySetUp(setUp.host());
@@ -245,7 +265,11 @@ final class RetainedCheckpoints {
             }
             log.writer(Journal.EVENTS).makeDurable();
             log.disk().force(log.rank());
-            store.write(snapshot, save.writer());
+            if (wasLight && save.isImage() && unforced.addOwn()) {
+                store.writeUnforced(snapshot, save.writer());
+            } else {
+                store.write(snapshot, save.writer());
+            }
             lastSaveFailed = false;
             return snapshot;
         } catch (DiskFullException e) {

@@ -3,25 +3,39 @@ package vmpi.vprotocol.replay;
 /**
  * By how much a rank's logs may grow before it saves an image. A save lets their pages be used again. A log that grows
  * instead needs new pages, and soon has the system write them to disk, and either costs a nanosecond or more for each byte.
- * So while saves force little to disk, they come as often as they can at half that cost.
+ * So while saves force little to disk, they come as often as they can at half that cost. If they still take more than a fiftieth of
+ * the time, they come less often: by as much as the time spent on them would have paid for in new pages, and as long as the
+ * host can be expected to keep that much of the logs in memory.
  */
 final class SaveGrowth {
     private static final int QUOTA_SHARE = 8;
     private static final long LEAST_BYTES = 192 << 20;
     private static final int BYTES_PER_NS = 2;
+    private static final int TIME_SHARE = 50;
+    private static final int NS_PER_NEW_BYTE = 3;
+
+    /** For all ranks together. Their logs hold twice as much. */
+    private static final long CACHED_BYTES = 1 << 30;
 
     private final long mostBytes;
+    private final long cachedBytes;
     private long lastCostNs;
+    private long spentNs;
 
-    SaveGrowth(long quotaBytes) {
+    SaveGrowth(long quotaBytes, int ranks) {
         this.mostBytes = quotaBytes / QUOTA_SHARE;
+        this.cachedBytes = CACHED_BYTES / ranks;
     }
 
-    /** Comes after each save, and with a cost of 0 before the first. */
-    long next(long costNs, boolean savesAreLight) {
+    /** Comes after each save, and with a cost of 0 before the first. {@code bytesPerNs} is how fast the logs have grown. */
+    long next(long costNs, boolean savesAreLight, double bytesPerNs) {
         // The first save, and one now and then, takes far longer than the rest.
         long usualNs = Math.min(costNs, lastCostNs);
         lastCostNs = costNs;
-        return savesAreLight ? Math.min(mostBytes, Math.max(LEAST_BYTES, BYTES_PER_NS * usualNs)) : mostBytes;
+        spentNs += usualNs;
+        long withinShare =
+                Math.min(Math.min(cachedBytes, spentNs / NS_PER_NEW_BYTE), (long) (TIME_SHARE * usualNs * bytesPerNs));
+        long light = Math.max(Math.max(LEAST_BYTES, withinShare), BYTES_PER_NS * usualNs);
+        return savesAreLight ? Math.min(mostBytes, light) : mostBytes;
     }
 }

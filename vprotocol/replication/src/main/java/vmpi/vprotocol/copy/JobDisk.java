@@ -112,6 +112,16 @@ public final class JobDisk implements Disk, Witnesses {
     }
 
     @Override
+    public void startForcingBlobs() {
+        local.startForcingBlobs();
+    }
+
+    @Override
+    public void forceBlob(int rank, String name) {
+        local.forceBlob(rank, name);
+    }
+
+    @Override
     public void force(int rank) {
         local.force(rank);
     }

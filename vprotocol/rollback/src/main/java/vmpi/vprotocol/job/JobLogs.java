@@ -207,6 +207,7 @@ public final class JobLogs implements Logs {
             disk.delete(rank, Ledger.NAME);
             Stream.of(Item.ARRIVALS, Item.RIDERS, Item.CLOCK_RUNS, Item.CLOCK_SLOTS, Item.FILE_SLOTS)
                     .forEach(item -> disk.delete(rank, item.fileName()));
+            disk.forceBlob(rank, CheckpointStore.name(snapshot.sequence()));
             store.deleteIf(sequence -> sequence != snapshot.sequence());
             List<Journal> journals = Arrays.stream(Journal.values())
                     .filter(journal -> journal.exists(disk, rank))

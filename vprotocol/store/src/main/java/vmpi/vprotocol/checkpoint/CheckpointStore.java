@@ -69,11 +69,25 @@ public final class CheckpointStore {
 
     /** Returns once the checkpoint is on disk. If this throws, it does not exist. */
     public void write(Snapshot snapshot, Consumer<Checkpointer.Sink> writer) {
+        write(snapshot, writer, Blob.Writer::commit);
+    }
+
+    /** Does not wait for the disk, so a power cut may damage the checkpoint until {@link #forceAll} has returned. */
+    public void writeUnforced(Snapshot snapshot, Consumer<Checkpointer.Sink> writer) {
+        write(snapshot, writer, Blob.Writer::commitUnforced);
+    }
+
+    public void forceAll() {
+        sequences().forEach(sequence -> disk.forceBlob(rank, name(sequence)));
+    }
+
+    private void write(Snapshot snapshot, Consumer<Checkpointer.Sink> writer, Consumer<Blob.Writer> commit) {
         try (Blob.Writer blob = disk.create(rank, name(snapshot.sequence()))) {
             frames().write(blob, out -> {
                 snapshot.write(out);
                 writer.accept(out);
             });
+            commit.accept(blob);
         }
     }
 

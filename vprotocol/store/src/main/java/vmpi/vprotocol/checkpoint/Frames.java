@@ -36,7 +36,7 @@ final class Frames {
         frame = allocate(Math.min(frameBytes, LONGEST_FRAME));
     }
 
-    /** Writes and commits a blob. */
+    /** Writes all of a blob, and does not commit it. */
     void write(Blob.Writer blob, Consumer<Checkpointer.Sink> writer) {
         Output out = new Output(blob);
         writer.accept(out);
@@ -44,7 +44,6 @@ final class Frames {
             out.flush();
         }
         out.flush();
-        blob.commit();
     }
 
     Input read(Blob.Reader blob) {

@@ -9,7 +9,6 @@ import java.nio.file.Files;
 import java.nio.file.OpenOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.util.concurrent.CompletableFuture;
 import org.agrona.CloseHelper;
 import org.jspecify.annotations.Nullable;
 import vmpi.memory.FileRemoval;
@@ -26,14 +25,20 @@ final class BlobFile implements Blob.Writer, Blob.Reader {
     private @Nullable Path finalPath;
     private long length;
     private long lengthWrittenBehind;
-    private CompletableFuture<@Nullable IOException> behind = CompletableFuture.completedFuture(null);
+    private final WriteBehind behind = new WriteBehind();
+
+    /** Takes over the channel of a blob that is committed unforced. */
+    private @Nullable WriteBehind later;
+
+    private boolean handedOver;
 
     BlobFile(Path path, OpenOption... options) throws IOException {
         this.path = path;
         this.channel = UninterruptibleFiles.open(path, options);
     }
 
-    BlobFile becoming(Path finalPath) {
+    BlobFile becoming(Path finalPath, WriteBehind later) {
+        this.later = later;
         this.finalPath = finalPath;
         return this;
     }
@@ -44,47 +49,43 @@ final class BlobFile implements Blob.Writer, Blob.Reader {
             long position = length;
             length += bytes.remaining();
             UninterruptibleFiles.write(channel, bytes, position);
-            if (length - lengthWrittenBehind >= WRITE_BEHIND_BYTES && behind.isDone()) {
-                awaitBehind();
+            if (length - lengthWrittenBehind >= WRITE_BEHIND_BYTES && behind.isIdle()) {
+                behind.await();
                 lengthWrittenBehind = length;
-                behind = CompletableFuture.supplyAsync(this::forceSoFar, BlobFile::start);
+                behind.add(() -> channel.force(false));
+                behind.start();
             }
         } catch (IOException e) {
             throw Failures.ofWriting(path, e);
         }
     }
 
-    private static void start(Runnable work) {
-        new Thread(null, work, "vmpi-write-behind", 0, false).start();
-    }
-
-    private @Nullable IOException forceSoFar() {
-        try {
-            channel.force(false);
-            return null;
-        } catch (IOException e) {
-            return e;
-        }
-    }
-
-    /** The system reports a failed write to one force only, so none may be overlooked. */
-    private void awaitBehind() throws IOException {
-        IOException failure = behind.join();
-        if (failure != null) {
-            throw failure;
-        }
-    }
-
     @Override
     public void commit() {
         try {
-            awaitBehind();
+            behind.await();
             channel.force(true);
             Files.move(path, requireNonNull(finalPath), StandardCopyOption.ATOMIC_MOVE);
             UninterruptibleFiles.force(path.resolveSibling("."));
         } catch (IOException e) {
             throw Failures.ofWriting(path, e);
         }
+    }
+
+    @Override
+    public void commitUnforced() {
+        try {
+            Files.move(path, requireNonNull(finalPath), StandardCopyOption.ATOMIC_MOVE);
+        } catch (IOException e) {
+            throw Failures.ofWriting(path, e);
+        }
+        handedOver = true;
+        requireNonNull(later).add(() -> {
+            try (channel) {
+                behind.await();
+                channel.force(true);
+            }
+        });
     }
 
     @Override
@@ -107,6 +108,9 @@ final class BlobFile implements Blob.Writer, Blob.Reader {
 
     @Override
     public void close() {
+        if (handedOver) {
+            return;
+        }
         CloseHelper.quietClose(channel);
         if (finalPath != null) {
             FileRemoval.deleteQuietly(path);

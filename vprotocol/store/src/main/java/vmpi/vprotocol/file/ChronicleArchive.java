@@ -10,6 +10,7 @@ import java.util.List;
 import org.agrona.DirectBuffer;
 import org.agrona.MutableDirectBuffer;
 import org.jspecify.annotations.Nullable;
+import vmpi.jit.DontInline;
 import vmpi.memory.UninterruptibleFiles;
 import vmpi.vprotocol.store.Archive;
 import vmpi.vprotocol.store.DamagedLogException;
@@ -64,6 +65,7 @@ final class ChronicleArchive implements Archive {
     }
 
     @Override
+    @DontInline
     public int read(int segments, long position, MutableDirectBuffer into, int maxLength) {
         if (segments != listedAtCount) {
             listed = Segment.list(folder);

@@ -41,6 +41,7 @@ public final class FileDisk implements Disk {
     private final Map<Path, MappedByteBuffer> readable = new HashMap<>();
     private final Map<Path, Integer> forcedBytes = new HashMap<>();
     private final List<ChronicleArchive> archives = new ArrayList<>();
+    private final WriteBehind behind = new WriteBehind();
 
     public FileDisk(Path folder) {
         this(folder, Staging.NEVER);
@@ -102,7 +103,7 @@ public final class FileDisk implements Disk {
             BlobFile blob = new BlobFile(unfinished, CREATE, TRUNCATE_EXISTING, WRITE);
             // An image holds all of the program's memory, and stays private even if it is copied out of the folder.
             Files.setPosixFilePermissions(unfinished, PosixFilePermissions.fromString("rw-------"));
-            return blob.becoming(unfinished.resolveSibling(name));
+            return blob.becoming(unfinished.resolveSibling(name), behind);
         } catch (IOException e) {
             throw Failures.ofWriting(rankFolder(rank), e);
         }
@@ -119,6 +120,25 @@ public final class FileDisk implements Disk {
     }
 
     @Override
+    public void startForcingBlobs() {
+        behind.start();
+    }
+
+    @Override
+    public void forceBlob(int rank, String name) {
+        Path path = rankFolder(rank).resolve(name);
+        try {
+            behind.await();
+            UninterruptibleFiles.force(path);
+            UninterruptibleFiles.force(rankFolder(rank));
+        } catch (NoSuchFileException e) {
+            // Its rank has a newer one.
+        } catch (IOException e) {
+            throw Failures.ofWriting(path, e);
+        }
+    }
+
+    @Override
     public List<String> list(int rank) {
         return names(rankFolder(rank)).stream()
                 .filter(name -> !name.endsWith(UNFINISHED))
@@ -127,7 +147,20 @@ public final class FileDisk implements Disk {
 
     @Override
     public void delete(int rank, String name) {
-        FileRemoval.deleteQuietly(rankFolder(rank).resolve(name));
+        Path path = rankFolder(rank).resolve(name);
+        if (behind.isWaiting()) {
+            freeBehind(path);
+        }
+        FileRemoval.deleteQuietly(path);
+    }
+
+    /** Freeing a file's room waits for the disk, which is busy. That happens when the file is closed, so it is kept open. */
+    private void freeBehind(Path path) {
+        try {
+            behind.add(UninterruptibleFiles.open(path)::close);
+        } catch (IOException e) {
+            // It is freed at once.
+        }
     }
 
     @Override
@@ -148,6 +181,7 @@ public final class FileDisk implements Disk {
 
     @Override
     public synchronized void close() {
+        behind.start();
         archives.forEach(ChronicleArchive::close);
         writable.values().forEach(BufferUtil::free);
         readable.values().forEach(BufferUtil::free);

@@ -12,6 +12,9 @@ public interface Blob {
         /** Forces the item to disk, and then gives it its name, in place of any other with that name. */
         void commit();
 
+        /** Gives the item its name at once. Until {@link Disk#forceBlob} has returned, a power cut may damage it. */
+        void commitUnforced();
+
         /** Drops the item unless it has been committed. */
         @Override
         void close();

@@ -42,6 +42,16 @@ public interface Disk extends AutoCloseable {
     /** Opens a blob; a missing one is a {@link DamagedLogException}. */
     Blob.Reader open(int rank, String name);
 
+    /**
+     * Returns once a blob would survive a power cut, whichever process has committed it. One that has gone is passed over.
+     *
+     * @throws DiskFullException if it cannot be written
+     */
+    void forceBlob(int rank, String name);
+
+    /** Sets the disk to work on the blobs that are not forced. Any other force would wait behind them, so it comes after those. */
+    default void startForcingBlobs() {}
+
     /** The names of a rank's items, in no order. */
     List<String> list(int rank);
 

@@ -371,6 +371,7 @@ public final class JournalWriter {
         words.set(Tail.SEGMENTS, segment + 1);
     }
 
+    @DontInline
     private void appendDocument(int from, long start, long stop, boolean beginsInside, boolean endsInside) {
         unarchived.wrap(tail, ring.offset(from) + (int) (start - ring.start(from)), (int) (stop - start));
         archive.append(header.set(format, start, beginsInside, endsInside), unarchived);

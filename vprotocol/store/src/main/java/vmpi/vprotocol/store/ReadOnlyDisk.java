@@ -72,6 +72,11 @@ public final class ReadOnlyDisk implements Disk {
     }
 
     @Override
+    public void forceBlob(int rank, String name) {
+        throw refusal();
+    }
+
+    @Override
     public void force(int rank) {
         throw refusal();
     }

@@ -5,6 +5,7 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import java.lang.invoke.VarHandle;
 import org.agrona.MutableDirectBuffer;
 import org.agrona.concurrent.AtomicBuffer;
+import vmpi.jit.DontInline;
 import vmpi.memory.Region;
 
 /**
@@ -139,6 +140,7 @@ final class TailRing {
     }
 
     /** Empties the next block, and makes it the current one. All that it held must have been archived. */
+    @DontInline
     int advance(long position, boolean insideEntry) {
         int next = after(current());
         words.set(word(next, ARCHIVED), 0);
@@ -241,6 +243,7 @@ final class TailRing {
     }
 
     /** Checks the entries of a block from its start up to {@code end}, and returns the unsigned sum of their checksums. */
+    @DontInline
     long sumOf(int block, long start, long end) {
         if (end < start || end - start > blockBytes) {
             return INVALID;

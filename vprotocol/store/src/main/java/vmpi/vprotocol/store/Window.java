@@ -1,6 +1,7 @@
 package vmpi.vprotocol.store;
 
 import org.agrona.concurrent.UnsafeBuffer;
+import vmpi.jit.DontInline;
 
 /** A reader's private copy of a range of a journal's committed bytes, taken from the archive or the tail. */
 final class Window {
@@ -40,20 +41,7 @@ final class Window {
     /** Makes {@code count} bytes from {@code position} on present, and returns their offset in {@link #bytes}. */
     int cover(long position, int count) {
         if (position < start || position + count > start + length) {
-            int kept = position < start ? 0 : (int) Math.max(0, start + length - position);
-            System.arraycopy(bytes.byteArray(), length - kept, bytes.byteArray(), 0, kept);
-            length = kept;
-            start = position;
-            loads++;
-            // Another host's answer, or a document of format 1, may end inside a record.
-            while (length < count) {
-                rest.wrap(bytes, length, (int) Math.min(bytes.capacity(), count + aheadBytes) - length);
-                int filled = fill(position + length);
-                if (filled == 0) {
-                    throw new DamagedLogException(owner + " ends inside the record at byte " + position);
-                }
-                length += filled;
-            }
+            load(position, count);
         }
         return (int) (position - start);
     }
@@ -66,6 +54,24 @@ final class Window {
     /** How many bytes from {@code position} on are present, once it has been covered. */
     int present(long position) {
         return (int) (start + length - position);
+    }
+
+    @DontInline
+    private void load(long position, int count) {
+        int kept = position < start ? 0 : (int) Math.max(0, start + length - position);
+        System.arraycopy(bytes.byteArray(), length - kept, bytes.byteArray(), 0, kept);
+        length = kept;
+        start = position;
+        loads++;
+        // Another host's answer, or a document of format 1, may end inside a record.
+        while (length < count) {
+            rest.wrap(bytes, length, (int) Math.min(bytes.capacity(), count + aheadBytes) - length);
+            int filled = fill(position + length);
+            if (filled == 0) {
+                throw new DamagedLogException(owner + " ends inside the record at byte " + position);
+            }
+            length += filled;
+        }
     }
 
     private int fill(long position) {

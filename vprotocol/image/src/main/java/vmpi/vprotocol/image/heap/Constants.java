@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Set;
 import org.agrona.UnsafeApi;
 import org.jspecify.annotations.Nullable;
+import vmpi.jit.DontInline;
 import vmpi.vprotocol.capture.hooks.Identities;
 import vmpi.vprotocol.image.jvm.Jvm;
 import vmpi.vprotocol.image.jvm.Mismatch;
@@ -52,6 +53,7 @@ public final class Constants {
     }
 
     /** Null for any other object. One without an identity hash is never a constant, and is given one if it is asked for. */
+    @DontInline
     public @Nullable String nameOf(Object object) {
         return names.get(object);
     }

@@ -8,6 +8,7 @@ import java.util.Iterator;
 import java.util.List;
 import org.agrona.UnsafeApi;
 import org.jspecify.annotations.Nullable;
+import vmpi.jit.DontInline;
 import vmpi.memory.Region;
 import vmpi.vprotocol.image.jvm.Obstacle;
 
@@ -117,6 +118,7 @@ final class HeapWriter {
 
     /** A literal must still equal itself by {@code ==}. The copy keeps the question from interning the program's string. */
     @SuppressWarnings({"ReferenceEquality", "StringConstructor"})
+    @DontInline
     private static boolean isInterned(String text) {
         return new String(text).intern() == text;
     }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import org.agrona.UnsafeApi;
 import org.jspecify.annotations.Nullable;
+import vmpi.jit.DontInline;
 import vmpi.memory.Region;
 import vmpi.pml.Checkpointer;
 
@@ -31,6 +32,7 @@ public final class Output {
     }
 
     /** Any string comes back as it was, even one with half a surrogate pair. */
+    @DontInline
     public Output writeText(String text) {
         for (int i = 0; i < text.length(); i++) {
             if (text.charAt(i) > 0xFF) {
@@ -40,12 +42,14 @@ public final class Output {
         return writeBytes(text.getBytes(ISO_8859_1));
     }
 
+    @DontInline
     public Output writeBytes(byte[] bytes) {
         writeInt(bytes.length).write(bytes, FIRST_BYTE, bytes.length);
         return this;
     }
 
     /** Passes on what has been gathered, as one piece after its length. */
+    @DontInline
     public void flush() {
         sink.writeLong(used);
         sink.write(Region.of(buffer).narrow(0, used));

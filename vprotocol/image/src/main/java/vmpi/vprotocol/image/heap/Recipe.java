@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
+import vmpi.jit.DontInline;
 
 /** The values of {@link Adapter#recipeOf}, which are taken in the order in which they were given. */
 public final class Recipe {
@@ -21,6 +22,7 @@ public final class Recipe {
         this.size = values.size();
     }
 
+    @DontInline
     static void write(List<?> values, Output out) {
         out.writeInt(values.size());
         for (Object value : values) {

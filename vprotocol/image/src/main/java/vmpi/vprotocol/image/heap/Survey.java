@@ -7,6 +7,7 @@ import java.util.BitSet;
 import java.util.List;
 import org.agrona.UnsafeApi;
 import org.jspecify.annotations.Nullable;
+import vmpi.jit.DontInline;
 import vmpi.vprotocol.capture.hooks.Headers;
 import vmpi.vprotocol.image.jvm.Obstacle;
 
@@ -116,6 +117,7 @@ public final class Survey implements AutoCloseable {
         }
     }
 
+    @DontInline
     private static void requireNamed(List<?> recipe) {
         for (Object value : recipe) {
             if (value instanceof Class<?> type) {

@@ -1,0 +1,81 @@
+package vmpi.vprotocol.file;
+
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.concurrent.Semaphore;
+import org.jspecify.annotations.Nullable;
+import vmpi.memory.OwnWork;
+
+/**
+ * Work that only waits for the disk, done in order on another thread while the rank goes on. It uses none of the JDK's pools or
+ * futures, which the program may have yet to configure.
+ */
+final class WriteBehind {
+    interface Work {
+        void run() throws IOException;
+    }
+
+    private final ArrayDeque<Work> waiting = new ArrayDeque<>();
+    private final Semaphore running = new Semaphore(1);
+    private volatile @Nullable IOException failure;
+
+    synchronized boolean isIdle() {
+        return waiting.isEmpty() && running.availablePermits() > 0;
+    }
+
+    /** Whether there is work that has not been started. */
+    synchronized boolean isWaiting() {
+        return !waiting.isEmpty();
+    }
+
+    /** It waits for {@link #start}, and is done even if earlier work fails. */
+    synchronized void add(Work work) {
+        waiting.add(work);
+    }
+
+    /** Starts the work that has been added, once all earlier work is done. */
+    synchronized void start() {
+        if (waiting.isEmpty()) {
+            return;
+        }
+        List<Work> batch = List.copyOf(waiting);
+        waiting.clear();
+        Thread thread = new Thread(null, () -> run(batch), "vmpi-write-behind", 0, false);
+        thread.setDaemon(true);
+        running.acquireUninterruptibly();
+        try {
+            thread.start();
+        } catch (OutOfMemoryError noMoreThreads) {
+            run(batch);
+        }
+    }
+
+    /** The system reports a failed write to one force only, so this throws any failure since the last call. */
+    synchronized void await() throws IOException {
+        start();
+        running.acquireUninterruptibly();
+        running.release();
+        IOException found = failure;
+        failure = null;
+        if (found != null) {
+            throw found;
+        }
+    }
+
+    private void run(List<Work> batch) {
+        OwnWork.Mode before = OwnWork.begin();
+        try {
+            for (Work work : batch) {
+                try {
+                    work.run();
+                } catch (IOException e) {
+                    failure = e;
+                }
+            }
+        } finally {
+            running.release();
+            OwnWork.end(before);
+        }
+    }
+}
