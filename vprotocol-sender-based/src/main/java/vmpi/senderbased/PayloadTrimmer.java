@@ -1,5 +1,7 @@
 package vmpi.senderbased;
 
+import vmpi.jit.DontInline;
+
 import java.util.concurrent.TimeUnit;
 import java.util.function.IntToLongFunction;
 import vmpi.pml.Header;
@@ -108,7 +110,8 @@ final class PayloadTrimmer {
                         below.directory().size()));
     }
 
-    private void trimAndAsk(long length) {
+    @DontInline
+private void trimAndAsk(long length) {
         trim();
         if (isCrowded(length) && askedUpTo > writer.gapEnd()) {
             long before = writer.gapEnd();
@@ -144,7 +147,8 @@ final class PayloadTrimmer {
     }
 
     /** The receiver may need this very message before it can save, so the wait times out. */
-    private void awaitRelease(long length) {
+    @DontInline
+private void awaitRelease(long length) {
         long sinceNs = below.timer().nowNs();
         while (mayWait
                 && quota.usedBytes() + writer.unarchivedBytes() + length + reserveBytes > quota.limitBytes()

@@ -1,5 +1,7 @@
 package vmpi.senderbased;
 
+import vmpi.jit.DontInline;
+
 import java.lang.invoke.VarHandle;
 import java.util.Arrays;
 import org.agrona.collections.ArrayUtil;
@@ -188,7 +190,8 @@ final class PeerLogs {
     }
 
     /** Whether {@link #fetch} can copy this message straight from its sender's tail. */
-    boolean isAtHand(Header message) {
+    @DontInline
+boolean isAtHand(Header message) {
         PeerLog sender = of(message.peer);
         boolean found = !search.readsSetUpCopy()
                 && sender.count(Count.SENT) > message.number
@@ -197,7 +200,8 @@ final class PeerLogs {
         return found;
     }
 
-    void fetch(Header message, Region into) {
+    @DontInline
+void fetch(Header message, Region into) {
         boolean copied = atHand.peer == message.peer
                 && atHand.number == message.number
                 && of(message.peer).payloads().readBodyFromTail(message.locator, message.length, into);

@@ -156,7 +156,8 @@ public final class JournalWriter {
     }
 
     /** Archives that block. */
-    public void doIdleWork() {
+    @DontInline
+public void doIdleWork() {
         if (waiting > 0) {
             archiveOldest(false);
         } else {
