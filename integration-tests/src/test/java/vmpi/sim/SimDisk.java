@@ -4,7 +4,9 @@ import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,6 +41,11 @@ final class SimDisk implements Disk {
 
     /** Nobody else changes them, and a copy reads all of them each time, so loads from them are no steps. */
     private Storage.Item ownFileSlots;
+
+    /** What the last blob that this process has deleted held. An unforced one is written over it. */
+    private byte[] spare = {};
+
+    private final Set<String> unforced = new HashSet<>();
 
     SimDisk(Storage storage, Scheduler scheduler, Consumer<Step> steps) {
         this.storage = storage;
@@ -93,15 +100,21 @@ final class SimDisk implements Disk {
 
             @Override
             public void commit() {
-                commitUnforced();
-                Storage.Item item = items(rank).get(name);
+                Storage.Item item = publish();
                 item.durable = item.bytes;
             }
 
             @Override
             public void commitUnforced() {
+                publish().durable = spare.length == 0 ? null : Arrays.copyOf(spare, written.size());
+                unforced.add(name);
+            }
+
+            private Storage.Item publish() {
                 steps.accept(Step.COMMIT_BLOB);
-                items(rank).put(name, new Storage.Item(written.toByteArray()));
+                Storage.Item item = new Storage.Item(written.toByteArray());
+                items(rank).put(name, item);
+                return item;
             }
 
             @Override
@@ -158,7 +171,8 @@ final class SimDisk implements Disk {
     @Override
     public void delete(int rank, String name) {
         steps.accept(Step.DELETE);
-        items(rank).remove(name);
+        Storage.Item item = items(rank).remove(name);
+        spare = item != null && unforced.remove(name) ? item.bytes : spare;
         storage.folder(rank).archives().remove(name);
     }
 

@@ -118,8 +118,7 @@ final class PayloadLog implements SentMessages {
         log.copies().sendRider(message.peer, host);
     }
 
-    
-@Override
+    @Override
     public boolean useIdleTime() {
         if (!writer.hasIdleWork() || log.isStopped()) {
             return false;

@@ -1,9 +1,8 @@
 package vmpi.senderbased;
 
-import vmpi.jit.DontInline;
-
 import java.util.concurrent.TimeUnit;
 import java.util.function.IntToLongFunction;
+import vmpi.jit.DontInline;
 import vmpi.pml.Header;
 import vmpi.pml.Interposer;
 import vmpi.vprotocol.log.Journal;
@@ -111,7 +110,7 @@ final class PayloadTrimmer {
     }
 
     @DontInline
-private void trimAndAsk(long length) {
+    private void trimAndAsk(long length) {
         trim();
         if (isCrowded(length) && askedUpTo > writer.gapEnd()) {
             long before = writer.gapEnd();
@@ -148,7 +147,7 @@ private void trimAndAsk(long length) {
 
     /** The receiver may need this very message before it can save, so the wait times out. */
     @DontInline
-private void awaitRelease(long length) {
+    private void awaitRelease(long length) {
         long sinceNs = below.timer().nowNs();
         while (mayWait
                 && quota.usedBytes() + writer.unarchivedBytes() + length + reserveBytes > quota.limitBytes()

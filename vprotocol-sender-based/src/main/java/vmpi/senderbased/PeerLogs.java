@@ -1,11 +1,10 @@
 package vmpi.senderbased;
 
-import vmpi.jit.DontInline;
-
 import java.lang.invoke.VarHandle;
 import java.util.Arrays;
 import org.agrona.collections.ArrayUtil;
 import org.jspecify.annotations.Nullable;
+import vmpi.jit.DontInline;
 import vmpi.memory.Region;
 import vmpi.name.Directory;
 import vmpi.pml.Header;
@@ -191,7 +190,7 @@ final class PeerLogs {
 
     /** Whether {@link #fetch} can copy this message straight from its sender's tail. */
     @DontInline
-boolean isAtHand(Header message) {
+    boolean isAtHand(Header message) {
         PeerLog sender = of(message.peer);
         boolean found = !search.readsSetUpCopy()
                 && sender.count(Count.SENT) > message.number
@@ -201,7 +200,7 @@ boolean isAtHand(Header message) {
     }
 
     @DontInline
-void fetch(Header message, Region into) {
+    void fetch(Header message, Region into) {
         boolean copied = atHand.peer == message.peer
                 && atHand.number == message.number
                 && of(message.peer).payloads().readBodyFromTail(message.locator, message.length, into);

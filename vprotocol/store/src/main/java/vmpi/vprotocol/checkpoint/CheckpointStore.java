@@ -83,7 +83,7 @@ public final class CheckpointStore {
 
     private void write(Snapshot snapshot, Consumer<Checkpointer.Sink> writer, Consumer<Blob.Writer> commit) {
         try (Blob.Writer blob = disk.create(rank, name(snapshot.sequence()))) {
-            frames().write(blob, out -> {
+            frames().write(blob, snapshot.sequence(), out -> {
                 snapshot.write(out);
                 writer.accept(out);
             });
@@ -101,7 +101,7 @@ public final class CheckpointStore {
 
     private Snapshot read(long sequence, Consumer<? super Frames.Input> rest) {
         try (Blob.Reader blob = disk.open(rank, name(sequence))) {
-            Frames.Input in = frames().read(blob);
+            Frames.Input in = frames().read(blob, sequence);
             Snapshot snapshot = Snapshot.read(in);
             rest.accept(in);
             return snapshot;

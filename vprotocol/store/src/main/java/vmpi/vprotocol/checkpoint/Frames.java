@@ -15,15 +15,19 @@ import vmpi.vprotocol.store.DamagedLogException;
  * Little-endian.
  *
  * <pre>
- * 0-3  CRC-32C of the rest of the frame, exclusive-or the low half of its position
- * 4-7  length of the contents
+ * 0-3  CRC-32C of the rest of the frame, exclusive-or the low half of its position, and a hash of the checkpoint's number
+ * 4-7  length of the contents, with bit 30 set
  * 8-   contents
  * </pre>
+ *
+ * A checkpoint may be written over an older one, and the hash keeps a power cut from mixing their frames. The frames of format 1
+ * have neither it nor the bit.
  */
 final class Frames {
     private static final int CHECKSUM = 0;
     private static final int LENGTH = 4;
     private static final int CONTENTS = 8;
+    private static final int NUMBERED = 1 << 30;
 
     /** A frame fits the processor's cache, where it is summed and copied once more. */
     private static final int LONGEST_FRAME = 256 << 10;
@@ -37,8 +41,8 @@ final class Frames {
     }
 
     /** Writes all of a blob, and does not commit it. */
-    void write(Blob.Writer blob, Consumer<Checkpointer.Sink> writer) {
-        Output out = new Output(blob);
+    void write(Blob.Writer blob, long sequence, Consumer<Checkpointer.Sink> writer) {
+        Output out = new Output(blob, hashOf(sequence));
         writer.accept(out);
         if (out.used > 0) {
             out.flush();
@@ -46,8 +50,12 @@ final class Frames {
         out.flush();
     }
 
-    Input read(Blob.Reader blob) {
-        return new Input(blob);
+    Input read(Blob.Reader blob, long sequence) {
+        return new Input(blob, hashOf(sequence));
+    }
+
+    private static int hashOf(long sequence) {
+        return (int) sequence * 0x9E3779B9;
     }
 
     private ByteBuffer allocate(int bytes) {
@@ -64,10 +72,12 @@ final class Frames {
 
     private final class Output implements Checkpointer.Sink {
         private final Blob.Writer blob;
+        private final int hash;
         private long position;
         private int used;
 
-        Output(Blob.Writer blob) {
+        Output(Blob.Writer blob, int hash) {
+            this.hash = hash;
             this.blob = blob;
         }
 
@@ -85,8 +95,8 @@ final class Frames {
         }
 
         void flush() {
-            frame.clear().putInt(LENGTH, used);
-            blob.write(frame.putInt(CHECKSUM, checksum(used, position)).position(0));
+            frame.clear().putInt(LENGTH, used | NUMBERED);
+            blob.write(frame.putInt(CHECKSUM, checksum(used, position) ^ hash).position(0));
             position += CONTENTS + used;
             used = 0;
         }
@@ -95,11 +105,13 @@ final class Frames {
     /** Throws {@link DamagedLogException} at a frame that is altered or missing. */
     final class Input implements Checkpointer.Source {
         private final Blob.Reader blob;
+        private final int hash;
         private long position;
         private int length;
         private int used;
 
-        private Input(Blob.Reader blob) {
+        private Input(Blob.Reader blob, int hash) {
+            this.hash = hash;
             this.blob = blob;
         }
 
@@ -125,7 +137,8 @@ final class Frames {
 
         private boolean nextFrame() {
             blob.read(position, frame.clear().limit(CONTENTS));
-            length = frame.getInt(LENGTH);
+            boolean isNumbered = (frame.getInt(LENGTH) & NUMBERED) != 0;
+            length = frame.getInt(LENGTH) & ~NUMBERED;
             if (length < 0 || length > LONGEST_FRAME - CONTENTS) {
                 throw altered();
             }
@@ -133,7 +146,7 @@ final class Frames {
                 frame = allocate(LONGEST_FRAME);
             }
             blob.read(position, frame.clear().limit(CONTENTS + length));
-            if (frame.getInt(CHECKSUM) != checksum(length, position)) {
+            if (frame.getInt(CHECKSUM) != (checksum(length, position) ^ (isNumbered ? hash : 0))) {
                 throw altered();
             }
             position += CONTENTS + length;

@@ -28,7 +28,7 @@ final class BlobFile implements Blob.Writer, Blob.Reader {
     private final WriteBehind behind = new WriteBehind();
 
     /** Takes over the channel of a blob that is committed unforced. */
-    private @Nullable WriteBehind later;
+    private @Nullable UnforcedBlobs later;
 
     private boolean handedOver;
 
@@ -37,7 +37,7 @@ final class BlobFile implements Blob.Writer, Blob.Reader {
         this.channel = UninterruptibleFiles.open(path, options);
     }
 
-    BlobFile becoming(Path finalPath, WriteBehind later) {
+    BlobFile becoming(Path finalPath, UnforcedBlobs later) {
         this.later = later;
         this.finalPath = finalPath;
         return this;
@@ -63,6 +63,7 @@ final class BlobFile implements Blob.Writer, Blob.Reader {
     @Override
     public void commit() {
         try {
+            channel.truncate(length);
             behind.await();
             channel.force(true);
             Files.move(path, requireNonNull(finalPath), StandardCopyOption.ATOMIC_MOVE);
@@ -75,12 +76,13 @@ final class BlobFile implements Blob.Writer, Blob.Reader {
     @Override
     public void commitUnforced() {
         try {
+            channel.truncate(length);
             Files.move(path, requireNonNull(finalPath), StandardCopyOption.ATOMIC_MOVE);
         } catch (IOException e) {
             throw Failures.ofWriting(path, e);
         }
         handedOver = true;
-        requireNonNull(later).add(() -> {
+        requireNonNull(later).add(finalPath, () -> {
             try (channel) {
                 behind.await();
                 channel.force(true);

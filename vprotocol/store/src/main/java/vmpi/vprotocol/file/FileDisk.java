@@ -33,7 +33,7 @@ import vmpi.vprotocol.store.Disk;
 
 /** A job's folder, in which rank N's items are the files and folders of {@code rank-N}. Any thread may use it. */
 public final class FileDisk implements Disk {
-    private static final String UNFINISHED = ".new";
+    static final String UNFINISHED = ".new";
 
     private final Path folder;
     private final Staging staging;
@@ -41,7 +41,7 @@ public final class FileDisk implements Disk {
     private final Map<Path, MappedByteBuffer> readable = new HashMap<>();
     private final Map<Path, Integer> forcedBytes = new HashMap<>();
     private final List<ChronicleArchive> archives = new ArrayList<>();
-    private final WriteBehind behind = new WriteBehind();
+    private final UnforcedBlobs unforced = new UnforcedBlobs();
 
     public FileDisk(Path folder) {
         this(folder, Staging.NEVER);
@@ -100,10 +100,11 @@ public final class FileDisk implements Disk {
     public Blob.Writer create(int rank, String name) {
         try {
             Path unfinished = Files.createDirectories(rankFolder(rank)).resolve(name + UNFINISHED);
-            BlobFile blob = new BlobFile(unfinished, CREATE, TRUNCATE_EXISTING, WRITE);
+            unforced.supply(unfinished);
+            BlobFile blob = new BlobFile(unfinished, CREATE, WRITE);
             // An image holds all of the program's memory, and stays private even if it is copied out of the folder.
             Files.setPosixFilePermissions(unfinished, PosixFilePermissions.fromString("rw-------"));
-            return blob.becoming(unfinished.resolveSibling(name), behind);
+            return blob.becoming(unfinished.resolveSibling(name), unforced);
         } catch (IOException e) {
             throw Failures.ofWriting(rankFolder(rank), e);
         }
@@ -121,14 +122,14 @@ public final class FileDisk implements Disk {
 
     @Override
     public void startForcingBlobs() {
-        behind.start();
+        unforced.startForcing();
     }
 
     @Override
     public void forceBlob(int rank, String name) {
         Path path = rankFolder(rank).resolve(name);
         try {
-            behind.await();
+            unforced.awaitForced();
             UninterruptibleFiles.force(path);
             UninterruptibleFiles.force(rankFolder(rank));
         } catch (NoSuchFileException e) {
@@ -148,19 +149,8 @@ public final class FileDisk implements Disk {
     @Override
     public void delete(int rank, String name) {
         Path path = rankFolder(rank).resolve(name);
-        if (behind.isWaiting()) {
-            freeBehind(path);
-        }
+        unforced.keepIfWanted(path);
         FileRemoval.deleteQuietly(path);
-    }
-
-    /** Freeing a file's room waits for the disk, which is busy. That happens when the file is closed, so it is kept open. */
-    private void freeBehind(Path path) {
-        try {
-            behind.add(UninterruptibleFiles.open(path)::close);
-        } catch (IOException e) {
-            // It is freed at once.
-        }
     }
 
     @Override
@@ -181,7 +171,7 @@ public final class FileDisk implements Disk {
 
     @Override
     public synchronized void close() {
-        behind.start();
+        unforced.close();
         archives.forEach(ChronicleArchive::close);
         writable.values().forEach(BufferUtil::free);
         readable.values().forEach(BufferUtil::free);

@@ -12,7 +12,10 @@ public interface Blob {
         /** Forces the item to disk, and then gives it its name, in place of any other with that name. */
         void commit();
 
-        /** Gives the item its name at once. Until {@link Disk#forceBlob} has returned, a power cut may damage it. */
+        /**
+         * Gives the item its name at once. Until {@link Disk#forceBlob} has returned, a power cut may damage it. It may then hold
+         * parts of another that this process has committed in this way, and deleted.
+         */
         void commitUnforced();
 
         /** Drops the item unless it has been committed. */

@@ -157,7 +157,7 @@ public final class JournalWriter {
 
     /** Archives that block. */
     @DontInline
-public void doIdleWork() {
+    public void doIdleWork() {
         if (waiting > 0) {
             archiveOldest(false);
         } else {
