@@ -87,6 +87,7 @@ final class SimDisk implements Disk {
     @Override
     public Blob.Writer create(int rank, String name) {
         steps.accept(Step.WRITE_BLOB);
+        unforced.remove(name);
         ByteArrayOutputStream written = new ByteArrayOutputStream();
         return new Blob.Writer() {
             @Override
@@ -99,22 +100,20 @@ final class SimDisk implements Disk {
             }
 
             @Override
-            public void commit() {
-                Storage.Item item = publish();
-                item.durable = item.bytes;
-            }
-
-            @Override
-            public void commitUnforced() {
-                publish().durable = spare.length == 0 ? null : Arrays.copyOf(spare, written.size());
+            public void forceLater() {
                 unforced.add(name);
             }
 
-            private Storage.Item publish() {
+            @Override
+            public void commit() {
                 steps.accept(Step.COMMIT_BLOB);
                 Storage.Item item = new Storage.Item(written.toByteArray());
+                if (!unforced.contains(name)) {
+                    item.durable = item.bytes;
+                } else if (spare.length > 0) {
+                    item.durable = Arrays.copyOf(spare, written.size());
+                }
                 items(rank).put(name, item);
-                return item;
             }
 
             @Override

@@ -3,9 +3,9 @@ package vmpi.vprotocol.replay;
 /**
  * By how much a rank's logs may grow before it saves an image. A save lets their pages be used again. A log that grows
  * instead needs new pages, and soon has the system write them to disk, and either costs a nanosecond or more for each byte.
- * So while saves force little to disk, they come as often as they can at half that cost. If they still take more than a fiftieth of
- * the time, they come less often: by as much as the time spent on them would have paid for in new pages, and as long as the
- * host can be expected to keep that much of the logs in memory.
+ * So while saves force little to disk, they come as often as they can at half that cost. They come less often if they would take more
+ * than a fiftieth of the time, as far as the host can be expected to keep the logs in memory. Room for that takes new pages too,
+ * so it grows only by what the time spent on saves would have paid for.
  */
 final class SaveGrowth {
     private static final int QUOTA_SHARE = 8;
@@ -33,9 +33,9 @@ final class SaveGrowth {
         long usualNs = Math.min(costNs, lastCostNs);
         lastCostNs = costNs;
         spentNs += usualNs;
-        long withinShare =
-                Math.min(Math.min(cachedBytes, spentNs / NS_PER_NEW_BYTE), (long) (TIME_SHARE * usualNs * bytesPerNs));
-        long light = Math.max(Math.max(LEAST_BYTES, withinShare), BYTES_PER_NS * usualNs);
+        long withinShare = Math.min(cachedBytes, (long) (TIME_SHARE * usualNs * bytesPerNs));
+        long wanted = Math.max(withinShare, BYTES_PER_NS * usualNs);
+        long light = Math.max(LEAST_BYTES, Math.min(wanted, spentNs / NS_PER_NEW_BYTE));
         return savesAreLight ? Math.min(mostBytes, light) : mostBytes;
     }
 }

@@ -69,25 +69,25 @@ public final class CheckpointStore {
 
     /** Returns once the checkpoint is on disk. If this throws, it does not exist. */
     public void write(Snapshot snapshot, Consumer<Checkpointer.Sink> writer) {
-        write(snapshot, writer, Blob.Writer::commit);
+        write(snapshot, writer, blob -> {});
     }
 
     /** Does not wait for the disk, so a power cut may damage the checkpoint until {@link #forceAll} has returned. */
     public void writeUnforced(Snapshot snapshot, Consumer<Checkpointer.Sink> writer) {
-        write(snapshot, writer, Blob.Writer::commitUnforced);
+        write(snapshot, writer, Blob.Writer::forceLater);
     }
 
     public void forceAll() {
         sequences().forEach(sequence -> disk.forceBlob(rank, name(sequence)));
     }
 
-    private void write(Snapshot snapshot, Consumer<Checkpointer.Sink> writer, Consumer<Blob.Writer> commit) {
+    private void write(Snapshot snapshot, Consumer<Checkpointer.Sink> writer, Consumer<Blob.Writer> preparation) {
         try (Blob.Writer blob = disk.create(rank, name(snapshot.sequence()))) {
+            preparation.accept(blob);
             frames().write(blob, snapshot.sequence(), out -> {
                 snapshot.write(out);
                 writer.accept(out);
             });
-            commit.accept(blob);
         }
     }
 

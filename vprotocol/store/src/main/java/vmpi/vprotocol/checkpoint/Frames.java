@@ -40,7 +40,7 @@ final class Frames {
         frame = allocate(Math.min(frameBytes, LONGEST_FRAME));
     }
 
-    /** Writes all of a blob, and does not commit it. */
+    /** Writes and commits a blob. */
     void write(Blob.Writer blob, long sequence, Consumer<Checkpointer.Sink> writer) {
         Output out = new Output(blob, hashOf(sequence));
         writer.accept(out);
@@ -48,6 +48,7 @@ final class Frames {
             out.flush();
         }
         out.flush();
+        blob.commit();
     }
 
     Input read(Blob.Reader blob, long sequence) {

@@ -27,9 +27,10 @@ final class BlobFile implements Blob.Writer, Blob.Reader {
     private long lengthWrittenBehind;
     private final WriteBehind behind = new WriteBehind();
 
-    /** Takes over the channel of a blob that is committed unforced. */
-    private @Nullable UnforcedBlobs later;
+    private @Nullable UnforcedBlobs unforced;
+    private boolean forcesLater;
 
+    /** Whether {@link #unforced} has taken over the channel. */
     private boolean handedOver;
 
     BlobFile(Path path, OpenOption... options) throws IOException {
@@ -37,8 +38,8 @@ final class BlobFile implements Blob.Writer, Blob.Reader {
         this.channel = UninterruptibleFiles.open(path, options);
     }
 
-    BlobFile becoming(Path finalPath, UnforcedBlobs later) {
-        this.later = later;
+    BlobFile becoming(Path finalPath, UnforcedBlobs unforced) {
+        this.unforced = unforced;
         this.finalPath = finalPath;
         return this;
     }
@@ -49,7 +50,7 @@ final class BlobFile implements Blob.Writer, Blob.Reader {
             long position = length;
             length += bytes.remaining();
             UninterruptibleFiles.write(channel, bytes, position);
-            if (length - lengthWrittenBehind >= WRITE_BEHIND_BYTES && behind.isIdle()) {
+            if (!forcesLater && length - lengthWrittenBehind >= WRITE_BEHIND_BYTES && behind.isIdle()) {
                 behind.await();
                 lengthWrittenBehind = length;
                 behind.add(() -> channel.force(false));
@@ -61,33 +62,34 @@ final class BlobFile implements Blob.Writer, Blob.Reader {
     }
 
     @Override
+    public void forceLater() {
+        forcesLater = true;
+    }
+
+    @Override
     public void commit() {
         try {
             channel.truncate(length);
-            behind.await();
-            channel.force(true);
+            if (!forcesLater) {
+                behind.await();
+                channel.force(true);
+            }
             Files.move(path, requireNonNull(finalPath), StandardCopyOption.ATOMIC_MOVE);
-            UninterruptibleFiles.force(path.resolveSibling("."));
+            if (forcesLater) {
+                handedOver = true;
+                requireNonNull(unforced).add(finalPath, this::forceAndClose);
+            } else {
+                UninterruptibleFiles.force(path.resolveSibling("."));
+            }
         } catch (IOException e) {
             throw Failures.ofWriting(path, e);
         }
     }
 
-    @Override
-    public void commitUnforced() {
-        try {
-            channel.truncate(length);
-            Files.move(path, requireNonNull(finalPath), StandardCopyOption.ATOMIC_MOVE);
-        } catch (IOException e) {
-            throw Failures.ofWriting(path, e);
+    private void forceAndClose() throws IOException {
+        try (channel) {
+            channel.force(true);
         }
-        handedOver = true;
-        requireNonNull(later).add(finalPath, () -> {
-            try (channel) {
-                behind.await();
-                channel.force(true);
-            }
-        });
     }
 
     @Override

@@ -13,10 +13,10 @@ public interface Blob {
         void commit();
 
         /**
-         * Gives the item its name at once. Until {@link Disk#forceBlob} has returned, a power cut may damage it. It may then hold
-         * parts of another that this process has committed in this way, and deleted.
+         * Comes before any write, and has {@link #commit} give the item its name at once. Until {@link Disk#forceBlob} has returned,
+         * a power cut may then damage it. It may leave in it parts of another such item that this process has deleted.
          */
-        void commitUnforced();
+        void forceLater();
 
         /** Drops the item unless it has been committed. */
         @Override
