@@ -12,10 +12,11 @@ final class MessageSearch {
     final Header found = new Header();
 
     private final int self;
+private final Bookmarks bookmarks;
     private @Nullable JournalReader setUpCopy;
     private boolean wasHeld;
 
-    MessageSearch(int self) {
+    MessageSearch(int self, Bookmarks bookmarks) { this.bookmarks = bookmarks;
         this.self = self;
     }
 
@@ -41,7 +42,14 @@ final class MessageSearch {
             return held;
         }
         JournalReader reader = reader(sender);
-        if (!skim(reader, addressee(sender), number, from)) {
+        long bookmark = setUpCopy == null ? bookmarks.find(sender.peer, number) : Bookmarks.NONE;
+if (bookmark > from) {
+    reader.expectJump();
+    if (skim(reader, self, number, bookmark)) {
+        return reader;
+    }
+}
+if (!skim(reader, addressee(sender), number, from)) {
             sender.refresh();
             if (!seek(reader, addressee(sender), number, from)) {
                 throw new DamagedLogException(

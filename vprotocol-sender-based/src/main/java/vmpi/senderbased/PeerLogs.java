@@ -33,6 +33,7 @@ final class PeerLogs {
     private final int self;
     private final Host host;
     private final MessageSearch search;
+private final Bookmarks bookmarks;
     private final Header found = new Header();
 
     /** Null in a job on one host. */
@@ -49,7 +50,8 @@ final class PeerLogs {
         this.directory = below.directory();
         this.self = log.rank();
         this.host = below.host();
-        this.search = new MessageSearch(self);
+        this.bookmarks = new Bookmarks(log);
+this.search = new MessageSearch(self, bookmarks);
         this.arrivals = directory.spansHosts() ? new Arrivals(log) : null;
         atHand.peer = NOBODY;
     }
@@ -92,7 +94,10 @@ final class PeerLogs {
         return directory.incarnation(peer) == incarnation;
     }
 
-    /** Stores choices that a message from this peer depends on. It comes before {@link #witness}. */
+    /** Notes where a message lies in its sender's log. */
+void bookmark(Header message) { bookmarks.note(message); }
+
+/** Stores choices that a message from this peer depends on. It comes before {@link #witness}. */
     void hold(int peer, long run, int offset, byte[] bytes, int length) {
         try {
             if (!log.isStopped()) {

@@ -46,8 +46,8 @@ public final class HostPml implements Host {
         this.peers = new Peers(btls, flow);
         this.outgoing = new Outgoing(requests, pool, flow);
         this.incoming = new Incoming(peers, contexts, requests, outgoing, pool, flow);
-        this.progress = new Progress(btls, incoming, outgoing, requests, idler);
         this.shortcut = new Shortcut(peers, contexts, requests, incoming, outgoing, idler);
+this.progress = new Progress(btls, incoming, outgoing, requests, shortcut, idler);
         this.report = new QueueReport(peers, contexts, probes);
     }
 
@@ -158,6 +158,11 @@ public final class HostPml implements Host {
     }
 
     @Override
+public boolean recvAtOnce(Region into, int peer, int tag, long context, Envelope outcome) {
+    return shortcut.receiveIfThere(into, peer, tag, context, outcome);
+}
+
+@Override
     @DontInline
     public Request irecv(Region into, int peer, int tag, long context) {
         Request receive = irecvInit(into, peer, tag, context);

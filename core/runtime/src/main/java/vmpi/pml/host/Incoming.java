@@ -91,9 +91,11 @@ final class Incoming implements Btl.Receiver {
         return receive == null ? 0 : receive.data.address(Wire.amount(header), header.length());
     }
 
-    /** A receive has taken the peer's next message by the {@link Shortcut}. */
-    void countShortcut(Peer peer, long payloadBytes) {
-        receives++;
+    /** A receive with no request has taken a message by the {@link Shortcut}. */
+void countReceive() { receives++; }
+
+/** The peer's next message has been taken in that way, by any receive. */
+void countArrival(Peer peer, long payloadBytes) {
         peer.arrived++;
         returnCredit(peer, payloadBytes);
     }

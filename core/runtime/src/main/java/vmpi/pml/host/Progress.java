@@ -18,12 +18,13 @@ final class Progress {
     private final Incoming incoming;
     private final Outgoing outgoing;
     private final Requests requests;
+private final Shortcut shortcut;
     private final Idler idler;
     private HostObserver observer = HostObserver.NONE;
     private long activity;
     private int awaitedPeer = Pml.ANY_SOURCE;
 
-    Progress(List<Btl> btls, Incoming incoming, Outgoing outgoing, Requests requests, Idler idler) {
+    Progress(List<Btl> btls, Incoming incoming, Outgoing outgoing, Requests requests, Shortcut shortcut, Idler idler) { this.shortcut = shortcut;
         this.btls = btls.toArray(new Btl[0]);
         this.incoming = incoming;
         this.outgoing = outgoing;
@@ -96,9 +97,14 @@ final class Progress {
     void waitFor(Request request) {
         awaitedPeer = request.peer();
         for (int idleRounds = 0; request.active; ) {
-            idleRounds = step(idleRounds);
-        }
-        awaitedPeer = Pml.ANY_SOURCE;
+if (request.posted && shortcut.completePosted(request.peer(), request.asked.context)) {
+activity++;
+idleRounds = 0;
+} else {
+idleRounds = step(idleRounds);
+}
+}
+awaitedPeer = Pml.ANY_SOURCE;
     }
 
     boolean test(Request request) {

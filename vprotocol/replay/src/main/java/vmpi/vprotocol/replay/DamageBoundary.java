@@ -20,7 +20,7 @@ import vmpi.vprotocol.store.DamagedLogException;
  * program never sees one. The job takes the fallback instead. The calls that are merely forwarded touch no log.
  *
  * <p>A lambda that captures arguments is allocated, which the message path must not do. So a call crosses in one of
- * three shapes, with its arguments beside it. Even that costs a few nanoseconds, so sends and receives cross directly,
+ * three shapes, with its arguments beside it. Even that costs a few nanoseconds, so sends, receives and waits cross directly,
  * as does the question that comes before each: whose turn it is.
  */
 public final class DamageBoundary extends ForwardingPml implements Checkpointer {
@@ -157,10 +157,7 @@ public final class DamageBoundary extends ForwardingPml implements Checkpointer 
 
     @Override
     public void waitFor(PmlRequest request) {
-        cross(request, NOTHING, (pml, a, b) -> {
-            pml.waitFor(a);
-            return NOTHING;
-        });
+        try { engine.waitFor(request); } catch (DamagedLogException e) { throw log.damaged(e); }
     }
 
     @Override

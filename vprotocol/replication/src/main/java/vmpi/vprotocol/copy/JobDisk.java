@@ -122,6 +122,9 @@ public final class JobDisk implements Disk, Witnesses {
     }
 
     @Override
+public void forceOnlyStart(int rank, String name, int bytes) { local.forceOnlyStart(rank, name, bytes); }
+
+@Override
     public void force(int rank) {
         local.force(rank);
     }

@@ -31,7 +31,7 @@ public final class JournalReader {
     private int checksum;
     private long lastVerified = -1;
     private long loadsWhenVerified;
-    /** The length of the run of short entries that has just been skimmed. */
+    /** The length of the run of short entries that has just been skimmed; negative soon after a jump. */
     private long shortBytes;
 
     private JournalReader(AtomicBuffer tail, Words words, ArchiveReader archive, String owner) {
@@ -163,7 +163,10 @@ public final class JournalReader {
         return at;
     }
 
-    /** The position of the current entry. */
+    /** The next {@link #skim} begins far from the last, so it reads nothing ahead for its first entries. */
+public void expectJump() { shortBytes = -2L * SHORT_BODY_BYTES; }
+
+/** The position of the current entry. */
     public long position() {
         return position;
     }

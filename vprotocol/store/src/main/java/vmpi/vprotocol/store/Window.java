@@ -35,7 +35,7 @@ final class Window {
 
     /** From now on it reads at most so much more than it is asked for, unless each read is a round trip. */
     void readAhead(long most) {
-        aheadBytes = archive.isRemote() ? aheadBytes : most;
+        aheadBytes = archive.isRemote() ? aheadBytes : Math.max(0, most);
     }
 
     /** Makes {@code count} bytes from {@code position} on present, and returns their offset in {@link #bytes}. */
