@@ -36,21 +36,23 @@ final class JobRows {
         replay(table, "8 B ping-pong, two ranks", 2, "bench.Footprint pingpong 15000000", 29_999_000);
         replay(table, "`Jacobi` on a tiny plate, four ranks", 4, "programs.Jacobi 16 400000", 1_199_000);
 
-table = new Table("What a replay reads", "Ranks", "Bytes in a message", "Received, MB", "Read, MB", "Ratio");
-reads(table, 5, 512, 40_000);
-reads(table, 64, 512, 20_000);
-}
+        table = new Table("What a replay reads", "Ranks", "Bytes in a message", "Received, MB", "Read, MB", "Ratio");
+        reads(table, 5, 512, 40_000);
+        reads(table, 64, 512, 20_000);
+    }
 
-/** What a process reads to start is found from a run with no kill. */
-private static void reads(Table table, int ranks, int bytes, int rounds) {
-String program = "programs.Fan " + bytes + " " + rounds;
-String kill = " --chaos rank=" + (ranks - 1) + ",call=" + rounds;
-String whole = PESSIMIST + " -Dmpi.checkpoint.images=false";
-Map<String, Double> unharmed = Run.of(Commands.vmpi(ranks, whole, program)).figures();
-double read = Run.of(Commands.vmpi(ranks, whole + kill, program)).figures().get("read") - unharmed.get("read");
-double received = unharmed.get("received");
-table.row("" + ranks, "" + bytes, received / 1e6, read / 1e6, Table.atMost(read / received, 1.2));
-}
+    /** What a process reads to start is found from a run with no kill. */
+    private static void reads(Table table, int ranks, int bytes, int rounds) {
+        String program = "programs.Fan " + bytes + " " + rounds;
+        String kill = " --chaos rank=" + (ranks - 1) + ",call=" + rounds;
+        String whole = PESSIMIST + " -Dmpi.checkpoint.images=false";
+        Map<String, Double> unharmed =
+                Run.of(Commands.vmpi(ranks, whole, program)).figures();
+        double read =
+                Run.of(Commands.vmpi(ranks, whole + kill, program)).figures().get("read") - unharmed.get("read");
+        double received = unharmed.get("received");
+        table.row("" + ranks, "" + bytes, received / 1e6, read / 1e6, Table.atMost(read / received, 1.2));
+    }
 
     private static void replay(Table table, String label, int ranks, String program, long nearlyLastCall) {
         Map<String, Double> best = Alternation.best(

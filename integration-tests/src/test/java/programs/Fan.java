@@ -28,7 +28,8 @@ public final class Fan {
         world.barrier();
         if (world.getRank() == world.getSize() - 1) {
             System.out.println("received " + (long) rounds * message.length);
-            System.out.println("read " + Files.readAllLines(Path.of("/proc/self/io")).get(0).substring("rchar: ".length()));
+            System.out.println("read "
+                    + Files.readAllLines(Path.of("/proc/self/io")).get(0).substring("rchar: ".length()));
         }
         MPI.Finalize();
     }

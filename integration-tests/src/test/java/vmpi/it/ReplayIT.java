@@ -1,7 +1,5 @@
 package vmpi.it;
 
-import programs.Fan;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static vmpi.it.Jobs.PESSIMIST;
 
@@ -14,6 +12,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import programs.Dice;
+import programs.Fan;
 import programs.Hold;
 import programs.Racers;
 import programs.Spinner;
@@ -43,16 +42,17 @@ class ReplayIT {
     }
 
     @Test
-void aReplayReadsLittleOfTheMessagesToOthers() {
-    String options = PESSIMIST + " -Dmpi.checkpoint.images=false --chaos rank=4,call=60000";
-    List<String> lines = jobs.run(5, options, Fan.class, 512, 60_000).recovers().lines();
-    long received = Long.parseLong(lines.get(0).substring("received ".length()));
-    long read = Long.parseLong(lines.get(1).substring("read ".length()));
-    long toStart = 8 << 20;
-    assertThat(read).isBetween(received / 2, received * 6 / 5 + toStart);
-}
+    void aReplayReadsLittleOfTheMessagesToOthers() {
+        String options = PESSIMIST + " -Dmpi.checkpoint.images=false --chaos rank=4,call=60000";
+        List<String> lines =
+                jobs.run(5, options, Fan.class, 512, 60_000).recovers().lines();
+        long received = Long.parseLong(lines.get(0).substring("received ".length()));
+        long read = Long.parseLong(lines.get(1).substring("read ".length()));
+        long toStart = 8 << 20;
+        assertThat(read).isBetween(received / 2, received * 6 / 5 + toStart);
+    }
 
-@Test
+    @Test
     void withTheAgentOffTheSameProgramDiverges() {
         Job job = jobs.run(2, PESSIMIST + STOP + " -Dmpi.vprotocol.agent=false --chaos rank=1,call=12", Dice.class);
         assertThat(job.endsWith(1).err()).contains("rank 1 diverged");

@@ -35,6 +35,7 @@ final class Actor {
         ProtectedData data = new ProtectedData();
         data.protect("line", line);
         this.checkpoints = new Checkpoints(world, data);
+        if (node.images() != null) node.images().protect(line);
     }
 
     Node node() {
@@ -110,5 +111,9 @@ final class Actor {
     /** A restore goes on from this direction. */
     void save(boolean always) {
         checkpoints.save(always);
+    }
+
+    void savePoint() {
+        node.images().savePoint();
     }
 }

@@ -29,6 +29,8 @@ import vmpi.vprotocol.capture.files.FileState;
 import vmpi.vprotocol.capture.strand.Capture;
 import vmpi.vprotocol.capture.strand.ClockKind;
 import vmpi.vprotocol.capture.strand.Strand;
+import vmpi.vprotocol.checkpoint.Snapshot;
+import vmpi.vprotocol.checkpoint.StartingPoint;
 import vmpi.vprotocol.copy.JobDisk;
 import vmpi.vprotocol.copy.Mirror;
 import vmpi.vprotocol.log.Ledger;
@@ -56,6 +58,9 @@ final class Node {
     /** Null unless the program uses files. */
     private SimFiles files;
 
+    /** Null unless it is saved in images. */
+    private SimImages images;
+
     private HostPml host;
 
     /** Like the agent, it opens the log before the program starts. */
@@ -81,8 +86,10 @@ final class Node {
         }
         capture = new Capture(log, new Capture.Sources(timer, () -> EPOCH_NS + timer.nowNs(), this::entropy));
         files = job.plan.files() ? new SimFiles(process, log, directory) : null;
-        return new ProtectedState(
-                log, capture, files == null ? FileState.NONE : files.engine().state(files), process.link);
+        FileState fileState = files == null ? FileState.NONE : files.engine().state(files);
+        Snapshot start = StartingPoint.find(log, process.link);
+        images = job.plan.images() ? new SimImages(process, start != null) : null;
+        return new ProtectedState(log, capture, fileState, start, images);
     }
 
     int rank() {
@@ -115,6 +122,10 @@ final class Node {
     void finish() {
         process.phase = SimProcess.Phase.FINALIZING;
         runtime.finish();
+    }
+
+    SimImages images() {
+        return images;
     }
 
     SimFiles files() {

@@ -15,6 +15,7 @@ import vmpi.vprotocol.store.Geometry;
  * @param longestTurn the most steps that a process takes before the dice pick again
  * @param saveInterval the value of {@code mpi.checkpoint.interval}; most jobs end within a millisecond
  * @param files whether the program uses files
+ * @param images whether it is saved in {@link SimImages}
  */
 record Plan(
         int ranks,
@@ -28,7 +29,8 @@ record Plan(
         Set<Trouble> troubles,
         int hosts,
         boolean files,
-        String saveInterval) {
+        String saveInterval,
+        boolean images) {
     private static final long ROOMY = 1L << 40;
 
     /** Everything is tiny, so that rendezvous, full queues, drains and new segments happen all the time. */
@@ -58,7 +60,8 @@ record Plan(
                 troubles,
                 1,
                 dice.nextInt(3) == 0,
-                dice.nextBoolean() ? "0" : "1ms");
+                dice.nextBoolean() ? "0" : "1ms",
+                false);
     }
 
     /** For a story: short messages go eagerly, and nothing runs out unless the quota is small. */
@@ -76,7 +79,8 @@ record Plan(
                 troubles,
                 1,
                 false,
-                "1s");
+                "1s",
+                false);
     }
 
     /** A job on two or more hosts. Damage to files is left to the jobs on one. */
@@ -103,7 +107,8 @@ record Plan(
                 troubles,
                 count,
                 files,
-                saveInterval);
+                saveInterval,
+                images);
     }
 
     Plan withFiles() {
@@ -119,7 +124,8 @@ record Plan(
                 troubles,
                 hosts,
                 true,
-                saveInterval);
+                saveInterval,
+                images);
     }
 
     /** Every call of {@code saveIfDue} saves. */
@@ -136,7 +142,26 @@ record Plan(
                 troubles,
                 hosts,
                 files,
-                "0");
+                "0",
+                images);
+    }
+
+    /** Every save point saves an image. */
+    Plan withImages() {
+        return new Plan(
+                ranks,
+                pessimist,
+                fragments,
+                creditBytes,
+                queueFragments,
+                limits,
+                diskBytes,
+                longestTurn,
+                troubles,
+                hosts,
+                files,
+                "0",
+                true);
     }
 
     boolean has(Trouble trouble) {

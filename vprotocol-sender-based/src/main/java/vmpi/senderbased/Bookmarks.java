@@ -63,7 +63,9 @@ final class Bookmarks {
             return NONE;
         }
         long word = table.getLong(offset(table, peer, number));
-        return word >>> POSITION_BITS == hash(peer, number) ? (word & ((1L << POSITION_BITS) - 1)) << POSITION_SHIFT : NONE;
+        return word >>> POSITION_BITS == hash(peer, number)
+                ? (word & ((1L << POSITION_BITS) - 1)) << POSITION_SHIFT
+                : NONE;
     }
 
     @DontInline
@@ -95,7 +97,8 @@ final class Bookmarks {
 
     private void open() {
         try {
-            table = log.disk().map(log.rank(), NAME, BLOCKS * log.limits().geometry().blockBytes());
+            table = log.disk()
+                    .map(log.rank(), NAME, BLOCKS * log.limits().geometry().blockBytes());
             table.putLong(0, FORMAT);
             log.disk().forceOnlyStart(log.rank(), NAME, 0);
             isWritable = true;

@@ -69,7 +69,8 @@ final class LoggedChannels implements ReceivedMessages {
     }
 
     @Override
-    public boolean onArrival(Header message) { peerLogs.bookmark(message);
+    public boolean onArrival(Header message) {
+        peerLogs.bookmark(message);
         return !spansHosts
                 || peerLogs.witness(message.peer, connectedIncarnation(message.peer), message.number, message.digest);
     }

@@ -12,11 +12,12 @@ final class MessageSearch {
     final Header found = new Header();
 
     private final int self;
-private final Bookmarks bookmarks;
+    private final Bookmarks bookmarks;
     private @Nullable JournalReader setUpCopy;
     private boolean wasHeld;
 
-    MessageSearch(int self, Bookmarks bookmarks) { this.bookmarks = bookmarks;
+    MessageSearch(int self, Bookmarks bookmarks) {
+        this.bookmarks = bookmarks;
         this.self = self;
     }
 
@@ -43,13 +44,13 @@ private final Bookmarks bookmarks;
         }
         JournalReader reader = reader(sender);
         long bookmark = setUpCopy == null ? bookmarks.find(sender.peer, number) : Bookmarks.NONE;
-if (bookmark > from) {
-    reader.expectJump();
-    if (skim(reader, self, number, bookmark)) {
-        return reader;
-    }
-}
-if (!skim(reader, addressee(sender), number, from)) {
+        if (bookmark > from) {
+            reader.expectJump();
+            if (skim(reader, self, number, bookmark)) {
+                return reader;
+            }
+        }
+        if (!skim(reader, addressee(sender), number, from)) {
             sender.refresh();
             if (!seek(reader, addressee(sender), number, from)) {
                 throw new DamagedLogException(

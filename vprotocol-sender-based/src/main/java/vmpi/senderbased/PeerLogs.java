@@ -33,7 +33,7 @@ final class PeerLogs {
     private final int self;
     private final Host host;
     private final MessageSearch search;
-private final Bookmarks bookmarks;
+    private final Bookmarks bookmarks;
     private final Header found = new Header();
 
     /** Null in a job on one host. */
@@ -51,7 +51,7 @@ private final Bookmarks bookmarks;
         this.self = log.rank();
         this.host = below.host();
         this.bookmarks = new Bookmarks(log);
-this.search = new MessageSearch(self, bookmarks);
+        this.search = new MessageSearch(self, bookmarks);
         this.arrivals = directory.spansHosts() ? new Arrivals(log) : null;
         atHand.peer = NOBODY;
     }
@@ -95,9 +95,11 @@ this.search = new MessageSearch(self, bookmarks);
     }
 
     /** Notes where a message lies in its sender's log. */
-void bookmark(Header message) { bookmarks.note(message); }
+    void bookmark(Header message) {
+        bookmarks.note(message);
+    }
 
-/** Stores choices that a message from this peer depends on. It comes before {@link #witness}. */
+    /** Stores choices that a message from this peer depends on. It comes before {@link #witness}. */
     void hold(int peer, long run, int offset, byte[] bytes, int length) {
         try {
             if (!log.isStopped()) {

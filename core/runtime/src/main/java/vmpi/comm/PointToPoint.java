@@ -127,10 +127,10 @@ public final class PointToPoint {
         int peer = source(source, tag);
         Region into = Access.RECEIVE.view(incoming, buffer, count, type);
         Immediate transfer = Immediate.take(this, into.length());
-if (peer != PROC_NULL && pml.recvAtOnce(into, peer, tag, context, envelope)) {
-    return transfer.begin(null).finish(transfer.interpret(envelope));
-}
-return transfer.await(peer == PROC_NULL ? null : pml.irecv(into, peer, tag, context));
+        if (peer != PROC_NULL && pml.recvAtOnce(into, peer, tag, context, envelope)) {
+            return transfer.begin(null).finish(transfer.interpret(envelope));
+        }
+        return transfer.await(peer == PROC_NULL ? null : pml.irecv(into, peer, tag, context));
     }
 
     public Transfer sendInit(@Nullable Object buffer, int count, TypeMap type, int destination, int tag, Mode mode) {

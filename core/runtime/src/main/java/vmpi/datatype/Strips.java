@@ -1,6 +1,7 @@
 package vmpi.datatype;
 
 import java.util.Arrays;
+import org.agrona.UnsafeApi;
 import org.jspecify.annotations.Nullable;
 import vmpi.memory.Layout;
 import vmpi.memory.Region;
@@ -18,6 +19,8 @@ final class Strips implements Layout {
     private static final int STRIDE = 3;
     private static final int START = 4;
     private static final int FIELDS = 5;
+
+    private static final int MOST_RUNS = 1 << 20;
 
     private final long[] table;
     private final long size;
@@ -174,20 +177,50 @@ final class Strips implements Layout {
         long skip = within % table[at + LENGTH];
         for (long done = 0; done < length; skip = 0) {
             long address = item + table[at + OFFSET] + run * table[at + STRIDE] + skip;
-            long count = Math.min(table[at + LENGTH] - skip, length - done);
+            long runBytes = table[at + LENGTH];
+            long count = Math.min(runBytes - skip, length - done);
+            int runs = count < runBytes || table[at + RUNS] == 1
+                    ? 1
+                    : (int) Math.min(MOST_RUNS, Math.min(table[at + RUNS] - run, (length - done) / count));
             if (packing) {
-                Region.copy(base, address, packed, packedOffset + done, count);
+                copyRuns(base, address, table[at + STRIDE], packed, packedOffset + done, count, count, runs);
             } else {
-                Region.copy(packed, packedOffset + done, base, address, count);
+                copyRuns(packed, packedOffset + done, count, base, address, table[at + STRIDE], count, runs);
             }
-            done += count;
-            if (++run == table[at + RUNS]) {
+            done += count * runs;
+            run += runs;
+            if (run == table[at + RUNS]) {
                 run = 0;
                 at += FIELDS;
                 if (at == table.length) {
                     at = 0;
                     item += extent;
                 }
+            }
+        }
+    }
+
+    /** A column of numbers is the usual case, and has loops of its own. */
+    private static void copyRuns(
+            @Nullable Object source,
+            long from,
+            long fromStep,
+            @Nullable Object target,
+            long to,
+            long toStep,
+            long bytes,
+            int runs) {
+        if (bytes == Long.BYTES) {
+            for (int i = 0; i < runs; i++, from += fromStep, to += toStep) {
+                UnsafeApi.putLongUnaligned(target, to, UnsafeApi.getLongUnaligned(source, from));
+            }
+        } else if (bytes == Integer.BYTES) {
+            for (int i = 0; i < runs; i++, from += fromStep, to += toStep) {
+                UnsafeApi.putIntUnaligned(target, to, UnsafeApi.getIntUnaligned(source, from));
+            }
+        } else {
+            for (int i = 0; i < runs; i++, from += fromStep, to += toStep) {
+                Region.copy(source, from, target, to, bytes);
             }
         }
     }

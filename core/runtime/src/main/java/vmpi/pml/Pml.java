@@ -55,10 +55,10 @@ public interface Pml {
         return false;
     }
 
-/** Receives a message if it has arrived and needs no request, and returns whether it has. It is declined like {@link #sendAtOnce}. */
-default boolean recvAtOnce(Region into, int peer, int tag, long context, Envelope outcome) {
-    return false;
-}
+    /** Receives a message if it has arrived and needs no request, and returns whether it has. It is declined like {@link #sendAtOnce}. */
+    default boolean recvAtOnce(Region into, int peer, int tag, long context, Envelope outcome) {
+        return false;
+    }
 
     /** Returns a persistent send, not yet started. */
     PmlRequest isendInit(Region data, int peer, int tag, long context, SendMode mode);

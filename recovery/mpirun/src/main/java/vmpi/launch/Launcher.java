@@ -33,6 +33,11 @@ final class Launcher implements Driver, AutoCloseable {
     /** Pipes cannot be selected, so they are polled: at least this often. */
     private static final long LONGEST_WAIT_MS = 10;
 
+    /** A trickle of output is taken this often. Following it line by line would cost the ranks a tenth of a core. */
+    private static final long TRICKLE_WAIT_MS = 4;
+
+    private static final int TRICKLE_BYTES = 4 << 10;
+
     private final JobSpec spec;
     private final Hosts hosts;
     private final HostAssignment assignment;
@@ -44,6 +49,9 @@ final class Launcher implements Driver, AutoCloseable {
     private final StandardInput input;
     private final Controller controller;
     private @Nullable ProtectedJob protection;
+
+    /** How much the ranks have printed in this cycle. */
+    private long outputBytes;
 
     Launcher(
             JobSpec spec,
@@ -105,7 +113,14 @@ final class Launcher implements Driver, AutoCloseable {
         }
         for (long waitMs = 0; !controller.isOver(); ) {
             hosts.await(waitMs);
-            waitMs = cycle(System.nanoTime()) ? 0 : Math.min(LONGEST_WAIT_MS, waitMs + 1);
+            outputBytes = 0;
+            if (!cycle(System.nanoTime())) {
+                waitMs = Math.min(LONGEST_WAIT_MS, waitMs + 1);
+            } else {
+                boolean trickles =
+                        outputBytes > 0 && outputBytes < TRICKLE_BYTES && !hosts.areMany() && !controller.hasWork();
+                waitMs = trickles ? TRICKLE_WAIT_MS : 0;
+            }
         }
         Controller.Outcome outcome = controller.finish(interruptions.hasHappened());
         interruptions.liftTimeout();
@@ -159,6 +174,9 @@ final class Launcher implements Driver, AutoCloseable {
 
     /** An event does not say which host it comes from, so the messages that name the host are worded here. */
     private void onEvent(ClusterHost host, Event event, long nowNs) {
+        if (event instanceof Event.Output output) {
+            outputBytes += output.bytes().length;
+        }
         if (event instanceof Event.Failed failed && !host.isHere()) {
             controller.onEvent(new Event.Failed("host " + host + ": " + failed.text()), nowNs);
         } else if (event instanceof Event.Leaving) {

@@ -47,7 +47,7 @@ public final class HostPml implements Host {
         this.outgoing = new Outgoing(requests, pool, flow);
         this.incoming = new Incoming(peers, contexts, requests, outgoing, pool, flow);
         this.shortcut = new Shortcut(peers, contexts, requests, incoming, outgoing, idler);
-this.progress = new Progress(btls, incoming, outgoing, requests, shortcut, idler);
+        this.progress = new Progress(btls, incoming, outgoing, requests, shortcut, idler);
         this.report = new QueueReport(peers, contexts, probes);
     }
 
@@ -158,11 +158,11 @@ this.progress = new Progress(btls, incoming, outgoing, requests, shortcut, idler
     }
 
     @Override
-public boolean recvAtOnce(Region into, int peer, int tag, long context, Envelope outcome) {
-    return shortcut.receiveIfThere(into, peer, tag, context, outcome);
-}
+    public boolean recvAtOnce(Region into, int peer, int tag, long context, Envelope outcome) {
+        return shortcut.receiveIfThere(into, peer, tag, context, outcome);
+    }
 
-@Override
+    @Override
     @DontInline
     public Request irecv(Region into, int peer, int tag, long context) {
         Request receive = irecvInit(into, peer, tag, context);

@@ -92,10 +92,12 @@ final class Incoming implements Btl.Receiver {
     }
 
     /** A receive with no request has taken a message by the {@link Shortcut}. */
-void countReceive() { receives++; }
+    void countReceive() {
+        receives++;
+    }
 
-/** The peer's next message has been taken in that way, by any receive. */
-void countArrival(Peer peer, long payloadBytes) {
+    /** The peer's next message has been taken in that way, by any receive. */
+    void countArrival(Peer peer, long payloadBytes) {
         peer.arrived++;
         returnCredit(peer, payloadBytes);
     }

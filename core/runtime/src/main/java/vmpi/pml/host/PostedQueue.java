@@ -29,17 +29,17 @@ final class PostedQueue {
     }
 
     /** The oldest receive, if no message has skipped any; otherwise null. */
-@Nullable
-Request oldestInOrder() {
-    return circles.isEmpty() ? fresh.peekFirst() : null;
-}
+    @Nullable
+    Request oldestInOrder() {
+        return circles.isEmpty() ? fresh.peekFirst() : null;
+    }
 
-/** Removes that one. */
-void removeOldest() {
-    fresh.removeFirst().posted = false;
-}
+    /** Removes that one. */
+    void removeOldest() {
+        fresh.removeFirst().posted = false;
+    }
 
-/** Removes the oldest receive that matches, and returns it. */
+    /** Removes the oldest receive that matches, and returns it. */
     @Nullable
     Request take(int source, int tag) {
         Request found = circles.isEmpty() ? null : takeIndexed(source, tag);

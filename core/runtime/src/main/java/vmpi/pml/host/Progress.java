@@ -18,13 +18,14 @@ final class Progress {
     private final Incoming incoming;
     private final Outgoing outgoing;
     private final Requests requests;
-private final Shortcut shortcut;
+    private final Shortcut shortcut;
     private final Idler idler;
     private HostObserver observer = HostObserver.NONE;
     private long activity;
     private int awaitedPeer = Pml.ANY_SOURCE;
 
-    Progress(List<Btl> btls, Incoming incoming, Outgoing outgoing, Requests requests, Shortcut shortcut, Idler idler) { this.shortcut = shortcut;
+    Progress(List<Btl> btls, Incoming incoming, Outgoing outgoing, Requests requests, Shortcut shortcut, Idler idler) {
+        this.shortcut = shortcut;
         this.btls = btls.toArray(new Btl[0]);
         this.incoming = incoming;
         this.outgoing = outgoing;
@@ -97,14 +98,14 @@ private final Shortcut shortcut;
     void waitFor(Request request) {
         awaitedPeer = request.peer();
         for (int idleRounds = 0; request.active; ) {
-if (request.posted && shortcut.completePosted(request.peer(), request.asked.context)) {
-activity++;
-idleRounds = 0;
-} else {
-idleRounds = step(idleRounds);
-}
-}
-awaitedPeer = Pml.ANY_SOURCE;
+            if (request.posted && shortcut.completePosted(request.peer(), request.asked.context)) {
+                activity++;
+                idleRounds = 0;
+            } else {
+                idleRounds = step(idleRounds);
+            }
+        }
+        awaitedPeer = Pml.ANY_SOURCE;
     }
 
     boolean test(Request request) {

@@ -62,79 +62,81 @@ final class Shortcut {
         }
         Peer peer = source == Pml.ANY_SOURCE ? awaitAny() : await(peers.get(source));
         return peer != null && takeNext(peer, into, source, tag, context, outcome);
-}
-
-/** As {@link #receive}, but it does not wait, and lets earlier receives take their messages first. */
-@DontInline
-boolean receiveIfThere(Region into, int source, int tag, long context, Envelope outcome) {
-    if (source == Pml.ANY_SOURCE || incoming.isHeld()) {
-        return false;
     }
-    Peer peer = peers.get(source);
-    Contexts.Queues queues = contexts.of(context);
-    while (peer.flowing && peer.lane.hasNext()) {
-        if (queues.posted.isEmpty()) {
-            return queues.unexpected.find(source, tag) == null && takeNext(peer, into, source, tag, context, outcome);
-        } else if (!completeOldest(peer, queues)) {
-            break;
+
+    /** As {@link #receive}, but it does not wait, and lets earlier receives take their messages first. */
+    @DontInline
+    boolean receiveIfThere(Region into, int source, int tag, long context, Envelope outcome) {
+        if (source == Pml.ANY_SOURCE || incoming.isHeld()) {
+            return false;
         }
-    }
-    return false;
-}
-
-/** Gives the next message from a peer to the oldest posted receive, if that is what it matches. Returns whether it has. */
-@DontInline
-boolean completePosted(int source, long context) {
-    if (source == Pml.ANY_SOURCE || incoming.isHeld() || !outgoing.isDone()) {
+        Peer peer = peers.get(source);
+        Contexts.Queues queues = contexts.of(context);
+        while (peer.flowing && peer.lane.hasNext()) {
+            if (queues.posted.isEmpty()) {
+                return queues.unexpected.find(source, tag) == null
+                        && takeNext(peer, into, source, tag, context, outcome);
+            } else if (!completeOldest(peer, queues)) {
+                break;
+            }
+        }
         return false;
     }
-    Peer peer = peers.get(source);
-    return peer.flowing && peer.lane.hasNext() && completeOldest(peer, contexts.of(context));
-}
 
-private boolean completeOldest(Peer peer, Contexts.Queues queues) {
-    Request oldest = queues.posted.oldestInOrder();
-    if (oldest == null
-            || oldest.peer() != peer.id
-            || !isNext(peer, oldest.data, oldest.asked.tag, queues.context)
-            || (observer != HostObserver.NONE && !show(peer, oldest))) {
-        return false;
+    /** Gives the next message from a peer to the oldest posted receive, if that is what it matches. Returns whether it has. */
+    @DontInline
+    boolean completePosted(int source, long context) {
+        if (source == Pml.ANY_SOURCE || incoming.isHeld() || !outgoing.isDone()) {
+            return false;
+        }
+        Peer peer = peers.get(source);
+        return peer.flowing && peer.lane.hasNext() && completeOldest(peer, contexts.of(context));
     }
-    queues.posted.removeOldest();
-    take(peer, oldest.data, oldest.envelope);
-    requests.complete(oldest);
-    contexts.dropIfSpent(queues);
-    return true;
-}
 
-private boolean takeNext(Peer peer, Region into, int source, int tag, long context, Envelope outcome) {
-    if (!isNext(peer, into, tag, context) || (observer != HostObserver.NONE && !showMatch(peer, source, tag, context))) {
-        return false;
+    private boolean completeOldest(Peer peer, Contexts.Queues queues) {
+        Request oldest = queues.posted.oldestInOrder();
+        if (oldest == null
+                || oldest.peer() != peer.id
+                || !isNext(peer, oldest.data, oldest.asked.tag, queues.context)
+                || (observer != HostObserver.NONE && !show(peer, oldest))) {
+            return false;
+        }
+        queues.posted.removeOldest();
+        take(peer, oldest.data, oldest.envelope);
+        requests.complete(oldest);
+        contexts.dropIfSpent(queues);
+        return true;
     }
-    incoming.countReceive();
-    take(peer, into, outcome);
-    return true;
-}
 
-/** Whether the fragment that has arrived is a whole message for this receive, and the next of its channel. */
-private static boolean isNext(Peer peer, Region into, int tag, long context) {
-    Lane lane = peer.lane;
-    long first = lane.word(0);
-    return Wire.isPlainEager(first)
-            && (tag == Wire.tag(first) || tag == Pml.ANY_TAG)
-            && lane.word(Wire.CONTEXT) == context
-            && lane.word(Wire.NUMBER) == peer.arrived
-            && lane.word(Wire.AMOUNT) <= into.length();
-}
+    private boolean takeNext(Peer peer, Region into, int source, int tag, long context, Envelope outcome) {
+        if (!isNext(peer, into, tag, context)
+                || (observer != HostObserver.NONE && !showMatch(peer, source, tag, context))) {
+            return false;
+        }
+        incoming.countReceive();
+        take(peer, into, outcome);
+        return true;
+    }
 
-private void take(Peer peer, Region into, Envelope outcome) {
-    Lane lane = peer.lane;
-    long length = lane.word(Wire.AMOUNT);
-    outcome.set(peer.id, Wire.tag(lane.word(0)), length, peer.arrived);
-    peer.lastLocator = Wire.locator(lane.word(Wire.LOCATOR));
-    lane.take(into);
-    incoming.countArrival(peer, length);
-}
+    /** Whether the fragment that has arrived is a whole message for this receive, and the next of its channel. */
+    private static boolean isNext(Peer peer, Region into, int tag, long context) {
+        Lane lane = peer.lane;
+        long first = lane.word(0);
+        return Wire.isPlainEager(first)
+                && (tag == Wire.tag(first) || tag == Pml.ANY_TAG)
+                && lane.word(Wire.CONTEXT) == context
+                && lane.word(Wire.NUMBER) == peer.arrived
+                && lane.word(Wire.AMOUNT) <= into.length();
+    }
+
+    private void take(Peer peer, Region into, Envelope outcome) {
+        Lane lane = peer.lane;
+        long length = lane.word(Wire.AMOUNT);
+        outcome.set(peer.id, Wire.tag(lane.word(0)), length, peer.arrived);
+        peer.lastLocator = Wire.locator(lane.word(Wire.LOCATOR));
+        lane.take(into);
+        incoming.countArrival(peer, length);
+    }
 
     private @Nullable Peer await(Peer source) {
         Lane lane = source.lane;
@@ -174,13 +176,13 @@ private void take(Peer peer, Region into, Envelope outcome) {
         receive.asked.context = context;
         receive.asked.number = incoming.receives();
         return (source != Pml.ANY_SOURCE || observer.onWildcard(receive) == Pml.ANY_SOURCE) && show(peer, receive);
-}
-
-private boolean show(Peer peer, Request matching) {
-    if (!observer.onArrival(Wire.decode(peer.id, peer.lane, message))) {
-        return false;
     }
-    observer.onMatch(matching, message);
-    return true;
-}
+
+    private boolean show(Peer peer, Request matching) {
+        if (!observer.onArrival(Wire.decode(peer.id, peer.lane, message))) {
+            return false;
+        }
+        observer.onMatch(matching, message);
+        return true;
+    }
 }

@@ -157,7 +157,11 @@ public final class DamageBoundary extends ForwardingPml implements Checkpointer 
 
     @Override
     public void waitFor(PmlRequest request) {
-        try { engine.waitFor(request); } catch (DamagedLogException e) { throw log.damaged(e); }
+        try {
+            engine.waitFor(request);
+        } catch (DamagedLogException e) {
+            throw log.damaged(e);
+        }
     }
 
     @Override

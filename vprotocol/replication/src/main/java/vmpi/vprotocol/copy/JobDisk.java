@@ -122,9 +122,11 @@ public final class JobDisk implements Disk, Witnesses {
     }
 
     @Override
-public void forceOnlyStart(int rank, String name, int bytes) { local.forceOnlyStart(rank, name, bytes); }
+    public void forceOnlyStart(int rank, String name, int bytes) {
+        local.forceOnlyStart(rank, name, bytes);
+    }
 
-@Override
+    @Override
     public void force(int rank) {
         local.force(rank);
     }

@@ -164,9 +164,11 @@ public final class JournalReader {
     }
 
     /** The next {@link #skim} begins far from the last, so it reads nothing ahead for its first entries. */
-public void expectJump() { shortBytes = -2L * SHORT_BODY_BYTES; }
+    public void expectJump() {
+        shortBytes = -2L * SHORT_BODY_BYTES;
+    }
 
-/** The position of the current entry. */
+    /** The position of the current entry. */
     public long position() {
         return position;
     }

@@ -1,0 +1,67 @@
+package vmpi.sim;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** Images go to disk while the ranks run on, and a power cut must still find some that agree. */
+class ImageStoriesTest {
+    private static final int ROUNDS = 4;
+
+    @Test
+    void aPowerCutBeforeTheNewestImagesAreOnDiskGoesBackOneRound() {
+        try (Story job = afterRounds()) {
+            cutPower(job);
+            assertThat(job.told()).doesNotContain("from the top");
+            assertThat(job.rank(1).seen()).containsExactly("step " + (ROUNDS - 1));
+            job.end();
+        }
+    }
+
+    @Test
+    void aRankThatSavesAloneFirstForcesTheImagesOfTheOthers() {
+        try (Story job = afterRounds()) {
+            job.rank(1).freeze();
+            job.rank(0).does(Actor::savePoint);
+            assertThat(job.job().storage.folder(0).items()).containsKey("checkpoint-" + (ROUNDS + 1));
+            cutPower(job);
+            assertThat(job.told()).doesNotContain("from the top");
+            assertThat(job.rank(1).seen()).isEmpty();
+            job.end();
+        }
+    }
+
+    @Test
+    void aReplacementForcesTheImageThatItStartsFromBeforeTheNextRound() {
+        try (Story job = afterRounds()) {
+            job.rank(1).crash();
+            job.rank(0).send(1, "last");
+            job.rank(1).receive(0);
+            job.allDo(Actor::savePoint);
+            cutPower(job);
+            assertThat(job.told()).doesNotContain("from the top");
+            assertThat(job.rank(1).seen()).containsExactly("last");
+            job.end();
+        }
+    }
+
+    private static Story afterRounds() {
+        Story job = new Story(Plan.plain(2, true, 1L << 40, Set.of()).withImages());
+        for (int step = 0; step < ROUNDS; step++) {
+            job.rank(0).send(1, "step " + step);
+            job.rank(1).receive(0);
+            job.allDo(Actor::savePoint);
+        }
+        return job;
+    }
+
+    private static void cutPower(Story job) {
+        job.job().oracle.planted(Trouble.POWER_CUT);
+        job.job().oracle.forgive();
+        Damage damage = new Damage(job.job().storage, new SplittableRandom(1));
+        job.resume(() -> IntStream.of(0, 1).forEach(damage::loseAllThatIsNotForced));
+    }
+}
