@@ -48,6 +48,20 @@ class ImageStoriesTest {
         }
     }
 
+    @Test
+    void whenTheDiskRefusesAnImageAllRanksKeepTheRoundBefore() {
+        try (Story job = afterRounds()) {
+            job.job().storage.folder(1).items().get("checkpoint-" + ROUNDS).isRefused = true;
+            job.allDo(Actor::savePoint);
+            assertThat(job.job().storage.folder(0).items()).containsKey("checkpoint-" + (ROUNDS - 1));
+            assertThat(job.told()).contains("rank 1 has no room for a checkpoint");
+            cutPower(job);
+            assertThat(job.told()).doesNotContain("from the top");
+            assertThat(job.rank(1).seen()).isEmpty();
+            job.end();
+        }
+    }
+
     private static Story afterRounds() {
         Story job = new Story(Plan.plain(2, true, 1L << 40, Set.of()).withImages());
         for (int step = 0; step < ROUNDS; step++) {

@@ -22,6 +22,7 @@ import vmpi.vprotocol.store.Archive;
 import vmpi.vprotocol.store.Blob;
 import vmpi.vprotocol.store.DamagedLogException;
 import vmpi.vprotocol.store.Disk;
+import vmpi.vprotocol.store.DiskFullException;
 
 /** One process's view of the {@link Storage}. Every call is a step, and so is every load and store of a mapping. */
 final class SimDisk implements Disk {
@@ -154,6 +155,9 @@ final class SimDisk implements Disk {
     public void forceBlob(int rank, String name) {
         steps.accept(Step.FORCE);
         Storage.Item item = items(rank).get(name);
+        if (item != null && item.isRefused) {
+            throw new DiskFullException("the disk refuses " + name, null);
+        }
         if (item != null) {
             item.durable = item.bytes;
         }

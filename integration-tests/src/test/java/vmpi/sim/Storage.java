@@ -15,6 +15,9 @@ final class Storage {
         /** As it was when last forced or written back; null if it never was. */
         byte[] durable;
 
+        /** Whether forcing it fails. */
+        boolean isRefused;
+
         Item(byte[] bytes) {
             this.bytes = bytes;
         }

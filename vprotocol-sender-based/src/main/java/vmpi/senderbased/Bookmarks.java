@@ -4,6 +4,7 @@ import java.util.Arrays;
 import org.agrona.concurrent.AtomicBuffer;
 import org.jspecify.annotations.Nullable;
 import vmpi.jit.DontInline;
+import vmpi.memory.OwnWork;
 import vmpi.pml.Header;
 import vmpi.vprotocol.log.MessageRecord;
 import vmpi.vprotocol.log.RankLog;
@@ -96,6 +97,7 @@ final class Bookmarks {
     }
 
     private void open() {
+        OwnWork.Mode before = OwnWork.begin();
         try {
             table = log.disk()
                     .map(log.rank(), NAME, BLOCKS * log.limits().geometry().blockBytes());
@@ -104,6 +106,8 @@ final class Bookmarks {
             isWritable = true;
         } catch (DamagedLogException | DiskFullException e) {
             hasFailed = true;
+        } finally {
+            OwnWork.end(before);
         }
     }
 

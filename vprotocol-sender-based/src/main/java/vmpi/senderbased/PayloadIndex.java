@@ -8,11 +8,13 @@ import vmpi.pml.Host;
 
 /**
  * Roughly where each receiver's messages lie in the payload log, so that finding the oldest one that is needed reads
- * little. It has a few hundred marks for each receiver, which lie further apart the older they are.
+ * little. It has a few hundred marks for each receiver. The newest lie close together, and the others evenly over all that has not been trimmed.
  */
 final class PayloadIndex {
     private static final int MOST_MARKS = 256;
     private static final int FEWEST_MARKS = 8;
+    private static final int RECENT_MARKS = 64;
+    private static final int OLDER_MARKS = 96;
 
     private static final class Marks {
         long[] numbers = new long[FEWEST_MARKS];
@@ -20,9 +22,9 @@ final class PayloadIndex {
         int count;
         long nextPosition;
 
-        void add(long number, long position) {
+        void add(long number, long position, long trimmedTo) {
             if (count == MOST_MARKS) {
-                thinOut();
+                thinOut(trimmedTo);
             } else if (count == numbers.length) {
                 numbers = Arrays.copyOf(numbers, 2 * count);
                 positions = Arrays.copyOf(positions, 2 * count);
@@ -31,12 +33,18 @@ final class PayloadIndex {
             positions[count++] = position;
         }
 
-        /** Drops every other mark of the older half. */
-        private void thinOut() {
+        private void thinOut(long trimmedTo) {
+            int firstRecent = count - RECENT_MARKS;
+            long spacing = (positions[firstRecent] - Math.max(positions[0], trimmedTo)) / OLDER_MARKS + 1;
             int kept = 0;
-            for (int i = 0; i < count; i += i < MOST_MARKS / 2 ? 2 : 1) {
-                numbers[kept] = numbers[i];
-                positions[kept++] = positions[i];
+            for (int i = 0; i < count; i++) {
+                boolean isNeeded = i >= firstRecent
+                        || (positions[i + 1] > trimmedTo
+                                && (kept == 0 || positions[i] - positions[kept - 1] >= spacing));
+                if (isNeeded) {
+                    numbers[kept] = numbers[i];
+                    positions[kept++] = positions[i];
+                }
             }
             count = kept;
         }
@@ -46,6 +54,7 @@ final class PayloadIndex {
     private final long spacingBytes;
     private Marks[] byPeer = {};
     private long newest;
+    private long trimmedTo;
 
     PayloadIndex(Host host, long spacingBytes) {
         this.host = host;
@@ -58,6 +67,10 @@ final class PayloadIndex {
         if (peer >= byPeer.length || position >= byPeer[peer].nextPosition) {
             mark(peer, number, position);
         }
+    }
+
+    void onTrimmed(long position) {
+        trimmedTo = position;
     }
 
     /** The position of the last message that has been noted. */
@@ -92,7 +105,7 @@ final class PayloadIndex {
         while (peer >= byPeer.length) {
             byPeer = ArrayUtil.add(byPeer, new Marks());
         }
-        byPeer[peer].add(number, position);
+        byPeer[peer].add(number, position, trimmedTo);
         byPeer[peer].nextPosition = position + spacingBytes;
     }
 }

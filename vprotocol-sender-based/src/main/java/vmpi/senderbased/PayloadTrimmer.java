@@ -97,6 +97,7 @@ final class PayloadTrimmer {
         }
         mayWait |= position > writer.gapEnd();
         writer.trim(0, position);
+        index.onTrimmed(position);
         held.trim();
     }
 

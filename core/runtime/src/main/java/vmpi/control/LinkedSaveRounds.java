@@ -72,6 +72,11 @@ public final class LinkedSaveRounds implements SaveRounds {
     }
 
     @Override
+    public void takeBack(long checkpoint) {
+        tell.accept(new Report.SaveLost(checkpoint));
+    }
+
+    @Override
     public void finish(long checkpoint) {
         coversAllSeen = false;
 

@@ -115,6 +115,9 @@ public sealed interface Report {
     /** Asks for a round, in which it will not take part. */
     record WantsSaves() implements Report {}
 
+    /** The disk has refused this image. If it was of the last round, the round before counts again. */
+    record SaveLost(long checkpoint) implements Report {}
+
     /** {@code SaveNow}, or {@code Granted} if it is to go on to its next such point. See {@link SaveRounds#gather}. */
     record AtSavePoint(boolean hasReceivedAllSeen) implements Report {}
 

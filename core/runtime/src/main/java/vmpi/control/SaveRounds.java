@@ -45,6 +45,9 @@ public interface SaveRounds {
     /** Has the other ranks save, so that this one can trim its log though it cannot save itself. */
     default void callOthers() {}
 
+    /** The rank's newest checkpoint has not reached the disk. It comes before any {@link #gather}. */
+    default void takeBack(long checkpoint) {}
+
     /** Ends the rank's part in a round, with the number of its checkpoint; with 0 if it cannot save. It waits for those that save with it. */
     default void finish(long checkpoint) {}
 

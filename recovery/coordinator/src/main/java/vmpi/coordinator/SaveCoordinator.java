@@ -60,10 +60,11 @@ final class SaveCoordinator {
     /** Since the latest call: whom each blocked rank waits for. */
     private final Map<Integer, Integer> waiting = new TreeMap<>();
 
-    /** Each rank's checkpoint in this round, and in the last that was complete. */
+    /** Each rank's checkpoint in this round, in the last that was complete, and in the one before that. */
     private final Map<Integer, Long> saved = new TreeMap<>();
 
     private final Map<Integer, Long> agreed = new TreeMap<>();
+    private Map<Integer, Long> agreedBefore = Map.of();
 
     private Phase phase = Phase.IDLE;
     private int call;
@@ -136,6 +137,11 @@ final class SaveCoordinator {
             members.add(peer);
         } else if (report instanceof Report.WantsSaves) {
             callRound();
+        } else if (report instanceof Report.SaveLost lost) {
+            if (agreed.getOrDefault(peer, 0L) == lost.checkpoint()) {
+                agreed.clear();
+                agreed.putAll(agreedBefore);
+            }
         } else if (report instanceof Report.AtSavePoint point) {
             if (point.hasReceivedAllSeen()) {
                 withGaps.remove(peer);
@@ -170,6 +176,7 @@ final class SaveCoordinator {
 
     /** The whole job has gone back, and the numbers of checkpoints will be used again. */
     void forgetAgreed() {
+        agreedBefore = Map.of();
         agreed.clear();
         job.storage().ifPresent(storage -> storage.onAgreed(agreed()));
     }
@@ -237,6 +244,7 @@ final class SaveCoordinator {
         if (writing.isEmpty()) {
             phase = Phase.IDLE;
             if (isWhole && !saved.containsValue(0L)) {
+                agreedBefore = agreed();
                 agreed.putAll(saved);
                 job.storage().ifPresent(storage -> storage.onAgreed(agreed()));
             }

@@ -8,6 +8,8 @@ import vmpi.memory.Region;
 
 /** The sending end of a ring. A frame that a kill leaves half written has no flag, and so does not exist. */
 final class RingWriter {
+    private static final int BATCH_BYTES = 1024;
+
     private final Arena arena;
     private final long base;
     private final int control;
@@ -96,7 +98,22 @@ final class RingWriter {
         UnsafeApi.putLong(header + 16, word2);
         UnsafeApi.putLong(header + 24, word3);
         UnsafeApi.putLong(header + 32, word4);
+        boolean entersBatch = (offset ^ next) >= BATCH_BYTES;
         publish(length, next);
+        if (entersBatch && length <= RingLayout.LINE) {
+            claimAhead();
+        }
+    }
+
+    /**
+     * Stores wait their turn, so each short frame would wait alone for its cache line to leave the reader's core. Written together,
+     * the lines of later frames come together.
+     */
+    private void claimAhead() {
+        int first = (offset & -BATCH_BYTES) + 2 * BATCH_BYTES;
+        for (int line = first; line < Math.min(chunkEnd, first + BATCH_BYTES); line += RingLayout.LINE) {
+            UnsafeApi.putLong(base + line, RingLayout.flag(stamp - 1, 0));
+        }
     }
 
     @DontInline

@@ -61,6 +61,46 @@ class ShortcutTest {
     }
 
     @Test
+    void aReceiveTakesItsMessageAtOnceAfterEarlierReceivesHaveTakenTheirs() {
+        afterSending(pml -> IntStream.of(10, 20, 30).forEach(value -> send(pml, value, 1, 0)), pml -> {
+            int[][] got = new int[3][1];
+            PmlRequest first = pml.irecv(Region.of(got[0]), 1, 1, 0);
+            PmlRequest second = pml.irecv(Region.of(got[1]), 1, ANY_TAG, 0);
+            assertThat(pml.recvAtOnce(Region.of(got[2]), 1, 1, 0, new Envelope()))
+                    .isTrue();
+            assertThat(pml.testAll(new PmlRequest[] {first, second}, 2)).isTrue();
+            assertThat(got).isDeepEqualTo(new int[][] {{10}, {20}, {30}});
+        });
+    }
+
+    @Test
+    void noReceiveTakesAMessageAtOnceThatAWildcardOrAnOlderMessageComesBefore() {
+        afterSending(pml -> IntStream.of(10, 20, 30).forEach(value -> send(pml, value, 1, 0)), pml -> {
+            int[] got = new int[1];
+            PmlRequest wildcard = pml.irecv(Region.of(got), ANY_SOURCE, 1, 0);
+            assertThat(pml.recvAtOnce(Region.of(new int[1]), 1, 1, 0, new Envelope()))
+                    .isFalse();
+            pml.waitFor(wildcard);
+            assertThat(got).containsExactly(10);
+            pml.probe(1, 1, 0, new Envelope());
+            assertThat(pml.recvAtOnce(Region.of(new int[1]), 1, 1, 0, new Envelope()))
+                    .isFalse();
+            assertThat(receive(pml, 1, 1, 0)).isEqualTo(20);
+        });
+    }
+
+    @Test
+    void aWaitForALaterReceiveGivesEachMessageToTheOldestThatItMatches() {
+        afterSending(pml -> IntStream.of(2, 1, 1).forEach(tag -> send(pml, 10 * tag, tag, 0)), pml -> {
+            int[][] got = new int[3][1];
+            pml.irecv(Region.of(got[0]), 1, 1, 0);
+            pml.irecv(Region.of(got[1]), 1, 2, 0);
+            pml.waitFor(pml.irecv(Region.of(got[2]), 1, ANY_TAG, 0));
+            assertThat(got).isDeepEqualTo(new int[][] {{10}, {20}, {10}});
+        });
+    }
+
+    @Test
     void aMessageThatIsTooLongStopsAtTheEndOfTheRegion() {
         afterSending(pml -> pml.send(Region.of(new int[] {1, 2}), 0, 1, 0, STANDARD), pml -> {
             int[] got = new int[2];

@@ -32,8 +32,6 @@ final class Imaging implements Images.Keeper {
     private static final long SHORTEST_RETRY_NS = TimeUnit.MILLISECONDS.toNanos(20);
     private static final long LONGEST_CATCHING_UP_NS = TimeUnit.MINUTES.toNanos(1);
 
-    private static final String NO_ROOM = "the disk has no room for it";
-
     private final EngineParts parts;
     private final ReplayProgress progress;
     private final ThreadOrder threads;
@@ -220,7 +218,7 @@ final class Imaging implements Images.Keeper {
         Obstacle.require(
                 !mayWait || !parts.below().host().isSendingSynchronously(), "a synchronous send waits for its receive");
         images.check();
-        Obstacle.require(retained.prepareForRound(), NO_ROOM);
+        retained.prepareForRound();
     }
 
     private long save(long agreed) {
@@ -236,7 +234,7 @@ final class Imaging implements Images.Keeper {
         } catch (DiskFullException e) {
             retained.onNoRoom(e);
         }
-        Obstacle.require(saved[0] > 0, NO_ROOM);
+        Obstacle.require(saved[0] > 0, "the disk has no room for it");
         return saved[0];
     }
 

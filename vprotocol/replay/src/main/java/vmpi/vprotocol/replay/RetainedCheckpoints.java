@@ -1,5 +1,7 @@
 package vmpi.vprotocol.replay;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -131,14 +133,20 @@ final class RetainedCheckpoints {
         return false;
     }
 
-    /** Comes before the rank stops for a round. Returns false if it cannot take part, since its last image cannot be written. */
-    boolean prepareForRound() {
+    /** Comes before the rank stops for a round. If the disk has refused its last image, the one before counts again. */
+    void prepareForRound() {
         try {
             unforced.beforeRound();
-            return true;
         } catch (DiskFullException e) {
             onNoRoom(e);
-            return false;
+            if (older != null) {
+                supervisor.saveRounds().takeBack(requireNonNull(newest).sequence());
+                long kept = older.sequence();
+                newest = older;
+                older = null;
+                newestBytes = store.size(kept);
+                store.deleteIf(sequence -> sequence > kept);
+            }
         }
     }
 

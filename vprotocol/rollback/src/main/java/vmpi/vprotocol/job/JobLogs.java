@@ -145,8 +145,18 @@ public final class JobLogs implements Logs {
 
     /** If this is interrupted, it can be done again. */
     void rewindTo(List<Snapshot> cut) {
+        force(cut);
         for (int rank = 0; rank < cut.size(); rank++) {
             rewind(rank, cut);
+        }
+    }
+
+    /** Images may not be on disk yet. This comes before anything counts on these checkpoints alone. */
+    void force(List<Snapshot> cut) {
+        try (Disk disk = disks.get()) {
+            for (int rank = 0; rank < cut.size(); rank++) {
+                disk.forceBlob(rank, CheckpointStore.name(cut.get(rank).sequence()));
+            }
         }
     }
 
@@ -180,6 +190,9 @@ public final class JobLogs implements Logs {
     /** Moves the last records of every journal from its tail into Chronicle. No rank may be running. */
     public void settle() {
         for (int rank = 0; rank < ranks; rank++) {
+            try (Disk disk = disks.get()) {
+                disk.deleteUnfinished(rank);
+            }
             for (Journal journal : Journal.values()) {
                 try (Disk disk = disks.get()) {
                     if (journal.read(disk, rank) != null) {
@@ -207,7 +220,7 @@ public final class JobLogs implements Logs {
             disk.delete(rank, Ledger.NAME);
             Stream.of(Item.ARRIVALS, Item.RIDERS, Item.CLOCK_RUNS, Item.CLOCK_SLOTS, Item.FILE_SLOTS)
                     .forEach(item -> disk.delete(rank, item.fileName()));
-            disk.forceBlob(rank, CheckpointStore.name(snapshot.sequence()));
+
             store.deleteIf(sequence -> sequence != snapshot.sequence());
             List<Journal> journals = Arrays.stream(Journal.values())
                     .filter(journal -> journal.exists(disk, rank))

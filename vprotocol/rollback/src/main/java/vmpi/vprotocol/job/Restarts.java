@@ -130,6 +130,7 @@ public final class Restarts {
             }
             List<Snapshot> cut =
                     tryCheckpoints ? logs.findCut(changes::mustStepBack).orElse(List.of()) : List.of();
+            logs.force(cut);
             List<Long> point = cut.isEmpty()
                     ? changes.top()
                     : cut.stream()

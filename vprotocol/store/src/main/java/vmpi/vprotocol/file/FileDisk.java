@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.agrona.BufferUtil;
 import org.agrona.concurrent.AtomicBuffer;
 import org.agrona.concurrent.UnsafeBuffer;
@@ -154,6 +155,15 @@ public final class FileDisk implements Disk {
     }
 
     @Override
+    public void deleteUnfinished(int rank) {
+        for (String name : Objects.requireNonNullElse(rankFolder(rank).toFile().list(), new String[0])) {
+            if (name.endsWith(UNFINISHED)) {
+                delete(rank, name);
+            }
+        }
+    }
+
+    @Override
     public synchronized void force(int rank) {
         try {
             writable.forEach((path, mapping) -> mapping.force(0, forcedBytes.getOrDefault(path, mapping.capacity())));
@@ -171,7 +181,7 @@ public final class FileDisk implements Disk {
 
     @Override
     public synchronized void close() {
-        unforced.close();
+        unforced.startForcing();
         archives.forEach(ChronicleArchive::close);
         writable.values().forEach(BufferUtil::free);
         readable.values().forEach(BufferUtil::free);

@@ -6,7 +6,6 @@ import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import vmpi.memory.FileRemoval;
 
 /**
  * The blobs that a process has committed without waiting for the disk. These come often. So the file of one that is deleted is
@@ -51,12 +50,5 @@ final class UnforcedBlobs {
             Files.move(found, target);
         }
         Files.deleteIfExists(found);
-    }
-
-    synchronized void close() {
-        behind.start();
-        if (spare != null) {
-            FileRemoval.deleteQuietly(spare);
-        }
     }
 }

@@ -58,6 +58,9 @@ public interface Disk extends AutoCloseable {
     /** Removes an item that nobody has mapped, if it exists. */
     void delete(int rank, String name);
 
+    /** Removes what a rank's processes have left half written, or have kept to write over. None of them may be running. */
+    default void deleteUnfinished(int rank) {}
+
     /** Returns once the items that this process has mapped for {@code rank} would survive a power cut. */
     void force(int rank);
 

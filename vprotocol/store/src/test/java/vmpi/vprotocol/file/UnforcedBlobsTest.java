@@ -26,6 +26,7 @@ class UnforcedBlobsTest {
             write(disk, "c", "third");
             disk.delete(0, "b");
             disk.forceBlob(0, "c");
+            disk.deleteUnfinished(0);
         }
         assertThat(inode("c")).isEqualTo(first);
         assertThat(file("c")).hasContent("third");
