@@ -21,12 +21,12 @@ final class ProgramRows {
                 "Its range",
                 "Processor time: no protocol, s",
                 "ratio");
-        row(table, "Conjugate gradient", "bench.ConjugateGradient 1500 3400", 1.03);
-        row(table, "`Jacobi`", "programs.Jacobi 1500 14000", 1.03);
-        row(table, "`TaskFarm`", "programs.TaskFarm 6000", 1.03);
-        row(table, "`Orchard`", "programs.Orchard 6000 1000", 1.03);
-        row(table, "Sample sort", "bench.SampleSort 2000000 180", 1.1);
-        row(table, "Transpose", "bench.Transpose 2048 950", 1.1);
+        row(table, "Conjugate gradient", "bench.ConjugateGradient 1500 5000", 1.03);
+        row(table, "`Jacobi`", "programs.Jacobi 1500 19000", 1.03);
+        row(table, "`TaskFarm`", "programs.TaskFarm 7000", 1.03);
+        row(table, "`Orchard`", "programs.Orchard 11000 1000", 1.03);
+        row(table, "Sample sort", "bench.SampleSort 2000000 270", 1.1);
+        row(table, "Transpose", "bench.Transpose 2048 1000", 1.1);
     }
 
     private static void row(Table table, String label, String program, double target) {

@@ -1,12 +1,14 @@
 package vmpi.sim;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import vmpi.comm.Mode;
+import vmpi.datatype.TypeMap;
 import vmpi.vprotocol.capture.strand.ClockKind;
 import vmpi.vprotocol.log.Journal;
 import vmpi.vprotocol.log.Ledger;
@@ -170,6 +172,22 @@ class RecoveryStoriesTest {
             job.resume(() -> IntStream.of(0, 1).forEach(damage::loseAllThatIsNotForced));
             assertThat(job.told()).doesNotContain("from the top");
             assertThat(job.rank(1).seen()).isEmpty();
+            job.end();
+        }
+    }
+
+    /** Its rank might otherwise end, and leave the sender with pieces that it cannot get rid of. */
+    @Test
+    void aReceiveThatTruncatesWaitsForAllPiecesOfItsMessage() {
+        try (Story job = Story.pessimist(2)) {
+            job.rank(0).send(1, "x".repeat(60)).freeze();
+            job.rank(1)
+                    .does(me -> assertThatThrownBy(
+                                    () -> me.world().everyone().messages().recv(new byte[4], 4, TypeMap.BYTE, 0, 0))
+                            .hasMessageContaining("has room for 4"));
+            assertThat(job.rank(1).isDone()).isFalse();
+            job.rank(0).thaw().progress();
+            assertThat(job.rank(1).isDone()).isTrue();
             job.end();
         }
     }

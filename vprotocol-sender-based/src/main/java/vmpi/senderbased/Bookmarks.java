@@ -113,12 +113,12 @@ final class Bookmarks {
 
     /** Senders begin far apart, however many there are. */
     private static int offset(AtomicBuffer table, int peer, long number) {
-        long slots = table.capacity() / Long.BYTES - 1;
-        long first = (peer * SPREAD >>> Integer.SIZE) * slots >>> Integer.SIZE;
+        long slots = table.capacity() / Long.BYTES - 1L;
+        long first = (((peer * SPREAD) >>> Integer.SIZE) * slots) >>> Integer.SIZE;
         return (int) (1 + (first + number) % slots) * Long.BYTES;
     }
 
     private static long hash(int peer, long number) {
-        return (number * SPREAD + peer + 1) * SPREAD >>> POSITION_BITS;
+        return ((number * SPREAD + peer + 1) * SPREAD) >>> POSITION_BITS;
     }
 }

@@ -9,17 +9,13 @@ import vmpi.vprotocol.log.Ledger;
  */
 public final class CallSequence {
     private static final long MIX = 0x9E3779B97F4A7C15L;
-    private static final Call[] CALLS = Call.values();
 
     private final Ledger ledger;
     private long reached;
     private int reachedDigest;
     private long position;
     private int digest;
-
-    /** An ordinal, since storing a reference may cost a fence. */
-    private int call;
-
+    private Call call = Call.SEND;
     private boolean inCall;
 
     CallSequence(Ledger ledger) {
@@ -35,7 +31,7 @@ public final class CallSequence {
 
     /** Gives this call the next position. */
     public void begin(Call call, long arguments) {
-        this.call = call.ordinal();
+        this.call = call;
         position++;
         digest = digestWith(call, arguments);
         inCall = true;
@@ -73,7 +69,7 @@ public final class CallSequence {
     }
 
     public Call call() {
-        return CALLS[call];
+        return call;
     }
 
     /** The last call that an earlier process finished. */
