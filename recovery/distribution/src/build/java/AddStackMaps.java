@@ -11,7 +11,7 @@ import vmpi.shaded.org.objectweb.asm.ClassWriter;
 import vmpi.shaded.org.objectweb.asm.Opcodes;
 
 /**
- * Turns ASM's and picocli's classes in a jar from Java 5's format into Java 8's, which has stack maps. A JVM verifies older
+ * Turns ASM's and picocli's classes in each jar from Java 5's format into Java 8's, which has stack maps. A JVM verifies older
  * classes anew at each start, and Java 17 crashes if class-data sharing has put one of them on the boot class path.
  */
 public final class AddStackMaps {
@@ -20,7 +20,13 @@ public final class AddStackMaps {
     private AddStackMaps() {}
 
     public static void main(String[] args) throws IOException {
-        try (FileSystem jar = FileSystems.newFileSystem(Path.of(args[0]))) {
+        for (String jar : args) {
+            convertJar(Path.of(jar));
+        }
+    }
+
+    private static void convertJar(Path archive) throws IOException {
+        try (FileSystem jar = FileSystems.newFileSystem(archive)) {
             for (String library : new String[] {"org/objectweb", "picocli"}) {
                 try (Stream<Path> files = Files.walk(jar.getPath("vmpi/shaded", library))) {
                     for (Path file : files.filter(path -> path.toString().endsWith(".class"))
