@@ -2,6 +2,9 @@ package bench;
 
 import static bench.Commands.PESSIMIST;
 
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
 
@@ -34,8 +37,12 @@ final class ProgramRows {
         double[] cpu = new double[2];
         DoubleSummaryStatistics ratios = new DoubleSummaryStatistics();
         for (int turn = 0; turn < Alternation.LONG_TURNS; turn++) {
-            List<Interleaving.Times> times = Interleaving.run(
-                    List.of(Commands.vmpi(RANKS, "", program), Commands.vmpi(RANKS, PESSIMIST, program)));
+            List<List<String>> rivals =
+                    Arrays.asList(Commands.vmpi(RANKS, "", program), Commands.vmpi(RANKS, PESSIMIST, program));
+            // They take turns to start first, since that one gets other memory.
+            Collections.rotate(rivals, turn);
+            List<Interleaving.Times> times = new ArrayList<>(Interleaving.run(rivals));
+            Collections.rotate(times, -turn);
             for (int i = 0; i < 2; i++) {
                 wall[i] += times.get(i).wallSeconds() / Alternation.LONG_TURNS;
                 cpu[i] += times.get(i).cpuSeconds() / Alternation.LONG_TURNS;
