@@ -193,6 +193,24 @@ class RecoveryStoriesTest {
     }
 
     @Test
+    void aJobThatHasRestartedFromCheckpointsWithFullLogsIsResumedByReplay() {
+        try (Story job = new Story(2, true, 600, Trouble.TINY_QUOTA)) {
+            job.allDo(me -> me.checkpoints().restore());
+            job.rank(0).send(1, "logged");
+            job.rank(1).receive(0).post(0);
+            job.rank(0).send(1, "x".repeat(900));
+            job.rank(1).await();
+            assertThat(job.told()).contains("log is full");
+            job.allDo(me -> me.save(true));
+            job.rank(1).crash();
+            assertThat(job.told()).contains("restarting the whole job from its checkpoints");
+            job.resume(() -> {});
+            assertThat(job.told()).doesNotContain("cannot be replayed");
+            job.end();
+        }
+    }
+
+    @Test
     void aBroadcastIsLoggedOnceAndStaysUntilItsLastReceiverHasSaved() {
         try (Story job = Story.senderBased(4)) {
             job.allDo(me -> me.checkpoints().restore());

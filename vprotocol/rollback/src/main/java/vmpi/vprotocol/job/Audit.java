@@ -8,10 +8,15 @@ import java.util.Map;
 import java.util.function.LongConsumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import vmpi.mca.Settings;
 import vmpi.pml.Header;
+import vmpi.pml.HostState;
+import vmpi.vprotocol.checkpoint.CheckpointStore;
+import vmpi.vprotocol.checkpoint.Snapshot;
 import vmpi.vprotocol.log.EventRecord;
 import vmpi.vprotocol.log.Journal;
 import vmpi.vprotocol.log.Ledger;
+import vmpi.vprotocol.log.LogLimits;
 import vmpi.vprotocol.log.MessageRecord;
 import vmpi.vprotocol.store.DamagedLogException;
 import vmpi.vprotocol.store.Disk;
@@ -109,7 +114,31 @@ public final class Audit {
             long wanted = isRegenerating(sender) ? sent[peer] : claimed[peer];
             boolean trimmed = reader != null && reader.retainedFrom(0) > 0 && sent[peer] >= wanted;
             // Trimming takes the oldest, so what should follow on a message that is still there has been lost.
-            requireLogged(sender, peer, wanted, Math.max(logged[peer], held[peer]), trimmed && logged[peer] == 0);
+            long found = Math.max(logged[peer], held[peer]);
+            boolean mayBeAbsent =
+                    (trimmed && logged[peer] == 0) || (wanted > found && wereNeverLogged(sender, peer, wanted, reader));
+            requireLogged(sender, peer, wanted, found, mayBeAbsent);
+        }
+    }
+
+    /**
+     * Whether the sender's oldest checkpoint has sent so many messages, and its log has lost nothing up to there. Any that are missing
+     * were then sent while the log was full, before the job restarted from that checkpoint.
+     */
+    private boolean wereNeverLogged(int sender, int receiver, long count, @Nullable JournalReader log) {
+        Ledger ledger = Ledger.peek(disk, sender);
+        if (ledger == null || log == null || ledger.oldestCheckpoint() == 0) {
+            return false;
+        }
+        try {
+            Snapshot oldest = new CheckpointStore(disk, sender, LogLimits.of(Settings.DEFAULTS))
+                    .snapshot(ledger.oldestCheckpoint());
+            List<HostState.Channel> channels = oldest.host().channels();
+            return oldest.now().payloads() <= log.end()
+                    && receiver < channels.size()
+                    && channels.get(receiver).sent() >= count;
+        } catch (DamagedLogException e) {
+            return false;
         }
     }
 
