@@ -45,7 +45,7 @@ final class JobRows {
     private static void reads(Table table, int ranks, int bytes, int rounds) {
         String program = "programs.Fan " + bytes + " " + rounds;
         String kill = " --chaos rank=" + (ranks - 1) + ",call=" + rounds;
-        String whole = PESSIMIST + " -Dmpi.checkpoint.images=false";
+        String whole = PESSIMIST + " -Dmpi.checkpoint.images=false -Dmpi.vprotocol.max.size=2g";
         Map<String, Double> unharmed =
                 Run.of(Commands.vmpi(ranks, whole, program)).figures();
         double read =
