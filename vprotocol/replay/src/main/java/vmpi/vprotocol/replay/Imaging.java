@@ -197,9 +197,15 @@ final class Imaging implements Images.Keeper {
         try {
             long saved = save(agreed);
             // Logs are trimmed to the older of two checkpoints, so freeing space may take two saves.
-            saved = retained.isAskedToRelease() ? save(0) : saved;
+            boolean savesAgain = retained.isAskedToRelease();
+            // The second gives up the round before, so it must wait if the others' images may not be on disk.
+            boolean afterOthers = together && rounds.coversAllSeen() && !rounds.forcesAll();
+            saved = savesAgain && !afterOthers ? save(0) : saved;
             postponement.end();
             rounds.finish(parts.below().host().isSendingSynchronously() ? 0 : saved);
+            if (savesAgain && afterOthers) {
+                saveOnceMore();
+            }
             retained.afterRound();
             // The round lasts until its slowest rank has saved, so all come to the same interval.
             schedule(timer.nowNs() - gatheredNs, retained.wasLight());
@@ -209,6 +215,15 @@ final class Imaging implements Images.Keeper {
                 rounds.finish(0);
             }
             postpone(found, together, gatheredNs);
+        }
+    }
+
+    /** Outside a round, so it first forces the others' images. */
+    private void saveOnceMore() {
+        try {
+            save(0);
+        } catch (Obstacle found) {
+            // The next round frees the space.
         }
     }
 
