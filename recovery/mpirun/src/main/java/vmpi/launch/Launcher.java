@@ -1,5 +1,7 @@
 package vmpi.launch;
 
+import vmpi.node.Pace;
+
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -30,13 +32,7 @@ import vmpi.vprotocol.log.LogLimits;
 
 /** Runs one job: a single thread that polls the hosts, and drives the {@link Controller} with what they report. */
 final class Launcher implements Driver, AutoCloseable {
-    /** Pipes cannot be selected, so they are polled: at least this often. */
-    private static final long LONGEST_WAIT_MS = 10;
-
-    /** A trickle of output is taken this often. Following it line by line would cost the ranks a tenth of a core. */
-    private static final long TRICKLE_WAIT_MS = 4;
-
-    private static final int TRICKLE_BYTES = 4 << 10;
+    
 
     private final JobSpec spec;
     private final Hosts hosts;
@@ -46,12 +42,12 @@ final class Launcher implements Driver, AutoCloseable {
     private final JobOrigin origin;
     private final Interruptions interruptions;
     private final NameService names = new NameService();
+private final Pace pace = new Pace();
     private final StandardInput input;
     private final Controller controller;
     private @Nullable ProtectedJob protection;
 
-    /** How much the ranks have printed in this cycle. */
-    private long outputBytes;
+    
 
     Launcher(
             JobSpec spec,
@@ -113,14 +109,8 @@ final class Launcher implements Driver, AutoCloseable {
         }
         for (long waitMs = 0; !controller.isOver(); ) {
             hosts.await(waitMs);
-            outputBytes = 0;
-            if (!cycle(System.nanoTime())) {
-                waitMs = Math.min(LONGEST_WAIT_MS, waitMs + 1);
-            } else {
-                boolean trickles =
-                        outputBytes > 0 && outputBytes < TRICKLE_BYTES && !hosts.areMany() && !controller.hasWork();
-                waitMs = trickles ? TRICKLE_WAIT_MS : 0;
-            }
+            long nowNs = System.nanoTime();
+waitMs = pace.nextWaitMs(cycle(nowNs), nowNs);
         }
         Controller.Outcome outcome = controller.finish(interruptions.hasHappened());
         interruptions.liftTimeout();
@@ -159,6 +149,7 @@ final class Launcher implements Driver, AutoCloseable {
     /** Returns whether more work is likely to be waiting. */
     private boolean cycle(long nowNs) throws IOException {
         input.takeNotes(controller::tell);
+if (input.hasMoved()) { pace.disturb(); }
         hosts.takeComplaints(controller::warn);
         input.takeFailure().ifPresent(failure -> controller.suspend(failure + "."));
         interruptions.advance(protection != null, nowNs);
@@ -169,14 +160,12 @@ final class Launcher implements Driver, AutoCloseable {
         if (protection != null) {
             protection.advance();
         }
-        return busy || controller.hasWork();
+        return (busy && hosts.areMany()) || controller.hasWork();
     }
 
     /** An event does not say which host it comes from, so the messages that name the host are worded here. */
     private void onEvent(ClusterHost host, Event event, long nowNs) {
-        if (event instanceof Event.Output output) {
-            outputBytes += output.bytes().length;
-        }
+        pace.onEvent(event);
         if (event instanceof Event.Failed failed && !host.isHere()) {
             controller.onEvent(new Event.Failed("host " + host + ": " + failed.text()), nowNs);
         } else if (event instanceof Event.Leaving) {

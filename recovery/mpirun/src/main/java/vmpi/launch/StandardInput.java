@@ -1,5 +1,7 @@
 package vmpi.launch;
 
+import java.util.concurrent.atomic.AtomicBoolean;
+
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -59,6 +61,7 @@ final class StandardInput implements AutoCloseable {
     private final Queue<String> notes = new ConcurrentLinkedQueue<>();
 
     private final Queue<String> failures = new ConcurrentLinkedQueue<>();
+private final AtomicBoolean moved = new AtomicBoolean();
     private final Thread source = daemon(this::readAll);
     private final String reader;
     private final int ranks;
@@ -97,7 +100,10 @@ final class StandardInput implements AutoCloseable {
         }
     }
 
-    /** Why the reader cannot be given its input, which must stop the job. */
+    /** Whether a process has been given input since this was last asked. */
+boolean hasMoved() { return moved.getAndSet(false); }
+
+/** Why the reader cannot be given its input, which must stop the job. */
     Optional<String> takeFailure() {
         return Optional.ofNullable(failures.poll());
     }
@@ -241,7 +247,7 @@ final class StandardInput implements AutoCloseable {
             long position = 0;
             for (int count; (count = take(position, chunk)) > 0; position += count) {
                 process.write(chunk, 0, count);
-                process.flush();
+                process.flush(); moved.set(true);
             }
             process.close();
         } catch (IOException | InterruptedException processIsGone) {
