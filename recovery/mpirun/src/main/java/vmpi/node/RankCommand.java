@@ -133,6 +133,8 @@ final class RankCommand {
             // Compiling ASM would cost each start more than it saves. It is still compiled for a program of many
             // classes.
             options.add("-XX:CompileCommand=CompileThresholdScaling,vmpi.shaded.org.objectweb.*::*,8.0");
+// The same goes for saving a small heap.
+options.add("-XX:CompileCommand=CompileThresholdScaling,vmpi.vprotocol.image.heap.*::*,8.0");
         }
         if (CLASS_DATA != null && plain && dialect == Dialect.own() && isThisJava(program)) {
             // Without -Xlog, a JVM that cannot use all of the archive prints a warning.

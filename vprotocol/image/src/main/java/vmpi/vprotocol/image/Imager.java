@@ -42,7 +42,7 @@ import vmpi.vprotocol.image.stack.Stacks;
 final class Imager {
     record Restored(Images.Below below, List<Resumption.Step> steps) {}
 
-    private final Instrumentation instrumentation;
+    private final LoadedClasses loadedClasses;
     private final ProgramClasses classes;
     private final Globals globals;
     private final ProcessRuntime process = ProcessRuntime.current();
@@ -54,16 +54,13 @@ final class Imager {
 
     private boolean tried;
 
-    /** The classes that the last save found, and those of them that the next must look at again. */
-    private Class<?>[] lastLoaded = {};
-
-    private List<Class<?>> unsettled = List.of();
+    
 
     /** Why no image of this process can be trusted, once that has been tried. */
     private Optional<String> verdict = Optional.empty();
 
     Imager(Instrumentation instrumentation, ProgramClasses classes, Globals globals) {
-        this.instrumentation = instrumentation;
+        this.loadedClasses = new LoadedClasses(instrumentation, constants);
         this.classes = classes;
         this.globals = globals;
         this.stacks = new Stacks(classes);
@@ -110,7 +107,7 @@ final class Imager {
     Images.Draft draft(Images.Below below, int acceptedChanges) {
         Survey survey = new Survey(catalog, constants);
         try {
-            List<Class<?>> withStatics = sortClasses();
+            List<Class<?>> withStatics = loadedClasses.sort();
             List<SavedFrame> frames = stacks.fromMain();
             survey.addRoot("MPI's state", process.state());
             survey.addRoot("a request", below.requests().toArray(new PmlRequest[0]));
@@ -150,29 +147,7 @@ final class Imager {
         return new Restored(below, stacks.steps(header.stack(), roots));
     }
 
-    /** Learns the constants of the classes that have been initialised, and returns those whose statics are saved. */
-    private List<Class<?>> sortClasses() {
-        Class<?>[] loaded = instrumentation.getAllLoadedClasses();
-        List<Class<?>> candidates = Arrays.equals(loaded, lastLoaded) ? unsettled : Arrays.asList(loaded);
-        List<Class<?>> left = new ArrayList<>();
-        List<Class<?>> withStatics = new ArrayList<>();
-        for (Class<?> type : candidates) {
-            if (type.isArray() || type.isHidden() || Proxy.isProxyClass(type)) {
-                continue;
-            }
-            if (!Jvm.isInitialized(type)) {
-                left.add(type);
-            } else if (ClassPolicy.hasSavedStatics(type)) {
-                left.add(type);
-                withStatics.add(type);
-            } else if (!constants.knows(type)) {
-                constants.learn(type, ClassPolicy.hasConstants(type));
-            }
-        }
-        lastLoaded = loaded;
-        unsettled = left;
-        return withStatics;
-    }
+    
 
     private Optional<String> findFault() {
         String[] arguments = (String[]) Jvm.call(Jvm.type("jdk.internal.misc.VM"), null, "getRuntimeArguments");
@@ -186,7 +161,7 @@ final class Imager {
             return Optional.of(
                     "its JVM was started before protection was switched on; give mpi.vprotocol to mpirun itself");
         }
-        sortClasses();
+        loadedClasses.sort();
         return Trial.failure(catalog, constants, stacks)
                 .map(failure -> "images fail their self-test on " + ImageHeader.thisPlatform() + " (" + failure + ")");
     }

@@ -1,5 +1,7 @@
 package vmpi.vprotocol.file;
 
+import java.util.ArrayList;
+
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
@@ -33,6 +35,8 @@ final class ChronicleArchive implements Archive {
     private List<Segment> listed = List.of();
     private int listedAtCount = -1;
     private int firstUnforced;
+/** Its files may still be there. */
+private int newestDiscarded = -1;
 
     ChronicleArchive(Path folder, Staging staging) {
         this.folder = folder;
@@ -85,24 +89,27 @@ final class ChronicleArchive implements Archive {
     }
 
     @Override
-    public void discard(int count, long from, long to, Runnable beforeEach) {
-        List<Segment> segments = counted(count);
-        long end = Long.MAX_VALUE;
-        boolean trimmed = false;
-        for (int i = segments.size() - 1; i >= 0; i--) {
-            Segment segment = segments.get(i);
-            if (segment.start() >= from && end <= to) {
-                beforeEach.run();
-                if (staging == Staging.UNTIL_SETTLED) {
-                    spares.keep(segment);
-                }
-                segment.delete();
-                trimmed = true;
-            }
-            end = Math.min(end, segment.start());
-        }
-        staging = trimmed && staging == Staging.WHILE_LOADING ? Staging.UNTIL_SETTLED : staging;
-    }
+    public void discard(int count, long from, long to, Runnable first) {
+List<Segment> segments = counted(count);
+List<Segment> unwanted = new ArrayList<>();
+long end = Long.MAX_VALUE;
+for (int i = segments.size() - 1; i >= 0 && segments.get(i).number() > newestDiscarded; i--) {
+Segment segment = segments.get(i);
+if (segment.start() >= from && end <= to) {
+unwanted.add(segment);
+}
+end = Math.min(end, segment.start());
+}
+if (unwanted.isEmpty()) { return; }
+newestDiscarded = unwanted.get(0).number();
+if (staging == Staging.UNTIL_SETTLED && unwanted.stream().anyMatch(SpareFiles::isWorthKeeping)) {
+spares.recycle(unwanted, first);
+} else {
+first.run();
+unwanted.forEach(Segment::delete);
+}
+staging = staging == Staging.WHILE_LOADING ? Staging.UNTIL_SETTLED : staging;
+}
 
     @Override
     public void force(int count, long from) {
@@ -145,8 +152,7 @@ final class ChronicleArchive implements Archive {
         }
     }
 
-    void close() {
-        closeWriter();
+    void close() { spares.awaitRecycled(); closeWriter();
         closeReader();
     }
 

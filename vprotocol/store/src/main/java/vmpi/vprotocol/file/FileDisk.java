@@ -1,5 +1,7 @@
 package vmpi.vprotocol.file;
 
+import java.util.concurrent.CopyOnWriteArrayList;
+
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
@@ -41,7 +43,7 @@ public final class FileDisk implements Disk {
     private final Map<Path, MappedByteBuffer> writable = new HashMap<>();
     private final Map<Path, MappedByteBuffer> readable = new HashMap<>();
     private final Map<Path, Integer> forcedBytes = new HashMap<>();
-    private final List<ChronicleArchive> archives = new ArrayList<>();
+    private final List<ChronicleArchive> archives = new CopyOnWriteArrayList<>();
     private final UnforcedBlobs unforced = new UnforcedBlobs();
 
     public FileDisk(Path folder) {
@@ -180,12 +182,17 @@ public final class FileDisk implements Disk {
     }
 
     @Override
-    public synchronized void close() {
-        unforced.startForcing();
-        archives.forEach(ChronicleArchive::close);
-        writable.values().forEach(BufferUtil::free);
+    public void close() {
+unforced.startForcing();
+// Their threads may be forcing, which takes this monitor.
+archives.forEach(ChronicleArchive::close);
+archives.clear();
+unmap();
+}
+
+private synchronized void unmap() {
+writable.values().forEach(BufferUtil::free);
         readable.values().forEach(BufferUtil::free);
-        archives.clear();
         writable.clear();
         readable.clear();
     }
