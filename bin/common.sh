@@ -55,41 +55,13 @@ aside() {
 }
 
 # Becomes a JVM, tuned to start fast, that runs the given options, class and arguments.
+# Moving the archived classes to a random address would take a fifteenth of its start.
 run_tool() {
   build_if_missing
   set_aside
   exec "$(jdk_tool java)" -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:+PerfDisableSharedMem -Xss512k -Xms16m \
+    -XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0 \
     -Dsun.misc.unsafe.memory.access=allow -Djava.io.tmpdir="${TMPDIR:-/tmp}" -cp "$jar" "$@"
-}
-
-# Sets $shared to the folder of class-data archives for this JDK and this jar, and fills it on first use, if it may.
-# Where lib/ is read-only that folder is in the user's cache, from which those of other versions go after a month.
-# shellcheck disable=SC2012,SC3013,SC3067
-share_classes() {
-  java=$(jdk_tool java)
-  name=$(ls -Li "$java" "$jar" | cksum | tr ' ' -)
-  shared=$lib/class-data/$name
-  [ "$shared/tried" -nt "$jar" ] && return
-  [ -f "$lib/rank.classlist" ] || return 0
-  if ! { mkdir -p "$shared" 2>/dev/null && [ -w "$shared" ]; }; then
-    cache=${XDG_CACHE_HOME:-${HOME:-/nonexistent}/.cache}/vmpi/class-data
-    shared=$cache/$name
-    [ "$shared/tried" -nt "$jar" ] && return
-    find "$cache" -mindepth 1 -maxdepth 1 -type d -mtime +30 -exec rm -rf {} + 2>/dev/null
-    (umask 077 && mkdir -p "$shared") 2>/dev/null && [ -O "$shared" ] && [ -w "$shared" ] || return 0
-  fi
-  rm -f "$shared"/*.jsa
-  : >"$shared/tried"
-  dump_classes launcher -cp "$jar" &
-  dump_classes rank "-Xbootclasspath/a:$jar"
-  wait
-}
-
-dump_classes() {
-  archive=$shared/$1.jsa list=$lib/$1.classlist
-  shift
-  "$java" -Xshare:dump -XX:SharedClassListFile="$list" -XX:SharedArchiveFile="$archive.$$" "$@" >/dev/null 2>&1 </dev/null &&
-    mv -f "$archive.$$" "$archive"
 }
 
 # As run_tool, for a launcher. A job in the background must not be stopped for reading its terminal.
@@ -97,8 +69,14 @@ dump_classes() {
 run_job() {
   build_if_missing
   set_aside
+  # shellcheck source=bin/class-data.sh
+  . "$bin/class-data.sh"
   share_classes
-  [ "$shared/launcher.jsa" -nt "$jar" ] && set -- -XX:SharedArchiveFile="$shared/launcher.jsa" '-Xlog:cds*=off' "$@"
+  if [ "$shared/launcher.aot" -nt "$jar" ]; then
+    set -- -XX:AOTCache="$shared/launcher.aot" '-Xlog:cds*=off,aot*=off' "$@"
+  elif [ "$shared/launcher.jsa" -nt "$jar" ]; then
+    set -- -XX:SharedArchiveFile="$shared/launcher.jsa" '-Xlog:cds*=off' "$@"
+  fi
   [ "$shared/rank.jsa" -nt "$jar" ] && set -- -Dvmpi.rank.classes="$shared/rank.jsa" "$@"
   # Only the optimising compiler uses the processor's AES, which logs need on their way between hosts.
   # Anything else that it compiled early would only slow the start.

@@ -179,7 +179,7 @@
                 <argument>${project.basedir}/src/build/list-classes</argument>
                 <argument>${java.home}</argument>
                 <argument>${distribution}/lib</argument>
-                <argument>${project.basedir}/../../examples</argument>
+                <argument>${project.basedir}/../..</argument>
               </arguments>
               <successCodes>0,1</successCodes>
             </configuration>

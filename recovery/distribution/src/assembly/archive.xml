@@ -42,6 +42,7 @@
       <outputDirectory>lib</outputDirectory>
       <includes>
         <include>*.classlist</include>
+        <include>training.jar</include>
       </includes>
       <fileMode>0644</fileMode>
     </fileSet>

@@ -37,7 +37,8 @@ public final class Mpirun {
 
     /** Runs the command line that the function gives, which may add notes for the user, and ends this JVM. */
     static void run(Function<Consumer<String>, Optional<List<String>>> commandLine) {
-        JdkAccess.open();
+        WarmUp.start();
+JdkAccess.open();
         Console console = StandardStreams.console();
         Set<String> notes = new LinkedHashSet<>();
         int status = USAGE_ERROR;

@@ -117,6 +117,8 @@ final class RankCommand {
                 (plain ? "-agentlib:instrument=" : "-javaagent:") + jar,
                 // A killed JVM would leave its counters behind, in shared memory.
                 "-XX:+PerfDisableSharedMem",
+// Moving the archived classes to a random address takes 20 ms, and gives each rank its own copy of them.
+"-XX:+UnlockDiagnosticVMOptions", "-XX:ArchiveRelocationMode=0",
                 "-Dsun.misc.unsafe.memory.access=allow"));
         options.addAll(DONT_INLINE_CHRONICLE);
         options.add(COMPILE_CIPHERS_EARLY);
@@ -127,7 +129,7 @@ final class RankCommand {
             // The agent rewrites Object.hashCode, which the JIT's intrinsic would bypass.
             // The property tells the agent that the intrinsic is off.
             options.addAll(List.of(
-                    "-XX:+UnlockDiagnosticVMOptions", "-XX:DisableIntrinsic=_hashCode", "-Dvmpi.hashcode.called=true"));
+                    "-XX:DisableIntrinsic=_hashCode", "-Dvmpi.hashcode.called=true"));
             // Save points may take a method past the size that the JVM compiles.
             options.add("-XX:-DontCompileHugeMethods");
             // Compiling ASM would cost each start more than it saves. It is still compiled for a program of many
