@@ -302,7 +302,7 @@ final class ProtectedJob implements JobStorage {
             advise(ending, putBack, whole || logs.places().hosts().stream().allMatch(String::isEmpty));
         }
         if (!keepOwn) {
-            FileRemoval.deleteQuietly(folder.path());
+            FileRemoval.deleteInParallel(folder.path());
         } else if (!resumable) {
             logs.logsIn(folder.path()).settle();
         }

@@ -255,7 +255,7 @@ private void pass(Event event) { pace.onEvent(event); link.send(event); }
         if (logs != null && order.keepLogs()) {
             new JobLogs(() -> new FileDisk(logs), order.peers(), LogLimits.of(settings)).settle();
         } else if (logs != null) {
-            FileRemoval.deleteQuietly(logs);
+            FileRemoval.deleteInParallel(logs);
         }
     }
 }

@@ -45,8 +45,7 @@ final class LoadedClasses {
         } else if (ClassPolicy.hasSavedStatics(type)) {
             withStatics.add(type);
             return false;
-        } else if (!constants.knows(type)) {
-            constants.learn(type, ClassPolicy.hasConstants(type));
+        } else if (ClassPolicy.hasConstants(type)) { constants.learn(type);
         }
         return true;
     }

@@ -26,7 +26,7 @@ public final class Constants {
     private final IdentityHashMap<Object, String> names = new IdentityHashMap<>();
     private final Map<String, Object> bound = new HashMap<>();
 
-    private final Set<Class<?>> scanned = new HashSet<>();
+    
 
     public void bind(String name, @Nullable Object object) {
         if (object != null) {
@@ -35,14 +35,8 @@ public final class Constants {
         }
     }
 
-    public boolean knows(Class<?> type) {
-        return scanned.contains(type);
-    }
-
-    /** Notes a class that has been initialised, and adds its static final fields if they are {@code wanted}. */
-    public void learn(Class<?> type, boolean wanted) {
-        scanned.add(type);
-        for (Field field : wanted ? type.getDeclaredFields() : new Field[0]) {
+    /** Adds the static final fields of a class that has been initialised. */
+public void learn(Class<?> type) { for (Field field : type.getDeclaredFields()) {
             int modifiers = field.getModifiers();
             if (Modifier.isStatic(modifiers)
                     && Modifier.isFinal(modifiers)

@@ -4,7 +4,7 @@ import org.jspecify.annotations.Nullable;
 import vmpi.jit.DontInline;
 
 /**
- * A <em>save point</em> comes before each statement that communicates: {@code saveIf(keepIf(isDue(), variables))}.
+ * A <em>save point</em> comes before each statement that communicates: {@code saveIfDue(variables)}.
  *
  * <p>An object that the compiler has optimised away reads as null in its frame. So the variables that are still needed
  * are passed to a method that is never inlined, at a save point and before each statement that may lead to one.
@@ -25,32 +25,18 @@ public final class SavePoints {
         due = true;
     }
 
-    public static boolean isDue() {
-        return due;
-    }
-
-    public static boolean keepIf(
-            boolean wanted, @Nullable Object a, @Nullable Object b, @Nullable Object c, @Nullable Object d) {
-        if (wanted) {
-            keep(a, b, c, d);
-        }
-        return wanted;
-    }
+    
 
     @DontInline
     public static void keep(@Nullable Object a, @Nullable Object b, @Nullable Object c, @Nullable Object d) {
         // Being passed here is all that it takes.
     }
 
-    public static void saveIf(boolean wanted) {
-        if (wanted) {
-            save();
-        }
-    }
+    /** Inlined, the branch would be compiled as never taken, and the first save would throw away the program's compiled code. */
+@DontInline
+public static void saveIfDue(@Nullable Object a, @Nullable Object b, @Nullable Object c, @Nullable Object d) {
+if (due) { save(); } }
 
-    @DontInline
-    private static void save() {
-        due = false;
-        action.run();
-    }
+@DontInline
+private static void save() { due = false; action.run(); }
 }

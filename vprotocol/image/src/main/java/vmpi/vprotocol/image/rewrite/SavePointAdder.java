@@ -21,7 +21,7 @@ import vmpi.vprotocol.image.hooks.SavePoints;
 /** Adds the calls of {@link SavePoints} to a class. They go between statements, and add no branch and no variable. */
 final class SavePointAdder extends ClassVisitor {
     private static final String HOOKS = Type.getInternalName(SavePoints.class);
-    private static final String FOUR_OBJECTS = "Ljava/lang/Object;".repeat(4);
+    private static final String DESCRIPTOR = "(" + "Ljava/lang/Object;".repeat(4) + ")V";
     private static final int KEPT_AT_ONCE = 4;
 
     private final String className;
@@ -46,7 +46,7 @@ final class SavePointAdder extends ClassVisitor {
     }
 
     static boolean isSavePoint(AbstractInsnNode instruction) {
-        return isHook(instruction, "saveIf");
+        return isHook(instruction, "saveIfDue");
     }
 
     /** Whether every reference that a variable holds during this call has been made to escape. */
@@ -68,7 +68,7 @@ final class SavePointAdder extends ClassVisitor {
             @Override
             public void visitEnd() {
                 edit(new Code(className, this, List.of()));
-                maxStack += KEPT_AT_ONCE + 1;
+                maxStack += KEPT_AT_ONCE;
                 accept(next);
             }
         };
@@ -91,18 +91,15 @@ final class SavePointAdder extends ClassVisitor {
             }
         }
         for (int site = saving.nextSetBit(0); site >= 0; site = saving.nextSetBit(site + 1)) {
-            InsnList added = new InsnList();
-            added.add(hook("isDue", "()Z"));
-            added.add(keep(code, site, "keepIf", "(Z" + FOUR_OBJECTS + ")Z"));
-            added.add(hook("saveIf", "(Z)V"));
-            code.insertBefore(site, added);
+            code.insertBefore(site, keep(code, site, "saveIfDue"));
         }
         for (int site = leading.nextSetBit(0); site >= 0; site = leading.nextSetBit(site + 1)) {
-            code.insertBefore(site, keep(code, site, "keep", "(" + FOUR_OBJECTS + ")V"));
+            code.insertBefore(site, keep(code, site, "keep"));
         }
     }
 
-    private static InsnList keep(Code code, int site, String hook, String descriptor) {
+    /** Passes the variables that are still needed to {@code keep}, and the last of them to {@code lastHook}. */
+private static InsnList keep(Code code, int site, String lastHook) {
         BitSet needed = code.neededBefore(site);
         if (code.before(site).locals().contains(Opcodes.UNINITIALIZED_THIS)) {
             needed.clear(0);
@@ -114,7 +111,7 @@ final class SavePointAdder extends ClassVisitor {
                 added.add(variable < 0 ? new InsnNode(Opcodes.ACONST_NULL) : new VarInsnNode(Opcodes.ALOAD, variable));
                 needed.clear(Math.max(0, variable));
             }
-            added.add(hook(hook, descriptor));
+            added.add(hook(needed.isEmpty() ? lastHook : "keep"));
         } while (!needed.isEmpty());
         return added;
     }
@@ -125,12 +122,11 @@ final class SavePointAdder extends ClassVisitor {
         for (int i = 0; i < KEPT_AT_ONCE; i++) {
             added.add(new InsnNode(Opcodes.DUP));
         }
-        added.add(hook("keep", "(" + FOUR_OBJECTS + ")V"));
+        added.add(hook("keep"));
         return added;
     }
 
-    private static MethodInsnNode hook(String name, String descriptor) {
-        return new MethodInsnNode(Opcodes.INVOKESTATIC, HOOKS, name, descriptor);
+    private static MethodInsnNode hook(String name) { return new MethodInsnNode(Opcodes.INVOKESTATIC, HOOKS, name, DESCRIPTOR);
     }
 
     private static boolean isHook(AbstractInsnNode instruction, String name) {
