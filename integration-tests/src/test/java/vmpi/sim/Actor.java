@@ -114,6 +114,6 @@ final class Actor {
     }
 
     void savePoint() {
-        node.images().savePoint();
+        node.images().savePoint(() -> {});
     }
 }

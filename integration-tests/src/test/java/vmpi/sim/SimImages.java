@@ -11,6 +11,7 @@ final class SimImages implements Images {
     private final boolean startsFromOne;
     private Keeper keeper;
     private int[] line;
+private Runnable onSave;
 
     SimImages(SimProcess process, boolean startsFromOne) {
         this.process = process;
@@ -22,9 +23,8 @@ final class SimImages implements Images {
         if (startsFromOne) keeper.restore();
     }
 
-    void savePoint() {
-        keeper.onSavePoint();
-    }
+    /** {@code onSave} runs as an image is begun. */
+void savePoint(Runnable onSave) { this.onSave = onSave; keeper.onSavePoint(); }
 
     @Override
     public void start(Keeper given) {
@@ -43,7 +43,7 @@ final class SimImages implements Images {
     public void check() {}
 
     @Override
-    public Draft draft(Below below) {
+    public Draft draft(Below below) { onSave.run();
         return new Draft() {
             @Override
             public void write(Checkpointer.Sink out) {

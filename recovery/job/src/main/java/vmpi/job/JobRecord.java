@@ -21,7 +21,7 @@ import vmpi.memory.UninterruptibleFiles;
  *
  * @param incarnations by rank, how often it has been restarted
  * @param status empty until {@code mpirun} has seen the job end
- * @param session the folder of its shared memory, which a {@code mpirun} that was killed may have left behind
+ * @param session the folder of its shared memory, which tells one run of it from another
  */
 public record JobRecord(JobSpec spec, List<Integer> incarnations, OptionalInt status, String session, Places places) {
     /**

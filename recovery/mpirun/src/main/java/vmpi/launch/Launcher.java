@@ -90,7 +90,7 @@ private final Pace pace = new Pace();
 
     void resume(JobRecord record) throws IOException {
         JobFolder folder = origin.liveFolder(spec.settings());
-        LocalNode.removeLeftover(record.session());
+        
         List<RegistryChange> changes = JobHistory.registryChanges(folder.path());
         controller.repeat(changes);
         for (int peer = 0; peer < Math.min(names.size(), record.incarnations().size()); peer++) {

@@ -40,10 +40,7 @@ public final class LocalNode implements HostNode {
         RankCommand.locate(program.command().get(0), program.workingFolder(), program.exports());
     }
 
-    /** Removes the shared memory of a run whose watchdog was killed with it. */
-    public static void removeLeftover(String session) {
-        SessionFolder.removeLeftover(session);
-    }
+    
 
     /** Counting the cores takes time, and most jobs do not need it. */
     public Event.Ready describe(boolean withCores) {

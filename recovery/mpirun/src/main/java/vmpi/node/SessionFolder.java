@@ -31,7 +31,7 @@ import vmpi.os.Watchdog;
 /** The private folder, in shared memory, of a running job's rings and of the socket at which its ranks report. */
 final class SessionFolder implements AutoCloseable {
     private static final Path SHARED_MEMORY = Path.of("/dev/shm");
-    private static final String PREFIX = "vmpi-session-";
+    static final String PREFIX = "vmpi-session-";
     private static final long CHECK_NS = TimeUnit.MILLISECONDS.toNanos(100);
 
     private final Path path;
@@ -50,16 +50,9 @@ final class SessionFolder implements AutoCloseable {
         owner = Files.getOwner(path);
         watchdog = new Watchdog(path);
         memories = new RankMemories(path);
-        server = listen();
-    }
+        server = listen(); LeftSessions.removeBeside(path, owner); }
 
-    /** Removes the folder of a run whose watchdog was killed with it. */
-    static void removeLeftover(String path) {
-        File folder = new File(path);
-        if (folder.getName().startsWith(PREFIX)) {
-            FileRemoval.deleteQuietly(folder.toPath());
-        }
-    }
+    
 
     Path path() {
         return path;

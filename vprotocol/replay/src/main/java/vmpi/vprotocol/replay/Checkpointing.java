@@ -125,7 +125,9 @@ final class Checkpointing implements Checkpointer {
         long agreed = due || roomWanted ? rounds.gather(retained.hasReceivedAllSeen()) : SaveRounds.GO_ON;
         if (agreed != SaveRounds.GO_ON) {
             long saved = saveNow(agreed, writer);
-            rounds.finish(saved > 0 && roomWanted ? Math.max(saved, saveNow(0, writer)) : saved);
+            rounds.finish(saved);
+// It gives up the round before, so it comes only once all ranks have saved.
+if (saved > 0 && roomWanted) { saveNow(0, writer); }
         }
     }
 

@@ -196,16 +196,10 @@ final class Imaging implements Images.Keeper {
         long gatheredNs = timer.nowNs();
         try {
             long saved = save(agreed);
-            // Logs are trimmed to the older of two checkpoints, so freeing space may take two saves.
             boolean savesAgain = retained.isAskedToRelease();
-            // The second gives up the round before, so it must wait if the others' images may not be on disk.
-            boolean afterOthers = together && rounds.coversAllSeen() && !rounds.forcesAll();
-            saved = savesAgain && !afterOthers ? save(0) : saved;
-            postponement.end();
-            rounds.finish(parts.below().host().isSendingSynchronously() ? 0 : saved);
-            if (savesAgain && afterOthers) {
-                saveOnceMore();
-            }
+postponement.end();
+rounds.finish(parts.below().host().isSendingSynchronously() ? 0 : saved);
+if (savesAgain) { saveOnceMore(); }
             retained.afterRound();
             // The round lasts until its slowest rank has saved, so all come to the same interval.
             schedule(timer.nowNs() - gatheredNs, retained.wasLight());
@@ -218,7 +212,10 @@ final class Imaging implements Images.Keeper {
         }
     }
 
-    /** Outside a round, so it first forces the others' images. */
+    /**
+ * Logs are trimmed to the older of two checkpoints, so freeing space takes two saves. The second gives up the round before, so it
+ * comes only once all ranks have saved, and it first forces their images.
+ */
     private void saveOnceMore() {
         try {
             save(0);
