@@ -1,5 +1,7 @@
 package vmpi.vprotocol.image;
 
+import vmpi.jit.DontInline;
+
 import java.lang.instrument.Instrumentation;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,20 +31,17 @@ final class LoadedClasses {
         // The JVM lists them in the same order each time, with new ones in between. If not, more are looked at.
         for (int i = 0, next = 0; i < loaded.length; i++) {
             boolean wasSettled = next < known.length && known[next] == loaded[i] && settled[next++];
-            nowSettled[i] = wasSettled || settle(loaded[i], withStatics);
+            nowSettled[i] = wasSettled || loaded[i].isArray() || (Jvm.isInitialized(loaded[i]) && settle(loaded[i], withStatics));
         }
         known = loaded;
         settled = nowSettled;
         return withStatics;
     }
 
-    /** Returns whether no later save need look at it. */
-    private boolean settle(Class<?> type, List<Class<?>> withStatics) {
-        if (type.isArray() || type.isHidden() || Proxy.isProxyClass(type)) {
-            return true;
-        } else if (!Jvm.isInitialized(type)) {
-            return false;
-        } else if (ClassPolicy.hasSavedStatics(type)) {
+    /** Takes a class that has been initialised, and returns whether no later save need look at it. */
+@DontInline
+private boolean settle(Class<?> type, List<Class<?>> withStatics) {
+if (type.isHidden() || Proxy.isProxyClass(type)) { return true; } else if (ClassPolicy.hasSavedStatics(type)) {
             withStatics.add(type);
             return false;
         } else if (ClassPolicy.hasConstants(type)) { constants.learn(type);
