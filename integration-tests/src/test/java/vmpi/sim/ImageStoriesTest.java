@@ -63,27 +63,27 @@ class ImageStoriesTest {
     }
 
     @Test
-void aRankThatMustFreeSpaceKeepsTheRoundBeforeUntilAllHaveSaved() {
-try (Story job = new Story(Plan.plain(3, true, 12_000, Set.of()).withImages())) {
-job.allDo(Actor::savePoint);
-job.allDo(Actor::savePoint);
-for (int step = 0; step < 12; step++) {
-job.rank(0).send(1, "x".repeat(500));
-job.rank(1).receive(0);
-}
+    void aRankThatMustFreeSpaceKeepsTheRoundBeforeUntilAllHaveSaved() {
+        try (Story job = new Story(Plan.plain(3, true, 12_000, Set.of()).withImages())) {
+            job.allDo(Actor::savePoint);
+            job.allDo(Actor::savePoint);
+            for (int step = 0; step < 12; step++) {
+                job.rank(0).send(1, "x".repeat(500));
+                job.rank(1).receive(0);
+            }
 
-job.allDo(me -> me.node().images().savePoint(() -> {
-if (me.node().rank() == 2) job.rank(2).process().fiber.freezeAtNextStep();
-}));
-assertThat(job.job().storage.folder(1).items()).containsKeys("checkpoint-2", "checkpoint-3");
+            job.allDo(me -> me.node().images().savePoint(() -> {
+                if (me.node().rank() == 2) job.rank(2).process().fiber.freezeAtNextStep();
+            }));
+            assertThat(job.job().storage.folder(1).items()).containsKeys("checkpoint-2", "checkpoint-3");
 
-job.rank(2).thaw();
-assertThat(job.job().storage.folder(1).items()).containsKeys("checkpoint-3", "checkpoint-4");
-job.end();
-}
-}
+            job.rank(2).thaw();
+            assertThat(job.job().storage.folder(1).items()).containsKeys("checkpoint-3", "checkpoint-4");
+            job.end();
+        }
+    }
 
-private static Story afterRounds() {
+    private static Story afterRounds() {
         Story job = new Story(Plan.plain(2, true, 1L << 40, Set.of()).withImages());
         for (int step = 0; step < ROUNDS; step++) {
             job.rank(0).send(1, "step " + step);

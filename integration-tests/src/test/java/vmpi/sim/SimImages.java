@@ -11,7 +11,7 @@ final class SimImages implements Images {
     private final boolean startsFromOne;
     private Keeper keeper;
     private int[] line;
-private Runnable onSave;
+    private Runnable onSave;
 
     SimImages(SimProcess process, boolean startsFromOne) {
         this.process = process;
@@ -24,7 +24,10 @@ private Runnable onSave;
     }
 
     /** {@code onSave} runs as an image is begun. */
-void savePoint(Runnable onSave) { this.onSave = onSave; keeper.onSavePoint(); }
+    void savePoint(Runnable onSave) {
+        this.onSave = onSave;
+        keeper.onSavePoint();
+    }
 
     @Override
     public void start(Keeper given) {
@@ -43,7 +46,8 @@ void savePoint(Runnable onSave) { this.onSave = onSave; keeper.onSavePoint(); }
     public void check() {}
 
     @Override
-    public Draft draft(Below below) { onSave.run();
+    public Draft draft(Below below) {
+        onSave.run();
         return new Draft() {
             @Override
             public void write(Checkpointer.Sink out) {

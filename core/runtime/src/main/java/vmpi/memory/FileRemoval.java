@@ -43,14 +43,16 @@ public final class FileRemoval {
     }
 
     /** As {@link #deleteQuietly}, with all cores. Giving back a gigabyte of cached pages takes one of them half a second. */
-public static void deleteInParallel(Path folder) {
-try { entries(folder).parallelStream().forEach(FileRemoval::deleteQuietly); } catch (IOException e) {
-// The next step meets it too.
-}
-deleteQuietly(folder);
-}
+    public static void deleteInParallel(Path folder) {
+        try {
+            entries(folder).parallelStream().forEach(FileRemoval::deleteQuietly);
+        } catch (IOException e) {
+            // The next step meets it too.
+        }
+        deleteQuietly(folder);
+    }
 
-private static List<Path> entries(Path path) throws IOException {
+    private static List<Path> entries(Path path) throws IOException {
         List<Path> entries = new ArrayList<>();
         if (Files.isDirectory(path, NOFOLLOW_LINKS)) {
             try (DirectoryStream<Path> listing = Files.newDirectoryStream(path)) {

@@ -217,7 +217,8 @@ final class JobLifecycle {
         if (phase == Phase.RESTARTING) {
             restartJobOnceAllAreDead();
         } else if (phase == Phase.RUNNING) {
-            if (isCrash(rank, exitStatus)) {
+            boolean isCrash = rank.noteEnd(exitStatus, recovery != null);
+            if (isCrash) {
                 onCrashed(rank, exitStatus);
             } else {
                 onExited(rank, exitStatus);
@@ -398,25 +399,9 @@ final class JobLifecycle {
         }
     }
 
-    private boolean isCrash(RankState rank, int exitStatus) {
-        Report.Exiting exiting = rank.exiting;
-        if (exiting == null) {
-            return rank.everConnected || rank.recovering || exitStatus > 128 || rank.killedFor != null;
-        }
-        // The JVM may have been killed while it was exiting. If its replacement ends in the same way, 137 is the
-        // program's own status.
-        boolean killed =
-                recovery != null && exitStatus == Processes.KILLED && exiting.status() == Report.Exiting.UNKNOWN;
-        boolean crash = killed && (!rank.diedWhileExiting || rank.killedFor != null);
-        rank.diedWhileExiting = killed;
-        return crash;
-    }
-
     private void onExited(RankState rank, int exitStatus) {
         Report.Exiting exiting = Objects.requireNonNullElse(rank.exiting, new Report.Exiting(exitStatus, "exited"));
-        boolean known =
-                exiting.status() != Report.Exiting.UNKNOWN && (exiting.status() != 0 || exitStatus == Processes.KILLED);
-        int code = known ? exiting.status() & 0xFF : exitStatus;
+        int code = rank.programStatus(exitStatus);
         if (code != 0) {
             onFailed(rank, code, rank + " " + exiting.how() + ", which ends the job with status " + code + ".");
         } else if (!rank.isDoneWithMpi() && (rank.everInitialized || rank.calls > 0)) {
@@ -453,7 +438,7 @@ final class JobLifecycle {
     }
 
     private void onCrashed(RankState rank, int exitStatus) {
-        String death = rank + " " + Objects.requireNonNullElse(rank.killedFor, describeDeath(exitStatus));
+        String death = rank.describeDeath(exitStatus);
         int code = exitStatus == 0 ? 1 : exitStatus;
         failedRank = rank.peer;
         if (recovery == null) {
@@ -550,9 +535,5 @@ final class JobLifecycle {
         reports.forget(rank.peer);
         deadlocks.onChanged(rank.peer);
         processes.launchSoon(rank.peer);
-    }
-
-    private static String describeDeath(int exitStatus) {
-        return exitStatus > 128 ? "died of signal " + (exitStatus - 128) : "died, with status " + exitStatus;
     }
 }

@@ -1,5 +1,6 @@
 package vmpi.coordinator;
 
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import vmpi.control.Report;
 
@@ -79,5 +80,30 @@ final class RankState {
     @Override
     public String toString() {
         return "rank " + peer;
+    }
+
+    /** Takes the status of its process, and returns whether that has crashed. Otherwise its program has ended it. */
+    boolean noteEnd(int exitStatus, boolean isRestartable) {
+        if (exiting == null) {
+            return everConnected || recovering || exitStatus > 128 || killedFor != null;
+        }
+        // The JVM may have been killed while it was exiting. If its replacement ends in the same way, 137 is the
+        // program's own status.
+        boolean killed = isRestartable && exitStatus == Processes.KILLED && exiting.status() == Report.Exiting.UNKNOWN;
+        boolean crash = killed && (!diedWhileExiting || killedFor != null);
+        diedWhileExiting = killed;
+        return crash;
+    }
+
+    /** The status that its program has asked for, which a script or a late kill may have changed into that of its process. */
+    int programStatus(int exitStatus) {
+        int asked = exiting == null ? exitStatus : exiting.status();
+        boolean known = asked != Report.Exiting.UNKNOWN && (asked != 0 || exitStatus == Processes.KILLED);
+        return known ? asked & 0xFF : exitStatus;
+    }
+
+    String describeDeath(int exitStatus) {
+        String death = exitStatus > 128 ? "died of signal " + (exitStatus - 128) : "died, with status " + exitStatus;
+        return this + " " + Objects.requireNonNullElse(killedFor, death);
     }
 }

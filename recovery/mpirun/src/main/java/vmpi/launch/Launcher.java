@@ -1,7 +1,5 @@
 package vmpi.launch;
 
-import vmpi.node.Pace;
-
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -26,13 +24,13 @@ import vmpi.job.RegistryChange;
 import vmpi.mca.Settings;
 import vmpi.name.NameService;
 import vmpi.node.LocalNode;
+import vmpi.node.Pace;
 import vmpi.output.Console;
 import vmpi.place.Mapping;
 import vmpi.vprotocol.log.LogLimits;
 
 /** Runs one job: a single thread that polls the hosts, and drives the {@link Controller} with what they report. */
 final class Launcher implements Driver, AutoCloseable {
-    
 
     private final JobSpec spec;
     private final Hosts hosts;
@@ -42,12 +40,10 @@ final class Launcher implements Driver, AutoCloseable {
     private final JobOrigin origin;
     private final Interruptions interruptions;
     private final NameService names = new NameService();
-private final Pace pace = new Pace();
+    private final Pace pace = new Pace();
     private final StandardInput input;
     private final Controller controller;
     private @Nullable ProtectedJob protection;
-
-    
 
     Launcher(
             JobSpec spec,
@@ -90,7 +86,7 @@ private final Pace pace = new Pace();
 
     void resume(JobRecord record) throws IOException {
         JobFolder folder = origin.liveFolder(spec.settings());
-        
+
         List<RegistryChange> changes = JobHistory.registryChanges(folder.path());
         controller.repeat(changes);
         for (int peer = 0; peer < Math.min(names.size(), record.incarnations().size()); peer++) {
@@ -110,7 +106,7 @@ private final Pace pace = new Pace();
         for (long waitMs = 0; !controller.isOver(); ) {
             hosts.await(waitMs);
             long nowNs = System.nanoTime();
-waitMs = pace.nextWaitMs(cycle(nowNs), nowNs);
+            waitMs = pace.nextWaitMs(cycle(nowNs), nowNs);
         }
         Controller.Outcome outcome = controller.finish(interruptions.hasHappened());
         interruptions.liftTimeout();
@@ -149,7 +145,9 @@ waitMs = pace.nextWaitMs(cycle(nowNs), nowNs);
     /** Returns whether more work is likely to be waiting. */
     private boolean cycle(long nowNs) throws IOException {
         input.takeNotes(controller::tell);
-if (input.hasMoved()) { pace.disturb(); }
+        if (input.hasMoved()) {
+            pace.disturb();
+        }
         hosts.takeComplaints(controller::warn);
         input.takeFailure().ifPresent(failure -> controller.suspend(failure + "."));
         interruptions.advance(protection != null, nowNs);

@@ -38,7 +38,7 @@ public final class Mpirun {
     /** Runs the command line that the function gives, which may add notes for the user, and ends this JVM. */
     static void run(Function<Consumer<String>, Optional<List<String>>> commandLine) {
         WarmUp.start();
-JdkAccess.open();
+        JdkAccess.open();
         Console console = StandardStreams.console();
         Set<String> notes = new LinkedHashSet<>();
         int status = USAGE_ERROR;

@@ -1,7 +1,5 @@
 package vmpi.launch;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -15,6 +13,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -61,7 +60,7 @@ final class StandardInput implements AutoCloseable {
     private final Queue<String> notes = new ConcurrentLinkedQueue<>();
 
     private final Queue<String> failures = new ConcurrentLinkedQueue<>();
-private final AtomicBoolean moved = new AtomicBoolean();
+    private final AtomicBoolean moved = new AtomicBoolean();
     private final Thread source = daemon(this::readAll);
     private final String reader;
     private final int ranks;
@@ -101,9 +100,11 @@ private final AtomicBoolean moved = new AtomicBoolean();
     }
 
     /** Whether a process has been given input since this was last asked. */
-boolean hasMoved() { return moved.getAndSet(false); }
+    boolean hasMoved() {
+        return moved.getAndSet(false);
+    }
 
-/** Why the reader cannot be given its input, which must stop the job. */
+    /** Why the reader cannot be given its input, which must stop the job. */
     Optional<String> takeFailure() {
         return Optional.ofNullable(failures.poll());
     }
@@ -247,7 +248,8 @@ boolean hasMoved() { return moved.getAndSet(false); }
             long position = 0;
             for (int count; (count = take(position, chunk)) > 0; position += count) {
                 process.write(chunk, 0, count);
-                process.flush(); moved.set(true);
+                process.flush();
+                moved.set(true);
             }
             process.close();
         } catch (IOException | InterruptedException processIsGone) {

@@ -4,13 +4,13 @@ import java.io.IOException;
 import java.net.StandardProtocolFamily;
 import java.nio.channels.Selector;
 import java.nio.channels.ServerSocketChannel;
+import java.security.SecureRandom;
 import java.util.Date;
 import java.util.List;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import vmpi.vprotocol.ProtocolComponent;
 
-import java.security.SecureRandom;
 /** Has a second core set up the parts of the JDK that every job needs, while the first reads the command line. */
 final class WarmUp {
     private WarmUp() {}
@@ -24,7 +24,8 @@ final class WarmUp {
     /** It initialises none of vmpi's classes, which two threads might do in opposite orders. */
     private static void run() {
         try {
-            List<?> unusedProviders = ServiceLoader.load(ProtocolComponent.class).stream().toList();
+            List<?> unusedProviders =
+                    ServiceLoader.load(ProtocolComponent.class).stream().toList();
             Selector.open().close();
             ServerSocketChannel.open(StandardProtocolFamily.UNIX).close();
             long unusedNumber = new SecureRandom().nextLong();

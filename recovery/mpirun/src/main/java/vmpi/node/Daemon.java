@@ -47,7 +47,6 @@ public final class Daemon {
     /** A system property: ranks on {@code mpirun}'s host have a UTF-8 locale, so those here need one too. */
     public static final String WANTS_UTF_8 = "vmpi.utf8";
 
-    
     private static final long WAIT_OF_A_SPARE_MS = 200;
     private static final long RECONNECT_WAIT_MS = 10;
     /** How many time-outs it waits for a silent {@code mpirun}, which may only be suspended. A replaced daemon does no harm meanwhile. */
@@ -62,12 +61,12 @@ public final class Daemon {
     private final StopSignal stopSignal;
     private final long timeoutNs;
     private final ExecutorService feeder = Executors.newCachedThreadPool();
-private final Pace pace = new Pace();
+    private final Pace pace = new Pace();
     private Settings settings = Settings.DEFAULTS;
     private @Nullable Path folder;
     private boolean finished;
-    
-private boolean awaitsMpirun;
+
+    private boolean awaitsMpirun;
     private boolean leaving;
 
     /** Its standard input ends when {@code mpirun} does, which a broken connection does not show. */
@@ -160,7 +159,9 @@ private boolean awaitsMpirun;
                 link.send(new Event.Leaving());
             }
             // While mpirun takes no more, the ranks' pipes fill, and hold them up.
-            if (link.flush()) { node.poll(this::pass, nowNs); }
+            if (link.flush()) {
+                node.poll(this::pass, nowNs);
+            }
             if (nowNs - sentNs > timeoutNs / 8 && link.flush()) {
                 sentNs = nowNs;
                 link.send(new Event.Alive());
@@ -168,14 +169,20 @@ private boolean awaitsMpirun;
             if (!awaitsMpirun && silence.elapsedNs(nowNs) > MAX_SILENT_TIMEOUTS * timeoutNs) {
                 throw new IOException("mpirun has fallen silent");
             }
-            if (!link.flush()) { pace.disturb(); }
-waitMs = pace.nextWaitMs(busy, nowNs);
-if (!busy && link.flush() && node.isEmpty()) {
- waitMs = Math.min(WAIT_OF_A_SPARE_MS, TimeUnit.NANOSECONDS.toMillis(timeoutNs / 16));
-}
-}}
+            if (!link.flush()) {
+                pace.disturb();
+            }
+            waitMs = pace.nextWaitMs(busy, nowNs);
+            if (!busy && link.flush() && node.isEmpty()) {
+                waitMs = Math.min(WAIT_OF_A_SPARE_MS, TimeUnit.NANOSECONDS.toMillis(timeoutNs / 16));
+            }
+        }
+    }
 
-private void pass(Event event) { pace.onEvent(event); link.send(event); }
+    private void pass(Event event) {
+        pace.onEvent(event);
+        link.send(event);
+    }
 
     /** After a broken connection {@code mpirun} makes another, if it is still there. */
     private @Nullable Order receive() throws IOException, InterruptedException {
@@ -207,7 +214,8 @@ private void pass(Event event) { pace.onEvent(event); link.send(event); }
         if (order instanceof Order.Input input) {
             // A rank may leave it unread for any time. Its next piece comes only once it has taken this one.
             OutputStream stream = node.input(input.peer());
-            feeder.execute(() -> feed(stream, input)); pace.disturb();
+            feeder.execute(() -> feed(stream, input));
+            pace.disturb();
         } else if (order instanceof Order.Protect protect) {
             link.send(protect(protect));
         } else if (order instanceof Order.Finish finish) {

@@ -24,7 +24,9 @@ final class LeftSessions {
     static void removeBeside(Path own, UserPrincipal user) {
         File parent = own.toFile().getParentFile();
         for (String name : Objects.requireNonNullElse(parent.list(), new String[0])) {
-            if (name.startsWith(SessionFolder.PREFIX) && !own.endsWith(name) && isLeft(own.resolveSibling(name), user)) {
+            if (name.startsWith(SessionFolder.PREFIX)
+                    && !own.endsWith(name)
+                    && isLeft(own.resolveSibling(name), user)) {
                 FileRemoval.deleteQuietly(own.resolveSibling(name));
             }
         }

@@ -40,8 +40,6 @@ public final class LocalNode implements HostNode {
         RankCommand.locate(program.command().get(0), program.workingFolder(), program.exports());
     }
 
-    
-
     /** Counting the cores takes time, and most jobs do not need it. */
     public Event.Ready describe(boolean withCores) {
         return new Event.Ready(

@@ -38,7 +38,8 @@ public final class Pace {
     public long nextWaitMs(boolean hasWork, long nowNs) {
         boolean isFlooded = printedBytes >= FLOOD_BYTES;
         if (isDisturbed) {
-            calmSinceNs = nowNs; waitMs = 0;
+            calmSinceNs = nowNs;
+            waitMs = 0;
         } else if (isFlooded) {
             calmSinceNs += (nowNs - calmSinceNs) / 2;
         }

@@ -117,8 +117,10 @@ final class RankCommand {
                 (plain ? "-agentlib:instrument=" : "-javaagent:") + jar,
                 // A killed JVM would leave its counters behind, in shared memory.
                 "-XX:+PerfDisableSharedMem",
-// Moving the archived classes to a random address takes 20 ms, and gives each rank its own copy of them.
-"-XX:+UnlockDiagnosticVMOptions", "-XX:ArchiveRelocationMode=0",
+                // Moving the archived classes to a random address takes 20 ms, and gives each rank its own copy of
+                // them.
+                "-XX:+UnlockDiagnosticVMOptions",
+                "-XX:ArchiveRelocationMode=0",
                 "-Dsun.misc.unsafe.memory.access=allow"));
         options.addAll(DONT_INLINE_CHRONICLE);
         options.add(COMPILE_CIPHERS_EARLY);
@@ -128,15 +130,14 @@ final class RankCommand {
             options.add("-Xlog:jfr+startup=error:stderr");
             // The agent rewrites Object.hashCode, which the JIT's intrinsic would bypass.
             // The property tells the agent that the intrinsic is off.
-            options.addAll(List.of(
-                    "-XX:DisableIntrinsic=_hashCode", "-Dvmpi.hashcode.called=true"));
+            options.addAll(List.of("-XX:DisableIntrinsic=_hashCode", "-Dvmpi.hashcode.called=true"));
             // Save points may take a method past the size that the JVM compiles.
             options.add("-XX:-DontCompileHugeMethods");
             // Compiling ASM would cost each start more than it saves. It is still compiled for a program of many
             // classes.
             options.add("-XX:CompileCommand=CompileThresholdScaling,vmpi.shaded.org.objectweb.*::*,8.0");
-// The same goes for saving a small heap.
-options.add("-XX:CompileCommand=CompileThresholdScaling,vmpi.vprotocol.image.heap.*::*,8.0");
+            // The same goes for saving a small heap.
+            options.add("-XX:CompileCommand=CompileThresholdScaling,vmpi.vprotocol.image.heap.*::*,8.0");
         }
         if (CLASS_DATA != null && plain && dialect == Dialect.own() && isThisJava(program)) {
             // Without -Xlog, a JVM that cannot use all of the archive prints a warning.

@@ -1,6 +1,5 @@
 package vmpi.node;
 
-import java.io.File;
 import java.io.IOException;
 import java.net.SocketException;
 import java.net.StandardProtocolFamily;
@@ -50,9 +49,9 @@ final class SessionFolder implements AutoCloseable {
         owner = Files.getOwner(path);
         watchdog = new Watchdog(path);
         memories = new RankMemories(path);
-        server = listen(); LeftSessions.removeBeside(path, owner); }
-
-    
+        server = listen();
+        LeftSessions.removeBeside(path, owner);
+    }
 
     Path path() {
         return path;

@@ -1,9 +1,9 @@
 package vmpi.node;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import org.junit.jupiter.api.Test;
 import vmpi.coordinator.Event;
-
-import static org.assertj.core.api.Assertions.assertThat;
 
 class PaceTest {
     private final Pace pace = new Pace();

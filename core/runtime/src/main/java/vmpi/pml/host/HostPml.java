@@ -39,6 +39,7 @@ public final class HostPml implements Host {
     private final Progress progress;
     private final Shortcut shortcut;
     private final QueueReport report;
+    private final Snapshots snapshots;
 
     /** Takes over {@code btls}, which are in order of preference. */
     public HostPml(List<Btl> btls, FragmentPool pool, FlowControl flow, Idler idler) {
@@ -49,6 +50,7 @@ public final class HostPml implements Host {
         this.shortcut = new Shortcut(peers, contexts, requests, incoming, outgoing, idler);
         this.progress = new Progress(btls, incoming, outgoing, requests, shortcut, idler);
         this.report = new QueueReport(peers, contexts, probes);
+        this.snapshots = new Snapshots(peers, contexts, requests, incoming, outgoing);
     }
 
     /** Grows whenever a fragment has moved. */
@@ -444,17 +446,7 @@ public final class HostPml implements Host {
 
     @Override
     public HostState snapshot() {
-        List<HostState.Channel> channels = new ArrayList<>();
-        for (int id = 0; id < peers.size(); id++) {
-            channels.add(new HostState.Channel(sent(id), arrived(id), lastLocator(id)));
-        }
-        List<Header> unmatched = new ArrayList<>();
-        contexts.all()
-                .forEach(queues -> queues.unexpected.forEach(message -> unmatched.add(new Header().set(message))));
-        peers.inUse()
-                .forEach(peer ->
-                        peer.granted.values().forEach(receive -> unmatched.add(new Header().set(receive.offer))));
-        return new HostState(channels, incoming.receives(), unmatched);
+        return snapshots.take();
     }
 
     @Override
@@ -474,29 +466,7 @@ public final class HostPml implements Host {
 
     @Override
     public void restore(HostState state, List<PmlRequest> underWay) {
-        for (int id = 0; id < state.channels().size(); id++) {
-            Peer peer = peers.get(id);
-            HostState.Channel channel = state.channels().get(id);
-            peer.sent = channel.sent();
-            peer.arrived = channel.arrived();
-            peer.lastLocator = channel.lastLocator();
-            peer.unmatchedSynchronous.clear();
-        }
-        List<Request> receives = new ArrayList<>();
-        for (PmlRequest copy : underWay) {
-            Request request = (Request) copy;
-            if (!request.isSend()) {
-                receives.add(request);
-                continue;
-            }
-            requests.adopt(request);
-            if (request.asked.synchronous) {
-                outgoing.awaitAnswer(peers.get(request.peer()), request);
-            } else {
-                requests.complete(request);
-            }
-        }
-        incoming.restore(state.receives(), state.unmatched(), receives);
+        snapshots.restore(state, underWay);
     }
 
     private Header describe(Region data, int peer, int tag, long context, SendMode mode) {

@@ -3,9 +3,6 @@ package vmpi.vprotocol.image;
 import static java.util.Objects.requireNonNull;
 
 import java.lang.instrument.Instrumentation;
-import java.lang.reflect.Proxy;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
@@ -53,8 +50,6 @@ final class Imager {
     private final Stacks stacks;
 
     private boolean tried;
-
-    
 
     /** Why no image of this process can be trusted, once that has been tried. */
     private Optional<String> verdict = Optional.empty();
@@ -146,8 +141,6 @@ final class Imager {
         globals.restore(roots, logging);
         return new Restored(below, stacks.steps(header.stack(), roots));
     }
-
-    
 
     private Optional<String> findFault() {
         String[] arguments = (String[]) Jvm.call(Jvm.type("jdk.internal.misc.VM"), null, "getRuntimeArguments");

@@ -1,15 +1,14 @@
 package vmpi.vprotocol.image;
 
-import vmpi.jit.DontInline;
-
 import java.lang.instrument.Instrumentation;
+import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.List;
+import vmpi.jit.DontInline;
+import vmpi.vprotocol.image.heap.Constants;
 import vmpi.vprotocol.image.jdk.ClassPolicy;
 import vmpi.vprotocol.image.jvm.Jvm;
 
-import vmpi.vprotocol.image.heap.Constants;
-import java.lang.reflect.Proxy;
 /** Goes through the JVM's classes at each save. There are thousands, so it looks again only at those that may have changed. */
 final class LoadedClasses {
     private final Instrumentation instrumentation;
@@ -31,7 +30,9 @@ final class LoadedClasses {
         // The JVM lists them in the same order each time, with new ones in between. If not, more are looked at.
         for (int i = 0, next = 0; i < loaded.length; i++) {
             boolean wasSettled = next < known.length && known[next] == loaded[i] && settled[next++];
-            nowSettled[i] = wasSettled || loaded[i].isArray() || (Jvm.isInitialized(loaded[i]) && settle(loaded[i], withStatics));
+            nowSettled[i] = wasSettled
+                    || loaded[i].isArray()
+                    || (Jvm.isInitialized(loaded[i]) && settle(loaded[i], withStatics));
         }
         known = loaded;
         settled = nowSettled;
@@ -39,12 +40,15 @@ final class LoadedClasses {
     }
 
     /** Takes a class that has been initialised, and returns whether no later save need look at it. */
-@DontInline
-private boolean settle(Class<?> type, List<Class<?>> withStatics) {
-if (type.isHidden() || Proxy.isProxyClass(type)) { return true; } else if (ClassPolicy.hasSavedStatics(type)) {
+    @DontInline
+    private boolean settle(Class<?> type, List<Class<?>> withStatics) {
+        if (type.isHidden() || Proxy.isProxyClass(type)) {
+            return true;
+        } else if (ClassPolicy.hasSavedStatics(type)) {
             withStatics.add(type);
             return false;
-        } else if (ClassPolicy.hasConstants(type)) { constants.learn(type);
+        } else if (ClassPolicy.hasConstants(type)) {
+            constants.learn(type);
         }
         return true;
     }

@@ -126,8 +126,10 @@ final class Checkpointing implements Checkpointer {
         if (agreed != SaveRounds.GO_ON) {
             long saved = saveNow(agreed, writer);
             rounds.finish(saved);
-// It gives up the round before, so it comes only once all ranks have saved.
-if (saved > 0 && roomWanted) { saveNow(0, writer); }
+            // It gives up the round before, so it comes only once all ranks have saved.
+            if (saved > 0 && roomWanted) {
+                saveNow(0, writer);
+            }
         }
     }
 

@@ -197,9 +197,11 @@ final class Imaging implements Images.Keeper {
         try {
             long saved = save(agreed);
             boolean savesAgain = retained.isAskedToRelease();
-postponement.end();
-rounds.finish(parts.below().host().isSendingSynchronously() ? 0 : saved);
-if (savesAgain) { saveOnceMore(); }
+            postponement.end();
+            rounds.finish(parts.below().host().isSendingSynchronously() ? 0 : saved);
+            if (savesAgain) {
+                saveOnceMore();
+            }
             retained.afterRound();
             // The round lasts until its slowest rank has saved, so all come to the same interval.
             schedule(timer.nowNs() - gatheredNs, retained.wasLight());
@@ -213,9 +215,9 @@ if (savesAgain) { saveOnceMore(); }
     }
 
     /**
- * Logs are trimmed to the older of two checkpoints, so freeing space takes two saves. The second gives up the round before, so it
- * comes only once all ranks have saved, and it first forces their images.
- */
+     * Logs are trimmed to the older of two checkpoints, so freeing space takes two saves. The second gives up the round before, so it
+     * comes only once all ranks have saved, and it first forces their images.
+     */
     private void saveOnceMore() {
         try {
             save(0);

@@ -1,13 +1,12 @@
 package vmpi.vprotocol.file;
 
-import java.util.ArrayList;
-
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import org.agrona.DirectBuffer;
 import org.agrona.MutableDirectBuffer;
@@ -35,8 +34,8 @@ final class ChronicleArchive implements Archive {
     private List<Segment> listed = List.of();
     private int listedAtCount = -1;
     private int firstUnforced;
-/** Its files may still be there. */
-private int newestDiscarded = -1;
+    /** Its files may still be there. */
+    private int newestDiscarded = -1;
 
     ChronicleArchive(Path folder, Staging staging) {
         this.folder = folder;
@@ -90,26 +89,28 @@ private int newestDiscarded = -1;
 
     @Override
     public void discard(int count, long from, long to, Runnable first) {
-List<Segment> segments = counted(count);
-List<Segment> unwanted = new ArrayList<>();
-long end = Long.MAX_VALUE;
-for (int i = segments.size() - 1; i >= 0 && segments.get(i).number() > newestDiscarded; i--) {
-Segment segment = segments.get(i);
-if (segment.start() >= from && end <= to) {
-unwanted.add(segment);
-}
-end = Math.min(end, segment.start());
-}
-if (unwanted.isEmpty()) { return; }
-newestDiscarded = unwanted.get(0).number();
-if (staging == Staging.UNTIL_SETTLED && unwanted.stream().anyMatch(SpareFiles::isWorthKeeping)) {
-spares.recycle(unwanted, first);
-} else {
-first.run();
-unwanted.forEach(Segment::delete);
-}
-staging = staging == Staging.WHILE_LOADING ? Staging.UNTIL_SETTLED : staging;
-}
+        List<Segment> segments = counted(count);
+        List<Segment> unwanted = new ArrayList<>();
+        long end = Long.MAX_VALUE;
+        for (int i = segments.size() - 1; i >= 0 && segments.get(i).number() > newestDiscarded; i--) {
+            Segment segment = segments.get(i);
+            if (segment.start() >= from && end <= to) {
+                unwanted.add(segment);
+            }
+            end = Math.min(end, segment.start());
+        }
+        if (unwanted.isEmpty()) {
+            return;
+        }
+        newestDiscarded = unwanted.get(0).number();
+        if (staging == Staging.UNTIL_SETTLED && unwanted.stream().anyMatch(SpareFiles::isWorthKeeping)) {
+            spares.recycle(unwanted, first);
+        } else {
+            first.run();
+            unwanted.forEach(Segment::delete);
+        }
+        staging = staging == Staging.WHILE_LOADING ? Staging.UNTIL_SETTLED : staging;
+    }
 
     @Override
     public void force(int count, long from) {
@@ -152,7 +153,9 @@ staging = staging == Staging.WHILE_LOADING ? Staging.UNTIL_SETTLED : staging;
         }
     }
 
-    void close() { spares.awaitRecycled(); closeWriter();
+    void close() {
+        spares.awaitRecycled();
+        closeWriter();
         closeReader();
     }
 

@@ -1,7 +1,5 @@
 package vmpi.vprotocol.file;
 
-import java.util.concurrent.CopyOnWriteArrayList;
-
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
@@ -17,11 +15,11 @@ import java.nio.file.OpenOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.agrona.BufferUtil;
 import org.agrona.concurrent.AtomicBuffer;
 import org.agrona.concurrent.UnsafeBuffer;
@@ -183,15 +181,15 @@ public final class FileDisk implements Disk {
 
     @Override
     public void close() {
-unforced.startForcing();
-// Their threads may be forcing, which takes this monitor.
-archives.forEach(ChronicleArchive::close);
-archives.clear();
-unmap();
-}
+        unforced.startForcing();
+        // Their threads may be forcing, which takes this monitor.
+        archives.forEach(ChronicleArchive::close);
+        archives.clear();
+        unmap();
+    }
 
-private synchronized void unmap() {
-writable.values().forEach(BufferUtil::free);
+    private synchronized void unmap() {
+        writable.values().forEach(BufferUtil::free);
         readable.values().forEach(BufferUtil::free);
         writable.clear();
         readable.clear();

@@ -42,24 +42,28 @@ final class WriteBehind {
         List<Work> batch = List.copyOf(waiting);
         waiting.clear();
         running.acquireUninterruptibly();
-OwnWork.Mode before = OwnWork.begin();
-try {
-Thread thread = new Thread(null, () -> run(batch), "vmpi-write-behind", 0, false);
-thread.setDaemon(true);
-thread.start();
-} catch (OutOfMemoryError noMoreThreads) {
-run(batch);
-} finally { OwnWork.end(before); } }
+        OwnWork.Mode before = OwnWork.begin();
+        try {
+            Thread thread = new Thread(null, () -> run(batch), "vmpi-write-behind", 0, false);
+            thread.setDaemon(true);
+            thread.start();
+        } catch (OutOfMemoryError noMoreThreads) {
+            run(batch);
+        } finally {
+            OwnWork.end(before);
+        }
+    }
 
-/** Returns once all work is done. */
-synchronized void awaitQuietly() {
-start();
-running.acquireUninterruptibly();
-running.release();
-}
+    /** Returns once all work is done. */
+    synchronized void awaitQuietly() {
+        start();
+        running.acquireUninterruptibly();
+        running.release();
+    }
 
     /** The system reports a failed write to one force only, so this throws any failure since the last call. */
-    synchronized void await() throws IOException { awaitQuietly();
+    synchronized void await() throws IOException {
+        awaitQuietly();
         IOException found = failure;
         failure = null;
         if (found != null) {

@@ -5,10 +5,8 @@ import static java.util.Objects.requireNonNull;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.Map;
-import java.util.Set;
 import org.agrona.UnsafeApi;
 import org.jspecify.annotations.Nullable;
 import vmpi.jit.DontInline;
@@ -26,8 +24,6 @@ public final class Constants {
     private final IdentityHashMap<Object, String> names = new IdentityHashMap<>();
     private final Map<String, Object> bound = new HashMap<>();
 
-    
-
     public void bind(String name, @Nullable Object object) {
         if (object != null) {
             bound.put(name, object);
@@ -36,7 +32,8 @@ public final class Constants {
     }
 
     /** Adds the static final fields of a class that has been initialised. */
-public void learn(Class<?> type) { for (Field field : type.getDeclaredFields()) {
+    public void learn(Class<?> type) {
+        for (Field field : type.getDeclaredFields()) {
             int modifiers = field.getModifiers();
             if (Modifier.isStatic(modifiers)
                     && Modifier.isFinal(modifiers)

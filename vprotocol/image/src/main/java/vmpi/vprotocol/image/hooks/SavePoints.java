@@ -25,18 +25,22 @@ public final class SavePoints {
         due = true;
     }
 
-    
-
     @DontInline
     public static void keep(@Nullable Object a, @Nullable Object b, @Nullable Object c, @Nullable Object d) {
         // Being passed here is all that it takes.
     }
 
     /** Inlined, the branch would be compiled as never taken, and the first save would throw away the program's compiled code. */
-@DontInline
-public static void saveIfDue(@Nullable Object a, @Nullable Object b, @Nullable Object c, @Nullable Object d) {
-if (due) { save(); } }
+    @DontInline
+    public static void saveIfDue(@Nullable Object a, @Nullable Object b, @Nullable Object c, @Nullable Object d) {
+        if (due) {
+            save();
+        }
+    }
 
-@DontInline
-private static void save() { due = false; action.run(); }
+    @DontInline
+    private static void save() {
+        due = false;
+        action.run();
+    }
 }

@@ -82,7 +82,8 @@ public final class ClassPolicy implements Catalog.Policy {
     }
 
     /** Whether the static final fields of a class whose statics are not saved may be what the program refers to. */
-public static boolean hasConstants(Class<?> type) { return isListed(type) || WITH_CONSTANTS.contains(type.getName());
+    public static boolean hasConstants(Class<?> type) {
+        return isListed(type) || WITH_CONSTANTS.contains(type.getName());
     }
 
     /** The two APIs keep the predefined handles in statics, which are saved like the program's. */

@@ -99,7 +99,7 @@ final class SavePointAdder extends ClassVisitor {
     }
 
     /** Passes the variables that are still needed to {@code keep}, and the last of them to {@code lastHook}. */
-private static InsnList keep(Code code, int site, String lastHook) {
+    private static InsnList keep(Code code, int site, String lastHook) {
         BitSet needed = code.neededBefore(site);
         if (code.before(site).locals().contains(Opcodes.UNINITIALIZED_THIS)) {
             needed.clear(0);
@@ -126,7 +126,8 @@ private static InsnList keep(Code code, int site, String lastHook) {
         return added;
     }
 
-    private static MethodInsnNode hook(String name) { return new MethodInsnNode(Opcodes.INVOKESTATIC, HOOKS, name, DESCRIPTOR);
+    private static MethodInsnNode hook(String name) {
+        return new MethodInsnNode(Opcodes.INVOKESTATIC, HOOKS, name, DESCRIPTOR);
     }
 
     private static boolean isHook(AbstractInsnNode instruction, String name) {
