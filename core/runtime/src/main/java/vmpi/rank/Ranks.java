@@ -106,7 +106,7 @@ public final class Ranks {
         TimerComponent timerComponent = TimerComponent.framework().select(settings);
         limitThreads(timerComponent.threadLevel());
         Timer timer = timerComponent.open();
-        Backoff backoff = new Backoff(gate, session.localSize() > session.localProcessors());
+        Backoff backoff = new Backoff(gate, session.localSize(), session.localProcessors());
         HostPml host = openHost(backoff);
         Interposer.Below below = new Interposer.Below(
                 host, timer, gate, backoff, directory, session.supervisor(), settings, session.logFolder());
