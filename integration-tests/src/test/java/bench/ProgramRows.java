@@ -24,7 +24,7 @@ final class ProgramRows {
                 "Its range",
                 "Processor time: no protocol, s",
                 "ratio");
-        row(table, "Conjugate gradient", "bench.ConjugateGradient 1500 5000", 1.03);
+        row(table, "Conjugate gradient", "bench.ConjugateGradient 3000 1400", 1.03);
         row(table, "`Jacobi`", "programs.Jacobi 1500 19000", 1.03);
         row(table, "`TaskFarm`", "programs.TaskFarm 7000", 1.03);
         row(table, "`Orchard`", "programs.Orchard 11000 1000", 1.03);

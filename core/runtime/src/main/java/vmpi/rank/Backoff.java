@@ -21,8 +21,9 @@ final class Backoff implements Idler {
     private static final long SHORTEST_NAP_NS = TimeUnit.MICROSECONDS.toNanos(20);
     private static final long LONG_NAP_NS = TimeUnit.MILLISECONDS.toNanos(1);
     private static final long NAP_GROWTH_NS = TimeUnit.MICROSECONDS.toNanos(2);
-/** With many ranks for each core, a nap grows on to this many long ones, and so many times as fast. */
-private static final int MOST_LONG_NAPS = 8;
+    /** With many ranks for each core, a nap grows on to this many long ones, and so many times as fast. */
+    private static final int MOST_LONG_NAPS = 8;
+
     private static final Runnable YIELD = Thread::yield;
 
     private final Gate gate;
@@ -30,13 +31,15 @@ private static final int MOST_LONG_NAPS = 8;
     private final int spins;
     private final int lingerRounds;
     private final int roundsBeforeNaps;
-private final long longestNapNs;
+    private final long longestNapNs;
     private final Runnable nap = this::nap;
     private Runnable onLongWait = () -> {};
     private volatile long napNs;
 
-    Backoff(Gate gate, int ranks, int cores) { this.gate = gate; this.oversubscribed = ranks > cores;
-this.longestNapNs = LONG_NAP_NS * Math.min(MOST_LONG_NAPS, Math.max(1, ranks / Math.max(1, cores)));
+    Backoff(Gate gate, int ranks, int cores) {
+        this.gate = gate;
+        this.oversubscribed = ranks > cores;
+        this.longestNapNs = LONG_NAP_NS * Math.min(MOST_LONG_NAPS, Math.max(1, ranks / Math.max(1, cores)));
         this.spins = oversubscribed ? 0 : SPINS;
         this.lingerRounds = oversubscribed ? LINGERING_YIELDS : LINGERING_SPINS;
         this.roundsBeforeNaps = spins + (oversubscribed ? OVERSUBSCRIBED_YIELDS : YIELDS);
@@ -82,8 +85,8 @@ this.longestNapNs = LONG_NAP_NS * Math.min(MOST_LONG_NAPS, Math.max(1, ranks / M
             gate.stepAside(YIELD);
         } else {
             long grownNs = SHORTEST_NAP_NS + (rounds - roundsBeforeNaps) * NAP_GROWTH_NS;
-napNs = Math.min(longestNapNs, grownNs + Math.max(0, grownNs - LONG_NAP_NS) * MOST_LONG_NAPS);
-if (grownNs >= LONG_NAP_NS) {
+            napNs = Math.min(longestNapNs, grownNs + Math.max(0, grownNs - LONG_NAP_NS) * MOST_LONG_NAPS);
+            if (grownNs >= LONG_NAP_NS) {
                 onLongWait.run();
             }
             gate.stepAside(nap);

@@ -36,6 +36,7 @@ import vmpi.net.Network;
 import vmpi.net.Secret;
 import vmpi.node.HostServer;
 import vmpi.node.LocalNode;
+import vmpi.node.Pace;
 import vmpi.place.HostLists;
 import vmpi.vprotocol.log.LogLimits;
 import vmpi.vprotocol.remote.LogClient;
@@ -95,8 +96,8 @@ public final class Hosts implements AutoCloseable {
         return all.size() > 1;
     }
 
-    public void await(long timeoutMs) throws IOException {
-        local.await(timeoutMs);
+    public void await(Pace.Wait wait) throws IOException {
+        local.await(wait);
     }
 
     /** Hands over each host's events. Returns whether more are likely to be waiting. */

@@ -103,10 +103,10 @@ final class Launcher implements Driver, AutoCloseable {
         if (!chaos.arguments().isEmpty()) {
             controller.tell("chaos is on. To repeat this run, give: " + chaos.arguments());
         }
-        for (long waitMs = 0; !controller.isOver(); ) {
-            hosts.await(waitMs);
+        for (Pace.Wait wait = Pace.Wait.NONE; !controller.isOver(); ) {
+            hosts.await(wait);
             long nowNs = System.nanoTime();
-            waitMs = pace.nextWaitMs(cycle(nowNs), nowNs);
+            wait = pace.next(cycle(nowNs), nowNs);
         }
         Controller.Outcome outcome = controller.finish(interruptions.hasHappened());
         interruptions.liftTimeout();

@@ -26,6 +26,7 @@ import vmpi.name.NameService;
 import vmpi.net.Secret;
 import vmpi.node.JavaLine;
 import vmpi.node.LocalNode;
+import vmpi.node.Pace;
 import vmpi.output.Console;
 import vmpi.rank.Ranks;
 import vmpi.vprotocol.file.FileDisk;
@@ -70,7 +71,7 @@ final class OfflineReplay {
                 controller.beginCycle(nowNs);
                 boolean busy = node.poll(event -> rules.onEvent(event, nowNs), nowNs);
                 controller.endCycle(nowNs);
-                node.await(busy || controller.isOver() ? 0 : WAIT_MS);
+                node.await(new Pace.Wait(busy || controller.isOver() ? 0 : WAIT_MS, false));
             }
             return controller.finish(false).status();
         }

@@ -1,12 +1,13 @@
 package vmpi.launch;
 
 import java.io.IOException;
+import java.io.Writer;
 import java.net.StandardProtocolFamily;
 import java.nio.channels.Selector;
 import java.nio.channels.ServerSocketChannel;
 import java.security.SecureRandom;
-import java.util.Date;
 import java.util.List;
+import java.util.Properties;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import vmpi.vprotocol.ProtocolComponent;
@@ -30,7 +31,7 @@ final class WarmUp {
             ServerSocketChannel.open(StandardProtocolFamily.UNIX).close();
             long unusedNumber = new SecureRandom().nextLong();
             ProcessHandle unusedHandle = ProcessHandle.current();
-            String unusedDate = new Date().toString();
+            new Properties().store(Writer.nullWriter(), null);
         } catch (IOException | RuntimeException | ServiceConfigurationError e) {
             // The job meets it again, and reports it.
         }

@@ -145,8 +145,8 @@ public final class Daemon {
         link.send(node.describe(true));
         long sentNs = System.nanoTime();
         AwakeTime silence = new AwakeTime(sentNs);
-        for (long waitMs = 0; !finished; ) {
-            node.await(waitMs);
+        for (Pace.Wait wait = Pace.Wait.NONE; !finished; ) {
+            node.await(wait);
             long nowNs = System.nanoTime();
             boolean busy = false;
             for (Order order; !finished && (order = receive()) != null; silence.restart(nowNs)) {
@@ -172,9 +172,10 @@ public final class Daemon {
             if (!link.flush()) {
                 pace.disturb();
             }
-            waitMs = pace.nextWaitMs(busy, nowNs);
+            wait = pace.next(busy, nowNs);
             if (!busy && link.flush() && node.isEmpty()) {
-                waitMs = Math.min(WAIT_OF_A_SPARE_MS, TimeUnit.NANOSECONDS.toMillis(timeoutNs / 16));
+                wait = new Pace.Wait(
+                        Math.min(WAIT_OF_A_SPARE_MS, TimeUnit.NANOSECONDS.toMillis(timeoutNs / 16)), false);
             }
         }
     }

@@ -53,9 +53,13 @@ public final class LocalNode implements HostNode {
         return session.selector();
     }
 
-    /** Returns when some link can be read, or after {@code timeoutMs}; at once if that is 0. */
-    public void await(long timeoutMs) throws IOException {
-        session.await(timeoutMs);
+    /** Returns when the wait is over, or some link can be read. */
+    public void await(Pace.Wait wait) throws IOException {
+        long stepMs = wait.watchesPipes() ? Pace.LOOK_MS : wait.millis();
+        long leftMs = wait.millis();
+        while (!session.await(Math.min(stepMs, leftMs)) && leftMs > stepMs && !hasOutput()) {
+            leftMs -= stepMs;
+        }
     }
 
     /** With no process, all that can happen wakes the {@link #selector}. */
@@ -115,6 +119,15 @@ public final class LocalNode implements HostNode {
     @Override
     public void close() {
         session.close();
+    }
+
+    private boolean hasOutput() {
+        for (Running rank : running.values()) {
+            if (!rank.pipes().areEmpty()) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private void launch(Order.Launch launch) {

@@ -54,6 +54,10 @@ final class Pipes {
                 bytes -> pending.add(new Event.JvmOutput(peer, bytes)));
     }
 
+    boolean areEmpty() {
+        return available(OUT) + available(ERR) == 0;
+    }
+
     /** Notes how much there is to take. If the JVM is still alive afterwards, those bytes were printed before any crash. */
     void measure(long nowNs) {
         this.nowNs = nowNs;

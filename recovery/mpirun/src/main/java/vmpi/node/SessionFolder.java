@@ -86,14 +86,11 @@ final class SessionFolder implements AutoCloseable {
         }
     }
 
-    /** Returns when some link can be read, or after {@code timeoutMs}; at once if that is 0. */
-    void await(long timeoutMs) throws IOException {
-        if (timeoutMs == 0) {
-            selector.selectNow();
-        } else {
-            selector.select(timeoutMs);
-        }
+    /** Returns true when some link can be read, or false after {@code timeoutMs}; at once if that is 0. */
+    boolean await(long timeoutMs) throws IOException {
+        int ready = timeoutMs == 0 ? selector.selectNow() : selector.select(timeoutMs);
         selector.selectedKeys().clear();
+        return ready > 0;
     }
 
     /** Hands over each new connection, once its {@code Hello} has arrived. */

@@ -10,47 +10,56 @@ class PaceTest {
     private long nowMs;
 
     @Test
-    void aTrickleIsTakenOftenAtFirstAndRarelyLater() {
-        assertThat(look(100)).isEqualTo(4);
+    void aTrickleThatNeverPausesIsTakenInBatches() {
+        assertThat(cycle(100).millis()).isEqualTo(4);
         pass(60_000, 100);
-        assertThat(look(100)).isEqualTo(50);
+        assertThat(cycle(100)).isEqualTo(new Pace.Wait(100, false));
+    }
+
+    @Test
+    void linesAfterASilenceAreTakenPromptly() {
+        pass(60_000, 0);
+        assertThat(cycle(0)).isEqualTo(new Pace.Wait(100, true));
+        for (int line = 0; line < 64; line++) {
+            assertThat(cycle(100).millis()).isEqualTo(4);
+        }
     }
 
     @Test
     void aFloodIsTakenWithoutWaiting() {
         pass(60_000, 0);
         for (int i = 0; i < 10; i++) {
-            assertThat(look(60_000)).isEqualTo(0);
+            assertThat(cycle(60_000).millis()).isZero();
         }
-        assertThat(look(0)).isEqualTo(1);
+        assertThat(cycle(0).millis()).isEqualTo(1);
     }
 
     @Test
     void theEndOfAProcessIsFollowedClosely() {
         pass(60_000, 0);
         pace.onEvent(new Event.Disconnected(1));
-        assertThat(look(0)).isEqualTo(1);
+        assertThat(cycle(0).millis()).isEqualTo(1);
     }
 
     @Test
     void heartbeatsDoNotDisturb() {
         pass(60_000, 0);
         pace.onEvent(new Event.Alive());
-        assertThat(look(0)).isEqualTo(50);
+        assertThat(cycle(0).millis()).isEqualTo(100);
     }
 
     private void pass(long ms, int printedBytes) {
         for (long end = nowMs + ms; nowMs < end; ) {
-            look(printedBytes);
+            cycle(printedBytes);
         }
     }
 
-    private long look(int printedBytes) {
+    private Pace.Wait cycle(int printedBytes) {
         if (printedBytes > 0) {
             pace.onEvent(new Event.Output(0, false, new byte[printedBytes]));
         }
-        long waitMs = pace.nextWaitMs(false, nowMs * 1_000_000);
-        nowMs += waitMs;
-        return waitMs;
+        Pace.Wait wait = pace.next(false, nowMs * 1_000_000);
+        nowMs += wait.millis();
+        return wait;
     }
 }
