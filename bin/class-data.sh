@@ -19,7 +19,9 @@ share_classes() {
   fi
   rm -f "$shared"/*.jsa "$shared"/*.aot
   : >"$shared/tried"
+  trap 'rm -f "$shared/tried"; exit 130' INT
   make_archives >/dev/null 2>&1 </dev/null
+  trap - INT
 }
 
 # The lists in lib/ are from the JDK that built vmpi. One that has an ahead-of-time cache is trained by a job of its own; any
@@ -30,7 +32,9 @@ make_archives() (
   trap exit HUP INT TERM
   cd "$work" || exit
   if train '-XX:+UseSerialGC -XX:AOTMode=record -XX:AOTConfiguration=launcher' -Dmpi.checkpoint.interval=1ms Orbits 3; then
-    "$java" -XX:+UseSerialGC -XX:AOTMode=create -XX:AOTConfiguration=launcher -XX:AOTCache="$shared/$$.aot" -cp "$jar" &&
+    # Hosts with other processors may share the cache, so it must hold no machine code.
+    "$java" -XX:+UseSerialGC -XX:AOTMode=create -XX:AOTConfiguration=launcher -XX:AOTCache="$shared/$$.aot" -cp "$jar" \
+      -XX:+IgnoreUnrecognizedVMOptions -XX:+UnlockDiagnosticVMOptions -XX:-AOTAdapterCaching -XX:-AOTStubCaching &&
       mv -f "$shared/$$.aot" "$shared/launcher.aot" &
   else
     dump_classes launcher "$lib/launcher.classlist" -cp "$jar" &

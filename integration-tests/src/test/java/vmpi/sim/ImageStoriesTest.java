@@ -6,10 +6,12 @@ import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import vmpi.comm.Mode;
 
 /** Images go to disk while the ranks run on, and a power cut must still find some that agree. */
 class ImageStoriesTest {
     private static final int ROUNDS = 4;
+    private static final int PAUSES_IN_A_MINUTE = 240;
 
     @Test
     void aPowerCutBeforeTheNewestImagesAreOnDiskGoesBackOneRound() {
@@ -64,13 +66,7 @@ class ImageStoriesTest {
 
     @Test
     void aRankThatMustFreeSpaceKeepsTheRoundBeforeUntilAllHaveSaved() {
-        try (Story job = new Story(Plan.plain(3, true, 12_000, Set.of()).withImages())) {
-            job.allDo(Actor::savePoint);
-            job.allDo(Actor::savePoint);
-            for (int step = 0; step < 12; step++) {
-                job.rank(0).send(1, "x".repeat(500));
-                job.rank(1).receive(0);
-            }
+        try (Story job = withRankZerosLogHalfFull()) {
 
             job.allDo(me -> me.node().images().savePoint(() -> {
                 if (me.node().rank() == 2) job.rank(2).process().fiber.freezeAtNextStep();
@@ -81,6 +77,42 @@ class ImageStoriesTest {
             assertThat(job.job().storage.folder(1).items()).containsKeys("checkpoint-3", "checkpoint-4");
             job.end();
         }
+    }
+
+    @Test
+    void aSenderWhoseLogFillsWaitsForASecondSaveHoweverLongThatTakes() {
+        try (Story job = withRankZerosLogHalfFull()) {
+            int messages = 50;
+            int[] saves = {0};
+            Runnable slowSecondSave = () -> {
+                for (saves[0]++; saves[0] == 2 && job.rank(0).process().pauses < PAUSES_IN_A_MINUTE; ) {
+                    job.rank(1).process().fiber.step(Step.LOAD);
+                }
+            };
+
+            job.allDo(me -> {
+                me.node().images().savePoint(me.node().rank() == 1 ? slowSecondSave : () -> {});
+                for (int i = 0; i < messages; i++) {
+                    if (me.node().rank() == 0) me.send(1, "x".repeat(60), Mode.STANDARD);
+                    if (me.node().rank() == 1) me.post(0).await();
+                }
+            });
+
+            job.end();
+            assertThat(job.rank(1).seen()).hasSize(12 + messages);
+            assertThat(job.told()).doesNotContain("without protection");
+        }
+    }
+
+    private static Story withRankZerosLogHalfFull() {
+        Story job = new Story(Plan.plain(3, true, 12_000, Set.of()).withImages());
+        job.allDo(Actor::savePoint);
+        job.allDo(Actor::savePoint);
+        for (int step = 0; step < 12; step++) {
+            job.rank(0).send(1, "x".repeat(500));
+            job.rank(1).receive(0);
+        }
+        return job;
     }
 
     private static Story afterRounds() {

@@ -160,7 +160,10 @@ final class PayloadTrimmer {
             long trimmed = writer.gapEnd();
             trimAndAsk(length);
             long nowNs = below.timer().nowNs();
-            if (writer.gapEnd() > trimmed || below.directory().anyRecovering()) {
+            if (writer.gapEnd() > trimmed
+                    || below.directory().anyRecovering()
+                    || (slowestReceiver != NOBODY
+                            && peerLogs.of(slowestReceiver).isReleasing())) {
                 sinceNs = nowNs;
             }
             mayWait = nowNs - sinceNs < LONGEST_WAIT_NS;

@@ -124,6 +124,11 @@ final class PeerLog {
         return opened != null && opened.saves();
     }
 
+    boolean isReleasing() {
+        Ledger opened = ledger();
+        return opened != null && opened.isReleasing();
+    }
+
     /** Whether it has saved often enough to have released anything. */
     boolean hasCheckpoint() {
         Ledger opened = ledger();

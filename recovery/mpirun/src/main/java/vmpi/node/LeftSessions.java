@@ -19,6 +19,9 @@ import vmpi.memory.FileRemoval;
  * listens at the socket of such a job. One that is stopped still does, and so does one in another network namespace.
  */
 final class LeftSessions {
+    /** A new socket exists for a moment before it listens. */
+    private static final long LEAST_AGE_MS = 2000;
+
     private LeftSessions() {}
 
     static void removeBeside(Path own, UserPrincipal user) {
@@ -33,10 +36,14 @@ final class LeftSessions {
     }
 
     private static boolean isLeft(Path folder, UserPrincipal user) {
+        Path socket = folder.resolve(ControlLink.SOCKET);
         try (SocketChannel probe = SocketChannel.open(StandardProtocolFamily.UNIX)) {
-            if (Files.getOwner(folder, LinkOption.NOFOLLOW_LINKS).equals(user)) {
+            if (Files.getOwner(folder, LinkOption.NOFOLLOW_LINKS).equals(user)
+                    && System.currentTimeMillis()
+                                    - Files.getLastModifiedTime(socket).toMillis()
+                            > LEAST_AGE_MS) {
                 probe.configureBlocking(false);
-                probe.connect(UnixDomainSocketAddress.of(folder.resolve(ControlLink.SOCKET)));
+                probe.connect(UnixDomainSocketAddress.of(socket));
             }
             return false;
         } catch (IOException e) {

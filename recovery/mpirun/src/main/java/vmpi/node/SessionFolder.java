@@ -50,7 +50,10 @@ final class SessionFolder implements AutoCloseable {
         watchdog = new Watchdog(path);
         memories = new RankMemories(path);
         server = listen();
-        LeftSessions.removeBeside(path, owner);
+        // A temporary folder may be shared with other hosts, whose sockets do not answer here.
+        if (path.startsWith(SHARED_MEMORY)) {
+            LeftSessions.removeBeside(path, owner);
+        }
     }
 
     Path path() {

@@ -44,7 +44,10 @@ class LeftSessionsTest {
     private ServerSocketChannel listenIn(String name) throws IOException {
         Path folder = Files.createDirectory(memory.resolve(name));
         Files.writeString(folder.resolve("rank-0-0"), "rings");
-        return ServerSocketChannel.open(StandardProtocolFamily.UNIX)
-                .bind(UnixDomainSocketAddress.of(folder.resolve(ControlLink.SOCKET)));
+        Path socket = folder.resolve(ControlLink.SOCKET);
+        ServerSocketChannel server =
+                ServerSocketChannel.open(StandardProtocolFamily.UNIX).bind(UnixDomainSocketAddress.of(socket));
+        assertThat(socket.toFile().setLastModified(0)).isTrue();
+        return server;
     }
 }

@@ -93,7 +93,6 @@ final class Checkpointing implements Checkpointer {
         return true;
     }
 
-    /** Logs are trimmed to the older of two checkpoints, so freeing space takes two saves. */
     @Override
     public void save(boolean always, Consumer<Sink> writer) {
         if (setUp == null) {
@@ -126,9 +125,8 @@ final class Checkpointing implements Checkpointer {
         if (agreed != SaveRounds.GO_ON) {
             long saved = saveNow(agreed, writer);
             rounds.finish(saved);
-            // It gives up the round before, so it comes only once all ranks have saved.
             if (saved > 0 && roomWanted) {
-                saveNow(0, writer);
+                retained.saveOnceMore(() -> saveNow(0, writer));
             }
         }
     }

@@ -200,7 +200,7 @@ final class Imaging implements Images.Keeper {
             postponement.end();
             rounds.finish(parts.below().host().isSendingSynchronously() ? 0 : saved);
             if (savesAgain) {
-                saveOnceMore();
+                retained.saveOnceMore(this::saveAlone);
             }
             retained.afterRound();
             // The round lasts until its slowest rank has saved, so all come to the same interval.
@@ -214,11 +214,7 @@ final class Imaging implements Images.Keeper {
         }
     }
 
-    /**
-     * Logs are trimmed to the older of two checkpoints, so freeing space takes two saves. The second gives up the round before, so it
-     * comes only once all ranks have saved, and it first forces their images.
-     */
-    private void saveOnceMore() {
+    private void saveAlone() {
         try {
             save(0);
         } catch (Obstacle found) {

@@ -77,6 +77,7 @@ final class RetainedCheckpoints {
         this.capture = new CaptureState(parts.state().capture());
         this.store = new CheckpointStore(log.disk(), log.rank(), log.limits());
         this.isNamed = !parts.below().settings().get(LogLimits.FOLDER).isEmpty();
+        ledger.setReleasing(false);
         Snapshot start = parts.state().start();
         this.unforced = new UnforcedImages(log, parts.below().directory(), start != null && start.isImage());
         if (start != null) {
@@ -185,6 +186,19 @@ final class RetainedCheckpoints {
         }
         parts.sent().trim();
         return snapshot.sequence();
+    }
+
+    /**
+     * Logs are trimmed to the older of two checkpoints, so freeing space takes a second save. That gives up the round before, so it
+     * comes only once all ranks have saved. They run on meanwhile.
+     */
+    void saveOnceMore(Runnable save) {
+        ledger.setReleasing(true);
+        try {
+            save.run();
+        } finally {
+            ledger.setReleasing(false);
+        }
     }
 
     /** Comes after a round, in which the receivers have released messages too. */

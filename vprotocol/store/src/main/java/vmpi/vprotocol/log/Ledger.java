@@ -34,6 +34,7 @@ import vmpi.vprotocol.store.Words;
  *   96  1 while it is {@linkplain #isRegenerating regenerating} its payload log; 2 once it has {@linkplain #isCatchingUp caught up} in that
  *  104  for its copy, which has no payload log: the size of that log's blocks, and at 112 how far it has been trimmed
  *  120  the number of its current {@link Run}
+ *  128  1 while it {@linkplain #isReleasing saves for its senders}
  * 1024  64 bytes for each peer, with a word for each {@link Count}
  * </pre>
  */
@@ -89,6 +90,7 @@ public final class Ledger {
     private static final int PAYLOAD_BLOCK_BYTES = 104;
     private static final int PAYLOADS_TRIMMED = 112;
     private static final int RUN = 120;
+    private static final int RELEASING = 128;
     private static final int REASON = 256;
     private static final int PEERS = 1024;
     private static final int PEER_BYTES = 64;
@@ -278,6 +280,15 @@ public final class Ledger {
     /** Whether it saves in either way, so that a sender may wait for it to release messages. */
     public boolean saves() {
         return words.get(TAKES_CHECKPOINTS) != 0;
+    }
+
+    /** Whether it is making the save that will release its senders' messages. They wait for that, however long it takes. */
+    public boolean isReleasing() {
+        return words.get(RELEASING) != 0;
+    }
+
+    public void setReleasing(boolean releasing) {
+        words.set(RELEASING, releasing ? 1 : 0);
     }
 
     public void setSavesImages() {
