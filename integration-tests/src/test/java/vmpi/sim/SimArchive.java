@@ -74,17 +74,13 @@ final class SimArchive implements Archive {
     }
 
     @Override
-    public void discard(int count, long from, long to, Runnable first) {
-        boolean isFirst = true;
+    public void discard(int count, long from, long to, Runnable beforeEach) {
         List<Storage.Segment> listed = counted(count);
         long next = Long.MAX_VALUE;
         for (int i = listed.size() - 1; i >= 0; i--) {
             Storage.Segment segment = listed.get(i);
             if (segment.start >= from && next <= to) {
-                if (isFirst) {
-                    first.run();
-                }
-                isFirst = false;
+                beforeEach.run();
                 steps.accept(Step.DISCARD);
                 segments().remove(segment);
             }

@@ -184,7 +184,10 @@ final class RetainedCheckpoints {
         if (kept != null && !keepsHistory) {
             release(kept);
         }
-        parts.sent().trim();
+        // The rank that saves last would otherwise trim while the others wait, and they after it.
+        if (!(wasLight && save.isImage())) {
+            parts.sent().trim();
+        }
         return snapshot.sequence();
     }
 

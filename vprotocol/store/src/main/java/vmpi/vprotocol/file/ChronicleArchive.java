@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import org.agrona.DirectBuffer;
 import org.agrona.MutableDirectBuffer;
@@ -34,8 +33,6 @@ final class ChronicleArchive implements Archive {
     private List<Segment> listed = List.of();
     private int listedAtCount = -1;
     private int firstUnforced;
-    /** Its files may still be there. */
-    private int newestDiscarded = -1;
 
     ChronicleArchive(Path folder, Staging staging) {
         this.folder = folder;
@@ -88,28 +85,23 @@ final class ChronicleArchive implements Archive {
     }
 
     @Override
-    public void discard(int count, long from, long to, Runnable first) {
+    public void discard(int count, long from, long to, Runnable beforeEach) {
         List<Segment> segments = counted(count);
-        List<Segment> unwanted = new ArrayList<>();
         long end = Long.MAX_VALUE;
-        for (int i = segments.size() - 1; i >= 0 && segments.get(i).number() > newestDiscarded; i--) {
+        boolean trimmed = false;
+        for (int i = segments.size() - 1; i >= 0; i--) {
             Segment segment = segments.get(i);
             if (segment.start() >= from && end <= to) {
-                unwanted.add(segment);
+                beforeEach.run();
+                if (staging == Staging.UNTIL_SETTLED) {
+                    spares.keep(segment);
+                }
+                segment.delete();
+                trimmed = true;
             }
             end = Math.min(end, segment.start());
         }
-        if (unwanted.isEmpty()) {
-            return;
-        }
-        newestDiscarded = unwanted.get(0).number();
-        if (staging == Staging.UNTIL_SETTLED && unwanted.stream().anyMatch(SpareFiles::isWorthKeeping)) {
-            spares.recycle(unwanted, first);
-        } else {
-            first.run();
-            unwanted.forEach(Segment::delete);
-        }
-        staging = staging == Staging.WHILE_LOADING ? Staging.UNTIL_SETTLED : staging;
+        staging = trimmed && staging == Staging.WHILE_LOADING ? Staging.UNTIL_SETTLED : staging;
     }
 
     @Override
@@ -154,7 +146,6 @@ final class ChronicleArchive implements Archive {
     }
 
     void close() {
-        spares.awaitRecycled();
         closeWriter();
         closeReader();
     }

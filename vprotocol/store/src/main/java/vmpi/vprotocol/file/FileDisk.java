@@ -15,11 +15,11 @@ import java.nio.file.OpenOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.CopyOnWriteArrayList;
 import org.agrona.BufferUtil;
 import org.agrona.concurrent.AtomicBuffer;
 import org.agrona.concurrent.UnsafeBuffer;
@@ -41,7 +41,7 @@ public final class FileDisk implements Disk {
     private final Map<Path, MappedByteBuffer> writable = new HashMap<>();
     private final Map<Path, MappedByteBuffer> readable = new HashMap<>();
     private final Map<Path, Integer> forcedBytes = new HashMap<>();
-    private final List<ChronicleArchive> archives = new CopyOnWriteArrayList<>();
+    private final List<ChronicleArchive> archives = new ArrayList<>();
     private final UnforcedBlobs unforced = new UnforcedBlobs();
 
     public FileDisk(Path folder) {
@@ -180,17 +180,12 @@ public final class FileDisk implements Disk {
     }
 
     @Override
-    public void close() {
+    public synchronized void close() {
         unforced.startForcing();
-        // Their threads may be forcing, which takes this monitor.
         archives.forEach(ChronicleArchive::close);
-        archives.clear();
-        unmap();
-    }
-
-    private synchronized void unmap() {
         writable.values().forEach(BufferUtil::free);
         readable.values().forEach(BufferUtil::free);
+        archives.clear();
         writable.clear();
         readable.clear();
     }

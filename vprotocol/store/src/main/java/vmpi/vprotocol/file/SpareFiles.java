@@ -1,5 +1,6 @@
 package vmpi.vprotocol.file;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,34 +17,17 @@ final class SpareFiles {
     private static final long LEAST_BYTES = 16 << 20;
 
     private final Path folder;
-    private final WriteBehind recycler = new WriteBehind();
 
     SpareFiles(Path folder) {
         this.folder = folder;
     }
 
-    static boolean isWorthKeeping(Segment segment) {
-        return segment.staged().toFile().length() >= LEAST_BYTES;
-    }
-
-    /** Runs {@code first}, takes the files that are worth keeping, and deletes the segments. That waits for the disk, so another thread does it. */
-    void recycle(List<Segment> segments, Runnable first) {
-        recycler.add(() -> {
-            first.run();
-            for (Segment segment : segments) {
-                if (isWorthKeeping(segment)) {
-                    segment.staged()
-                            .toFile()
-                            .renameTo(folder.resolve(PREFIX + segment.number()).toFile());
-                }
-                segment.delete();
-            }
-        });
-        recycler.start();
-    }
-
-    void awaitRecycled() {
-        recycler.awaitQuietly();
+    /** Takes the file from a segment that is about to be deleted, if it is worth keeping. */
+    void keep(Segment segment) {
+        File file = segment.staged().toFile();
+        if (file.length() >= LEAST_BYTES) {
+            file.renameTo(folder.resolve(PREFIX + segment.number()).toFile());
+        }
     }
 
     /** Moves one to this path, if there is one. A file that has a second name belongs to a run that has been set aside. */
@@ -58,7 +42,6 @@ final class SpareFiles {
     }
 
     void deleteAll() {
-        awaitRecycled();
         all().forEach(FileRemoval::deleteQuietly);
     }
 

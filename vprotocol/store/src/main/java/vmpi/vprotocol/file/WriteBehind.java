@@ -41,29 +41,21 @@ final class WriteBehind {
         }
         List<Work> batch = List.copyOf(waiting);
         waiting.clear();
+        Thread thread = new Thread(null, () -> run(batch), "vmpi-write-behind", 0, false);
+        thread.setDaemon(true);
         running.acquireUninterruptibly();
-        OwnWork.Mode before = OwnWork.begin();
         try {
-            Thread thread = new Thread(null, () -> run(batch), "vmpi-write-behind", 0, false);
-            thread.setDaemon(true);
             thread.start();
         } catch (OutOfMemoryError noMoreThreads) {
             run(batch);
-        } finally {
-            OwnWork.end(before);
         }
-    }
-
-    /** Returns once all work is done. */
-    synchronized void awaitQuietly() {
-        start();
-        running.acquireUninterruptibly();
-        running.release();
     }
 
     /** The system reports a failed write to one force only, so this throws any failure since the last call. */
     synchronized void await() throws IOException {
-        awaitQuietly();
+        start();
+        running.acquireUninterruptibly();
+        running.release();
         IOException found = failure;
         failure = null;
         if (found != null) {

@@ -31,9 +31,9 @@ public interface Archive extends ArchiveReader {
 
     /**
      * Deletes the segments that lie wholly within positions {@code from} up to {@code to}, but never the newest. It runs
-     * {@code first} before it deletes any, and may do both on another thread after it has returned. Here and in {@link #force}, only those with a number below {@code segments} count.
+     * {@code beforeEach} before each. Here and in {@link #force}, only those with a number below {@code segments} count.
      */
-    void discard(int segments, long from, long to, Runnable first);
+    void discard(int segments, long from, long to, Runnable beforeEach);
 
     /** Returns once all that any process has appended from this position on would survive a power cut. */
     void force(int segments, long from);

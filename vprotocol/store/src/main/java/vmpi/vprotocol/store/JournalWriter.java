@@ -27,7 +27,7 @@ public final class JournalWriter {
     private final long segmentBytes;
     private final Quota quota;
     private final Runnable gapForcer;
-
+    private boolean gapForced;
     private long end;
     private long archived;
     private boolean archiveEndsInsideEntry;
@@ -181,7 +181,7 @@ public final class JournalWriter {
         if (to > Math.max(start, gapEnd())) {
             words.set(Tail.GAP_START, start);
             words.set(Tail.GAP_END, to);
-
+            gapForced = false;
             archive.discard(segments(), start, Math.min(to, archived), gapForcer);
             charge();
         }
@@ -262,9 +262,12 @@ public final class JournalWriter {
         }
     }
 
-    private static void forceGap(Disk disk, int rank) {
+    private void forceGap(Disk disk, int rank) {
         try {
-            disk.force(rank);
+            if (!gapForced) {
+                gapForced = true;
+                disk.force(rank);
+            }
         } catch (DiskFullException e) {
             // Deleting is what makes room.
         }

@@ -113,7 +113,7 @@ public final class ReadOnlyDisk implements Disk {
         }
 
         @Override
-        public void discard(int segments, long from, long to, Runnable first) {
+        public void discard(int segments, long from, long to, Runnable beforeEach) {
             throw refusal();
         }
 
