@@ -67,6 +67,16 @@ class LauncherIT {
     }
 
     @Test
+    void ranksThatFillTheCoresOptimiseLaterUnlessTheUserHasChosen() throws IOException {
+        String ranks = String.valueOf(Runtime.getRuntime().availableProcessors());
+        String[] line = {"-np", ranks, "java", "-XX:+PrintFlagsFinal", "-version"};
+
+        assertThat(jobs.bin("mpirun", line).succeeds().out()).containsPattern("Tier4InvocationThreshold += 80000 ");
+        jobs.with("JDK_JAVA_OPTIONS", "-XX:-TieredCompilation");
+        assertThat(jobs.bin("mpirun", line).succeeds().out()).containsPattern("Tier4InvocationThreshold += 5000 ");
+    }
+
+    @Test
     void signalsReachTheRanksOfAnUnprotectedJob() throws IOException {
         jobs.write(
                 "wait",

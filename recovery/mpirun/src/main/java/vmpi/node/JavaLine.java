@@ -106,6 +106,11 @@ public final class JavaLine {
                                 || PLAIN_OPTION.matcher(word).matches());
     }
 
+    /** The JVM's options, and the word after them, which may be a file of further ones. */
+    static List<String> options(List<String> command) {
+        return command.subList(1, Math.min(command.size(), mainIndex(command) + 1));
+    }
+
     /** The index of the first word after the JVM's options. */
     private static int mainIndex(List<String> command) {
         int main = 1;

@@ -30,14 +30,6 @@ final class RankCommand {
     /** The archive of a rank's classes that the commands in {@code bin} have made for this JVM, if any. */
     private static final @Nullable String CLASS_DATA = System.getProperty("vmpi.rank.classes");
 
-    /** Inlined whole, an append takes the compiler 0.3 s and 20 MiB. A program's own Chronicle has another name. */
-    private static final List<String> DONT_INLINE_CHRONICLE =
-            List.of("-XX:CompileCommand=quiet", "-XX:CompileCommand=dontinline,vmpi.shaded.net.openhft.*::*");
-
-    /** Until their callers are compiled, the JDK's ciphers do without the processor's AES, at a thirtieth of the speed. */
-    private static final String COMPILE_CIPHERS_EARLY =
-            "-XX:CompileCommand=CompileThresholdScaling,com.sun.crypto.provider.*::*,0.05";
-
     private final Order.Launch launch;
     private final Dialect dialect;
     private final String jar;
@@ -122,8 +114,7 @@ final class RankCommand {
                 "-XX:+UnlockDiagnosticVMOptions",
                 "-XX:ArchiveRelocationMode=0",
                 "-Dsun.misc.unsafe.memory.access=allow"));
-        options.addAll(DONT_INLINE_CHRONICLE);
-        options.add(COMPILE_CIPHERS_EARLY);
+        options.addAll(CompilerOptions.of(launch.isProtected(), optimisesLater()));
         if (launch.isProtected()) {
             options.addAll(List.of(JavaLine.VM_OUTPUT_TO_ERROR, "-Xlog:all=off", "-Xlog:all=warning:stderr"));
             // Flight Recorder greets on standard output, with its process id, if its warnings are on anywhere.
@@ -131,13 +122,6 @@ final class RankCommand {
             // The agent rewrites Object.hashCode, which the JIT's intrinsic would bypass.
             // The property tells the agent that the intrinsic is off.
             options.addAll(List.of("-XX:DisableIntrinsic=_hashCode", "-Dvmpi.hashcode.called=true"));
-            // Save points may take a method past the size that the JVM compiles.
-            options.add("-XX:-DontCompileHugeMethods");
-            // Compiling ASM would cost each start more than it saves. It is still compiled for a program of many
-            // classes.
-            options.add("-XX:CompileCommand=CompileThresholdScaling,vmpi.shaded.org.objectweb.*::*,8.0");
-            // The same goes for saving a small heap.
-            options.add("-XX:CompileCommand=CompileThresholdScaling,vmpi.vprotocol.image.heap.*::*,8.0");
         }
         if (CLASS_DATA != null && plain && dialect == Dialect.own() && isThisJava(program)) {
             // Without -Xlog, a JVM that cannot use all of the archive prints a warning.
@@ -145,6 +129,19 @@ final class RankCommand {
         }
         launch.properties().forEach((name, value) -> options.add("-D" + name + "=" + value));
         return options;
+    }
+
+    /** A script's options cannot be seen. */
+    private boolean optimisesLater() {
+        List<String> options = new ArrayList<>(JavaLine.options(command));
+        for (String name : List.of(TOOL_OPTIONS, "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS")) {
+            options.add(variable(name, environment));
+        }
+        int localRanks = Integer.parseInt(launch.variables().getOrDefault("OMPI_COMM_WORLD_LOCAL_SIZE", "1"));
+        return isJava()
+                && CompilerOptions.lacksCore(
+                        localRanks, Runtime.getRuntime().availableProcessors(), !processors.isEmpty())
+                && CompilerOptions.areLeftOpen(options);
     }
 
     private static boolean isThisJava(String program) {
