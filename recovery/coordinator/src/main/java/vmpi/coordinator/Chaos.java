@@ -63,15 +63,15 @@ public final class Chaos {
         return due == null || due.isEmpty() ? 0 : due.first();
     }
 
-    void onChaosPoint(int peer, long call, JobLifecycle lifecycle) {
+    void onChaosPoint(int peer, long call, JobState state) {
         requireNonNull(calls.get(peer)).remove(call);
-        lifecycle.kill(peer, CAUSE + " at its call " + call);
+        state.kill(peer, CAUSE + " at its call " + call);
     }
 
-    void onSaved(int peer, JobLifecycle lifecycle) {
+    void onSaved(int peer, JobState state) {
         if (saves.getOrDefault(peer, 0L) > 0) {
             saves.merge(peer, -1L, Long::sum);
-            lifecycle.kill(peer, CAUSE + " after a save");
+            state.kill(peer, CAUSE + " after a save");
         }
     }
 
@@ -85,10 +85,10 @@ public final class Chaos {
     }
 
     /** Time passes only while no rank is dying or recovering, so that the job makes progress however slow it is. */
-    void advance(long elapsedNs, JobLifecycle lifecycle) {
+    void advance(long elapsedNs, JobState state) {
         for (Timed schedule : timed) {
-            if (lifecycle.isUndisturbed()) {
-                schedule.advance(elapsedNs, lifecycle);
+            if (state.isUndisturbed()) {
+                schedule.advance(elapsedNs, state);
             }
         }
     }
@@ -161,12 +161,12 @@ public final class Chaos {
             this.waitNs = interval();
         }
 
-        void advance(long elapsedNs, JobLifecycle lifecycle) {
+        void advance(long elapsedNs, JobState state) {
             waitNs -= elapsedNs;
             if (waitNs <= 0 && kills < wanted) {
                 int victim = rank < 0 ? random.nextInt(ranks) : rank;
-                kills += lifecycle.isAlive(victim) ? 1 : 0;
-                lifecycle.kill(victim, CAUSE);
+                kills += state.isAlive(victim) ? 1 : 0;
+                state.kill(victim, CAUSE);
                 waitNs = interval();
             }
         }

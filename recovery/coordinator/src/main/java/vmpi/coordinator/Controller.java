@@ -58,6 +58,7 @@ public final class Controller {
     private final CurrentJob job;
     private final Processes processes;
     private final PeerPrograms programs;
+    private final JobState state;
     private final JobLifecycle lifecycle;
     private final OutputRelay output;
     private final Connections connections;
@@ -85,15 +86,16 @@ public final class Controller {
         this.processes = new Processes(hosts);
         this.programs = new PeerPrograms(names, hosts, spec, change -> job.note(change, names.size()));
         JobOutput jobOutput = new JobOutput(console, spec.tagOutput(), processes::notify);
+        this.state = new JobState(names, processes, job::tell);
         this.lifecycle = new JobLifecycle(
-                names, processes, jobOutput, job::tell, this::onJobRestarted, programs::isRetired, timer);
-        this.saves = new SaveCoordinator(processes, lifecycle, hosts, job);
+                state, names, processes, jobOutput, job::tell, this::onJobRestarted, programs::isRetired, timer);
+        this.saves = new SaveCoordinator(processes, state, hosts, job);
         this.output = new OutputRelay(jobOutput, lifecycle, job);
         this.connections = new Connections(names, lifecycle, processes);
-        this.spawns = new SpawnRequests(programs, lifecycle, processes, hosts);
-        this.hostLoss = new HostLoss(names, hosts, processes, lifecycle, job);
+        this.spawns = new SpawnRequests(programs, state, lifecycle, processes, hosts);
+        this.hostLoss = new HostLoss(names, hosts, processes, state, lifecycle, job);
         this.rollCalls = new RollCalls(processes);
-        this.departures = new Departures(names, hosts, processes, lifecycle, saves, job);
+        this.departures = new Departures(names, hosts, processes, state, saves, job);
         this.cycleNs = timer.nowNs();
         this.heartbeats = new Heartbeats(cycleNs);
         heartbeats.setTimeout(RecoveryPolicy.of(spec.settings()).stoppedTimeout());
@@ -139,10 +141,10 @@ public final class Controller {
     }
 
     public void beginCycle(long nowNs) {
-        chaos.advance(nowNs - cycleNs, lifecycle);
+        chaos.advance(nowNs - cycleNs, state);
         cycleNs = nowNs;
         if (console.failure().isPresent()) {
-            lifecycle.suspend(BROKEN_PIPE, describeOutputFailure());
+            state.suspend(BROKEN_PIPE, describeOutputFailure());
         }
         launchWaiting();
     }
@@ -186,7 +188,7 @@ public final class Controller {
     public void endCycle(long nowNs) {
         output.flush(nowNs);
         lifecycle.advance();
-        heartbeats.checkSilent(lifecycle, this::tell, nowNs);
+        heartbeats.checkSilent(state, this::tell, nowNs);
         connections.advance(nowNs);
         saves.advance(nowNs);
         departures.advance(nowNs);
@@ -194,17 +196,17 @@ public final class Controller {
 
     /** Whether the next cycle has work to do even if no event arrives. */
     public boolean hasWork() {
-        return processes.hasWaiting() || (console.failure().isPresent() && lifecycle.isRunning());
+        return processes.hasWaiting() || (console.failure().isPresent() && state.isRunning());
     }
 
     /** Whether the job is neither ending nor being restarted as a whole. */
     public boolean isRunning() {
-        return lifecycle.isRunning();
+        return state.isRunning();
     }
 
     /** Whether every process has ended, and no other is to start. */
     public boolean isOver() {
-        return lifecycle.status().isPresent();
+        return state.status().isPresent();
     }
 
     /** By peer, its checkpoint in the last round that all have completed together. */
@@ -219,7 +221,7 @@ public final class Controller {
 
     /** Ends the job because {@code mpirun} has been sent a signal, or has reached its time limit. */
     public void interrupt(Interruption why) {
-        lifecycle.cancel(why.status, why.text);
+        state.cancel(why.status, why.text);
     }
 
     /** As {@link #interrupt}, once the ranks that can have saved. Call it in each cycle. Returns whether it still waits. */
@@ -227,12 +229,12 @@ public final class Controller {
         if (stopAskedNs.isEmpty()) {
             stopAskedNs = OptionalLong.of(nowNs);
             departures.cancel(null);
-            if (lifecycle.isUndisturbed() && saves.callLastRound()) {
+            if (state.isUndisturbed() && saves.callLastRound()) {
                 tell("the ranks save before the job stops. A second signal stops it at once.");
             }
         }
         boolean waits =
-                lifecycle.isUndisturbed() && !saves.isDone() && saves.isWorthWaiting(nowNs - stopAskedNs.getAsLong());
+                state.isUndisturbed() && !saves.isDone() && saves.isWorthWaiting(nowNs - stopAskedNs.getAsLong());
         if (!waits) {
             interrupt(why);
         }
@@ -254,13 +256,13 @@ public final class Controller {
 
     /** Ends the job for a cause that the user can remove before resuming it. */
     public void suspend(String text) {
-        lifecycle.suspend(text);
+        state.suspend(text);
     }
 
     /** Ends the job at once with this status, after showing all that its ranks have printed. */
     void end(int status, String text) {
         output.finish(true, false);
-        lifecycle.endAtOnce(status, text);
+        state.endAtOnce(status, text);
     }
 
     /** Shows the user a message, and keeps it in a protected job's history. */
@@ -270,7 +272,7 @@ public final class Controller {
 
     /** As {@link #tell}, but each text only once. */
     public void warn(String text) {
-        lifecycle.warn(text);
+        state.warn(text);
     }
 
     /**
@@ -279,8 +281,8 @@ public final class Controller {
      * @param interrupted whether there has been an {@link Interruption}, even if that has not ended the job
      */
     public Outcome finish(boolean interrupted) {
-        int status = lifecycle.status().orElseThrow();
-        boolean resumable = status != 0 && (interrupted || lifecycle.isSuspended());
+        int status = state.status().orElseThrow();
+        boolean resumable = status != 0 && (interrupted || state.isSuspended());
         output.finish(status == 0, resumable);
         if (status == 0 && job.isProtected() && console.failure().isPresent()) {
             tell(describeOutputFailure());
@@ -288,7 +290,7 @@ public final class Controller {
             resumable = true;
         }
         chaos.missed().forEach(this::tell);
-        return new Outcome(status, resumable, lifecycle.failedRank());
+        return new Outcome(status, resumable, state.failedRank());
     }
 
     private void launchWaiting() {
@@ -297,7 +299,7 @@ public final class Controller {
         }
         while (processes.hasWaiting()) {
             int peer = processes.takeWaiting();
-            if (lifecycle.isAlive(peer)) {
+            if (state.isAlive(peer)) {
                 processes.launch(programs.launch(peer, job.spec(), job.isProtected()));
             } else {
                 lifecycle.onEnded(peer, 1);
@@ -329,7 +331,7 @@ public final class Controller {
     private void onReport(int peer, Report report, long nowNs) {
         job.storage().ifPresent(storage -> keepRecord(storage, peer, report));
         if (report instanceof Report.Saved saved && saved.checkpoint() > 0) {
-            chaos.onSaved(peer, lifecycle);
+            chaos.onSaved(peer, state);
         }
         if (saves.onReport(peer, report)
                 || output.onReport(peer, report)
@@ -342,7 +344,7 @@ public final class Controller {
             adoptSettings(new Settings(hello.settings()));
             welcome(peer, job.spec().settings().with(new Settings(hello.settings())));
         } else if (report instanceof Report.ChaosPoint point) {
-            chaos.onChaosPoint(peer, point.call(), lifecycle);
+            chaos.onChaosPoint(peer, point.call(), state);
         } else if (report instanceof Report.Unreachable complaint) {
             hosts.onUnreachable(peer, complaint.server());
         } else if (report instanceof Report.Copied copied) {
@@ -365,7 +367,7 @@ public final class Controller {
         } else if (report instanceof Report.AskClasses) {
             processes.notify(peer, storage.classes(peer));
         } else if (report instanceof Report.AddClasses added) {
-            storage.addClasses(peer, added.lines(), lifecycle::warn);
+            storage.addClasses(peer, added.lines(), state::warn);
         } else if (report instanceof Report.ChangesFiles) {
             storage.onChangesFiles(peer);
         } else if (report instanceof Report.UndoFrame frame) {
@@ -386,7 +388,7 @@ public final class Controller {
                 driver.onNewSettings(settings).ifPresent(this::protect);
             }
         } catch (ConfigurationException | IOException e) {
-            lifecycle.cancel(1, String.valueOf(e.getMessage()));
+            state.cancel(1, String.valueOf(e.getMessage()));
         }
     }
 
@@ -401,7 +403,7 @@ public final class Controller {
                         job.spec().ranks(),
                         names.incarnations(),
                         names.epoch(),
-                        lifecycle.anyRecovering(),
+                        state.anyRecovering(),
                         job.spec().settings().asMap(),
                         place.sharedMemory(),
                         place.logFolder(),

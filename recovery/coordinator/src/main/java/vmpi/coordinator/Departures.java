@@ -14,7 +14,7 @@ final class Departures {
     private final NameService names;
     private final JobHosts hosts;
     private final Processes processes;
-    private final JobLifecycle lifecycle;
+    private final JobState state;
     private final SaveCoordinator saves;
     private final CurrentJob job;
     private final Set<String> leaving = new TreeSet<>();
@@ -28,13 +28,13 @@ final class Departures {
             NameService names,
             JobHosts hosts,
             Processes processes,
-            JobLifecycle lifecycle,
+            JobState state,
             SaveCoordinator saves,
             CurrentJob job) {
         this.names = names;
         this.hosts = hosts;
         this.processes = processes;
-        this.lifecycle = lifecycle;
+        this.state = state;
         this.saves = saves;
         this.job = job;
     }
@@ -43,7 +43,7 @@ final class Departures {
         if (!job.isProtected()) {
             job.tell("host " + host
                     + " has been told to stop. With -Dmpi.vprotocol=pessimist its ranks would move to other hosts.");
-        } else if (lifecycle.isRunning() && leaving.add(host)) {
+        } else if (state.isRunning() && leaving.add(host)) {
             job.tell("host " + host + " has been told to stop, so its ranks save and move to other hosts.");
             sinceNs = nowNs;
             tried.removeAll(processes.runningOn(host));
@@ -58,24 +58,24 @@ final class Departures {
 
     /** A process has ended, and its rank has yet to be restarted. */
     void onEnded(int peer) {
-        if (lifecycle.isRunning() && isLeaving(peer) && lifecycle.wasKilled(peer)) {
+        if (state.isRunning() && isLeaving(peer) && state.wasKilled(peer)) {
             move(peer, OptionalInt.of(names.incarnation(peer) + 1));
         }
     }
 
     void advance(long nowNs) {
         if (leaving.isEmpty()
-                || !lifecycle.isRunning()
+                || !state.isRunning()
                 || (saves.awaitsAnyToHold() && saves.isWorthWaiting(nowNs - sinceNs))) {
             return;
         }
         List<Integer> left =
                 IntStream.range(0, names.size()).filter(this::isLeaving).boxed().toList();
         for (int peer : left) {
-            if (!lifecycle.hasProcess(peer) && !tried.contains(peer)) {
+            if (!state.hasProcess(peer) && !tried.contains(peer)) {
                 move(peer, OptionalInt.empty());
             } else if (!tried.contains(peer) && processes.isRunning(peer)) {
-                lifecycle.kill(peer, "has left host " + hosts.describeHostOf(peer));
+                state.kill(peer, "has left host " + hosts.describeHostOf(peer));
             }
         }
         if (left.isEmpty()) {

@@ -45,11 +45,11 @@ final class Heartbeats {
         heardNs.remove(peer);
     }
 
-    void checkSilent(JobLifecycle lifecycle, Consumer<String> user, long nowNs) {
+    void checkSilent(JobState state, Consumer<String> user, long nowNs) {
         long awakeNs = clock.elapsedNs(nowNs);
         heardNs.forEach((peer, lastNs) -> {
             if (timeoutNs > 0 && awakeNs - lastNs > timeoutNs) {
-                lifecycle.kill(peer, "was killed after staying stopped for " + RecoveryPolicy.STOPPED_TIMEOUT.name());
+                state.kill(peer, "was killed after staying stopped for " + RecoveryPolicy.STOPPED_TIMEOUT.name());
             } else if (awakeNs - lastNs > NAMED_AFTER_NS
                     && !named.contains(peer)
                     && isAnyHeardAfter(lastNs + NAMED_AFTER_NS / 2)) {

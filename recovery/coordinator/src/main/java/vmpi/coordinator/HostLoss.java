@@ -12,13 +12,21 @@ final class HostLoss {
     private final NameService names;
     private final JobHosts hosts;
     private final Processes processes;
+    private final JobState state;
     private final JobLifecycle lifecycle;
     private final CurrentJob job;
 
-    HostLoss(NameService names, JobHosts hosts, Processes processes, JobLifecycle lifecycle, CurrentJob job) {
+    HostLoss(
+            NameService names,
+            JobHosts hosts,
+            Processes processes,
+            JobState state,
+            JobLifecycle lifecycle,
+            CurrentJob job) {
         this.names = names;
         this.hosts = hosts;
         this.processes = processes;
+        this.state = state;
         this.lifecycle = lifecycle;
         this.job = job;
     }
@@ -36,12 +44,12 @@ final class HostLoss {
                 .filter(peer -> hosts.placeOf(peer).host().equals(host))
                 .boxed()
                 .toList();
-        List<Integer> finished = moving.stream().filter(lifecycle::hasFinished).toList();
+        List<Integer> finished = moving.stream().filter(state::hasFinished).toList();
         job.storage()
                 .ifPresent(storage -> evacuate(
                         storage, host, reason, moving, peer -> victims.contains(peer) || finished.contains(peer)));
         String cause = "was lost with host " + host + (job.isProtected() ? "" : " (" + reason + ")");
-        victims.forEach(peer -> lifecycle.kill(peer, cause));
+        victims.forEach(peer -> state.kill(peer, cause));
         victims.forEach(onEnded::accept);
         if (job.isProtected()) {
             finished.forEach(

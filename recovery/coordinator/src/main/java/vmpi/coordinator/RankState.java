@@ -4,7 +4,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import vmpi.control.Report;
 
-/** What {@link JobLifecycle} knows about one rank. */
+/** What {@link JobState} knows about one rank. */
 final class RankState {
     final int peer;
 

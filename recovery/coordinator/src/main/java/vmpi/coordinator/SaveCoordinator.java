@@ -37,7 +37,7 @@ final class SaveCoordinator {
     }
 
     private final Processes processes;
-    private final JobLifecycle lifecycle;
+    private final JobState state;
     private final JobHosts hosts;
     private final CurrentJob job;
 
@@ -81,11 +81,11 @@ final class SaveCoordinator {
     private long patienceNs = FIRST_PATIENCE_NS;
     private long restNs;
 
-    SaveCoordinator(Processes processes, JobLifecycle lifecycle, JobHosts hosts, CurrentJob job) {
+    SaveCoordinator(Processes processes, JobState state, JobHosts hosts, CurrentJob job) {
         this.job = job;
         this.hosts = hosts;
         this.processes = processes;
-        this.lifecycle = lifecycle;
+        this.state = state;
     }
 
     /** Has every rank save soon. Returns false if none can. */
@@ -188,7 +188,7 @@ final class SaveCoordinator {
         if (phase != Phase.GATHERING) {
             return;
         }
-        if (!lifecycle.runsOnly(members) || !owing.containsAll(members)) {
+        if (!state.runsOnly(members) || !owing.containsAll(members)) {
             letStoppedSave(Phase.IDLE);
         } else if (stopped.containsAll(members)) {
             patienceNs = FIRST_PATIENCE_NS;
@@ -257,7 +257,7 @@ final class SaveCoordinator {
     private void letGoOn(int peer) {
         if (toHold.contains(peer)) {
             held.add(peer);
-        } else if (members.contains(peer) && lifecycle.isAlive(peer)) {
+        } else if (members.contains(peer) && state.isAlive(peer)) {
             processes.notify(peer, new Notice.SaveOver());
         }
     }

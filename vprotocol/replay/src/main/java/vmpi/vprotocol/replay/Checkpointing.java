@@ -114,6 +114,7 @@ final class Checkpointing implements Checkpointer {
             }
         } else if (always) {
             saveNow(0, writer);
+            retained.afterSaves();
         } else {
             saveTogether(due, writer);
         }
@@ -128,6 +129,7 @@ final class Checkpointing implements Checkpointer {
             if (saved > 0 && roomWanted) {
                 retained.saveOnceMore(() -> saveNow(0, writer));
             }
+            retained.afterSaves();
         }
     }
 

@@ -202,7 +202,7 @@ final class Imaging implements Images.Keeper {
             if (savesAgain) {
                 retained.saveOnceMore(this::saveAlone);
             }
-            retained.afterRound();
+            retained.afterSaves();
             // The round lasts until its slowest rank has saved, so all come to the same interval.
             schedule(timer.nowNs() - gatheredNs, retained.wasLight());
             sleep();

@@ -184,10 +184,7 @@ final class RetainedCheckpoints {
         if (kept != null && !keepsHistory) {
             release(kept);
         }
-        // The rank that saves last would otherwise trim while the others wait, and they after it.
-        if (!(wasLight && save.isImage())) {
-            parts.sent().trim();
-        }
+
         return snapshot.sequence();
     }
 
@@ -204,8 +201,8 @@ final class RetainedCheckpoints {
         }
     }
 
-    /** Comes after a round, in which the receivers have released messages too. */
-    void afterRound() {
+    /** Comes once the others have saved too, and so have released messages. No rank then waits for this one's disk. */
+    void afterSaves() {
         parts.sent().trim();
         log.disk().startForcingBlobs();
     }
