@@ -31,11 +31,14 @@ final class Actor {
 
     Actor(Node node) {
         this.node = node;
-        this.world = node.init();
+        if (node.startsFromImage()) {
+line[0] = ((int[]) node.images().resume())[0] + 1;
+}
+this.world = node.startsFromImage() ? node.world() : node.init();
         ProtectedData data = new ProtectedData();
         data.protect("line", line);
         this.checkpoints = new Checkpoints(world, data);
-        if (node.images() != null) node.images().protect(line);
+        
     }
 
     Node node() {
@@ -113,7 +116,8 @@ final class Actor {
         checkpoints.save(always);
     }
 
-    void savePoint() {
-        node.images().savePoint(() -> {});
-    }
+    void savePoint() { savePoint(() -> {}); }
+
+/** {@code onSave} runs as an image is begun. */
+void savePoint(Runnable onSave) { node.images().savePoint(line, onSave); }
 }

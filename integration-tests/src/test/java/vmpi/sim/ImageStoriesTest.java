@@ -68,7 +68,7 @@ class ImageStoriesTest {
     void aRankThatMustFreeSpaceKeepsTheRoundBeforeUntilAllHaveSaved() {
         try (Story job = withRankZerosLogHalfFull()) {
 
-            job.allDo(me -> me.node().images().savePoint(() -> {
+            job.allDo(me -> me.savePoint(() -> {
                 if (me.node().rank() == 2) job.rank(2).process().fiber.freezeAtNextStep();
             }));
             assertThat(job.job().storage.folder(1).items()).containsKeys("checkpoint-2", "checkpoint-3");
@@ -91,7 +91,7 @@ class ImageStoriesTest {
             };
 
             job.allDo(me -> {
-                me.node().images().savePoint(me.node().rank() == 1 ? slowSecondSave : () -> {});
+                me.savePoint(me.node().rank() == 1 ? slowSecondSave : () -> {});
                 for (int i = 0; i < messages; i++) {
                     if (me.node().rank() == 0) me.send(1, "x".repeat(60), Mode.STANDARD);
                     if (me.node().rank() == 1) me.post(0).await();

@@ -62,6 +62,8 @@ final class Node {
     private SimImages images;
 
     private HostPml host;
+private Witness witness;
+private boolean startsFromImage;
 
     /** Like the agent, it opens the log before the program starts. */
     Node(SimProcess process) {
@@ -88,7 +90,8 @@ final class Node {
         files = job.plan.files() ? new SimFiles(process, log, directory) : null;
         FileState fileState = files == null ? FileState.NONE : files.engine().state(files);
         Snapshot start = StartingPoint.find(log, process.link);
-        images = job.plan.images() ? new SimImages(process, start != null) : null;
+        startsFromImage = start != null && start.isImage();
+images = job.plan.images() ? new SimImages(process, this, runtime) : null;
         return new ProtectedState(log, capture, fileState, start, images);
     }
 
@@ -103,7 +106,9 @@ final class Node {
         return world;
     }
 
-    private Rank openRank(Session session) {
+    World world() { return runtime.world(); }
+
+private Rank openRank(Session session) {
         FragmentPool pool = new FragmentPool(job.plan.fragments());
         List<Btl> btls = List.of(new SelfBtl(rank(), pool), process.port);
         host = new HostPml(btls, pool, new FlowControl(job.plan.creditBytes()), process);
@@ -113,8 +118,8 @@ final class Node {
         LoggingProtocol protocol = job.plan.pessimist() ? new PessimistProtocol() : new SenderBasedProtocol();
         // Only a replacement can find its disk full, and then the job takes the fallback.
         DamageBoundary logged = protocol.open(below, protection).orElseThrow();
-        Pml pml = new Witness(Saboteur.around(logged, process), process.history, host::sent);
-        Interposer.Above above = new Interposer.Above(pml, protocol.timer(below, protection), ThreadLevel.SINGLE);
+        witness = new Witness(Saboteur.around(logged, process), process.history, host::sent);
+        Interposer.Above above = new Interposer.Above(witness, protocol.timer(below, protection), ThreadLevel.SINGLE);
         return Ranks.start(session, below, above, new Bookmarks(logged, process));
     }
 
@@ -124,7 +129,11 @@ final class Node {
         runtime.finish();
     }
 
-    SimImages images() {
+    boolean startsFromImage() { return startsFromImage; }
+
+Witness witness() { return witness; }
+
+SimImages images() {
         return images;
     }
 

@@ -60,8 +60,7 @@ record Plan(
                 troubles,
                 1,
                 dice.nextInt(3) == 0,
-                dice.nextBoolean() ? "0" : "1ms",
-                false);
+                dice.nextBoolean() ? "0" : "1ms", dice.nextInt(3) == 0);
     }
 
     /** For a story: short messages go eagerly, and nothing runs out unless the quota is small. */

@@ -74,8 +74,33 @@ final class RandomProgram implements Consumer<Node> {
 
     @Override
     public void accept(Node node) {
-        Player player = new Player(node, plan, seed, halves, windowed, hasBigInput);
-        Mind mind = player.mind;
+Player player = node.startsFromImage() ? (Player) node.images().resume() : new Player(node, plan, seed, halves, windowed, hasBigInput);
+if (plan.images()) {
+  playWithImages(player, node.startsFromImage());
+} else {
+  playWithCheckpoints(player);
+}
+if (windowed) { player.window.free(); }
+node.finish();
+player.compute();
+player.mind.print();
+}
+
+/** A save point lies before or after a round's last waits, so that some images have requests under way. */
+private void playWithImages(Player player, boolean resumes) {
+if (plan.files() && !resumes) { player.clerk.openDiary(); }
+if (player.isInRound) { endRound(player); }
+while (player.mind.round() < rounds.size()) {
+  beginRound(player);
+  int where = saving == Saving.ALONE ? player.mind.choose(3) : player.mind.round() % 2;
+  if (where == 0) { player.node.images().savePoint(player, () -> {}); }
+  endRound(player);
+  if (where == 1) { player.node.images().savePoint(player, () -> {}); }
+}
+}
+
+private void playWithCheckpoints(Player player) {
+Mind mind = player.mind;
         while (mind.round() < setUpRounds) {
             play(player);
         }
@@ -98,15 +123,12 @@ final class RandomProgram implements Consumer<Node> {
                 checkpoints.save(how == 0 && saving != Saving.WHEN_DUE);
             }
         }
-        if (windowed) {
-            player.window.free();
-        }
-        node.finish();
-        player.compute();
-        mind.print();
     }
 
-    private void play(Player player) {
+    private void play(Player player) { beginRound(player); endRound(player); }
+
+private void beginRound(Player player) {
+player.isInRound = true;
         int round = player.mind.round();
         rounds.get(round).accept(player);
         for (Letter letter : letters) {
@@ -120,7 +142,11 @@ final class RandomProgram implements Consumer<Node> {
                 player.messenger.receive(player.mail.messages(), from, letter.tag());
             }
         }
-        player.pending.completeAll();
+        }
+
+private static void endRound(Player player) {
+player.isInRound = false;
+player.pending.completeAll();
         player.dabble();
         player.mind.endRound();
     }

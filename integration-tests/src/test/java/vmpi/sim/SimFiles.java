@@ -1,5 +1,9 @@
 package vmpi.sim;
 
+import java.util.ArrayList;
+import java.util.List;
+import vmpi.vprotocol.image.jvm.Obstacle;
+
 import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
@@ -50,6 +54,9 @@ final class SimFiles implements Buffers {
 
     /** A file that stays open, and its buffer. */
     private record Kept(OpenFile file, ByteArrayOutputStream buffer) {}
+
+@SuppressWarnings("ArrayRecordComponent")
+private record Described(String name, byte[] description, ByteArrayOutputStream buffer) {}
 
     private static final int STAT = 1;
     private static final int LIST = 2;
@@ -121,7 +128,23 @@ final class SimFiles implements Buffers {
         return Optional.empty();
     }
 
-    /** The program has ended. */
+    Object describeForImage() {
+    List<Described> all = new ArrayList<>();
+    kept.forEach((name, each) -> {
+        each.file.obstacleToImage().ifPresent(obstacle -> { throw new Obstacle(obstacle); });
+        all.add(new Described(name, each.file.describeForImage(), each.buffer));
+    });
+    return all;
+}
+
+void reopen(Object described) {
+    for (Object each : (List<?>) described) {
+        Described file = (Described) each;
+        kept.put(file.name, new Kept(files.reopen(file.description), file.buffer));
+    }
+}
+
+/** The program has ended. */
     void finish() {
         flush();
         kept.values().forEach(each -> each.file.close());

@@ -1,32 +1,45 @@
 package vmpi.sim;
 
+import java.util.Arrays;
 import java.util.List;
-import java.util.stream.LongStream;
 import vmpi.pml.Checkpointer;
+import vmpi.pml.PmlRequest;
+import vmpi.process.ProcessRuntime;
+import vmpi.rank.Rank;
 import vmpi.vprotocol.image.Images;
 
-/** The images of an {@link Actor}, whose whole state is the line that it has reached. */
+/** The images of one process. {@link SimHeaps} copies its objects, and its program goes on from what those say. */
 final class SimImages implements Images {
+    /** All that is above the PML. */
+    @SuppressWarnings("ArrayRecordComponent")
+    private record Contents(Object program, Object world, Object witnessed, Object openFiles, PmlRequest[] requests, long[] protocol) {}
+
     private final SimProcess process;
-    private final boolean startsFromOne;
+    private final Node node;
+    private final ProcessRuntime runtime;
     private Keeper keeper;
-    private int[] line;
+    private Object program;
     private Runnable onSave;
 
-    SimImages(SimProcess process, boolean startsFromOne) {
+    SimImages(SimProcess process, Node node, ProcessRuntime runtime) {
         this.process = process;
-        this.startsFromOne = startsFromOne;
+        this.node = node;
+        this.runtime = runtime;
     }
 
-    void protect(int[] state) {
-        line = state;
-        if (startsFromOne) keeper.restore();
+    /** Takes the place of {@code Init}, and returns a copy of what the save point was given. */
+    Object resume() {
+        runtime.resume(false, () -> keeper.restore());
+        return program;
     }
 
-    /** {@code onSave} runs as an image is begun. */
-    void savePoint(Runnable onSave) {
+    /** {@code state} leads to all of the program's objects. {@code onSave} runs as an image is begun. */
+    void savePoint(Object state, Runnable onSave) {
+        this.program = state;
         this.onSave = onSave;
+        process.phase = SimProcess.Phase.SAVING;
         keeper.onSavePoint();
+        process.phase = SimProcess.Phase.LIVE;
     }
 
     @Override
@@ -48,13 +61,15 @@ final class SimImages implements Images {
     @Override
     public Draft draft(Below below) {
         onSave.run();
+        Contents contents = new Contents(program, runtime.state(), node.witness().state(),
+            node.files() == null ? null : node.files().describeForImage(), below.requests().toArray(PmlRequest[]::new), below.protocol());
+        int heap = process.job.heaps.save(contents, ownObjects());
+        process.job.tally.count(below.requests().isEmpty() ? "images" : "images with requests under way");
         return new Draft() {
             @Override
             public void write(Checkpointer.Sink out) {
                 out.writeLong(process.history.index());
-                out.writeLong(line[0] + 1L);
-                out.writeLong(below.protocol().length);
-                LongStream.of(below.protocol()).forEach(out::writeLong);
+                out.writeLong(heap);
             }
 
             @Override
@@ -70,9 +85,20 @@ final class SimImages implements Images {
     @Override
     public Below read(Checkpointer.Source in) {
         process.history.jumpTo((int) in.readLong());
-        line[0] = (int) in.readLong();
-        long count = in.readLong();
-        return new Below(
-                List.of(), LongStream.generate(in::readLong).limit(count).toArray());
+        Contents contents = (Contents) process.job.heaps.restore((int) in.readLong(), ownObjects());
+        process.job.tally.count("restores of images");
+        program = contents.program;
+        runtime.restoreState(contents.world);
+        node.witness().restore(contents.witnessed);
+        if (node.files() != null) {
+            node.files().reopen(contents.openFiles);
+        }
+        return new Below(List.of(contents.requests), contents.protocol);
+    }
+
+    private List<Object> ownObjects() {
+        Rank rank = runtime.rank();
+        return Arrays.asList(node, node.files(), process.job.plan, Thread.currentThread(), rank, rank.pml(), rank.gate(), rank.timer(),
+            rank.directory(), rank.supervisor(), rank.settings());
     }
 }

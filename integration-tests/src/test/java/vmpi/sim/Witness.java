@@ -1,5 +1,7 @@
 package vmpi.sim;
 
+import java.util.Map;
+
 import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.function.IntToLongFunction;
@@ -181,7 +183,13 @@ final class Witness extends ForwardingPml {
         return result;
     }
 
-    private int any(PmlRequest[] among, int index) {
+    /** What an image must hold. */
+Object state() { return requests; }
+
+@SuppressWarnings("unchecked")
+void restore(Object state) { requests.putAll((Map<PmlRequest, Known>) state); }
+
+private int any(PmlRequest[] among, int index) {
         complete(saw("index", index) == NONE ? null : among[index]);
         return index;
     }
