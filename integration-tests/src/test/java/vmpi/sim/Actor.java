@@ -32,13 +32,12 @@ final class Actor {
     Actor(Node node) {
         this.node = node;
         if (node.startsFromImage()) {
-line[0] = ((int[]) node.images().resume())[0] + 1;
-}
-this.world = node.startsFromImage() ? node.world() : node.init();
+            line[0] = ((int[]) node.images().resume())[0] + 1;
+        }
+        this.world = node.startsFromImage() ? node.world() : node.init();
         ProtectedData data = new ProtectedData();
         data.protect("line", line);
         this.checkpoints = new Checkpoints(world, data);
-        
     }
 
     Node node() {
@@ -116,8 +115,12 @@ this.world = node.startsFromImage() ? node.world() : node.init();
         checkpoints.save(always);
     }
 
-    void savePoint() { savePoint(() -> {}); }
+    void savePoint() {
+        savePoint(() -> {});
+    }
 
-/** {@code onSave} runs as an image is begun. */
-void savePoint(Runnable onSave) { node.images().savePoint(line, onSave); }
+    /** {@code onSave} runs as an image is begun. */
+    void savePoint(Runnable onSave) {
+        node.images().savePoint(line, onSave);
+    }
 }

@@ -31,7 +31,8 @@ class HostsSimulatorTest {
             "questions to other hosts",
             Tally.CRASHES_IN_FILE_CALLS,
             Tally.UNDOS,
-            "restores", "restores of images",
+            "restores",
+            "restores of images",
             "payload logs regenerated",
             "waits for a message to be sent again",
             "fallbacks for DAMAGED_LOG");

@@ -2,11 +2,17 @@ package vmpi.sim;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import vmpi.comm.Mode;
+import vmpi.vprotocol.capture.strand.ClockKind;
+import vmpi.vprotocol.log.Journal;
+import vmpi.vprotocol.store.JournalReader;
 
 /** Images go to disk while the ranks run on, and a power cut must still find some that agree. */
 class ImageStoriesTest {
@@ -64,9 +70,10 @@ class ImageStoriesTest {
         }
     }
 
-    @Test
-    void aRankThatMustFreeSpaceKeepsTheRoundBeforeUntilAllHaveSaved() {
-        try (Story job = withRankZerosLogHalfFull()) {
+    @ParameterizedTest
+    @ValueSource(ints = {1, 3})
+    void aRankThatMustFreeSpaceKeepsTheRoundBeforeUntilAllHaveSaved(int hosts) {
+        try (Story job = withRankZerosLogHalfFull(hosts)) {
 
             job.allDo(me -> me.savePoint(() -> {
                 if (me.node().rank() == 2) job.rank(2).process().fiber.freezeAtNextStep();
@@ -81,7 +88,7 @@ class ImageStoriesTest {
 
     @Test
     void aSenderWhoseLogFillsWaitsForASecondSaveHoweverLongThatTakes() {
-        try (Story job = withRankZerosLogHalfFull()) {
+        try (Story job = withRankZerosLogHalfFull(1)) {
             int messages = 50;
             int[] saves = {0};
             Runnable slowSecondSave = () -> {
@@ -104,8 +111,44 @@ class ImageStoriesTest {
         }
     }
 
-    private static Story withRankZerosLogHalfFull() {
-        Story job = new Story(Plan.plain(3, true, 12_000, Set.of()).withImages());
+    @Test
+    void messagesThatStayInFlightThroughManyRoundsSurviveAPowerCut() {
+        try (Story job = afterRounds()) {
+            List<String> sent =
+                    IntStream.range(0, 40).mapToObj(step -> "late " + step).toList();
+            sent.forEach(text -> {
+                job.rank(0).send(1, text);
+                job.allDo(Actor::savePoint);
+            });
+            cutPower(job);
+            sent.forEach(text -> job.rank(1).receive(0));
+
+            assertThat(job.told()).doesNotContain("from the top");
+            assertThat(job.rank(1).seen()).isEqualTo(sent);
+            job.end();
+        }
+    }
+
+    @Test
+    void aReplacementThatReadsNoClockAddsNothingToItsClockLog() {
+        try (Story job = afterRounds()) {
+            job.rank(0).does(me -> me.node().readClock(ClockKind.NANO));
+            job.allDo(Actor::savePoint);
+            job.rank(0).crash();
+            JournalReader clocks =
+                    Journal.CLOCKS.read(new SimDisk(job.job().storage, job.job().scheduler, step -> {}), 0);
+            long before = clocks.end();
+            job.allDo(Actor::savePoint);
+            job.allDo(Actor::savePoint);
+
+            assertThat(clocks.end()).isEqualTo(before);
+            job.rank(0).crash().does(me -> me.node().readClock(ClockKind.NANO));
+            job.end();
+        }
+    }
+
+    private static Story withRankZerosLogHalfFull(int hosts) {
+        Story job = new Story(Plan.plain(3, true, 12_000, Set.of()).withImages().withHosts(hosts));
         job.allDo(Actor::savePoint);
         job.allDo(Actor::savePoint);
         for (int step = 0; step < 12; step++) {

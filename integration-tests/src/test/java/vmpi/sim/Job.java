@@ -18,7 +18,7 @@ final class Job implements AutoCloseable {
     final Tally tally;
     final Oracle oracle;
     final SimOutput output;
-final SimHeaps heaps = new SimHeaps();
+    final SimHeaps heaps = new SimHeaps();
 
     /** Null unless the program uses files. */
     final Volume volume;

@@ -17,7 +17,6 @@ import vmpi.name.Directory;
 import vmpi.pessimist.PessimistProtocol;
 import vmpi.pml.Gate;
 import vmpi.pml.Interposer;
-import vmpi.pml.Pml;
 import vmpi.pml.host.FlowControl;
 import vmpi.pml.host.HostPml;
 import vmpi.process.ProcessRuntime;
@@ -62,8 +61,8 @@ final class Node {
     private SimImages images;
 
     private HostPml host;
-private Witness witness;
-private boolean startsFromImage;
+    private Witness witness;
+    private boolean startsFromImage;
 
     /** Like the agent, it opens the log before the program starts. */
     Node(SimProcess process) {
@@ -91,7 +90,7 @@ private boolean startsFromImage;
         FileState fileState = files == null ? FileState.NONE : files.engine().state(files);
         Snapshot start = StartingPoint.find(log, process.link);
         startsFromImage = start != null && start.isImage();
-images = job.plan.images() ? new SimImages(process, this, runtime) : null;
+        images = job.plan.images() ? new SimImages(process, this, runtime) : null;
         return new ProtectedState(log, capture, fileState, start, images);
     }
 
@@ -106,9 +105,11 @@ images = job.plan.images() ? new SimImages(process, this, runtime) : null;
         return world;
     }
 
-    World world() { return runtime.world(); }
+    World world() {
+        return runtime.world();
+    }
 
-private Rank openRank(Session session) {
+    private Rank openRank(Session session) {
         FragmentPool pool = new FragmentPool(job.plan.fragments());
         List<Btl> btls = List.of(new SelfBtl(rank(), pool), process.port);
         host = new HostPml(btls, pool, new FlowControl(job.plan.creditBytes()), process);
@@ -129,11 +130,15 @@ private Rank openRank(Session session) {
         runtime.finish();
     }
 
-    boolean startsFromImage() { return startsFromImage; }
+    boolean startsFromImage() {
+        return startsFromImage;
+    }
 
-Witness witness() { return witness; }
+    Witness witness() {
+        return witness;
+    }
 
-SimImages images() {
+    SimImages images() {
         return images;
     }
 

@@ -60,7 +60,8 @@ record Plan(
                 troubles,
                 1,
                 dice.nextInt(3) == 0,
-                dice.nextBoolean() ? "0" : "1ms", dice.nextInt(3) == 0);
+                dice.nextBoolean() ? "0" : "1ms",
+                dice.nextInt(3) == 0);
     }
 
     /** For a story: short messages go eagerly, and nothing runs out unless the quota is small. */

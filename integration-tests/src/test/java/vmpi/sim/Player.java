@@ -44,9 +44,8 @@ final class Player {
     /** Null unless the program uses files. */
     final Clerk clerk;
 
-/** Where it goes on after an image. */
-boolean isInRound;
-
+    /** Where it goes on after an image. */
+    boolean isInRound;
 
     private final Plan plan;
     private final byte[] toNext = new byte[40];

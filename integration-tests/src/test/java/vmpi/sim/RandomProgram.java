@@ -74,33 +74,45 @@ final class RandomProgram implements Consumer<Node> {
 
     @Override
     public void accept(Node node) {
-Player player = node.startsFromImage() ? (Player) node.images().resume() : new Player(node, plan, seed, halves, windowed, hasBigInput);
-if (plan.images()) {
-  playWithImages(player, node.startsFromImage());
-} else {
-  playWithCheckpoints(player);
-}
-if (windowed) { player.window.free(); }
-node.finish();
-player.compute();
-player.mind.print();
-}
+        Player player = node.startsFromImage()
+                ? (Player) node.images().resume()
+                : new Player(node, plan, seed, halves, windowed, hasBigInput);
+        if (plan.images()) {
+            playWithImages(player, node.startsFromImage());
+        } else {
+            playWithCheckpoints(player);
+        }
+        if (windowed) {
+            player.window.free();
+        }
+        node.finish();
+        player.compute();
+        player.mind.print();
+    }
 
-/** A save point lies before or after a round's last waits, so that some images have requests under way. */
-private void playWithImages(Player player, boolean resumes) {
-if (plan.files() && !resumes) { player.clerk.openDiary(); }
-if (player.isInRound) { endRound(player); }
-while (player.mind.round() < rounds.size()) {
-  beginRound(player);
-  int where = saving == Saving.ALONE ? player.mind.choose(3) : player.mind.round() % 2;
-  if (where == 0) { player.node.images().savePoint(player, () -> {}); }
-  endRound(player);
-  if (where == 1) { player.node.images().savePoint(player, () -> {}); }
-}
-}
+    /** A save point lies before or after a round's last waits, so that some images have requests under way. */
+    private void playWithImages(Player player, boolean resumes) {
+        if (plan.files() && !resumes) {
+            player.clerk.openDiary();
+        }
+        if (player.isInRound) {
+            endRound(player);
+        }
+        while (player.mind.round() < rounds.size()) {
+            beginRound(player);
+            int where = saving == Saving.ALONE ? player.mind.choose(3) : player.mind.round() % 2;
+            if (where == 0) {
+                player.node.images().savePoint(player, () -> {});
+            }
+            endRound(player);
+            if (where == 1) {
+                player.node.images().savePoint(player, () -> {});
+            }
+        }
+    }
 
-private void playWithCheckpoints(Player player) {
-Mind mind = player.mind;
+    private void playWithCheckpoints(Player player) {
+        Mind mind = player.mind;
         while (mind.round() < setUpRounds) {
             play(player);
         }
@@ -125,10 +137,13 @@ Mind mind = player.mind;
         }
     }
 
-    private void play(Player player) { beginRound(player); endRound(player); }
+    private void play(Player player) {
+        beginRound(player);
+        endRound(player);
+    }
 
-private void beginRound(Player player) {
-player.isInRound = true;
+    private void beginRound(Player player) {
+        player.isInRound = true;
         int round = player.mind.round();
         rounds.get(round).accept(player);
         for (Letter letter : letters) {
@@ -142,11 +157,11 @@ player.isInRound = true;
                 player.messenger.receive(player.mail.messages(), from, letter.tag());
             }
         }
-        }
+    }
 
-private static void endRound(Player player) {
-player.isInRound = false;
-player.pending.completeAll();
+    private static void endRound(Player player) {
+        player.isInRound = false;
+        player.pending.completeAll();
         player.dabble();
         player.mind.endRound();
     }

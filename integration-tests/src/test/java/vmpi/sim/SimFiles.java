@@ -1,9 +1,5 @@
 package vmpi.sim;
 
-import java.util.ArrayList;
-import java.util.List;
-import vmpi.vprotocol.image.jvm.Obstacle;
-
 import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
@@ -19,7 +15,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -34,6 +32,7 @@ import vmpi.vprotocol.capture.files.FileName;
 import vmpi.vprotocol.capture.files.OpenFile;
 import vmpi.vprotocol.capture.files.Opening;
 import vmpi.vprotocol.capture.files.ProgramFiles;
+import vmpi.vprotocol.image.jvm.Obstacle;
 import vmpi.vprotocol.log.RankLog;
 import vmpi.vprotocol.store.DamagedLogException;
 import vmpi.vprotocol.undo.UnloggedPeriod;
@@ -55,8 +54,8 @@ final class SimFiles implements Buffers {
     /** A file that stays open, and its buffer. */
     private record Kept(OpenFile file, ByteArrayOutputStream buffer) {}
 
-@SuppressWarnings("ArrayRecordComponent")
-private record Described(String name, byte[] description, ByteArrayOutputStream buffer) {}
+    @SuppressWarnings("ArrayRecordComponent")
+    private record Described(String name, byte[] description, ByteArrayOutputStream buffer) {}
 
     private static final int STAT = 1;
     private static final int LIST = 2;
@@ -129,22 +128,24 @@ private record Described(String name, byte[] description, ByteArrayOutputStream 
     }
 
     Object describeForImage() {
-    List<Described> all = new ArrayList<>();
-    kept.forEach((name, each) -> {
-        each.file.obstacleToImage().ifPresent(obstacle -> { throw new Obstacle(obstacle); });
-        all.add(new Described(name, each.file.describeForImage(), each.buffer));
-    });
-    return all;
-}
-
-void reopen(Object described) {
-    for (Object each : (List<?>) described) {
-        Described file = (Described) each;
-        kept.put(file.name, new Kept(files.reopen(file.description), file.buffer));
+        List<Described> all = new ArrayList<>();
+        kept.forEach((name, each) -> {
+            each.file.obstacleToImage().ifPresent(obstacle -> {
+                throw new Obstacle(obstacle);
+            });
+            all.add(new Described(name, each.file.describeForImage(), each.buffer));
+        });
+        return all;
     }
-}
 
-/** The program has ended. */
+    void reopen(Object described) {
+        for (Object each : (List<?>) described) {
+            Described file = (Described) each;
+            kept.put(file.name, new Kept(files.reopen(file.description), file.buffer));
+        }
+    }
+
+    /** The program has ended. */
     void finish() {
         flush();
         kept.values().forEach(each -> each.file.close());

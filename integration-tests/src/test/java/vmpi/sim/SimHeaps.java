@@ -7,15 +7,14 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import vmpi.pml.host.HostPml;
 import vmpi.vprotocol.image.heap.Adapter;
+import vmpi.vprotocol.image.heap.Catalog;
+import vmpi.vprotocol.image.heap.Constants;
 import vmpi.vprotocol.image.heap.MemoryImage;
 import vmpi.vprotocol.image.heap.Survey;
 import vmpi.vprotocol.image.jdk.ClassPolicy;
 import vmpi.vprotocol.image.jdk.Logging;
 import vmpi.vprotocol.image.jdk.OtherThreads;
 import vmpi.vprotocol.image.jvm.Obstacle;
-
-import vmpi.vprotocol.image.heap.Catalog;
-import vmpi.vprotocol.image.heap.Constants;
 
 /** Saves and restores objects with the production code. A job's heaps are kept here, since they would not fit its tiny disk. */
 final class SimHeaps {

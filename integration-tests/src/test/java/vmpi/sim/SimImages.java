@@ -12,7 +12,8 @@ import vmpi.vprotocol.image.Images;
 final class SimImages implements Images {
     /** All that is above the PML. */
     @SuppressWarnings("ArrayRecordComponent")
-    private record Contents(Object program, Object world, Object witnessed, Object openFiles, PmlRequest[] requests, long[] protocol) {}
+    private record Contents(
+            Object program, Object world, Object witnessed, Object openFiles, PmlRequest[] requests, long[] protocol) {}
 
     private final SimProcess process;
     private final Node node;
@@ -61,8 +62,13 @@ final class SimImages implements Images {
     @Override
     public Draft draft(Below below) {
         onSave.run();
-        Contents contents = new Contents(program, runtime.state(), node.witness().state(),
-            node.files() == null ? null : node.files().describeForImage(), below.requests().toArray(PmlRequest[]::new), below.protocol());
+        Contents contents = new Contents(
+                program,
+                runtime.state(),
+                node.witness().state(),
+                node.files() == null ? null : node.files().describeForImage(),
+                below.requests().toArray(PmlRequest[]::new),
+                below.protocol());
         int heap = process.job.heaps.save(contents, ownObjects());
         process.job.tally.count(below.requests().isEmpty() ? "images" : "images with requests under way");
         return new Draft() {
@@ -98,7 +104,17 @@ final class SimImages implements Images {
 
     private List<Object> ownObjects() {
         Rank rank = runtime.rank();
-        return Arrays.asList(node, node.files(), process.job.plan, Thread.currentThread(), rank, rank.pml(), rank.gate(), rank.timer(),
-            rank.directory(), rank.supervisor(), rank.settings());
+        return Arrays.asList(
+                node,
+                node.files(),
+                process.job.plan,
+                Thread.currentThread(),
+                rank,
+                rank.pml(),
+                rank.gate(),
+                rank.timer(),
+                rank.directory(),
+                rank.supervisor(),
+                rank.settings());
     }
 }

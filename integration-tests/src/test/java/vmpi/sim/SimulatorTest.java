@@ -35,7 +35,9 @@ class SimulatorTest {
             Tally.UNDOS + ", to checkpoints",
             Tally.UNDOS + ", to the top",
             "rounds of saves that agree",
-            "restores", "restores of images", "images with requests under way",
+            "restores",
+            "restores of images",
+            "images with requests under way",
             "resumes");
 
     /** Each job has a budget of steps, so the deadline only has to outlast a soak. */

@@ -1,9 +1,8 @@
 package vmpi.sim;
 
-import java.util.Map;
-
 import java.util.Arrays;
 import java.util.IdentityHashMap;
+import java.util.Map;
 import java.util.function.IntToLongFunction;
 import java.util.function.Supplier;
 import vmpi.memory.Region;
@@ -184,12 +183,16 @@ final class Witness extends ForwardingPml {
     }
 
     /** What an image must hold. */
-Object state() { return requests; }
+    Object state() {
+        return requests;
+    }
 
-@SuppressWarnings("unchecked")
-void restore(Object state) { requests.putAll((Map<PmlRequest, Known>) state); }
+    @SuppressWarnings("unchecked")
+    void restore(Object state) {
+        requests.putAll((Map<PmlRequest, Known>) state);
+    }
 
-private int any(PmlRequest[] among, int index) {
+    private int any(PmlRequest[] among, int index) {
         complete(saw("index", index) == NONE ? null : among[index]);
         return index;
     }

@@ -25,7 +25,7 @@ final class Bookmarks {
     private static final String NAME = "bookmarks";
     private static final long FORMAT = 1;
     private static final int BLOCKS = 8;
-    private static final int POSITION_BITS = 44;
+    private static final int POSITION_BITS = 50;
     private static final int POSITION_SHIFT = 3;
     private static final long SPREAD = 0x9E3779B97F4A7C15L;
 

@@ -133,7 +133,7 @@ final class Shortcut {
         Lane lane = peer.lane;
         long length = lane.word(Wire.AMOUNT);
         outcome.set(peer.id, Wire.tag(lane.word(0)), length, peer.arrived);
-        peer.lastLocator = Wire.locator(lane.word(Wire.LOCATOR));
+        peer.lastLocator = Wire.locator(lane.word(0), lane.word(Wire.LOCATOR));
         lane.take(into);
         incoming.countArrival(peer, length);
     }

@@ -22,7 +22,8 @@ import vmpi.pml.Header;
  * RIDER         type                                             key      position
  * </pre>
  *
- * A message's digest lies in the bits that these leave: eight above its content code, and twenty above its locator.
+ * A message's digest lies in the bits that these leave: eight above its content code, and twenty above its locator. The locator's top six
+ * bits are in word 0, above the flag for synchronous.
  */
 final class Wire {
     /** A message with its payload. */
@@ -69,10 +70,13 @@ final class Wire {
     private static final int CONTENT_SHIFT = 16;
     private static final int DIGEST_SHIFT = 24;
 
-    /** A locator is a multiple of 8, below 2^47. */
-    private static final int LOCATOR_BITS = 44;
-
+    /** A locator is a multiple of 8, below 2^53. */
     private static final int LOCATOR_SHIFT = 3;
+
+    private static final int LOCATOR_BITS = 44;
+    private static final long LOCATOR_MASK = (1L << LOCATOR_BITS) - 1;
+    private static final int LOCATOR_TOP_SHIFT = 9;
+    private static final long LOCATOR_TOP_MASK = 0x3F;
 
     private Wire() {}
 
@@ -115,7 +119,7 @@ final class Wire {
 
     /** Whether it starts a message that is all there, and whose sender waits for nothing. */
     static boolean isPlainEager(long word0) {
-        return (short) word0 == EAGER;
+        return (word0 & (TYPE_MASK | SYNCHRONOUS)) == EAGER;
     }
 
     static int tag(long word0) {
@@ -139,18 +143,20 @@ final class Wire {
         return fragment.word3;
     }
 
-    static long locator(long word4) {
-        return (word4 & ((1L << LOCATOR_BITS) - 1)) << LOCATOR_SHIFT;
+    static long locator(long word0, long word4) {
+        return ((word0 >>> LOCATOR_TOP_SHIFT & LOCATOR_TOP_MASK) << LOCATOR_BITS | (word4 & LOCATOR_MASK))
+                << LOCATOR_SHIFT;
     }
 
     private static long lastWord(Header header) {
-        return (long) (header.digest >>> Byte.SIZE) << LOCATOR_BITS | header.locator >>> LOCATOR_SHIFT;
+        return (long) (header.digest >>> Byte.SIZE) << LOCATOR_BITS | (header.locator >>> LOCATOR_SHIFT & LOCATOR_MASK);
     }
 
     private static long firstWord(int type, Header header) {
         return (long) header.tag << 32
                 | (header.digest & 0xFFL) << DIGEST_SHIFT
                 | header.contentCode << CONTENT_SHIFT
+                | (header.locator >>> (LOCATOR_SHIFT + LOCATOR_BITS)) << LOCATOR_TOP_SHIFT
                 | (header.synchronous ? SYNCHRONOUS : 0)
                 | type;
     }
@@ -164,7 +170,7 @@ final class Wire {
         header.context = context;
         header.number = number;
         header.length = length;
-        header.locator = locator(word4);
+        header.locator = locator(word0, word4);
         header.digest = (int) (word4 >>> LOCATOR_BITS) << Byte.SIZE | (int) word0 >>> DIGEST_SHIFT;
         return header;
     }

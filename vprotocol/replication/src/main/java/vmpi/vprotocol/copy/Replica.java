@@ -20,12 +20,12 @@ import vmpi.vprotocol.store.Disk;
 import vmpi.vprotocol.store.Geometry;
 import vmpi.vprotocol.store.JournalCopyWriter;
 import vmpi.vprotocol.store.Quota;
+import vmpi.vprotocol.store.Words;
 
 /** Applies a {@link Copier}'s batches to a disk. Nobody reads the copy until this has been closed. */
 public final class Replica implements AutoCloseable {
     private static final int LARGEST_ITEM = 8 << 20;
     private static final int CLEAR = -1;
-    private static final long LAST_POSITION = 1L << 47;
 
     private final Disk disk;
     private final int rank;
@@ -169,7 +169,7 @@ public final class Replica implements AutoCloseable {
 
     private static long readPosition(DataInput in) throws IOException {
         long position = in.readLong();
-        if (position < 0 || position > LAST_POSITION) {
+        if (position < 0 || position >= Words.LIMIT) {
             throw new IOException("a batch with the position " + position);
         }
         return position;

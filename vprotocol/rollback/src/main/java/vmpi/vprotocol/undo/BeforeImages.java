@@ -116,7 +116,7 @@ final class BeforeImages {
                 step.run();
             }
         } catch (DiskFullException | DamagedLogException | SurroundingsException e) {
-            writer = null;
+            dropWriter();
             lose("its undo log could not be written (" + FailureText.of(e) + ")");
         }
     }
@@ -132,7 +132,7 @@ final class BeforeImages {
     }
 
     void onFailure(Path path, Exception failure) {
-        writer = null;
+        dropWriter();
         lose("what was at " + path + " could not be saved (" + FailureText.of(failure) + ")");
     }
 
@@ -236,14 +236,20 @@ final class BeforeImages {
     void release(long mark) {
         try {
             writer().release(mark);
+            if (slots.lost() == 0 && history().linkedBytesBefore(mark) > boundBytes) {
+                slots.setLost(mark - 1, "the files that it had deleted or replaced did not fit" + describeBound());
+            }
             if (slots.lost() != 0 && history().intervals.lowerKey(mark) != null) {
                 slots.setLost(Math.max(slots.lost(), mark - 1), slots.reason());
                 writer().forgetLost();
             }
+            if (writer().isMostlyWaste()) {
+                writer().compact(oldScratchFiles());
+            }
             removeUnneededLinks();
         } catch (IOException | DiskFullException | DamagedLogException | SurroundingsException e) {
             // The next checkpoint's release catches up.
-            writer = null;
+            dropWriter();
         }
         version++;
     }
@@ -279,9 +285,12 @@ final class BeforeImages {
 
     private void makeRoom(String path, long bytes) {
         while (!lost && history().savedBytes() + bytes > boundBytes) {
-            loseOldest("the old contents of " + path + " did not fit into the undo log, which holds up to "
-                    + Units.bytes(boundBytes) + " (half of mpi.vprotocol.max.size)");
+            loseOldest("the old contents of " + path + " did not fit" + describeBound());
         }
+    }
+
+    private String describeBound() {
+        return " into the undo log, which holds up to " + Units.bytes(boundBytes) + " (half of mpi.vprotocol.max.size)";
     }
 
     private void loseOldest(String reason) {
@@ -336,6 +345,13 @@ final class BeforeImages {
             version++;
         }
         return writer;
+    }
+
+    private void dropWriter() {
+        if (writer != null) {
+            writer.close();
+            writer = null;
+        }
     }
 
     private static byte[] readAsFarAsItGoes(FileChannel file, long offset, int length) throws IOException {

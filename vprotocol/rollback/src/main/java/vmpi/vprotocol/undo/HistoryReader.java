@@ -23,11 +23,10 @@ final class HistoryReader {
     static RankHistory read(Disk disk, int rank, UndoSlots slots) {
         HistoryReader whole = new HistoryReader();
         if (slots.journalEnd() > 0 || Journal.UNDO.exists(disk, rank)) {
-            JournalReader journal = Journal.UNDO.readRegardless(disk, rank);
-            if (journal.end() < slots.journalEnd()) {
-                throw new DamagedLogException("rank " + rank + "'s undo log is cut short");
-            }
-            try {
+            try (JournalReader journal = Journal.UNDO.readRegardless(disk, rank)) {
+                if (journal.end() < slots.journalEnd()) {
+                    throw new DamagedLogException("rank " + rank + "'s undo log is cut short");
+                }
                 whole = readEntries(journal);
             } catch (IOException e) {
                 throw new DamagedLogException("rank " + rank + "'s undo log has a malformed entry", e);

@@ -9,6 +9,7 @@ import vmpi.vprotocol.log.Journal;
 import vmpi.vprotocol.log.LogLimits;
 import vmpi.vprotocol.log.UndoRecord;
 import vmpi.vprotocol.store.Disk;
+import vmpi.vprotocol.store.DiskFullException;
 import vmpi.vprotocol.store.JournalReader;
 import vmpi.vprotocol.store.JournalWriter;
 import vmpi.vprotocol.store.Quota;
@@ -114,15 +115,22 @@ final class HistoryWriter {
         makeDurable();
         RankHistory old = history;
         old.forget(unwanted);
-        JournalReader reader = readers.get();
+
         long start = append(UndoRecord.Kind.BEGIN_COPY, 0, NOTHING);
         history = new RankHistory();
         release(old.released);
-        old.intervals.forEach((interval, images) -> images.values().forEach(image -> copy(interval, image, reader)));
+        try (JournalReader reader = readers.get()) {
+            old.intervals.forEach(
+                    (interval, images) -> images.values().forEach(image -> copy(interval, image, reader)));
+        }
         append(UndoRecord.Kind.END_COPY, 0, NOTHING);
         journal.makeDurable();
         journal.trim(0, start);
         overheadBytes = journal.end() - start - history.savedBytes();
+    }
+
+    void close() {
+        journal.close();
     }
 
     private void copy(long interval, BeforeImage old, JournalReader reader) {

@@ -28,6 +28,9 @@ final class RankHistory {
     private long pieces;
     private long savedBytes;
 
+    /** Whether those three are right. A log that is being read has a release for each save, and is counted once. */
+    private boolean isCounted = true;
+
     @Nullable
     BeforeImage find(long interval, String path) {
         Map<String, BeforeImage> byPath = intervals.get(interval);
@@ -84,34 +87,51 @@ final class RankHistory {
                 older.remove();
             }
         }
-        recount();
+        isCounted = false;
     }
 
     /** Forgets the intervals from {@code from} up to {@code to}. */
     void forget(long from, long to) {
         intervals.subMap(from, to).clear();
-        recount();
+        isCounted = false;
     }
 
     void forget(Set<BeforeImage> unwanted) {
         intervals.values().forEach(byPath -> byPath.values().removeIf(unwanted::contains));
-        recount();
+        isCounted = false;
     }
 
     long images() {
+        recount();
         return images;
     }
 
     long pieces() {
+        recount();
         return pieces;
     }
 
     /** How many old bytes are in the log. */
     long savedBytes() {
+        recount();
         return savedBytes;
     }
 
+    /** The size of the linked files that only a restart from before this checkpoint needs. */
+    long linkedBytesBefore(long mark) {
+        return intervals.headMap(mark).values().stream()
+                .flatMap(byPath -> byPath.values().stream())
+                .flatMap(image -> image.pieces().stream())
+                .filter(piece -> piece.kept() != null)
+                .mapToLong(BeforeImage.Piece::length)
+                .sum();
+    }
+
     private void recount() {
+        if (isCounted) {
+            return;
+        }
+        isCounted = true;
         images = 0;
         pieces = 0;
         savedBytes = 0;

@@ -7,6 +7,7 @@ import java.nio.ByteBuffer;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
 import org.agrona.DirectBuffer;
 import org.agrona.MutableDirectBuffer;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +24,7 @@ final class ChronicleArchive implements Archive {
 
     private final Path folder;
     private final SpareFiles spares;
+    private final Set<ChronicleArchive> inUse;
     private Staging staging;
     private @Nullable DocumentWriter writer;
     private @Nullable Segment reading;
@@ -34,7 +36,9 @@ final class ChronicleArchive implements Archive {
     private int listedAtCount = -1;
     private int firstUnforced;
 
-    ChronicleArchive(Path folder, Staging staging) {
+    /** It is among those {@code inUse} for as long as it may have a file open. */
+    ChronicleArchive(Path folder, Staging staging, Set<ChronicleArchive> inUse) {
+        this.inUse = inUse;
         this.folder = folder;
         this.staging = staging;
         this.spares = new SpareFiles(folder);
@@ -43,6 +47,7 @@ final class ChronicleArchive implements Archive {
     @Override
     public void startSegment(int number, long position, boolean isShort) {
         closeWriter();
+        inUse.add(this);
         for (Segment leftover : Segment.list(folder)) {
             if (leftover.number() >= number) {
                 leftover.delete();
@@ -145,9 +150,11 @@ final class ChronicleArchive implements Archive {
         }
     }
 
-    void close() {
+    @Override
+    public void close() {
         closeWriter();
         closeReader();
+        inUse.remove(this);
     }
 
     private List<Segment> counted(int count) {
@@ -160,6 +167,7 @@ final class ChronicleArchive implements Archive {
         try {
             if (reading == null || reading.number() != segment.number()) {
                 closeReader();
+                inUse.add(this);
                 staged = StagedFile.open(segment);
                 reading = segment;
             }

@@ -15,11 +15,13 @@ import java.nio.file.OpenOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.agrona.BufferUtil;
 import org.agrona.concurrent.AtomicBuffer;
 import org.agrona.concurrent.UnsafeBuffer;
@@ -41,7 +43,7 @@ public final class FileDisk implements Disk {
     private final Map<Path, MappedByteBuffer> writable = new HashMap<>();
     private final Map<Path, MappedByteBuffer> readable = new HashMap<>();
     private final Map<Path, Integer> forcedBytes = new HashMap<>();
-    private final List<ChronicleArchive> archives = new ArrayList<>();
+    private final Set<ChronicleArchive> archives = Collections.synchronizedSet(new HashSet<>());
     private final UnforcedBlobs unforced = new UnforcedBlobs();
 
     public FileDisk(Path folder) {
@@ -91,10 +93,8 @@ public final class FileDisk implements Disk {
     }
 
     @Override
-    public synchronized Archive archive(int rank, String name) {
-        ChronicleArchive archive = new ChronicleArchive(rankFolder(rank).resolve(name), staging);
-        archives.add(archive);
-        return archive;
+    public Archive archive(int rank, String name) {
+        return new ChronicleArchive(rankFolder(rank).resolve(name), staging, archives);
     }
 
     @Override
@@ -182,10 +182,10 @@ public final class FileDisk implements Disk {
     @Override
     public synchronized void close() {
         unforced.startForcing();
-        archives.forEach(ChronicleArchive::close);
+        List.copyOf(archives).forEach(ChronicleArchive::close);
         writable.values().forEach(BufferUtil::free);
         readable.values().forEach(BufferUtil::free);
-        archives.clear();
+
         writable.clear();
         readable.clear();
     }

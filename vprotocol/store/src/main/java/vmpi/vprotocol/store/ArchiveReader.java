@@ -14,6 +14,9 @@ public interface ArchiveReader {
      */
     int read(int segments, long position, MutableDirectBuffer into, int maxLength);
 
+    /** Lets go of its files. */
+    default void close() {}
+
     /** Whether a read waits for another host. */
     default boolean isRemote() {
         return false;

@@ -14,7 +14,7 @@ import vmpi.memory.Region;
  * Reads a journal's committed entries, in any process and in constant memory, while its writer runs or after it has
  * died. Every byte that it returns has passed a checksum; otherwise it throws {@link DamagedLogException}.
  */
-public final class JournalReader {
+public final class JournalReader implements AutoCloseable {
     /** Skipping less than this costs more than reading it. */
     private static final int SHORT_BODY_BYTES = 1024;
 
@@ -23,6 +23,7 @@ public final class JournalReader {
     private final EntryFormat format;
     private final TailRing ring;
     private final Window window;
+    private final ArchiveReader archive;
     private final UnsafeBuffer head;
     private @Nullable UnsafeBuffer scratch;
     private boolean atEntry;
@@ -37,6 +38,7 @@ public final class JournalReader {
     private JournalReader(AtomicBuffer tail, Words words, ArchiveReader archive, String owner) {
         this.owner = owner;
         this.words = words;
+        this.archive = archive;
         this.format = Tail.format(tail, words, owner);
         this.ring = new TailRing(tail, words, format, owner);
         this.window = new Window(ring, words, archive, owner, 2 * format.longestRecord());
@@ -244,6 +246,12 @@ public final class JournalReader {
     /** As {@link JournalWriter#checksum}. */
     public int checksum() {
         return checksum;
+    }
+
+    /** Lets go of the segment that it has read last, which until then keeps its space even if it is trimmed away. Closing the disk does so too. */
+    @Override
+    public void close() {
+        archive.close();
     }
 
     private boolean computeChecksum(long at, DirectBuffer otherHead, Region body, boolean compare) {

@@ -5,6 +5,7 @@ import org.agrona.DirectBuffer;
 import org.agrona.concurrent.AtomicBuffer;
 import org.agrona.concurrent.UnsafeBuffer;
 import vmpi.jit.DontInline;
+import vmpi.mca.Units;
 import vmpi.memory.Region;
 
 /**
@@ -15,16 +16,17 @@ import vmpi.memory.Region;
  * than a block is divided among documents, and none is divided among segments.
  */
 public final class JournalWriter {
-    private static final long BLOCKS_WORTH_A_SEGMENT = 4;
+    /** No block starts after this position. */
+    private static final long LAST_BLOCK = Words.LIMIT - 2L * Geometry.LARGEST_BLOCK;
 
     private final AtomicBuffer tail;
     private final Words words;
     private final EntryFormat format;
     private final TailRing ring;
-    private final Archive archive;
+    private final Segments segments;
     private final DocumentHeader header = new DocumentHeader();
     private final DirectBuffer unarchived = new UnsafeBuffer(new byte[0]);
-    private final long segmentBytes;
+
     private final Quota quota;
     private final Runnable gapForcer;
     private boolean gapForced;
@@ -53,9 +55,8 @@ public final class JournalWriter {
     /** False if the archived part of the current block may differ from the archive, as after a power cut. */
     private boolean blockIntact;
 
-    private long segmentRoom;
     private long charged;
-    private long forced;
+
     /** This writer has put the entries from here on into the tail itself. */
     private long ownFrom;
 
@@ -90,8 +91,8 @@ public final class JournalWriter {
             // What must survive a power cut is archived first.
             disk.forceOnlyStart(rank, Tail.itemName(name), ring.offset(0));
         }
-        this.archive = disk.archive(rank, name);
-        this.segmentBytes = Math.max(geometry.segmentBytes(), ring.blockBytes());
+        this.segments = new Segments(disk.archive(rank, name), words, geometry.segmentBytes(), ring.blockBytes());
+
         this.quota = quota;
         this.gapForcer = () -> forceGap(disk, rank);
         rewind(words.get(Tail.COMMITTED));
@@ -182,7 +183,7 @@ public final class JournalWriter {
             words.set(Tail.GAP_START, start);
             words.set(Tail.GAP_END, to);
             gapForced = false;
-            archive.discard(segments(), start, Math.min(to, archived), gapForcer);
+            segments.discard(start, Math.min(to, archived), gapForcer);
             charge();
         }
     }
@@ -196,23 +197,17 @@ public final class JournalWriter {
     public void rewind(long position) {
         words.set(Tail.COMMITTED, position);
         end = position;
-        forced = 0;
+        segments.forgetForced();
         startSegmentAt(Math.min(position, words.get(Tail.ARCHIVED)));
     }
 
     /**
-     * Puts every entry into the archive and forces that to disk, since the tail is soon reused. Returns the end. A
-     * segment of some size ends here, so that it can be deleted as soon as the checkpoint that asks for this is old.
+     * Puts every entry into the archive and forces that to disk, since the tail is soon reused. Returns the end.
      */
     public long makeDurable() {
         drain();
-        if (forced < archived) {
-            archive.force(segments(), 0);
-            forced = archived;
-        }
-        if (segmentBytes - segmentRoom >= BLOCKS_WORTH_A_SEGMENT * ring.blockBytes()) {
-            segmentRoom = 0;
-        }
+        segments.force(0, archived);
+        segments.endIfLong();
         return end;
     }
 
@@ -222,11 +217,17 @@ public final class JournalWriter {
      */
     public void makeDurableFrom(long position) {
         drain();
-        if (position < end) {
-            archiveAgain(position);
-            archive.force(segments(), position);
+        long unforced = segments.firstUnforced(position);
+        if (unforced < end && !segments.isShortFrom(unforced)) {
+            archiveAgain(unforced);
         }
-        segmentRoom = 0;
+        segments.force(position, end);
+        segments.endIfLong();
+    }
+
+    /** Lets go of its files. The journal may then get another writer. */
+    public void close() {
+        segments.close();
     }
 
     EntryFormat format() {
@@ -283,15 +284,15 @@ public final class JournalWriter {
         }
     }
 
-    private int segments() {
-        return (int) words.get(Tail.SEGMENTS);
-    }
-
     private boolean isNearlyFull() {
         return blockLimit - end < ring.blockBytes() / 4;
     }
 
     private void nextBlock(boolean insideEntry) {
+        if (end > LAST_BLOCK) {
+            throw new DiskFullException(
+                    "it has taken " + Units.bytes(end) + " in all, which is the most that a log can", null);
+        }
         if (blockLimit - end == ring.blockBytes()) {
             return;
         }
@@ -327,16 +328,13 @@ public final class JournalWriter {
         int length = (int) (to - archived);
         if (length > 0) {
             quota.require(length);
-            if (length > segmentRoom && !archiveEndsInsideEntry) {
-                int segment = segments();
-                archive.startSegment(segment, archived, false);
-                words.set(Tail.SEGMENTS, segment + 1);
-                segmentRoom = segmentBytes;
+            if (!archiveEndsInsideEntry) {
+                segments.makeRoom(archived, length);
             }
             boolean endsInside = full ? ring.beginsInsideEntry(ring.after(oldest)) : insideEntry;
             appendDocument(oldest, archived, to, archiveEndsInsideEntry, endsInside);
             archiveEndsInsideEntry = endsInside;
-            segmentRoom -= length;
+
             if (full ? intact[oldest] : blockIntact) {
                 ring.markArchived(oldest, to, full ? sums[oldest] : blockSum);
             }
@@ -348,39 +346,40 @@ public final class JournalWriter {
         }
     }
 
-    /** The segment counts only once it is whole. Blocks that this process has not written may be older than their words. */
+    /** Blocks that this process has not written may be older than their words. */
     private void archiveAgain(long position) {
         int first = position < ownFrom ? -1 : ring.findWritten(position);
         if (first < 0 || quota.usedBytes() + end - position > quota.limitBytes()) {
             return;
         }
-        int segment = segments();
-        segmentRoom = 0;
-        archive.startSegment(segment, position, true);
-        for (long from = position; from < end; first = ring.after(first)) {
-            long to = first == block ? end : ring.start(ring.after(first));
+        segments.addShort(position, () -> appendAgain(first, position));
+    }
+
+    private void appendAgain(int firstBlock, long position) {
+        int source = firstBlock;
+        for (long from = position; from < end; source = ring.after(source)) {
+            long to = source == block ? end : ring.start(ring.after(source));
             if (to > from) {
                 appendDocument(
-                        first,
+                        source,
                         from,
                         to,
-                        from > position && ring.beginsInsideEntry(first),
-                        to < end && ring.beginsInsideEntry(ring.after(first)));
+                        from > position && ring.beginsInsideEntry(source),
+                        to < end && ring.beginsInsideEntry(ring.after(source)));
             }
             from = to;
         }
-        words.set(Tail.SEGMENTS, segment + 1);
     }
 
     @DontInline
     private void appendDocument(int from, long start, long stop, boolean beginsInside, boolean endsInside) {
         unarchived.wrap(tail, ring.offset(from) + (int) (start - ring.start(from)), (int) (stop - start));
-        archive.append(header.set(format, start, beginsInside, endsInside), unarchived);
+        segments.append(header.set(format, start, beginsInside, endsInside), unarchived);
     }
 
     /** Has the next document start a segment at {@code position}, and finds the block in which {@link #end} lies. */
     private void startSegmentAt(long position) {
-        segmentRoom = 0;
+        segments.end();
         archiveEndsInsideEntry = false;
         ring.forgetFrom(position);
         setArchived(position);
@@ -430,7 +429,7 @@ public final class JournalWriter {
 
     /** Deletion is by whole segments, so one segment of the gap is counted as still there. */
     private void charge() {
-        long deleted = Math.max(0, Math.min(gapEnd(), archived) - words.get(Tail.GAP_START) - segmentBytes);
+        long deleted = Math.max(0, Math.min(gapEnd(), archived) - words.get(Tail.GAP_START) - segments.segmentBytes());
         quota.add(archived - deleted - charged);
         charged = archived - deleted;
     }

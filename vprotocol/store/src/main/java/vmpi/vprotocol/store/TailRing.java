@@ -13,7 +13,7 @@ import vmpi.memory.Region;
  * that is reused, so a short replay needs neither the archive nor Chronicle. The first block is never reused, since every
  * replay begins with the set-up. In a tail of more than three blocks, full ones may wait to be archived until their turn comes again.
  *
- * <p>Each block has three words: the position of its first byte, with bit 47 set if that is inside an entry, the position up to which it has been archived, and the
+ * <p>Each block has three words: the position of its first byte, plus 1 if that is inside an entry, the position up to which it has been archived, and the
  * sum of the checksums of the records between. A power cut may leave a block older than its words, so archived bytes are
  * taken from it only if it holds whole entries, which pass their checksums and give that sum.
  */
@@ -31,7 +31,7 @@ final class TailRing {
     static final long INVALID = -1;
 
     private static final int ROW_BYTES = 24;
-    private static final long INSIDE_ENTRY = 1L << 47;
+    private static final long INSIDE_ENTRY = 1;
 
     private final AtomicBuffer tail;
     private final Words words;

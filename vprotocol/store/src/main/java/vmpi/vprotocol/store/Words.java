@@ -3,12 +3,17 @@ package vmpi.vprotocol.store;
 import org.agrona.concurrent.AtomicBuffer;
 
 /**
- * Counts in mapped memory. Each is one atomic store of 48 bits of value under 16 bits of parity, so that neither a
- * kill nor a flipped bit can leave a wrong one. Zero is stored as zero.
+ * Counts in mapped memory. Each is one atomic store of the value's low 48 bits under 16 bits of parity, so that neither a
+ * kill nor a flipped bit can leave a wrong one. Its next five bits are added to the parity, three times each. Zero is stored as zero.
  */
 public class Words {
-    private static final int VALUE_BITS = 48;
-    private static final long VALUE_MASK = (1L << VALUE_BITS) - 1;
+    /** Every count, and so every position in a journal, is below this. */
+    public static final long LIMIT = 1L << 53;
+
+    private static final int LOW_BITS = 48;
+    private static final long LOW_MASK = (1L << LOW_BITS) - 1;
+    private static final long HIGH_MASK = 0b11111;
+    private static final long THREE_TIMES = 0b00001_00001_00001;
 
     private final AtomicBuffer buffer;
     private final String owner;
@@ -30,10 +35,11 @@ public class Words {
             throw new DamagedLogException(owner + " is cut short, at " + buffer.capacity() + " bytes");
         }
         long word = buffer.getLongVolatile(offset);
-        if (encode(word & VALUE_MASK) != word) {
+        long value = decode(word);
+        if (encode(value) != word) {
             throw new DamagedLogException(owner + " has an altered count at byte " + offset);
         }
-        return word & VALUE_MASK;
+        return value;
     }
 
     /** Stores a word, after everything that was stored before it. */
@@ -43,7 +49,7 @@ public class Words {
 
     /** Stores a word unless that would lower it. */
     public void raise(int offset, long value) {
-        if (value > (buffer.getLong(offset) & VALUE_MASK)) {
+        if (value > decode(buffer.getLong(offset))) {
             set(offset, value);
         }
     }
@@ -59,6 +65,15 @@ public class Words {
     }
 
     private static long encode(long value) {
-        return (value ^ value >>> 16 ^ value >>> 32) << VALUE_BITS | value;
+        return (parity(value) ^ (value >>> LOW_BITS & HIGH_MASK) * THREE_TIMES) << LOW_BITS | (value & LOW_MASK);
+    }
+
+    private static long decode(long word) {
+        return ((parity(word) ^ word >>> LOW_BITS) & HIGH_MASK) << LOW_BITS | (word & LOW_MASK);
+    }
+
+    /** Only its low 16 bits count. */
+    private static long parity(long value) {
+        return value ^ value >>> 16 ^ value >>> 32;
     }
 }

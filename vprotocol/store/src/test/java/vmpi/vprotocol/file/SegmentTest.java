@@ -12,6 +12,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import org.agrona.concurrent.UnsafeBuffer;
@@ -56,7 +57,7 @@ class SegmentTest {
         for (int settled = 0; settled < 2; settled++) {
             assertThat(read(1, 0, 1)).containsExactly(1, 0, 1);
             assertThatThrownBy(() -> read(2)).isInstanceOf(DamagedLogException.class);
-            new ChronicleArchive(folder, Staging.NEVER).settle();
+            new ChronicleArchive(folder, Staging.NEVER, new HashSet<>()).settle();
             assertThat(segment.staged()).doesNotExist();
         }
     }
@@ -85,7 +86,7 @@ class SegmentTest {
     @Test
     void aQueueThatIsCutWhileItIsOpenIsRefused() throws IOException {
         writeQueue();
-        ChronicleArchive archive = new ChronicleArchive(folder, Staging.NEVER);
+        ChronicleArchive archive = new ChronicleArchive(folder, Staging.NEVER, new HashSet<>());
         try {
             assertThat(read(archive, 30)).isEqualTo(30);
             cut(segment.file(), 0);
@@ -170,7 +171,7 @@ class SegmentTest {
 
     /** The first byte of each of these documents, through one reader. */
     private int[] read(int... numbers) {
-        ChronicleArchive archive = new ChronicleArchive(folder, Staging.NEVER);
+        ChronicleArchive archive = new ChronicleArchive(folder, Staging.NEVER, new HashSet<>());
         try {
             return Arrays.stream(numbers).map(number -> read(archive, number)).toArray();
         } finally {

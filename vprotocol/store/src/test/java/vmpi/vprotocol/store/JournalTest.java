@@ -277,6 +277,48 @@ class JournalTest {
     }
 
     /** As a replay finds its messages in the log of a rank that has sent to 63 others. */
+    @ParameterizedTest
+    @ValueSource(ints = {32, 47, 48, 52})
+    void aJournalGoesOnPastEachPowerOfTwo(int bits) {
+        Geometry geometry = new Geometry(1024, 1 << 15).withLongTail();
+        long start = (1L << bits) - 4096;
+        JournalWriter writer = startingAt(start, geometry);
+        JournalReader follower = reader();
+        while (writer.end() < start + 50_000) {
+            append(writer, 1, 12);
+            byte[] sent = bodies.get(bodies.size() - 1);
+            byte[] taken = new byte[sent.length];
+            assertThat(follower.readBodyFromTail(positions.get(bodies.size() - 1), sent.length, Region.of(taken)))
+                    .isTrue();
+            assertThat(taken).isEqualTo(sent);
+        }
+        append(writer(geometry, Long.MAX_VALUE), 20, 12);
+        assertIntactFrom(0);
+    }
+
+    @Test
+    void aJournalIsFullBeforeItsPositionsRunOut() {
+        JournalWriter writer = startingAt(Words.LIMIT - 3L * Geometry.LARGEST_BLOCK, new Geometry(32 << 10, 1 << 20));
+        assertThatThrownBy(() -> append(writer, 10_000, 14))
+                .isInstanceOf(DiskFullException.class)
+                .hasMessageContaining("the most that a log can");
+        assertIntactFrom(0);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1})
+    void anEntryThatStaysInFlightIsForcedOnce(int entriesForEachSave) {
+        JournalWriter writer = writer(new Geometry(8 << 10, 1 << 20).withLongTail(), Long.MAX_VALUE);
+        while (writer.end() < 20_000) append(writer, 1, 8);
+        long inFlight = positions.get(bodies.size() - 1);
+        for (int save = 0; save < 200; save++) {
+            append(writer, entriesForEachSave, 5);
+            writer.makeDurableFrom(inFlight);
+        }
+        assertThat(segments()).hasSize(2);
+        assertIntactFrom(0);
+    }
+
     @Test
     void skimmingReadsLittleMoreThanTheEntriesThatAreWanted() {
         JournalWriter writer = writer(new Geometry(Geometry.LARGEST_BLOCK, 64 << 20), Long.MAX_VALUE);
@@ -317,6 +359,13 @@ class JournalTest {
 
     private JournalWriter writer(Geometry geometry, long quota) {
         return new JournalWriter(disk(), 0, NAME, Integer.BYTES, geometry, new Quota(quota));
+    }
+
+    /** As if all before had been written, and trimmed away. */
+    private JournalWriter startingAt(long position, Geometry geometry) {
+        JournalWriter writer = writer(geometry, Long.MAX_VALUE);
+        new JournalCopyWriter(writer).commit(position, 0, position);
+        return writer;
     }
 
     private void append(JournalWriter writer, int count, int sizeBits) {

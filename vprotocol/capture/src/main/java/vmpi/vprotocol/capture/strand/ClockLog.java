@@ -82,7 +82,8 @@ final class ClockLog {
 
     /**
      * Returns the position from which a checkpoint of these strands needs the log, and adds their states by id. After it go the counts of their series, since
-     * trimming may take every other sign of how far they have got, and the readings that must outlast trimming.
+     * trimming may take every other sign of how far they have got, and the readings that must outlast trimming. A process that has
+     * taken no new reading lets nothing be trimmed, and so adds nothing.
      */
     synchronized long mark(List<Strand> saved, Map<Long, byte[]> states) {
         long position = flush();
@@ -90,12 +91,12 @@ final class ClockLog {
             states.put(strand.id(), strand.savedState());
             for (Series series : strand.allSeries()) {
                 position = history.hasNext(series) ? Math.min(position, series.position) : position;
-                if (series.count > 0) {
+                if (live && series.count > 0) {
                     append(series.id, series.count, false, NO_CHANGES, 0);
                 }
             }
         }
-        for (Batch batch : lasting.all()) {
+        for (Batch batch : live ? lasting.all() : List.<Batch>of()) {
             append(batch);
         }
         return live ? position : 0;
