@@ -40,6 +40,7 @@ class LongRunTest {
     @Test
     @EnabledOnOs(OS.LINUX)
     void compactingLeavesNoFileOpen() throws IOException {
+        Files.write(job.file("state"), MIB);
         for (int save = 0; save < 40; save++) {
             job.rank(0).rewrite(job.file("state"), MIB);
             job.release(job.save());
