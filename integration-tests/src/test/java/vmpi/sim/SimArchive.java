@@ -58,13 +58,13 @@ final class SimArchive implements Archive {
     }
 
     @Override
-    public int read(int count, long position, MutableDirectBuffer into, int maxLength) {
+    public int read(int oldest, int count, long position, MutableDirectBuffer into, int maxLength) {
         steps.accept(Step.READ_BLOCK);
         List<Storage.Segment> segments = segments();
         long overridden = position + maxLength;
         for (int i = segments.size() - 1; i >= 0; i--) {
             Storage.Segment segment = segments.get(i);
-            if (segment.number < count && segment.start <= position) {
+            if (segment.number >= oldest && segment.number < count && segment.start <= position) {
                 return read(segment, position, into, overridden);
             } else if (segment.number < count) {
                 overridden = Math.min(overridden, segment.start);

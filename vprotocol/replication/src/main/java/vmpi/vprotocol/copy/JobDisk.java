@@ -70,7 +70,7 @@ public final class JobDisk implements Disk, Witnesses {
                 ? local.source(rank, name)
                 : new ArchiveReader() {
                     @Override
-                    public int read(int segments, long position, MutableDirectBuffer into, int maxLength) {
+                    public int read(int oldest, int segments, long position, MutableDirectBuffer into, int maxLength) {
                         return remote.read(name, position, into, maxLength);
                     }
 

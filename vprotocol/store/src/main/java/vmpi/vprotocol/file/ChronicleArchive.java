@@ -71,7 +71,7 @@ final class ChronicleArchive implements Archive {
 
     @Override
     @DontInline
-    public int read(int segments, long position, MutableDirectBuffer into, int maxLength) {
+    public int read(int oldest, int segments, long position, MutableDirectBuffer into, int maxLength) {
         if (segments != listedAtCount) {
             listed = Segment.list(folder);
             listedAtCount = segments;
@@ -79,7 +79,7 @@ final class ChronicleArchive implements Archive {
         long overridden = Long.MAX_VALUE;
         for (int i = listed.size() - 1; i >= 0; i--) {
             Segment segment = listed.get(i);
-            if (segment.number() < segments) {
+            if (segment.number() >= oldest && segment.number() < segments) {
                 if (segment.start() <= position) {
                     return read(segment, position, into, (int) Math.min(maxLength, overridden - position));
                 }

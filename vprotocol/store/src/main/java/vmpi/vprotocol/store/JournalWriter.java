@@ -195,7 +195,12 @@ public final class JournalWriter {
 
     /** Forgets the entries from {@code position} on. If any were committed, no other process may be reading. */
     public void rewind(long position) {
+        boolean forgetsArchived = position < Math.min(words.get(Tail.COMMITTED), words.get(Tail.ARCHIVED));
         words.set(Tail.COMMITTED, position);
+        if (forgetsArchived) {
+            words.set(Tail.REWOUND_TO, position);
+            words.set(Tail.SEGMENTS_AT_REWIND, words.get(Tail.SEGMENTS));
+        }
         end = position;
         segments.forgetForced();
         startSegmentAt(Math.min(position, words.get(Tail.ARCHIVED)));

@@ -98,8 +98,8 @@ public final class ReadOnlyDisk implements Disk {
 
     private record ReadOnlyArchive(ArchiveReader reader) implements Archive {
         @Override
-        public int read(int segments, long position, MutableDirectBuffer into, int maxLength) {
-            return reader.read(segments, position, into, maxLength);
+        public int read(int oldest, int segments, long position, MutableDirectBuffer into, int maxLength) {
+            return reader.read(oldest, segments, position, into, maxLength);
         }
 
         @Override

@@ -12,6 +12,7 @@ import org.agrona.concurrent.AtomicBuffer;
  *   0  format version, stored last when the item is made
  *   8  bytes in the head of each entry
  *  16  bytes in each block
+ *  24  the position to which it was last rewound; older segments than the number at 32 hold forgotten entries from there on
  *  64  committed: the journal's length; what lies beyond does not exist
  * 128  archived: the journal is in the archive up to here, and only in the tail from here on
  * 136  number of segments started
@@ -29,6 +30,8 @@ public final class Tail {
     static final int VERSION = 0;
     static final int HEAD_BYTES = 8;
     static final int BLOCK_BYTES = 16;
+    static final int REWOUND_TO = 24;
+    static final int SEGMENTS_AT_REWIND = 32;
     static final int COMMITTED = 64;
     static final int ARCHIVED = 128;
     static final int SEGMENTS = 136;
@@ -40,7 +43,8 @@ public final class Tail {
     static final int BLOCK_TABLE = 184;
     static final int BLOCKS = 256;
     private static final int MANY_BLOCKS = 1024;
-    static final List<Integer> COUNTS = List.of(COMMITTED, ARCHIVED, SEGMENTS, GAP_START, GAP_END, COPIED);
+    static final List<Integer> COUNTS =
+            List.of(REWOUND_TO, SEGMENTS_AT_REWIND, COMMITTED, ARCHIVED, SEGMENTS, GAP_START, GAP_END, COPIED);
 
     private Tail() {}
 

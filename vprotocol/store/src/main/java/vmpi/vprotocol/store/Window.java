@@ -96,6 +96,15 @@ final class Window {
 
     private int fillWithArchived(long position, int wanted) {
         int fromTail = prefersArchive ? 0 : ring.readArchived(position, rest, wanted);
-        return fromTail > 0 ? fromTail : archive.read((int) words.get(Tail.SEGMENTS), position, rest, wanted);
+        if (fromTail > 0) {
+            return fromTail;
+        }
+        int atRewind = (int) words.get(Tail.SEGMENTS_AT_REWIND);
+        long rewoundTo = words.get(Tail.REWOUND_TO);
+        int segments = (int) words.get(Tail.SEGMENTS);
+        // Forgotten entries pass their checksums, and would show if the segment that overrides them were lost.
+        return position < rewoundTo
+                ? archive.read(0, segments, position, rest, (int) Math.min(wanted, rewoundTo - position))
+                : archive.read(atRewind, segments, position, rest, wanted);
     }
 }

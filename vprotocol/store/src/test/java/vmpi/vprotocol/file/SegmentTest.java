@@ -181,7 +181,7 @@ class SegmentTest {
 
     private static int read(ChronicleArchive archive, int number) {
         UnsafeBuffer into = new UnsafeBuffer(new byte[1]);
-        archive.read(1, (long) number * DOCUMENT_BYTES, into, 1);
+        archive.read(0, 1, (long) number * DOCUMENT_BYTES, into, 1);
         return into.getByte(0);
     }
 

@@ -23,6 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import vmpi.memory.FileRemoval;
 import vmpi.memory.Region;
 import vmpi.vprotocol.file.FileDisk;
 
@@ -320,6 +321,21 @@ class JournalTest {
     }
 
     @Test
+    void forgottenEntriesDoNotStandInForALostSegment() throws IOException {
+        JournalWriter writer = writer(new Geometry(1024, 1 << 20), Long.MAX_VALUE);
+        append(writer, 100, 8);
+        writer.drain();
+        writer.rewind(positions.get(50));
+        writer.append(head(-1), new Region());
+        writer.drain();
+        FileRemoval.delete(segments().get(1));
+
+        JournalReader reader = reader().fromArchive();
+        assertEntry(reader, 49);
+        assertThatThrownBy(() -> reader.seek(positions.get(50))).isInstanceOf(DamagedLogException.class);
+    }
+
+    @Test
     void skimmingReadsLittleMoreThanTheEntriesThatAreWanted() {
         JournalWriter writer = writer(new Geometry(Geometry.LARGEST_BLOCK, 64 << 20), Long.MAX_VALUE);
         byte[] body = new byte[20_000];
@@ -339,8 +355,8 @@ class JournalTest {
 
     private static Disk counting(Disk disk, AtomicLong bytesRead) {
         ArchiveReader archive = disk.source(0, NAME);
-        ArchiveReader counter = (segments, position, into, maxLength) -> {
-            int length = archive.read(segments, position, into, maxLength);
+        ArchiveReader counter = (oldest, segments, position, into, maxLength) -> {
+            int length = archive.read(oldest, segments, position, into, maxLength);
             bytesRead.addAndGet(length);
             return length;
         };
