@@ -17,6 +17,7 @@ import vmpi.vprotocol.copy.Adoption;
 import vmpi.vprotocol.copy.LogQueries;
 import vmpi.vprotocol.copy.LogQueryHandler;
 import vmpi.vprotocol.copy.Mirror;
+import vmpi.vprotocol.copy.OpenLogs;
 import vmpi.vprotocol.copy.Replica;
 import vmpi.vprotocol.log.Ledger;
 import vmpi.vprotocol.store.DamagedLogException;
@@ -108,9 +109,10 @@ final class Cluster {
                 ByteArrayOutputStream asked = new ByteArrayOutputStream();
                 ByteArrayOutputStream answered = new ByteArrayOutputStream();
                 question.run(new DataOutputStream(asked));
-                sessions.computeIfAbsent(
-                                places.folder(peer),
-                                folder -> new LogQueryHandler(new SimDisk(places, job.scheduler, process.fiber::step)))
+                sessions.computeIfAbsent(places.folder(peer), folder -> {
+                            OpenLogs logs = new OpenLogs(() -> new SimDisk(places, job.scheduler, process.fiber::step));
+                            return new LogQueryHandler(logs, logs);
+                        })
                         .answer(input(asked.toByteArray()), new DataOutputStream(answered));
                 answer.run(input(answered.toByteArray()));
                 job.tally.count("questions to other hosts");

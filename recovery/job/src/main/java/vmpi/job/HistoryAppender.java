@@ -7,6 +7,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.function.Consumer;
+import org.agrona.collections.Long2LongHashMap;
 import org.agrona.concurrent.UnsafeBuffer;
 import org.jspecify.annotations.Nullable;
 import vmpi.error.SurroundingsException;
@@ -28,9 +29,13 @@ import vmpi.vprotocol.store.Tail;
 final class HistoryAppender {
     private static final Geometry GEOMETRY = new Geometry(32 << 10, 64 << 20);
 
+    /** So many of a rank's saves are all recorded. After that they are recorded ever more rarely. */
+    private static final int DENSE_SAVES = 128;
+
     private final Path folder;
     private final UnsafeBuffer head = new UnsafeBuffer(new byte[JobHistory.HEAD_BYTES]);
     private final FileDisk disk;
+    private final Long2LongHashMap saves = new Long2LongHashMap(0);
     private @Nullable JournalWriter writer;
     private @Nullable String damage;
     private boolean closed;
@@ -43,6 +48,16 @@ final class HistoryAppender {
     synchronized void append(JobHistory.Entry entry) throws IOException {
         entry.encodeHead(head);
         attempt(journal -> journal.append(head, Region.of(entry.text().getBytes(UTF_8))));
+    }
+
+    synchronized void append(Milestone milestone) throws IOException {
+        if (milestone.kind() == Milestone.Kind.CHECKPOINT) {
+            long earlier = saves.put(milestone.rank(), saves.get(milestone.rank()) + 1);
+            if (earlier % Long.highestOneBit(1 + earlier / DENSE_SAVES) != 0) {
+                return;
+            }
+        }
+        append(JobHistory.Entry.of(milestone));
     }
 
     /** Reads it as it is once any damage has been cut off. */

@@ -208,7 +208,7 @@ public final class JobFolder implements AutoCloseable {
     }
 
     public void note(Milestone milestone) throws IOException {
-        history.append(JobHistory.Entry.of(milestone));
+        history.append(milestone);
     }
 
     @Override

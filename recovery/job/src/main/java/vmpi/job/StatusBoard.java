@@ -21,8 +21,8 @@ import vmpi.memory.FileRemoval;
  * once a second. No recovery needs it, so a failure to write it is ignored.
  */
 public final class StatusBoard {
-    /** One rank's line, with how fast it has logged lately. */
-    public record Entry(String host, Report.Status status, long bytesPerSecond) {}
+    /** One rank's line, with how fast it has logged lately, and when it has last saved; 0 if never. */
+    public record Entry(String host, Report.Status status, long bytesPerSecond, long savedMs) {}
 
     private static final String NAME = "status.properties";
     private static final String FORMAT = "2";
@@ -64,7 +64,11 @@ public final class StatusBoard {
                         all.getProperty("unreplayable." + rank, ""));
                 entries.put(
                         Integer.valueOf(rank),
-                        new Entry(all.getProperty("host." + rank), status, number.applyAsLong("growth")));
+                        new Entry(
+                                all.getProperty("host." + rank),
+                                status,
+                                number.applyAsLong("growth"),
+                                number.applyAsLong("saved")));
             }
         } catch (IOException | IllegalArgumentException e) {
             entries.clear();
@@ -85,7 +89,14 @@ public final class StatusBoard {
         recent.add(new Sample(nowMs, status.writtenBytes()));
         Sample first = recent.element();
         long growth = (status.writtenBytes() - first.writtenBytes()) * 1000 / Math.max(1, nowMs - first.epochMs());
-        entries.put(rank, new Entry(host, status, growth));
+        Entry last = entries.get(rank);
+        entries.put(rank, new Entry(host, status, growth, last == null ? 0 : last.savedMs()));
+        changed = true;
+    }
+
+    public void onSaved(int rank, long nowMs) {
+        entries.computeIfPresent(
+                rank, (key, last) -> new Entry(last.host(), last.status(), last.bytesPerSecond(), nowMs));
         changed = true;
     }
 
@@ -117,6 +128,7 @@ public final class StatusBoard {
                             "obstacle", status.obstacle(),
                             "unreplayable", status.unreplayable())
                     .forEach((name, value) -> all.setProperty(name + "." + rank, value.toString()));
+            all.setProperty("saved." + rank, String.valueOf(entry.savedMs()));
         });
         Path unfinished = folder.resolve(NAME + ".new");
         try {

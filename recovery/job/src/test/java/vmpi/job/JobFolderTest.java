@@ -50,6 +50,19 @@ class JobFolderTest {
     }
 
     @Test
+    void savesAreRecordedEverMoreRarely() throws IOException {
+        try (JobFolder folder = create(path)) {
+            for (int save = 0; save < 100_000; save++) {
+                folder.note(new Milestone(save, 1, Milestone.Kind.CHECKPOINT, 0));
+            }
+        }
+        List<Long> recorded = new ArrayList<>();
+        JobHistory.forEachMilestone(path, milestone -> recorded.add(milestone.epochMs()));
+        assertThat(recorded).hasSizeLessThan(1500).contains(0L, 1L, 127L);
+        assertThat(recorded.get(recorded.size() - 1)).isGreaterThan(99_000);
+    }
+
+    @Test
     void aLongHistoryIsGatheredAndMovesIntoChronicleOnlyWhenTheJobEnds(@TempDir Path other) throws IOException {
         List<String> lines = IntStream.range(0, 5000).mapToObj(i -> "line " + i).toList();
         try (JobFolder folder = create(path)) {

@@ -264,14 +264,16 @@ final class ProtectedJob implements JobStorage {
 
     @Override
     public void note(int peer, Milestone.Kind kind, long value) {
+        long nowMs = System.currentTimeMillis();
         if (kind == Milestone.Kind.CHECKPOINT) {
+            board.onSaved(peer, nowMs);
             earlierRun.onProgress(peer);
         } else if (kind == Milestone.Kind.START) {
             board.onStarted(peer);
             gathering().ifPresent(Gathering::onStarted);
         }
         try {
-            folder.note(new Milestone(System.currentTimeMillis(), peer, kind, value));
+            folder.note(new Milestone(nowMs, peer, kind, value));
         } catch (IOException e) {
             // Only reports need it.
         }

@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
+import java.util.stream.IntStream;
 import vmpi.control.Report;
 import vmpi.job.JobHistory;
 import vmpi.job.Milestone;
@@ -18,16 +18,19 @@ import vmpi.job.StatusBoard;
  */
 record RankStatus(int rank, String state, StatusBoard.Entry said, long checkpointAgeMs, long workMs) {
     private static final StatusBoard.Entry SILENT =
-            new StatusBoard.Entry("", new Report.Status(0, 0, 0, 0, 0, 0, "", ""), 0);
+            new StatusBoard.Entry("", new Report.Status(0, 0, 0, 0, 0, 0, "", ""), 0, 0);
 
     static List<RankStatus> of(JobView job) throws IOException {
-        List<Life> lives = Stream.generate(Life::new).limit(job.ranks()).toList();
+        Map<Integer, StatusBoard.Entry> board = StatusBoard.read(job.folder());
+        List<Life> lives = IntStream.range(0, job.ranks())
+                .mapToObj(rank -> new Life(board.getOrDefault(rank, SILENT).savedMs()))
+                .toList();
         JobHistory.forEachMilestone(job.folder(), milestone -> {
             if (milestone.rank() < lives.size()) {
                 lives.get(milestone.rank()).add(milestone);
             }
         });
-        Map<Integer, StatusBoard.Entry> board = StatusBoard.read(job.folder());
+        lives.forEach(life -> life.addLastSaveIfBefore(Long.MAX_VALUE));
         boolean live = job.isLive();
         long nowMs = System.currentTimeMillis();
         List<RankStatus> all = new ArrayList<>();
@@ -60,7 +63,21 @@ record RankStatus(int rank, String state, StatusBoard.Entry said, long checkpoin
         long savedMs;
         long workMs;
 
+        /** The history of a long job lacks most saves. */
+        private final long lastSaveMs;
+
+        Life(long lastSaveMs) {
+            this.lastSaveMs = lastSaveMs;
+        }
+
+        void addLastSaveIfBefore(long epochMs) {
+            if (sinceMs < lastSaveMs && lastSaveMs < epochMs) {
+                add(new Milestone(lastSaveMs, 0, Milestone.Kind.CHECKPOINT, 0));
+            }
+        }
+
         void add(Milestone milestone) {
+            addLastSaveIfBefore(milestone.epochMs());
             workMs += state.equals("running") ? milestone.epochMs() - sinceMs : 0;
             sinceMs = milestone.epochMs();
             state = switch (milestone.kind()) {

@@ -8,6 +8,7 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import vmpi.control.SaveRounds;
 import vmpi.control.Supervisor;
+import vmpi.mca.Settings;
 import vmpi.name.Directory;
 import vmpi.timer.Timer;
 import vmpi.vprotocol.checkpoint.Snapshot;
@@ -23,8 +24,6 @@ import vmpi.vprotocol.store.DiskFullException;
  * save, which is tried again at a cost of about a hundredth of the time.
  */
 final class Imaging implements Images.Keeper {
-    /** Unless the user has set the interval, it is at least this many times what a save takes. */
-    private static final int COST_FACTOR = 100;
 
     /** So many save points in a row are tried at once, since a loop may have some at which a save is possible. */
     private static final int QUICK_TRIES = 16;
@@ -41,8 +40,7 @@ final class Imaging implements Images.Keeper {
     private final Supervisor supervisor;
     private final SaveRounds rounds;
     private final Timer timer;
-    private final long intervalNs;
-    private final boolean intervalIsSet;
+    private final SaveInterval interval;
     private final long startedNs;
     private final Postponement postponement;
     private final SaveGrowth growth;
@@ -55,6 +53,9 @@ final class Imaging implements Images.Keeper {
     private volatile boolean grown;
     private volatile boolean hasSavePoints;
     private int quickTries;
+
+    /** What the last save has spent on the program's files. */
+    private long filesNs;
 
     /** When the next save was last scheduled, and how much had been logged by then. */
     private long scheduledNs;
@@ -79,9 +80,9 @@ final class Imaging implements Images.Keeper {
         this.supervisor = parts.below().supervisor();
         this.rounds = supervisor.saveRounds();
         this.timer = parts.below().timer();
-        this.intervalNs =
-                parts.below().settings().get(LogLimits.CHECKPOINT_INTERVAL).toNanos();
-        this.intervalIsSet = parts.below().settings().has(LogLimits.CHECKPOINT_INTERVAL);
+        Settings settings = parts.below().settings();
+        this.interval = new SaveInterval(
+                settings.get(LogLimits.CHECKPOINT_INTERVAL).toNanos(), settings.has(LogLimits.CHECKPOINT_INTERVAL));
         this.startedNs = timer.nowNs();
         this.postponement = new Postponement(log, supervisor, timer);
         this.growth = new SaveGrowth(
@@ -113,7 +114,7 @@ final class Imaging implements Images.Keeper {
                                     .allMatch(peer -> peer == peers.self() || peers.isLocal(peer)));
             // A rank that is killed again and again might otherwise never see its logs grow by a whole share.
             grown = log.quota().usedBytes() > log.quota().limitBytes() / 4;
-            images.wakeAfter(grown ? 0 : intervalNs);
+            images.wakeAfter(grown ? 0 : interval.usualNs());
         }
     }
 
@@ -171,7 +172,7 @@ final class Imaging implements Images.Keeper {
         return progress.isReplaying()
                 || (parts.calls().position() <= parts.calls().reached()
                         && parts.state().files().isAhead()
-                        && timer.nowNs() - startedNs < Math.max(intervalNs, LONGEST_CATCHING_UP_NS));
+                        && timer.nowNs() - startedNs < Math.max(interval.usualNs(), LONGEST_CATCHING_UP_NS));
     }
 
     /** A save that is made up for later is made alone. Otherwise each try would have all the other ranks save too. */
@@ -235,10 +236,12 @@ final class Imaging implements Images.Keeper {
         long[] saved = {0};
         try (Images.Draft draft =
                 images.draft(new Images.Below(parts.below().host().underWay(), protocolState.get()))) {
+            long beganNs = timer.nowNs();
             Snapshot.Files files = parts.state()
                     .files()
                     .saveForImage()
                     .orElseThrow(() -> new Obstacle("it has yet to repeat a change to a file"));
+            filesNs = timer.nowNs() - beganNs;
             images.withOwnStreams(() -> saved[0] = retained.save(
                     new RetainedCheckpoints.Save(RetainedCheckpoints.SetUp.NONE, true, files, agreed, draft::write)));
         } catch (DiskFullException e) {
@@ -251,7 +254,7 @@ final class Imaging implements Images.Keeper {
     private void postpone(Obstacle found, boolean wasDue, long beganNs) {
         long nowNs = timer.nowNs();
 
-        retryNs = nowNs + Math.max(SHORTEST_RETRY_NS, COST_FACTOR * (nowNs - beganNs));
+        retryNs = nowNs + Math.max(SHORTEST_RETRY_NS, SaveInterval.COST_FACTOR * (nowNs - beganNs));
         postponement.note(found, log.quota().usedBytes() > log.quota().limitBytes() / 4);
         if (wasDue) {
             if (grown && !rounds.isCalled()) {
@@ -273,7 +276,7 @@ final class Imaging implements Images.Keeper {
         quickTries = 0;
         grown = false;
         long nowNs = timer.nowNs();
-        dueNs = nowNs + (intervalIsSet ? intervalNs : Math.max(intervalNs, COST_FACTOR * costNs));
+        dueNs = nowNs + interval.after(costNs, Math.min(costNs, filesNs));
         double bytesPerNs = (log.writtenBytes() - scheduledBytes) / (double) Math.max(1, nowNs - costNs - scheduledNs);
         scheduledNs = nowNs;
         scheduledBytes = log.writtenBytes();

@@ -24,6 +24,12 @@ public record ProtectedState(
         FileState files,
         @Nullable Snapshot start,
         @Nullable Images images) {
+    public ProtectedState {
+        if (start != null) {
+            capture.startsFrom(start);
+        }
+    }
+
     /** For a process that has no images. */
     public ProtectedState(RankLog log, Capture capture, FileState files, Supervisor supervisor) {
         this(log, capture, files, StartingPoint.find(log, supervisor), null);

@@ -32,7 +32,7 @@ final class CopyStep {
     static final int COMMIT = 7;
 
     static final int LONGEST_PIECE = 256 << 10;
-    static final Pattern BLOB_NAME = Pattern.compile("checkpoint-\\d{1,18}|sent-\\d{1,15}-\\d{1,15}");
+    static final Pattern BLOB_NAME = Pattern.compile("checkpoint-\\d{1,18}|sent-\\d{1,18}-\\d{1,18}");
     static final List<Journal> JOURNALS = List.of(Journal.values());
     static final List<String> ITEMS = Stream.concat(
                     Stream.of(Ledger.NAME), Arrays.stream(Item.values()).map(Item::fileName))

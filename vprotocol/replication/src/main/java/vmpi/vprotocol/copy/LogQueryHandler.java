@@ -5,9 +5,7 @@ import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.DataOutputStream;
 import java.io.IOException;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import vmpi.vprotocol.log.Item;
 import vmpi.vprotocol.log.Journal;
 import vmpi.vprotocol.log.Ledger;
@@ -16,7 +14,6 @@ import vmpi.vprotocol.log.Run;
 import vmpi.vprotocol.log.Testimony;
 import vmpi.vprotocol.store.DamagedLogException;
 import vmpi.vprotocol.store.Disk;
-import vmpi.vprotocol.store.JournalReader;
 import vmpi.vprotocol.store.RemoteTail;
 
 /**
@@ -34,22 +31,26 @@ public final class LogQueryHandler {
     /** The journals that peers read. */
     static final List<Journal> SHARED = List.of(Journal.PAYLOADS, Journal.EVENTS, Journal.HELD);
 
-    private final Disk disk;
-    private final Map<List<Integer>, JournalReader> readers = new HashMap<>();
+    private final OpenLogs shared;
+    private final OpenLogs own;
     private final ByteArrayOutputStream answer = new ByteArrayOutputStream();
     private final DataOutputStream values = new DataOutputStream(answer);
 
-    public LogQueryHandler(Disk disk) {
-        this.disk = disk;
+    /** Counts come from the logs that are {@code shared} by all askers. Bytes come from its {@code own}, which remember its place. */
+    public LogQueryHandler(OpenLogs shared, OpenLogs own) {
+        this.shared = shared;
+        this.own = own;
     }
 
-    public void answer(DataInput in, DataOutputStream out) throws IOException {
+    /** Returns whether the question was for bytes. */
+    public boolean answer(DataInput in, DataOutputStream out) throws IOException {
         answer.reset();
+        int question = in.readByte();
         try {
-            switch (in.readByte()) {
+            switch (question) {
                 case STATE -> state(in.readInt(), in.readInt(), in.readLong(), in.readInt());
                 case BYTES -> bytes(in.readInt(), in.readByte(), in.readLong(), in.readLong());
-                case TESTIMONY -> Testimony.of(disk, in.readInt(), in.readInt()).write(values);
+                case TESTIMONY -> testimony(in.readInt(), in.readInt());
                 default -> throw new IOException("an unknown question");
             }
             out.writeUTF("");
@@ -58,19 +59,29 @@ public final class LogQueryHandler {
             out.writeUTF(String.valueOf(e.getMessage()));
         }
         out.flush();
+        return question == BYTES;
     }
 
     /** The ledger is read first, so the journals hold all that it counts. The run is read last and sent before them, so it covers all that the asker sees. */
     private void state(int rank, int asker, long knownRun, int knownLength) throws IOException {
-        Ledger ledger = Ledger.peek(disk, rank);
-        values.writeBoolean(ledger != null);
-        if (ledger != null) {
-            ledger.describe(asker, values);
-            ByteArrayOutputStream tails = new ByteArrayOutputStream();
-            describeJournals(ledger, rank, new DataOutputStream(tails));
-            Run run = ledger.has(Item.RIDERS) ? Riders.read(disk, rank, rank) : Run.NONE;
-            (run.number() == knownRun && run.bytes().length == knownLength ? Run.NONE : run).write(values);
-            tails.writeTo(values);
+        synchronized (shared) {
+            Disk disk = shared.disk();
+            Ledger ledger = Ledger.peek(disk, rank);
+            values.writeBoolean(ledger != null);
+            if (ledger != null) {
+                ledger.describe(asker, values);
+                ByteArrayOutputStream tails = new ByteArrayOutputStream();
+                describeJournals(ledger, rank, new DataOutputStream(tails));
+                Run run = ledger.has(Item.RIDERS) ? Riders.read(disk, rank, rank) : Run.NONE;
+                (run.number() == knownRun && run.bytes().length == knownLength ? Run.NONE : run).write(values);
+                tails.writeTo(values);
+            }
+        }
+    }
+
+    private void testimony(int rank, int asker) throws IOException {
+        synchronized (shared) {
+            Testimony.of(shared.disk(), rank, asker).write(values);
         }
     }
 
@@ -79,17 +90,12 @@ public final class LogQueryHandler {
             boolean exists = ledger.has(SHARED.get(journal));
             out.writeBoolean(exists);
             if (exists) {
-                RemoteTail.describe(reader(rank, journal), out);
+                RemoteTail.describe(shared.reader(rank, SHARED.get(journal)), out);
             }
         }
     }
 
     private void bytes(int rank, int journal, long from, long to) throws IOException {
-        reader(rank, journal).copy(from, to, values);
-    }
-
-    private JournalReader reader(int rank, int journal) {
-        return readers.computeIfAbsent(
-                List.of(rank, journal), key -> SHARED.get(journal).readRegardless(disk, rank));
+        own.reader(rank, SHARED.get(journal)).copy(from, to, values);
     }
 }

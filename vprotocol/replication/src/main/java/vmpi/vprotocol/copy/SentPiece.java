@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
  * copy has only those that its checkpoints need.
  */
 record SentPiece(long from, long to) {
-    private static final Pattern NAME = Pattern.compile("sent-(\\d{1,15})-(\\d{1,15})");
+    private static final Pattern NAME = Pattern.compile("sent-(\\d{1,18})-(\\d{1,18})");
 
     /** Those among the names, by where they begin. */
     static List<SentPiece> among(Collection<String> names) {

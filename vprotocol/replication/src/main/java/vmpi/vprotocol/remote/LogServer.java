@@ -5,14 +5,17 @@ import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 import vmpi.net.Connection;
 import vmpi.vprotocol.copy.Adoption;
 import vmpi.vprotocol.copy.LogQueryHandler;
+import vmpi.vprotocol.copy.OpenLogs;
 import vmpi.vprotocol.copy.Replica;
 import vmpi.vprotocol.file.FileDisk;
 import vmpi.vprotocol.job.JobLogs;
@@ -26,8 +29,15 @@ import vmpi.vprotocol.store.DiskFullException;
 /** Serves one host's folder: the logs of its own ranks, and in {@code copies} those that it keeps for other hosts. */
 public final class LogServer {
 
+    /** A host that is lost closes no connection. A rank that is merely quiet connects again. */
+    private static final Duration LONGEST_SILENCE = Duration.ofMinutes(10);
+
+    /** A reader keeps a segment's space even once that is trimmed away, so it is closed soon after a replay. */
+    private static final long LONGEST_UNREAD_NS = TimeUnit.SECONDS.toNanos(10);
+
     private final Path folder;
     private final LogLimits limits;
+    private final OpenLogs shared;
     private final Map<Integer, Keeper> keepers = new HashMap<>();
 
     /** The one connection that may write a rank's copy, and the lowest incarnation that may open another. */
@@ -54,6 +64,7 @@ public final class LogServer {
     public LogServer(Path folder, LogLimits limits) {
         this.folder = folder;
         this.limits = limits;
+        this.shared = new OpenLogs(() -> new FileDisk(folder));
     }
 
     /** Serves a connection to its end. Any number may be served at once. */
@@ -89,11 +100,23 @@ public final class LogServer {
     }
 
     private void answer(Connection connection) throws IOException {
-        try (Disk disk = new FileDisk(folder)) {
-            LogQueryHandler answers = new LogQueryHandler(disk);
+        // A restart of the whole job may have replaced files before this asker's process began.
+        shared.close();
+        connection.setPatience(LONGEST_SILENCE);
+        OpenLogs own = new OpenLogs(() -> new FileDisk(folder));
+        LogQueryHandler answers = new LogQueryHandler(shared, own);
+        try {
+            long readNs = System.nanoTime();
             while (true) {
-                answers.answer(connection.in(), connection.out());
+                if (answers.answer(connection.in(), connection.out())) {
+                    readNs = System.nanoTime();
+                } else if (System.nanoTime() - readNs > LONGEST_UNREAD_NS) {
+                    own.close();
+                }
             }
+        } finally {
+            own.close();
+            shared.close();
         }
     }
 
@@ -150,6 +173,7 @@ public final class LogServer {
             }
             return progressOf(rank);
         } finally {
+            shared.close();
             keeper.writing.unlock();
         }
     }
@@ -167,6 +191,7 @@ public final class LogServer {
             logsIn(copiesIn(folder)).erase(rank);
             return true;
         } finally {
+            shared.close();
             keeper.writing.unlock();
         }
     }

@@ -5,6 +5,7 @@ import java.lang.ref.WeakReference;
 import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.ThreadPoolExecutor;
 import org.jspecify.annotations.Nullable;
 import vmpi.vprotocol.capture.strand.Strand;
 
@@ -13,15 +14,22 @@ import vmpi.vprotocol.capture.strand.Strand;
  * task may wait many times over, and may never run. Any thread may call it.
  */
 final class QueuedTasks {
+    /** A pool may drop a task unseen. So of one task it keeps at most so many more strands than the pool has tasks waiting. */
+    private static final int MOST_UNEXPLAINED = 1 << 16;
+
     private final Map<Key, ArrayDeque<Strand>> waiting = new HashMap<>();
     private final ReferenceQueue<Object> dropped = new ReferenceQueue<>();
 
-    synchronized void add(Object task, Strand strand) {
+    synchronized void add(Object task, Strand strand, ThreadPoolExecutor pool) {
         for (Object key = dropped.poll(); key != null; key = dropped.poll()) {
             waiting.remove(key);
         }
-        waiting.computeIfAbsent(new Key(task, dropped), key -> new ArrayDeque<>(1))
-                .add(strand);
+        ArrayDeque<Strand> strands = waiting.computeIfAbsent(new Key(task, dropped), key -> new ArrayDeque<>(1));
+        strands.add(strand);
+        if (strands.size() > MOST_UNEXPLAINED
+                && strands.size() - MOST_UNEXPLAINED > pool.getQueue().size()) {
+            strands.remove();
+        }
     }
 
     synchronized @Nullable Strand take(Object task) {

@@ -4,6 +4,7 @@ import java.util.concurrent.CountedCompleter;
 import java.util.concurrent.ForkJoinTask;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.ThreadPoolExecutor;
 import org.agrona.UnsafeApi;
 import org.jspecify.annotations.Nullable;
 import vmpi.vprotocol.capture.strand.Runner;
@@ -64,10 +65,10 @@ public final class Tasks {
     }
 
     /** Begins {@code ThreadPoolExecutor.execute}. */
-    public static void queued(@Nullable Object task) {
+    public static void queued(@Nullable Object task, Object pool) {
         Strand strand = task == null || task instanceof Future ? null : child(SUBMITTED);
         if (task != null && strand != null) {
-            QUEUED.add(task, strand);
+            QUEUED.add(task, strand, (ThreadPoolExecutor) pool);
         }
     }
 

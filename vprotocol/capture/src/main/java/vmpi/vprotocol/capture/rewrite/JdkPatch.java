@@ -101,7 +101,8 @@ enum JdkPatch {
         @Override
         MethodVisitor edit(String method, String descriptor, MethodVisitor code) {
             return switch (method) {
-                case "execute" -> Edits.atEntry(code, ofTasks("queued"), 1);
+                case "execute" ->
+                    Edits.atEntry(code, new Hook("Tasks", "queued", "(Ljava/lang/Object;Ljava/lang/Object;)V"), 1, 0);
                 case "runWorker" -> Edits.aroundRun(code, ofTasks("enterQueued"));
                 default -> code;
             };

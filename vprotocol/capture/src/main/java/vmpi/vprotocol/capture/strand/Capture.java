@@ -5,6 +5,7 @@ import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 import vmpi.memory.OwnWork;
 import vmpi.timer.Timer;
+import vmpi.vprotocol.checkpoint.Snapshot;
 import vmpi.vprotocol.log.Journal;
 import vmpi.vprotocol.log.RankLog;
 import vmpi.vprotocol.store.DamagedLogException;
@@ -24,6 +25,7 @@ public final class Capture {
     private final Prelude prelude = new Prelude(this);
     private volatile @Nullable ClockLog clocks;
     private volatile @Nullable Seed seed;
+    private ClockHistory.Gap unneeded = ClockHistory.Gap.NONE;
 
     /** The calling thread is the first strand. */
     public Capture(RankLog log, Sources sources) {
@@ -34,6 +36,13 @@ public final class Capture {
         this.log = log;
         this.sources = sources;
         this.strands = strands;
+    }
+
+    /** The process will jump to this checkpoint. It comes before any reading. */
+    public synchronized void startsFrom(Snapshot checkpoint) {
+        long keptUntil = SavedStrands.decode(checkpoint.side().state()).keptUntil();
+        unneeded = new ClockHistory.Gap(
+                Math.max(checkpoint.setUpSide(), keptUntil), checkpoint.side().neededFrom());
     }
 
     public Strand strand() {
@@ -137,7 +146,7 @@ public final class Capture {
         OwnWork.Mode before = OwnWork.begin();
         try {
             if (clocks == null && (!log.isStopped() || hasClocks())) {
-                clocks = new ClockLog(log, sources.timer(), sources.epochNs());
+                clocks = new ClockLog(log, sources.timer(), sources.epochNs(), unneeded);
             }
         } catch (DiskFullException e) {
             log.stop(e);

@@ -2,24 +2,36 @@ package vmpi.vprotocol.capture.strand;
 
 import org.agrona.collections.Long2LongHashMap;
 import org.agrona.collections.Long2ObjectHashMap;
+import org.agrona.collections.LongHashSet;
 import vmpi.memory.Region;
 import vmpi.vprotocol.log.ClockRecord;
 import vmpi.vprotocol.store.JournalReader;
 
-/** The readings that earlier processes took. Its memory grows with the number of series, and not of readings. */
+/** The readings that earlier processes took. Its memory grows with the number of series, and not of readings. Each task that reads a clock is a series. */
 final class ClockHistory {
     private static final long NONE = -1;
 
     private final JournalReader reader;
-    private final Long2LongHashMap reached = new Long2LongHashMap(NONE);
-    private final Long2LongHashMap firstChange = new Long2LongHashMap(NONE);
-    private final Long2LongHashMap lastChange = new Long2LongHashMap(NONE);
+    private final long revision;
+    private Long2LongHashMap reached = new Long2LongHashMap(NONE);
+    private Long2LongHashMap firstChange = new Long2LongHashMap(NONE);
+    private Long2LongHashMap lastChange = new Long2LongHashMap(NONE);
     private final Long2ObjectHashMap<byte[]> afterTheJournal = new Long2ObjectHashMap<>();
     private final ClockRecord entry = new ClockRecord();
 
-    ClockHistory(JournalReader reader, LastingReadings lasting) {
+    /** A part of the log that this process does not need. It is passed over as if it had been trimmed away. */
+    record Gap(long from, long to) {
+        static final Gap NONE = new Gap(0, 0);
+
+        long skip(long position) {
+            return from <= position && position < to ? to : position;
+        }
+    }
+
+    ClockHistory(JournalReader reader, long revision, Gap gap, LastingReadings lasting) {
         this.reader = reader;
-        for (long position = 0; reader.seek(position); position = reader.next()) {
+        this.revision = revision;
+        for (long position = gap.skip(0); reader.seek(position); position = gap.skip(reader.next())) {
             entry.decode(reader.head());
             raise(entry.series, entry.count);
             if (entry.change || reader.bodyLength() > 0) {
@@ -43,8 +55,8 @@ final class ClockHistory {
     /** Whether an earlier process has taken the next reading of this series. */
     boolean hasNext(Series series) {
         if (series.reached == Series.UNKNOWN) {
-            series.reached = Math.max(0, reached.get(series.id));
-            series.position = Math.max(0, firstChange.get(series.id));
+            series.reached = Math.max(0, reached.get(series.idIn(revision)));
+            series.position = Math.max(0, firstChange.get(series.idIn(revision)));
             series.nextPosition = series.position;
         }
         return series.count < series.reached;
@@ -64,18 +76,31 @@ final class ClockHistory {
         return series.value;
     }
 
+    /** Forgets all other series. */
+    void keepOnly(LongHashSet ids) {
+        reached = only(ids, reached);
+        firstChange = only(ids, firstChange);
+        lastChange = only(ids, lastChange);
+    }
+
+    private static Long2LongHashMap only(LongHashSet ids, Long2LongHashMap all) {
+        Long2LongHashMap kept = new Long2LongHashMap(NONE);
+        ids.stream().filter(all::containsKey).forEach(id -> kept.put(id, all.get(id)));
+        return kept;
+    }
+
     private byte[] nextChanges(Series series) {
-        long last = lastChange.get(series.id);
+        long last = lastChange.get(series.idIn(revision));
         for (long position = series.nextPosition; position <= last && reader.seek(position); position = reader.next()) {
             entry.decode(reader.head());
-            if (entry.series == series.id && entry.count >= series.count) {
+            if (entry.series == series.idIn(revision) && entry.count >= series.count) {
                 series.position = reader.position();
                 series.nextPosition = reader.next();
                 return changesOfEntry();
             }
         }
         series.nextPosition = NONE;
-        byte[] leftover = afterTheJournal.get(series.id);
+        byte[] leftover = afterTheJournal.get(series.idIn(revision));
         return leftover == null ? new byte[0] : leftover;
     }
 

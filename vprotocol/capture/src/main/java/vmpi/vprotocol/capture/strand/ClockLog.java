@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.LongSupplier;
 import java.util.function.ToLongFunction;
+import org.agrona.collections.LongHashSet;
 import org.agrona.concurrent.UnsafeBuffer;
 import vmpi.memory.Region;
 import vmpi.timer.Timer;
@@ -22,6 +23,7 @@ final class ClockLog {
     private static final byte[] NO_CHANGES = {};
 
     private final RankLog log;
+    private final long revision;
     private final Timer timer;
     private final LongSupplier epochNs;
     private final JournalWriter writer;
@@ -36,14 +38,16 @@ final class ClockLog {
     private boolean live;
 
     private long monotonicOffsetNs;
+    private long liveMarks;
 
-    ClockLog(RankLog log, Timer timer, LongSupplier epochNs) {
+    ClockLog(RankLog log, Timer timer, LongSupplier epochNs, ClockHistory.Gap gap) {
         this.log = log;
+        this.revision = log.ledger().revision();
         this.timer = timer;
         this.epochNs = epochNs;
         this.writer = log.writer(Journal.CLOCKS);
         this.slots = new ClockSlots(log, this::appendSlot);
-        this.history = new ClockHistory(log.reader(Journal.CLOCKS), lasting);
+        this.history = new ClockHistory(log.reader(Journal.CLOCKS), revision, gap, lasting);
         log.copies().guardClocksWith(this);
         takeOver(RunSlots.read(log));
         takeOver(slots.leftovers());
@@ -92,14 +96,25 @@ final class ClockLog {
             for (Series series : strand.allSeries()) {
                 position = history.hasNext(series) ? Math.min(position, series.position) : position;
                 if (live && series.count > 0) {
-                    append(series.id, series.count, false, NO_CHANGES, 0);
+                    append(series.idIn(revision), series.count, false, NO_CHANGES, 0);
                 }
             }
         }
         for (Batch batch : live ? lasting.all() : List.<Batch>of()) {
             append(batch);
         }
+        // From the second on, a save may have what came before the first trimmed away.
+        if (live && ++liveMarks == 2) {
+            forgetHistoryOfAllBut(saved);
+        }
         return live ? position : 0;
+    }
+
+    private void forgetHistoryOfAllBut(List<Strand> saved) {
+        LongHashSet needed = new LongHashSet();
+        saved.forEach(strand -> strand.allSeries().forEach(series -> needed.add(series.idIn(revision))));
+        lasting.all().forEach(batch -> needed.add(batch.series()));
+        history.keepOnly(needed);
     }
 
     /** Hands the journal to {@code action}, while no reading is taken. */
@@ -140,9 +155,9 @@ final class ClockLog {
     }
 
     private void appendSlot(Series series, byte[] changes, int length) {
-        append(series.id, series.count, series.lasting, changes, length);
+        append(series.idIn(revision), series.count, series.lasting, changes, length);
         if (series.lasting) {
-            lasting.add(new Batch(series.id, series.count, true, Arrays.copyOf(changes, length)));
+            lasting.add(new Batch(series.idIn(revision), series.count, true, Arrays.copyOf(changes, length)));
         }
     }
 

@@ -12,10 +12,10 @@ import vmpi.vprotocol.store.Words;
  * or two, and reaches the journal later with many others. Each slot is 32 {@link Words}, after one for the format.
  *
  * <pre>
- *  0  the series
- *  8  how many readings it had taken at its last repeat of a value
- * 16  twice the length of its changes, plus 1 if the series is a lasting one
- * 24  its {@link Changes}, as {@link WordBytes}
+ *  0  the high half of the series, whose low half is at 8
+ * 16  how many readings it had taken at its last repeat of a value
+ * 24  twice the length of its changes, plus 1 if the series is a lasting one
+ * 32  its {@link Changes}, as {@link WordBytes}
  * </pre>
  */
 final class ClockSlots {
@@ -28,13 +28,15 @@ final class ClockSlots {
     private static final int COUNT = 64;
     private static final int SLOT_BYTES = 256;
     private static final int SERIES = 0;
-    private static final int REPEATED = 8;
-    private static final int LENGTH = 16;
-    private static final int CHANGES = 24;
+    private static final int SERIES_LOW = 8;
+    private static final int REPEATED = 16;
+    private static final int LENGTH = 24;
+    private static final int CHANGES = 32;
     private static final int CAPACITY = (SLOT_BYTES - CHANGES) / Long.BYTES * WordBytes.PER_WORD;
 
     private final Words words;
     private final Sink sink;
+    private final long revision;
     private final @Nullable Series[] owners = new Series[COUNT];
     private final Changes.Writer[] changes = new Changes.Writer[COUNT];
     private int next;
@@ -42,6 +44,7 @@ final class ClockSlots {
     ClockSlots(RankLog log, Sink sink) {
         this.words = log.item(Item.CLOCK_SLOTS, offset(COUNT), FORMAT, fresh -> {});
         this.sink = sink;
+        this.revision = log.ledger().revision();
         for (int slot = 0; slot < COUNT; slot++) {
             changes[slot] = new Changes.Writer(CAPACITY);
         }
@@ -57,7 +60,7 @@ final class ClockSlots {
                 byte[] bytes = WordBytes.read(words, offset(slot) + CHANGES, (int) Math.min(CAPACITY, length / 2));
                 Changes.Reader last = new Changes.Reader(bytes);
                 last.advanceTo(Long.MAX_VALUE);
-                long series = words.get(offset(slot) + SERIES);
+                long series = words.get(offset(slot) + SERIES) << Integer.SIZE | words.get(offset(slot) + SERIES_LOW);
                 batches.add(new Batch(series, Math.max(repeated, last.count), length % 2 == 1, bytes));
             }
         }
@@ -104,7 +107,9 @@ final class ClockSlots {
         }
         empty(series.slot);
         owners[series.slot] = series;
-        words.set(offset(series.slot) + SERIES, series.id);
+        long id = series.idIn(revision);
+        words.set(offset(series.slot) + SERIES, id >>> Integer.SIZE);
+        words.set(offset(series.slot) + SERIES_LOW, Integer.toUnsignedLong((int) id));
         return series.slot;
     }
 

@@ -10,10 +10,10 @@ final class Series {
     static final int NO_SLOT = -1;
     static final long UNKNOWN = -1;
 
-    /** Its name within its strand, and within the log. */
+    /** Its name within its strand, and what its name in the log is made from. */
     final long key;
 
-    final long id;
+    private final long id;
     final boolean lasting;
 
     /** How many readings have been taken, and the last one's value. */
@@ -40,6 +40,11 @@ final class Series {
         this.key = key;
         this.id = id;
         this.lasting = lasting;
+    }
+
+    /** Its name in logs of this {@linkplain vmpi.vprotocol.log.Ledger#revision revision}. The first has only 48 bits for it. */
+    long idIn(long revision) {
+        return revision == 0 ? id >>> 16 : id;
     }
 
     void write(DataOutput out) throws IOException {

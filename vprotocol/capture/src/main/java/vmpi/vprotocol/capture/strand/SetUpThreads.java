@@ -1,5 +1,6 @@
 package vmpi.vprotocol.capture.strand;
 
+import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
@@ -18,14 +19,15 @@ final class SetUpThreads {
     private static final long LONGEST_START_NS = TimeUnit.SECONDS.toNanos(1);
     private static final long PAUSE_NS = TimeUnit.MILLISECONDS.toNanos(1);
 
-    private record Member(Strand strand, Thread thread) {}
+    /** A thread that has ended may still hold its task, with all that this has captured. */
+    private record Member(Strand strand, WeakReference<Thread> thread) {}
 
     private final Map<Long, Member> threads = new ConcurrentHashMap<>();
     private volatile int pruneAt = FEW;
 
     /** The calling thread has this strand. */
     void add(Strand strand) {
-        threads.put(strand.id(), new Member(strand, Thread.currentThread()));
+        threads.put(strand.id(), new Member(strand, new WeakReference<>(Thread.currentThread())));
         if (threads.size() > pruneAt) {
             pruneAt = 2 * alive().size() + FEW;
         }
@@ -36,7 +38,8 @@ final class SetUpThreads {
         List<Strand> strands = new ArrayList<>();
         for (Iterator<Member> members = threads.values().iterator(); members.hasNext(); ) {
             Member member = members.next();
-            if (member.thread().isAlive()) {
+            Thread thread = member.thread().get();
+            if (thread != null && thread.isAlive()) {
                 strands.add(member.strand());
             } else {
                 members.remove();

@@ -21,7 +21,7 @@ public final class Strand {
     public static final long FORKED = 1;
 
     private static final long GOLDEN_GAMMA = 0x9E3779B97F4A7C15L;
-    private static final int SERIES_ID_BITS = 48;
+
     private static final int CLOCKS = ClockKind.values().length;
     private static final Series[] NO_SERIES = {};
     private static final Series UNREAD = new Series(0, 0, false);
@@ -79,7 +79,7 @@ public final class Strand {
         if (found != null) {
             return found;
         }
-        Series added = new Series(key, mix(id + key + 1) >>> (Long.SIZE - SERIES_ID_BITS), lasting);
+        Series added = new Series(key, mix(id + key + 1), lasting);
         Series[] more = Arrays.copyOf(series, series.length + 1);
         more[more.length - 1] = added;
         series = more;
