@@ -37,6 +37,7 @@ final class Scheduler {
 
     private long ticks;
     private long steps;
+    private long stepsAtStart;
     private long skippedNs;
     private long eventsMade;
     private long changes;
@@ -57,6 +58,11 @@ final class Scheduler {
 
     long ticks() {
         return ticks;
+    }
+
+    /** The job starts from the top again, and has as many steps for that as at first. */
+    void renewBudget() {
+        stepsAtStart = steps;
     }
 
     long steps() {
@@ -171,7 +177,7 @@ final class Scheduler {
     }
 
     private void attend(Fiber fiber, Step step) {
-        if (steps > stepBudget) {
+        if (steps - stepsAtStart > stepBudget) {
             fail(new AssertionError("the job has not ended after " + stepBudget + " steps"));
         } else if (ticks >= alarmTick && step != Step.LOAD) {
             alarmTick = NEVER;

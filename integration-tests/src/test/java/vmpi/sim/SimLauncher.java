@@ -209,6 +209,9 @@ final class SimLauncher {
         job.oracle.onJobRestarted(reason, fromCheckpoints);
         job.cluster.forgetCopies();
         Arrays.fill(replacing, false);
+        if (!fromCheckpoints) {
+            job.scheduler.renewBudget();
+        }
         restarting = true;
     }
 

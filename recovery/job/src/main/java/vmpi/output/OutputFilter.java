@@ -202,7 +202,8 @@ final class OutputFilter extends StreamFilter {
 
     private void diverge(String how) {
         diverged = true;
-        unreported = "diverged in its standard output: " + how + ".";
+        // Once writing has failed, nothing is compared any more, and the job is about to stop.
+        unreported = printer().failure() == null ? "diverged in its standard output: " + how + "." : null;
     }
 
     private long digest(int unreadBytes) {

@@ -193,6 +193,20 @@ class JobOutputTest {
         return file;
     }
 
+    @Test
+    void aFullDiskIsNotTakenForAReplayThatDiffers() {
+        boolean[] full = {false};
+        Outlet disk = (bytes, offset, length) -> {
+            if (full[0]) throw new IOException("No space left on device");
+            return length;
+        };
+        run(disk, false).print(0, "a\n").replace(0);
+        full[0] = true;
+        print(1, "b\n").print(0, "a\n");
+
+        assertThat(output.onFinished(0)).isEmpty();
+    }
+
     private JobOutputTest run(Outlet out, boolean tagged) {
         Outlet err = (bytes, offset, length) -> {
             errors.append(new String(bytes, offset, length, UTF_8));
