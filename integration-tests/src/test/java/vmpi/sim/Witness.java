@@ -2,7 +2,6 @@ package vmpi.sim;
 
 import java.util.Arrays;
 import java.util.IdentityHashMap;
-import java.util.Map;
 import java.util.function.IntToLongFunction;
 import java.util.function.Supplier;
 import vmpi.memory.Region;
@@ -189,7 +188,7 @@ final class Witness extends ForwardingPml {
 
     @SuppressWarnings("unchecked")
     void restore(Object state) {
-        requests.putAll((Map<PmlRequest, Known>) state);
+        requests.putAll((IdentityHashMap<PmlRequest, Known>) state);
     }
 
     private int any(PmlRequest[] among, int index) {
