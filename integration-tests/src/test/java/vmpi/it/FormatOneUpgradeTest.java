@@ -20,7 +20,9 @@ import vmpi.job.Milestone;
 import vmpi.mca.Settings;
 import vmpi.memory.Region;
 import vmpi.vprotocol.file.FileDisk;
+import vmpi.vprotocol.job.JobLogs;
 import vmpi.vprotocol.log.Journal;
+import vmpi.vprotocol.log.Ledger;
 import vmpi.vprotocol.log.LogLimits;
 import vmpi.vprotocol.log.MessageRecord;
 import vmpi.vprotocol.store.Disk;
@@ -80,6 +82,21 @@ class FormatOneUpgradeTest {
             assertThat(messages).doesNotExist();
             Files.write(messages, stored);
             assertThat(history()).isEqualTo(before);
+        }
+    }
+
+    /** The names of a rank's series of readings depend on it. */
+    @Test
+    void aRestartThatHasLostTheLedgersKeepsTheRevision() throws IOException {
+        StoredSample.unpack(folder);
+        Files.delete(folder.resolve("rank-0/ledger"));
+        Files.delete(folder.resolve("rank-1/ledger"));
+
+        assertThat(new JobLogs(() -> new FileDisk(folder), 2, LogLimits.of(Settings.DEFAULTS)).rewind(true))
+                .isTrue();
+
+        try (Disk disk = new FileDisk(folder)) {
+            assertThat(Ledger.peek(disk, 0).revision()).isZero();
         }
     }
 

@@ -162,7 +162,8 @@ class VerifyTest {
                                 new long[0],
                                 Snapshot.Files.NONE,
                                 0,
-                                0),
+                                0,
+                                Ledger.NEWEST_REVISION),
                         out -> {});
     }
 

@@ -279,7 +279,8 @@ final class RetainedCheckpoints {
                     supervisor.markOutput(),
                     save.files(),
                     durableFrom,
-                    inFlightFrom);
+                    inFlightFrom,
+                    ledger.revision());
             if (durableFrom == 0) {
                 parts.sent().makeDurable();
             } else {

@@ -216,7 +216,6 @@ public final class JobLogs implements Logs {
             CheckpointStore store = new CheckpointStore(disk, rank, limits);
             boolean seeded = mayHaveSeed(disk, rank);
             long startedMs = startedMs(disk, rank, snapshot);
-            long revision = revision(disk, rank);
             disk.delete(rank, Ledger.NAME);
             Stream.of(Item.ARRIVALS, Item.RIDERS, Item.CLOCK_RUNS, Item.CLOCK_SLOTS, Item.FILE_SLOTS)
                     .forEach(item -> disk.delete(rank, item.fileName()));
@@ -248,7 +247,7 @@ public final class JobLogs implements Logs {
             Ledger.rebuild(disk, rank, limits.peers(), ledger -> {
                 journals.forEach(ledger::add);
                 ledger.setStartedMs(startedMs);
-                ledger.setRevision(revision);
+                ledger.setRevision(snapshot.revision());
                 if (seeded) {
                     ledger.addSeed();
                 }
@@ -272,15 +271,6 @@ public final class JobLogs implements Logs {
             return ledger == null || ledger.hasSeed();
         } catch (DamagedLogException e) {
             return true;
-        }
-    }
-
-    private static long revision(Disk disk, int rank) {
-        try {
-            Ledger ledger = Ledger.peek(disk, rank);
-            return ledger == null ? Ledger.NEWEST_REVISION : ledger.revision();
-        } catch (DamagedLogException e) {
-            return Ledger.NEWEST_REVISION;
         }
     }
 

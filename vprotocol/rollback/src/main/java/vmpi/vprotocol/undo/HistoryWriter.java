@@ -41,9 +41,14 @@ final class HistoryWriter {
         this.spareBytes = (long) SPARE_BLOCKS * limits.geometry().blockBytes();
         this.history = history;
 
-        append(UndoRecord.Kind.START, 0, NOTHING);
         history.all().filter(image -> image.slot != UndoSlots.NONE).forEach(image -> inSlots[image.slot] = image);
-        emptySlots();
+        try {
+            append(UndoRecord.Kind.START, 0, NOTHING);
+            emptySlots();
+        } catch (DiskFullException e) {
+            journal.close();
+            throw e;
+        }
     }
 
     RankHistory history() {

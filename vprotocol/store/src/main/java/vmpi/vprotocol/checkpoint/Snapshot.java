@@ -22,6 +22,7 @@ import vmpi.vprotocol.store.DamagedLogException;
  * @param files absent from format 1
  * @param durableFrom the payload log has been forced to disk from here on; absent from format 1
  * @param inFlightFrom the receivers' checkpoints of the same round need no message before this; 0 if that is not known
+ * @param revision that of the rank's logs, in case its ledger is lost; absent from format 1, where it is 0
  */
 @SuppressWarnings("ArrayRecordComponent")
 public record Snapshot(
@@ -36,7 +37,8 @@ public record Snapshot(
         long[] output,
         Files files,
         long durableFrom,
-        long inFlightFrom) {
+        long inFlightFrom,
+        long revision) {
     private static final int FORMAT = 2;
 
     /** A place in a rank's history: in its sequence of calls, its payload log and its event log. */
@@ -96,6 +98,7 @@ public record Snapshot(
         files.write(out);
         out.writeLong(durableFrom);
         out.writeLong(inFlightFrom);
+        out.writeLong(revision);
     }
 
     static Snapshot read(Checkpointer.Source in) {
@@ -117,6 +120,7 @@ public record Snapshot(
                 new Side(in.readLong(), in.readLong(), in.readBytes()),
                 list(in, in::readLong).stream().mapToLong(Long::longValue).toArray(),
                 format == 1 ? Files.NONE : Files.read(in),
+                format == 1 ? 0 : in.readLong(),
                 format == 1 ? 0 : in.readLong(),
                 format == 1 ? 0 : in.readLong());
     }

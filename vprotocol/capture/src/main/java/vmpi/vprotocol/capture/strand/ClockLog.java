@@ -38,7 +38,8 @@ final class ClockLog {
     private boolean live;
 
     private long monotonicOffsetNs;
-    private long liveMarks;
+    /** How many checkpoints have found no saved strand with readings left to repeat. */
+    private long caughtUpMarks;
 
     ClockLog(RankLog log, Timer timer, LongSupplier epochNs, ClockHistory.Gap gap) {
         this.log = log;
@@ -90,7 +91,8 @@ final class ClockLog {
      * taken no new reading lets nothing be trimmed, and so adds nothing.
      */
     synchronized long mark(List<Strand> saved, Map<Long, byte[]> states) {
-        long position = flush();
+        long end = flush();
+        long position = end;
         for (Strand strand : saved) {
             states.put(strand.id(), strand.savedState());
             for (Series series : strand.allSeries()) {
@@ -104,7 +106,7 @@ final class ClockLog {
             append(batch);
         }
         // From the second on, a save may have what came before the first trimmed away.
-        if (live && ++liveMarks == 2) {
+        if (live && position == end && ++caughtUpMarks == 2) {
             forgetHistoryOfAllBut(saved);
         }
         return live ? position : 0;
