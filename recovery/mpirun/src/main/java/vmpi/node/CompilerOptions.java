@@ -13,7 +13,6 @@ final class CompilerOptions {
      */
     private static final List<String> OPTIMISE_LATER = List.of(
             "-XX:Tier4InvocationThreshold=80000",
-            "-XX:Tier4MinInvocationThreshold=9600",
             "-XX:Tier4CompileThreshold=240000",
             "-XX:Tier4BackEdgeThreshold=640000");
 
@@ -39,6 +38,9 @@ final class CompilerOptions {
     static List<String> of(boolean isProtected, boolean optimisesLater) {
         List<String> options = new ArrayList<>(optimisesLater ? OPTIMISE_LATER : List.of());
         options.add("-XX:CompileCommand=quiet");
+        // A running loop whose code has been superseded may call its kernel through the interpreter until it next asks for
+        // newer code. With the usual 2^13 rounds between two such questions, that costs a typical main a second.
+        options.add("-XX:Tier3BackedgeNotifyFreqLog=9");
         // Inlined whole, an append takes the compiler 0.3 s and 20 MiB. A program's own Chronicle has another name.
         options.add("-XX:CompileCommand=dontinline,vmpi.shaded.net.openhft.*::*");
         // Until their callers are optimised, the JDK's ciphers do without the processor's AES, at a thirtieth of the
