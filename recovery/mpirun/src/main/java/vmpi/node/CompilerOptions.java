@@ -38,7 +38,8 @@ final class CompilerOptions {
     static List<String> of(boolean isProtected, boolean optimisesLater) {
         List<String> options = new ArrayList<>(optimisesLater ? OPTIMISE_LATER : List.of());
         options.add("-XX:CompileCommand=quiet");
-        // A running loop whose code has been superseded may call its kernel through the interpreter until it next asks for
+        // A running loop whose code has been superseded may call its kernel through the interpreter until it next asks
+        // for
         // newer code. With the usual 2^13 rounds between two such questions, that costs a typical main a second.
         options.add("-XX:Tier3BackedgeNotifyFreqLog=9");
         // Inlined whole, an append takes the compiler 0.3 s and 20 MiB. A program's own Chronicle has another name.

@@ -5,6 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +14,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class UnforcedBlobs {
     private static final String SPARE = "spare" + FileDisk.UNFINISHED;
+
+    /** The other ranks of a round are trimming their logs. Each forces a few bytes for that, which would wait behind a whole image. */
+    private static final long PAUSE_NS = TimeUnit.MILLISECONDS.toNanos(20);
 
     private final WriteBehind behind = new WriteBehind();
     private final Set<Path> committed = new HashSet<>();
@@ -24,7 +28,7 @@ final class UnforcedBlobs {
     }
 
     void startForcing() {
-        behind.start();
+        behind.startAfter(PAUSE_NS);
     }
 
     void awaitForced() throws IOException {

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 import vmpi.memory.OwnWork;
 
@@ -19,6 +20,7 @@ final class WriteBehind {
     private final ArrayDeque<Work> waiting = new ArrayDeque<>();
     private final Semaphore running = new Semaphore(1);
     private volatile @Nullable IOException failure;
+    private @Nullable Thread latest;
 
     synchronized boolean isIdle() {
         return waiting.isEmpty() && running.availablePermits() > 0;
@@ -36,25 +38,31 @@ final class WriteBehind {
 
     /** Starts the work that has been added, once all earlier work is done. */
     synchronized void start() {
+        startAfter(0);
+    }
+
+    /** The same, but the disk is left alone for about so long first, unless somebody waits for the work. */
+    synchronized void startAfter(long pauseNs) {
         if (waiting.isEmpty()) {
             return;
         }
         List<Work> batch = List.copyOf(waiting);
         waiting.clear();
-        Thread thread = new Thread(null, () -> run(batch), "vmpi-write-behind", 0, false);
+        Thread thread = new Thread(null, () -> run(batch, pauseNs), "vmpi-write-behind", 0, false);
         thread.setDaemon(true);
-        running.acquireUninterruptibly();
+        takePermit();
+        latest = thread;
         try {
             thread.start();
         } catch (OutOfMemoryError noMoreThreads) {
-            run(batch);
+            run(batch, 0);
         }
     }
 
     /** The system reports a failed write to one force only, so this throws any failure since the last call. */
     synchronized void await() throws IOException {
         start();
-        running.acquireUninterruptibly();
+        takePermit();
         running.release();
         IOException found = failure;
         failure = null;
@@ -63,9 +71,15 @@ final class WriteBehind {
         }
     }
 
-    private void run(List<Work> batch) {
+    private void takePermit() {
+        LockSupport.unpark(latest);
+        running.acquireUninterruptibly();
+    }
+
+    private void run(List<Work> batch, long pauseNs) {
         OwnWork.Mode before = OwnWork.begin();
         try {
+            LockSupport.parkNanos(pauseNs);
             for (Work work : batch) {
                 try {
                     work.run();
