@@ -84,7 +84,9 @@ run_job() {
     '-XX:CompileCommand=CompileThresholdScaling,com.sun.crypto.provider.*::*,0.005' "$@"
   terminal=false
   [ -t 0 ] && terminal=true && trap '' TTIN
-  run_tool -Dvmpi.terminal=$terminal -Dpicocli.disable.closures=true '-Dpicocli.converters.excludes=java.(sql|time).*' "$@"
+  # In the jar, picocli's properties have been renamed with its classes.
+  run_tool -Dvmpi.terminal=$terminal -Dvmpi.shaded.picocli.disable.closures=true \
+    '-Dvmpi.shaded.picocli.converters.excludes=java.(sql|time).*' "$@"
 }
 
 # Runs javac with the jars in $1 first on the class path. If that fails on a source file that calls the method $2 of

@@ -3,7 +3,6 @@ package vmpi.btl;
 import java.nio.file.Path;
 import java.util.Optional;
 import vmpi.mca.Component;
-import vmpi.mca.Framework;
 import vmpi.mca.Setting;
 import vmpi.name.Directory;
 import vmpi.net.Network;
@@ -26,10 +25,6 @@ public interface BtlComponent extends Component {
             Optional<Network> network,
             FragmentPool pool,
             long backlogBytes) {}
-
-    static Framework<BtlComponent> framework() {
-        return Framework.load(BtlComponent.class, SELECTOR);
-    }
 
     /** Whether this is another MPI's name for this transport. */
     default boolean isAlso(String name) {

@@ -1,15 +1,18 @@
 package vmpi.control;
 
 import java.io.IOException;
+import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
 import java.nio.channels.Selector;
 import java.nio.channels.SocketChannel;
+import java.nio.channels.spi.SelectorProvider;
 import java.nio.file.Path;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
+import vmpi.memory.JdkAccess;
 import vmpi.net.Link;
 
 /** A rank's connection to {@code mpirun}, with the thread that listens on it. The process does not outlive it. */
@@ -24,11 +27,11 @@ final class Uplink {
     private volatile boolean listening = true;
 
     Uplink(Path sessionFolder) throws IOException {
-        selector = Selector.open();
-        link = new ControlLink<>(
-                Link.plain(SocketChannel.open(UnixDomainSocketAddress.of(sessionFolder.resolve(ControlLink.SOCKET)))),
-                Notice.class,
-                selector);
+        SelectorProvider provider = JdkAccess.ownSelectorProvider();
+        SocketChannel channel = provider.openSocketChannel(StandardProtocolFamily.UNIX);
+        channel.connect(UnixDomainSocketAddress.of(sessionFolder.resolve(ControlLink.SOCKET)));
+        selector = provider.openSelector();
+        link = new ControlLink<>(Link.plain(channel), Notice.class, selector);
     }
 
     /** Introduces this process, before {@link #listen}. */

@@ -3,7 +3,7 @@ package vmpi.mca;
 import java.util.List;
 
 /**
- * One implementation within a framework (a transport, a protocol, a timer), found with {@code ServiceLoader}. It is
+ * One implementation within a framework (a transport, a protocol, a timer). It is
  * constructed cheaply, selected by name or else by priority, opened through its framework's interface, and closed
  * with whatever that returned.
  */

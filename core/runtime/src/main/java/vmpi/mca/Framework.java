@@ -1,7 +1,6 @@
 package vmpi.mca;
 
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.ServiceLoader;
@@ -14,8 +13,10 @@ public final class Framework<C extends Component> {
     public Framework(Setting<String> selector, Iterable<C> candidates) {
         this.selector = selector;
         candidates.forEach(components::add);
-        components.sort(
-                Comparator.<C>comparingInt(component -> -component.priority()).thenComparing(Component::name));
+        // The lambdas inside Comparator's own methods are made anew at each start.
+        components.sort((a, b) -> a.priority() == b.priority()
+                ? a.name().compareTo(b.name())
+                : Integer.compare(b.priority(), a.priority()));
     }
 
     /** Finds the components on the class path. */

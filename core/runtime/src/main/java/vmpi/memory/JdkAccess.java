@@ -5,6 +5,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
+import java.nio.channels.spi.SelectorProvider;
 import java.util.List;
 
 /**
@@ -65,6 +66,17 @@ public final class JdkAccess {
                     .getDeclaredMethod("add", int.class, boolean.class, Runnable.class);
             add.setAccessible(true);
             add.invoke(null, LAST_SHUTDOWN_SLOT, false, action);
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    /** The JDK's provider of sockets. The public way to it first searches every jar for another. */
+    public static SelectorProvider ownSelectorProvider() {
+        try {
+            return (SelectorProvider) Class.forName("sun.nio.ch.DefaultSelectorProvider")
+                    .getMethod("get")
+                    .invoke(null);
         } catch (ReflectiveOperationException e) {
             throw new IllegalStateException(e);
         }

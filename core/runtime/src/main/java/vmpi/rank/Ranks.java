@@ -10,6 +10,7 @@ import vmpi.btl.BtlComponent;
 import vmpi.btl.BtlSelection;
 import vmpi.btl.FragmentPool;
 import vmpi.btl.FragmentSizes;
+import vmpi.control.Dialect;
 import vmpi.control.Session;
 import vmpi.mca.ConfigurationException;
 import vmpi.mca.Setting;
@@ -51,7 +52,7 @@ public final class Ranks {
 
     private Ranks(Session session) {
         this.session = session;
-        this.settings = DialectDefaults.under(session.settings());
+        this.settings = defaultsOf(Dialect.own()).with(session.settings());
         this.directory = session.directory();
     }
 
@@ -102,8 +103,13 @@ public final class Ranks {
         return settings.has(BtlComponent.SELECTOR);
     }
 
+    /** Programs for MPJ Express count on a send of up to 128 KiB not waiting for its receive. */
+    private static Settings defaultsOf(Dialect dialect) {
+        return dialect == Dialect.MPJ ? Settings.DEFAULTS.with(FragmentSizes.EAGER_LIMIT, "128k") : Settings.DEFAULTS;
+    }
+
     private Rank wire() {
-        TimerComponent timerComponent = TimerComponent.framework().select(settings);
+        TimerComponent timerComponent = Catalog.timers().select(settings);
         limitThreads(timerComponent.threadLevel());
         Timer timer = timerComponent.open();
         Backoff backoff = new Backoff(gate, session.localSize(), session.localProcessors());
@@ -157,7 +163,7 @@ public final class Ranks {
         String list = settings.get(BtlComponent.SELECTOR);
         for (BtlComponent component : BtlSelection.apply(
                 list,
-                BtlComponent.framework().components(),
+                Catalog.transports().components(),
                 network.filter(Network::spansHosts).isPresent(),
                 session.supervisor()::warn)) {
             limitThreads(component.threadLevel());

@@ -21,7 +21,6 @@ import vmpi.output.OutputSettings;
 import vmpi.place.HostLists;
 import vmpi.place.Mapping;
 import vmpi.rank.Catalog;
-import vmpi.timer.TimerComponent;
 import vmpi.vprotocol.VLayer;
 
 /** Knows every setting, and checks a job's before any rank starts. */
@@ -49,7 +48,7 @@ final class JobSettings {
     static Settings checked(Settings settings) {
         DECLARED.values().forEach(settings::get);
         VLayer.select(settings);
-        TimerComponent.framework().select(settings);
+        Catalog.timers().select(settings);
         return settings;
     }
 

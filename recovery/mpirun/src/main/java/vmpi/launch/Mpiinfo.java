@@ -19,7 +19,6 @@ import vmpi.os.UserEnvironment;
 import vmpi.output.Console;
 import vmpi.output.Version;
 import vmpi.rank.Catalog;
-import vmpi.timer.TimerComponent;
 import vmpi.vprotocol.VLayer;
 
 /** The command {@code mpiinfo}. */
@@ -46,7 +45,7 @@ public final class Mpiinfo implements Callable<Integer> {
                 System.out.println(new Version().getVersion()[0] + "\n");
                 print("Protocols ", VLayer.framework());
                 print("Transports", Catalog.transports());
-                print("Timers    ", TimerComponent.framework());
+                print("Timers    ", Catalog.timers());
                 System.out.println();
             }
             Settings given = McaParameters.ofSurroundings(UserEnvironment.variables(), note -> {});
@@ -94,8 +93,7 @@ public final class Mpiinfo implements Callable<Integer> {
             case "mpi.pml.unexpected.limit" -> declared + ", or a quarter of the rank's heap if that is less";
             case "mpi.btl.eager.limit" -> declared + ", or 128k in the mpiJava dialect";
             case "mpi.plm.rsh.agent" -> System.getenv("SLURM_JOB_ID") == null ? declared : "srun";
-            case "mpi.timer" ->
-                TimerComponent.framework().select(Settings.DEFAULTS).name();
+            case "mpi.timer" -> Catalog.timers().select(Settings.DEFAULTS).name();
             case "mpi.btl" -> "self,shm, and tcp between hosts";
             default -> declared;
         };

@@ -2,6 +2,7 @@ package vmpi.launch;
 
 import java.io.IOException;
 import java.io.Writer;
+import java.lang.reflect.Field;
 import java.net.StandardProtocolFamily;
 import java.nio.channels.Selector;
 import java.nio.channels.ServerSocketChannel;
@@ -10,6 +11,7 @@ import java.util.List;
 import java.util.Properties;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
+import picocli.CommandLine.Mixin;
 import vmpi.vprotocol.ProtocolComponent;
 
 /** Has a second core set up the parts of the JDK that every job needs, while the first reads the command line. */
@@ -25,6 +27,7 @@ final class WarmUp {
     /** It initialises none of vmpi's classes, which two threads might do in opposite orders. */
     private static void run() {
         try {
+            readAnnotations(MpirunOptions.class);
             List<?> unusedProviders =
                     ServiceLoader.load(ProtocolComponent.class).stream().toList();
             Selector.open().close();
@@ -34,6 +37,15 @@ final class WarmUp {
             new Properties().store(Writer.nullWriter(), null);
         } catch (IOException | RuntimeException | ServiceConfigurationError e) {
             // The job meets it again, and reports it.
+        }
+    }
+
+    /** The JDK makes a class for each kind of annotation, which is half of picocli's time. It keeps what has been read. */
+    private static void readAnnotations(Class<?> options) {
+        for (Field field : options.getDeclaredFields()) {
+            if (field.isAnnotationPresent(Mixin.class)) {
+                readAnnotations(field.getType());
+            }
         }
     }
 }
