@@ -6,7 +6,9 @@ final class Loops {
 
     /** Stores {@code left op right} in {@code right}. Both are arrays of the same type. */
     static void run(Builtin operator, Object left, Object right, int from, int to) {
-        if (left instanceof double[] a) {
+        if (to - from < ShortLoops.LIMIT) {
+            ShortLoops.run(operator, left, right, from, to);
+        } else if (left instanceof double[] a) {
             doubles(operator, a, (double[]) right, from, to);
         } else if (left instanceof int[] a) {
             ints(operator, a, (int[]) right, from, to);
@@ -159,7 +161,7 @@ final class Loops {
         }
     }
 
-    private static int logical(Builtin operator, boolean a, boolean b) {
+    static int logical(Builtin operator, boolean a, boolean b) {
         boolean result = switch (operator) {
             case LAND -> a && b;
             case LOR -> a || b;

@@ -6,6 +6,7 @@ import static vmpi.comm.Worlds.assertFails;
 import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.Map;
 import java.util.Random;
@@ -78,6 +79,31 @@ class ReducerTest {
         }
     }
 
+    @ParameterizedTest
+    @EnumSource(names = {"BYTE", "CHAR", "SHORT", "INT", "LONG", "FLOAT", "DOUBLE"})
+    void itemsComeOutTheSameOneByOneAsAllAtOnce(Basic basic) {
+        Random random = new Random(basic.bytes());
+        boolean real = basic == Basic.FLOAT || basic == Basic.DOUBLE;
+        int bytes = COUNT * basic.bytes();
+        for (Builtin operator : EnumSet.range(Builtin.MAX, real ? Builtin.PROD : Builtin.BXOR)) {
+            Object left = randomBits(basic, random);
+            Object atOnce = randomBits(basic, random);
+            Object oneByOne = Packing.newArray(basic.value(), bytes);
+            System.arraycopy(atOnce, 0, oneByOne, 0, COUNT);
+
+            reducer.apply(operator, basic.newType(), Region.of(left), Region.of(atOnce));
+            for (int at = 0; at < bytes; at += basic.bytes()) {
+                reducer.apply(
+                        operator,
+                        basic.newType(),
+                        Region.of(left).narrow(at, basic.bytes()),
+                        Region.of(oneByOne).narrow(at, basic.bytes()));
+            }
+
+            assertThat(oneByOne).as("%s", operator).isEqualTo(atOnce);
+        }
+    }
+
     @Test
     void locatingBreaksTiesByTheLowerIndex() {
         int[] pairs = {5, 1, 5, 9, -2, 0};
@@ -112,6 +138,17 @@ class ReducerTest {
                 .order(ByteOrder.nativeOrder())
                 .putDouble(0, value)
                 .putInt(8, index);
+    }
+
+    /** About a quarter of the items are 0. */
+    private static Object randomBits(Basic basic, Random random) {
+        byte[] bits = new byte[COUNT * basic.bytes()];
+        random.nextBytes(bits);
+        random.ints(COUNT / 4, 0, COUNT)
+                .forEach(item -> Arrays.fill(bits, item * basic.bytes(), (item + 1) * basic.bytes(), (byte) 0));
+        Object array = Packing.newArray(basic.value(), bits.length);
+        Region.of(bits).copyTo(0, Region.of(array), 0, bits.length);
+        return array;
     }
 
     /** What a value becomes in the type. */
