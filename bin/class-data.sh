@@ -6,7 +6,8 @@
 # shellcheck disable=SC2012,SC3013,SC3067
 share_classes() {
   java=$(jdk_tool java)
-  name=$(ls -Li "$java" "$jar" | cksum | tr ' ' -)
+  name=$(ls -Li "$java" "$jar" | cksum)
+  name=${name% *}-${name#* }
   shared=$lib/class-data/$name
   [ "$shared/tried" -nt "$jar" ] && return
   [ -f "$lib/rank.classlist" ] || return 0

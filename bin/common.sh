@@ -2,7 +2,7 @@
 # Shared by the commands in this folder, which set $bin to it first.
 
 # shellcheck disable=SC2154
-home=$(dirname "$bin")
+home=${bin%/*}
 # An unpacked archive has its jars in lib/, and a checkout where Maven leaves them.
 lib=$home/lib
 [ -f "$lib/vmpi.jar" ] || lib=$home/recovery/target/lib

@@ -38,15 +38,16 @@ final class CompilerOptions {
     static List<String> of(boolean isProtected, boolean optimisesLater) {
         List<String> options = new ArrayList<>(optimisesLater ? OPTIMISE_LATER : List.of());
         options.add("-XX:CompileCommand=quiet");
-        // A running loop whose code has been superseded may call its kernel through the interpreter until it next asks
-        // for
-        // newer code. With the usual 2^13 rounds between two such questions, that costs a typical main a second.
+        // A running loop whose code has been superseded may call its kernel through the interpreter until it next
+        // asks for newer code. With the usual 2^13 rounds between two such questions, that costs a main a second.
         options.add("-XX:Tier3BackedgeNotifyFreqLog=9");
         // Inlined whole, an append takes the compiler 0.3 s and 20 MiB. A program's own Chronicle has another name.
         options.add("-XX:CompileCommand=dontinline,vmpi.shaded.net.openhft.*::*");
         // Until their callers are optimised, the JDK's ciphers do without the processor's AES, at a thirtieth of the
         // speed.
         options.add(scale("com.sun.crypto.provider.*::*", optimisesLater ? "0.005" : "0.05"));
+        // The code that links lambdas is busy during the start, and then hardly again.
+        options.add(scale("java.lang.invoke.Me*::*", "8.0"));
         if (isProtected) {
             // Save points may take a method past the size that the JVM compiles.
             options.add("-XX:-DontCompileHugeMethods");
