@@ -33,6 +33,7 @@ final class LoggedChannels implements ReceivedMessages {
     private final Directory directory;
     private final RankLog log;
     private final PeerLogs peerLogs;
+    private final WatchPace pace;
     private final boolean spansHosts;
     private final Long2LongHashMap connections = new Long2LongHashMap(0);
     private final IntArrayList watched = new IntArrayList();
@@ -45,7 +46,8 @@ final class LoggedChannels implements ReceivedMessages {
     /** If this rank was restarted, the peers below this number have been watched since. Otherwise it is above all peers. */
     private int watchedBelow = Integer.MAX_VALUE;
 
-    LoggedChannels(Host host, Directory directory, RankLog log, PeerLogs peerLogs) {
+    LoggedChannels(Host host, Directory directory, RankLog log, PeerLogs peerLogs, WatchPace pace) {
+        this.pace = pace;
         this.host = host;
         this.directory = directory;
         this.log = log;
@@ -148,6 +150,19 @@ final class LoggedChannels implements ReceivedMessages {
     @Override
     public boolean poll() {
         watchNewPeers();
+        if (watched.isEmpty() || !pace.beginLook()) {
+            return false;
+        }
+        boolean news = lookAtWatchedLogs();
+        if (news) {
+            pace.hurry();
+        } else {
+            pace.endEmptyLook();
+        }
+        return news;
+    }
+
+    private boolean lookAtWatchedLogs() {
         boolean news = false;
         for (int i = watched.size() - 1; i >= 0; i--) {
             int peer = watched.getInt(i);
@@ -211,6 +226,7 @@ final class LoggedChannels implements ReceivedMessages {
     }
 
     private void watch(int peer) {
+        pace.hurry();
         peerLogs.reconsiderMatches(peer);
         if (firstSafeSend.put(peer, host.sent(peer)) == firstSafeSend.missingValue()) {
             watched.addInt(peer);

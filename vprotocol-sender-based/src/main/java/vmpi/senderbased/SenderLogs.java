@@ -22,6 +22,6 @@ public final class SenderLogs {
                         new PayloadTrimmer(below, log, peerLogs, index),
                         index,
                         new Regeneration(below, log, peerLogs, divergence)),
-                new LoggedChannels(below.host(), below.directory(), log, peerLogs));
+                new LoggedChannels(below.host(), below.directory(), log, peerLogs, new WatchPace(below.timer())));
     }
 }
