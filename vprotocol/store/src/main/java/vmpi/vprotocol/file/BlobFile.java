@@ -22,6 +22,7 @@ final class BlobFile implements Blob.Writer, Blob.Reader {
 
     private final Path path;
     private final FileChannel channel;
+    private final Overwriter writer;
     private @Nullable Path finalPath;
     private long length;
     private long lengthWrittenBehind;
@@ -36,6 +37,7 @@ final class BlobFile implements Blob.Writer, Blob.Reader {
     BlobFile(Path path, OpenOption... options) throws IOException {
         this.path = path;
         this.channel = UninterruptibleFiles.open(path, options);
+        this.writer = new Overwriter(channel);
     }
 
     BlobFile becoming(Path finalPath, UnforcedBlobs unforced) {
@@ -49,7 +51,7 @@ final class BlobFile implements Blob.Writer, Blob.Reader {
         try {
             long position = length;
             length += bytes.remaining();
-            UninterruptibleFiles.write(channel, bytes, position);
+            writer.write(bytes, position);
             if (!forcesLater && length - lengthWrittenBehind >= WRITE_BEHIND_BYTES && behind.isIdle()) {
                 behind.await();
                 lengthWrittenBehind = length;

@@ -29,6 +29,7 @@ final class StagedFile {
 
     private final Segment segment;
     private final FileChannel file;
+    private final Overwriter writer;
     private final ByteBuffer frame =
             ByteBuffer.allocateDirect(Long.BYTES + DocumentHeader.BYTES).order(LITTLE_ENDIAN);
     private final Document document = new Document();
@@ -45,6 +46,7 @@ final class StagedFile {
     private StagedFile(Segment segment, FileChannel file) {
         this.segment = segment;
         this.file = file;
+        this.writer = new Overwriter(file);
         this.passed = segment.start();
     }
 
@@ -54,7 +56,7 @@ final class StagedFile {
             spares.moveOneTo(segment.staged());
         }
         StagedFile staged = new StagedFile(segment, UninterruptibleFiles.open(segment.staged(), CREATE, WRITE));
-        UninterruptibleFiles.write(staged.file, staged.frame.putLong(FORMAT).flip(), 0);
+        staged.writer.write(staged.frame.putLong(FORMAT).flip(), 0);
         return staged;
     }
 
@@ -100,9 +102,8 @@ final class StagedFile {
 
     void append(DocumentHeader header, ByteBuffer entries) throws IOException {
         long length = DocumentHeader.BYTES + (long) entries.remaining();
-        UninterruptibleFiles.write(
-                file, frame.clear().putLong(length).put(header.bytes()).flip(), offset);
-        UninterruptibleFiles.write(file, entries, offset + frame.capacity());
+        writer.write(frame.clear().putLong(length).put(header.bytes()).flip(), offset);
+        writer.write(entries, offset + frame.capacity());
         offset += Long.BYTES + length;
     }
 
