@@ -24,12 +24,12 @@ final class ProgramRows {
                 "Its range",
                 "Processor time: no protocol, s",
                 "ratio");
-        row(table, "Conjugate gradient", "bench.ConjugateGradient 3000 1400", 1.03);
-        row(table, "`Jacobi`", "programs.Jacobi 1500 19000", 1.03);
-        row(table, "`TaskFarm`", "programs.TaskFarm 7000", 1.03);
-        row(table, "`Orchard`", "programs.Orchard 11000 1000", 1.03);
-        row(table, "Sample sort", "bench.SampleSort 2000000 270", 1.1);
-        row(table, "Transpose", "bench.Transpose 2048 1000", 1.1);
+        row(table, "Conjugate gradient", "bench.ConjugateGradient 3000 2000", 1.03);
+        row(table, "`Jacobi`", "programs.Jacobi 1500 33000", 1.03);
+        row(table, "`TaskFarm`", "programs.TaskFarm 7500", 1.03);
+        row(table, "`Orchard`", "programs.Orchard 13000 1000", 1.03);
+        row(table, "Sample sort", "bench.SampleSort 2000000 320", 1.1);
+        row(table, "Transpose", "bench.Transpose 2048 1500", 1.1);
     }
 
     private static void row(Table table, String label, String program, double target) {
