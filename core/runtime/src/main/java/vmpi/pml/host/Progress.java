@@ -64,10 +64,14 @@ final class Progress {
 
     /** One round of a blocking call. Takes and returns the number of idle rounds in a row. */
     int step(int idleRounds) {
+        return step(idleRounds, false);
+    }
+
+    private int step(int idleRounds, boolean inStream) {
         if (poll()) {
             return 0;
         }
-        if (idleRounds == 0 && requests.awaitsStream()) {
+        if (idleRounds == 0 && inStream) {
             idler.holdOff();
         }
         idler.idle(idleRounds);
@@ -102,7 +106,7 @@ final class Progress {
                 activity++;
                 idleRounds = 0;
             } else {
-                idleRounds = step(idleRounds);
+                idleRounds = step(idleRounds, requests.leadsStream(request, incoming.receives()));
             }
         }
         awaitedPeer = Pml.ANY_SOURCE;

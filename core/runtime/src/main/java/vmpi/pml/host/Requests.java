@@ -85,8 +85,11 @@ final class Requests {
         return activeReceives + activeSends == 0;
     }
 
-    boolean awaitsStream() {
-        return activeReceives >= STREAM_RECEIVES;
+    /** Whether it is a receive that many others follow. Those that were started before it say nothing of its sender. */
+    boolean leadsStream(Request awaited, long receivesStarted) {
+        return activeReceives >= STREAM_RECEIVES
+                && awaited.posted
+                && receivesStarted - awaited.number() >= STREAM_RECEIVES;
     }
 
     boolean isReceiving() {
