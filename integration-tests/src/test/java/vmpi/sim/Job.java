@@ -8,6 +8,9 @@ import java.util.function.Consumer;
 
 /** One simulated job: its machine, its current {@code mpirun}, and the oracle that watches both. */
 final class Job implements AutoCloseable {
+    /** A waiting rank here wakes only at a change. A real one keeps asking, and so looks at its peers' logs again within this time. */
+    private static final long WATCH_REST_NS = 20_000_000;
+
     final Plan plan;
     final Consumer<Node> program;
     final SplittableRandom dice;
@@ -54,6 +57,12 @@ final class Job implements AutoCloseable {
     /** Runs the job to its end, and checks all that it has done. */
     void finish() {
         scheduler.run();
+        for (long changes = -1; launcher.outcome().isEmpty() && changes != scheduler.changes(); ) {
+            scheduler.skip(WATCH_REST_NS);
+            scheduler.changed();
+            changes = scheduler.changes();
+            scheduler.run();
+        }
         if (launcher.outcome().isEmpty()) {
             throw new AssertionError("the job hangs:" + launcher.describeRanks());
         }
