@@ -29,7 +29,7 @@ final class Regeneration {
     private final List<Arrivals.Last> witnessed = new ArrayList<>();
     private final LongArrayList owed = new LongArrayList();
 
-    /** The other ranks that were regenerating when this one began. */
+    /** The other ranks that were regenerating when this one began and, if there were any, those that have begun since. */
     private final IntArrayList companions = new IntArrayList();
 
     private boolean active;
@@ -103,12 +103,30 @@ final class Regeneration {
                     return true;
                 }
             }
-            if (!waits) {
+            if (!waits && !findLaterCompanions()) {
                 break;
             }
             below.idler().awaitLog(rounds);
         }
         return false;
+    }
+
+    /**
+     * A companion may seem to have caught up only because one of its own witnesses has been lost since this rank began. That one may yet
+     * ask it for more, and it then asks this rank.
+     */
+    private boolean findLaterCompanions() {
+        // After the roll call, this rank knows of every restart that a companion has acted on.
+        below.supervisor().callRoll();
+        int known = companions.size();
+        for (int peer = 0; peer < owed.size(); peer++) {
+            if (peer != log.rank()
+                    && !companions.containsInt(peer)
+                    && peerLogs.of(peer).refresh().isRegenerating()) {
+                companions.addInt(peer);
+            }
+        }
+        return companions.size() > known;
     }
 
     /** Names a message that is owed. */
