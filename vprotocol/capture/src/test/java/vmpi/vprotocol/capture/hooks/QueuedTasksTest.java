@@ -2,6 +2,7 @@ package vmpi.vprotocol.capture.hooks;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -13,7 +14,7 @@ class QueuedTasksTest {
     private static final int MANY = 200_000;
 
     private final QueuedTasks queued = new QueuedTasks();
-    private final Runnable task = () -> {};
+    private final Runnable task = new FutureTask<>(() -> 0);
 
     @Test
     void aTaskThatWaitsInTwoPoolsKeepsAllItsStrands() {
