@@ -1,6 +1,5 @@
 package vmpi.senderbased;
 
-import org.agrona.concurrent.UnsafeBuffer;
 import vmpi.memory.Element;
 import vmpi.memory.Region;
 import vmpi.pml.Header;
@@ -14,6 +13,7 @@ import vmpi.vprotocol.replay.SentMessages;
 import vmpi.vprotocol.store.DiskFullException;
 import vmpi.vprotocol.store.JournalReader;
 import vmpi.vprotocol.store.JournalWriter;
+import vmpi.vprotocol.store.PackedHead;
 
 /**
  * The messages that this rank sends. Each is logged whole before any of it leaves, so a receiver can always get it
@@ -30,7 +30,7 @@ final class PayloadLog implements SentMessages {
     private final Regeneration regeneration;
     private final JournalWriter writer;
     private final JournalReader reader;
-    private final UnsafeBuffer head = new UnsafeBuffer(new byte[MessageRecord.BYTES]);
+    private final PackedHead head = new PackedHead();
     private final boolean isRevised;
     private long position;
     private int digest;
@@ -38,6 +38,11 @@ final class PayloadLog implements SentMessages {
     private long locator;
 
     private int repeat;
+
+    /** Which collective it is part of, if any. */
+    private long context;
+
+    private int tag;
 
     PayloadLog(
             Host host,
@@ -147,7 +152,7 @@ final class PayloadLog implements SentMessages {
         if (retained == position) {
             compare(message, body);
         } else if (next <= retained) {
-            reader.computeChecksum(position, head, body);
+            reader.computeChecksum(position, head.bytes(), body);
         } else {
             throw divergence.found("it has sent more than before, up to " + describe(message));
         }
@@ -198,11 +203,17 @@ final class PayloadLog implements SentMessages {
         if (!isRevised && message.contentCode == Element.OBJECTS_CODE) {
             message.contentCode = Element.BYTE.code();
         }
-        if (message.repeated && isRevised && MessageRecord.mayRepeat(head, message)) {
+        if (message.repeated
+                && isRevised
+                && message.context == context
+                && message.tag == tag
+                && MessageRecord.mayRepeat(message, repeat)) {
             repeat++;
         } else {
             repeat = 0;
             locator = position;
+            context = message.context;
+            tag = message.tag;
         }
         message.locator = locator;
         MessageRecord.encode(head, message, digest, repeat);
@@ -210,7 +221,7 @@ final class PayloadLog implements SentMessages {
     }
 
     private void compare(Header message, Region payload) {
-        if (reader.isEntry(position, head, payload)) {
+        if (reader.isEntry(position, head.bytes(), payload)) {
             return;
         }
         reader.seek(position);

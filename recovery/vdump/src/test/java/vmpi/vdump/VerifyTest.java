@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.function.Consumer;
-import org.agrona.concurrent.UnsafeBuffer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -30,6 +29,7 @@ import vmpi.vprotocol.log.Ledger;
 import vmpi.vprotocol.log.LogLimits;
 import vmpi.vprotocol.store.Disk;
 import vmpi.vprotocol.store.JournalWriter;
+import vmpi.vprotocol.store.PackedHead;
 import vmpi.vprotocol.store.Quota;
 
 /** One rank has logged a choice in each of its first four calls. The digest of call N is 100 + N. */
@@ -139,9 +139,7 @@ class VerifyTest {
         event.digest = 100 + call;
         event.turn = turnThatSuspends;
         event.suspends = turnThatSuspends;
-        UnsafeBuffer head = new UnsafeBuffer(new byte[EventRecord.BYTES]);
-        event.encode(head);
-        events.append(head, Region.of(new byte[0]));
+        events.append(event.encode(new PackedHead()), Region.of(new byte[0]));
     }
 
     private void save(long sequence, int calls) {

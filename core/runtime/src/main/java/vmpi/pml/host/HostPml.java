@@ -134,6 +134,9 @@ public final class HostPml implements Host {
     @Override
     @DontInline
     public PmlRequest isend(Region data, int peer, int tag, long context, SendMode mode) {
+        if (mode == SendMode.STANDARD && sendAtOnce(data, peer, tag, context)) {
+            return requests.takeComplete(sending);
+        }
         Request send = isendInit(data, peer, tag, context, mode);
         start(send);
         return send;

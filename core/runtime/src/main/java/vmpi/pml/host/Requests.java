@@ -2,6 +2,7 @@ package vmpi.pml.host;
 
 import vmpi.memory.Region;
 import vmpi.memory.Spares;
+import vmpi.pml.Header;
 
 /** The pool of requests, and their life cycle. */
 final class Requests {
@@ -13,20 +14,25 @@ final class Requests {
     private int activeSends;
 
     Request take(Request.Kind kind, Region data, int peer, int tag, long context) {
-        Request request = spare.take();
-        if (request == null) {
-            request = new Request();
-        }
-        if (request.kind != kind) {
-            request.kind = kind;
-        }
-        request.freed = false;
+        Request request = take(kind);
         request.data.wrap(data);
         request.asked.peer = peer;
         request.asked.tag = tag;
         request.asked.context = context;
         request.asked.length = data.length();
         return request;
+    }
+
+    /** For a short standard send that has already left, and so needs no view of its data. */
+    Request takeComplete(Header sent) {
+        Request send = take(Request.Kind.SEND);
+        send.reported = false;
+        send.withdrawing = false;
+        send.ungranted = false;
+        send.asked.peer = sent.peer;
+        send.asked.number = sent.number;
+        send.envelope.set(sent.peer, sent.tag, sent.length);
+        return send;
     }
 
     void begin(Request request) {
@@ -94,6 +100,18 @@ final class Requests {
 
     boolean isReceiving() {
         return activeReceives > 0;
+    }
+
+    private Request take(Request.Kind kind) {
+        Request request = spare.take();
+        if (request == null) {
+            request = new Request();
+        }
+        if (request.kind != kind) {
+            request.kind = kind;
+        }
+        request.freed = false;
+        return request;
     }
 
     private void recycle(Request request) {

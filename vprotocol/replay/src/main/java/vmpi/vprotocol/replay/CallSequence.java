@@ -15,7 +15,10 @@ public final class CallSequence {
     private int reachedDigest;
     private long position;
     private int digest;
-    private Call call = Call.SEND;
+
+    /** Storing the {@link Call} itself would cost a garbage collector barrier, at worst a fence. */
+    private int code;
+
     private boolean inCall;
 
     CallSequence(Ledger ledger) {
@@ -31,7 +34,7 @@ public final class CallSequence {
 
     /** Gives this call the next position. */
     public void begin(Call call, long arguments) {
-        this.call = call;
+        code = call.code();
         position++;
         digest = digestWith(call, arguments);
         inCall = true;
@@ -69,7 +72,12 @@ public final class CallSequence {
     }
 
     public Call call() {
-        return call;
+        return Call.of(code);
+    }
+
+    /** As {@link Call#mayMiss}, of the current call. */
+    boolean mayMiss() {
+        return Call.mayMiss(code);
     }
 
     /** The last call that an earlier process finished. */

@@ -1,6 +1,5 @@
 package vmpi.vprotocol.replay;
 
-import org.agrona.concurrent.UnsafeBuffer;
 import org.jspecify.annotations.Nullable;
 import vmpi.memory.Region;
 import vmpi.pml.Header;
@@ -13,6 +12,7 @@ import vmpi.vprotocol.log.RankLog;
 import vmpi.vprotocol.store.DiskFullException;
 import vmpi.vprotocol.store.JournalReader;
 import vmpi.vprotocol.store.JournalWriter;
+import vmpi.vprotocol.store.PackedHead;
 
 /**
  * This rank's log of matches and outcomes. A process first takes, in order, the events that earlier ones left, and then
@@ -28,7 +28,7 @@ public final class EventLog {
     private final CallSequence calls;
     private final JournalWriter writer;
     private final JournalReader reader;
-    private final UnsafeBuffer head = new UnsafeBuffer(new byte[EventRecord.BYTES]);
+    private final PackedHead head = new PackedHead();
     private final EventRecord event = new EventRecord();
     private long position;
     private boolean loaded;
@@ -129,12 +129,13 @@ public final class EventLog {
         }
         event.position = calls.position();
         event.digest = calls.digest();
-        event.call = calls.call();
+        if (event.call != calls.call()) {
+            event.call = calls.call();
+        }
         event.peerOrIndex = peerOrIndex;
         event.number = number;
-        event.encode(head);
         try {
-            long logged = writer.append(head, body);
+            long logged = writer.append(event.encode(head), body);
             position = writer.end();
             if (body.length() == 0) {
                 log.copies().onChoice(head, logged);

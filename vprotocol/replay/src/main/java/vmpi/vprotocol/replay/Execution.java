@@ -112,7 +112,7 @@ public final class Execution {
     public void end() {
         mode.end();
         calls.publish();
-        if (calls.call().mayMiss()) {
+        if (calls.mayMiss()) {
             parts.log().copies().onMiss();
         }
     }

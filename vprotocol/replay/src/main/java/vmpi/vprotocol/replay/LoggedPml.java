@@ -68,9 +68,12 @@ public abstract class LoggedPml extends ForwardingPml implements Checkpointer {
     }
 
     @Override
-    public final PmlRequest isend(Region data, int peer, int tag, long context, SendMode mode) {
-        PmlRequest send = host.isendInit(data, peer, tag, context, mode);
-        start(send);
+    public final PmlRequest isend(Region view, int peer, int tag, long context, SendMode mode) {
+        Region data = keep(view);
+        execution.begin(Call.SEND, peer);
+        execution.mode().prepareSend(data.length());
+        PmlRequest send = host.isend(data, peer, tag, context, mode);
+        execution.end();
         return send;
     }
 

@@ -65,7 +65,7 @@ final class Replaying implements ExecutionMode {
         if (progress.isReplaying() && calls.position() > calls.reached() && events.due() == null) {
             if (!sent.isOwing() && !sent.awaitDemand()) {
                 progress.goLive();
-            } else if (calls.call().mayMiss()) {
+            } else if (calls.mayMiss()) {
                 throw divergence.found(
                         "it calls " + calls.call() + " before " + sent.describeNext() + ", which it had not");
             }

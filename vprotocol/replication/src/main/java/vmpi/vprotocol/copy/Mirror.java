@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
-import org.agrona.DirectBuffer;
 import org.jspecify.annotations.Nullable;
 import vmpi.name.Directory;
 import vmpi.pml.Gate;
@@ -17,6 +16,7 @@ import vmpi.vprotocol.store.DamagedLogException;
 import vmpi.vprotocol.store.DiskFullException;
 import vmpi.vprotocol.store.JournalReader;
 import vmpi.vprotocol.store.JournalWriter;
+import vmpi.vprotocol.store.PackedHead;
 
 /** A running rank's {@link Copies}: it sends its logs on to the host that keeps their copy (the keeper), and waits until it has them. */
 public final class Mirror implements Copies {
@@ -83,7 +83,7 @@ public final class Mirror implements Copies {
     }
 
     @Override
-    public void onChoice(DirectBuffer event, long position) {
+    public void onChoice(PackedHead event, long position) {
         if (!riding.onChoice(event, position)) {
             hasOutcome = true;
         }

@@ -1,6 +1,5 @@
 package vmpi.vprotocol.copy;
 
-import org.agrona.DirectBuffer;
 import org.agrona.collections.Int2IntHashMap;
 import org.jspecify.annotations.Nullable;
 import vmpi.memory.Region;
@@ -9,6 +8,7 @@ import vmpi.vprotocol.log.Ledger;
 import vmpi.vprotocol.log.RankLog;
 import vmpi.vprotocol.log.Riders;
 import vmpi.vprotocol.log.RunWriter;
+import vmpi.vprotocol.store.PackedHead;
 
 /**
  * Spares a send the round trip to the keeper when all that the copy lacks is choices. Those ride with the message, and its
@@ -45,9 +45,9 @@ final class Riding {
     }
 
     /** Returns false if the choice cannot ride. */
-    boolean onChoice(DirectBuffer event, long position) {
+    boolean onChoice(PackedHead event, long position) {
         hasChosen = true;
-        return run.add(event, position);
+        return run.add(event.bytes(), position);
     }
 
     void onMiss() {

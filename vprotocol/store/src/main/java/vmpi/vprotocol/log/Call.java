@@ -23,6 +23,14 @@ public enum Call {
 
     private static final Call[] ALL = values();
 
+    /** A bit for the code of each call that {@link #mayMiss}. */
+    private static final int MISSING = 1 << IPROBE.code
+            | 1 << CANCEL.code
+            | 1 << TEST.code
+            | 1 << TEST_ALL.code
+            | 1 << TEST_ANY.code
+            | 1 << TEST_SOME.code;
+
     private final int code;
     private final String label;
 
@@ -31,21 +39,16 @@ public enum Call {
         this.label = label;
     }
 
-    static Call of(int code) {
+    public static Call of(int code) {
         if (code < 0 || code >= ALL.length) {
             throw new DamagedLogException("an event names the unknown call " + code);
         }
         return ALL[code];
     }
 
-    /** Whether such a call may find nothing, and leave no event that says so. */
-    public boolean mayMiss() {
-        return this == IPROBE
-                || this == CANCEL
-                || this == TEST
-                || this == TEST_ALL
-                || this == TEST_ANY
-                || this == TEST_SOME;
+    /** Whether a call with this code may find nothing, and leave no event that says so. */
+    public static boolean mayMiss(int code) {
+        return (MISSING >>> code & 1) != 0;
     }
 
     public int code() {

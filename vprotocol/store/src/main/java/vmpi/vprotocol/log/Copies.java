@@ -1,9 +1,9 @@
 package vmpi.vprotocol.log;
 
-import org.agrona.DirectBuffer;
 import vmpi.pml.Gate;
 import vmpi.pml.Host;
 import vmpi.vprotocol.store.DiskFullException;
+import vmpi.vprotocol.store.PackedHead;
 
 /**
  * The copy of a rank's logs on another host. It has all but the payload log, which a replay can make again. Whatever depends
@@ -27,7 +27,7 @@ public interface Copies {
     default void onOutcome() {}
 
     /** The same for an event with no body, at this position. It is enough that this rides with each message that follows. */
-    default void onChoice(DirectBuffer event, long position) {}
+    default void onChoice(PackedHead event, long position) {}
 
     /** The same for a call that may have found nothing. */
     default void onMiss() {}

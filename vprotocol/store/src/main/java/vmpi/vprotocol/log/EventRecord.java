@@ -3,7 +3,7 @@ package vmpi.vprotocol.log;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import org.agrona.DirectBuffer;
-import org.agrona.MutableDirectBuffer;
+import vmpi.vprotocol.store.PackedHead;
 
 /**
  * The head of a logged event; reusable. An event is either a <em>match</em> of a receive with a message, which may
@@ -25,7 +25,7 @@ import org.agrona.MutableDirectBuffer;
  * The entry's body holds the indices of a some call, as 32-bit integers, or the result of {@code once}.
  */
 public final class EventRecord {
-    public static final int BYTES = 36;
+    public static final int BYTES = PackedHead.BYTES;
 
     /** The number in the outcome of a cancel: it has withdrawn its request, or it is about to ask for its send back. */
     public static final int CANCEL_WINS = 0;
@@ -64,16 +64,15 @@ public final class EventRecord {
     public long number;
     public long receive;
 
-    public void encode(MutableDirectBuffer head) {
-        head.putLong(POSITION, position, LITTLE_ENDIAN);
-        head.putInt(DIGEST, digest, LITTLE_ENDIAN);
-        head.putByte(CALL, (byte) call.code());
+    public PackedHead encode(PackedHead head) {
         int ofMatch = (match ? MATCH : 0) | (wildcard ? WILDCARD : 0) | (synchronous ? SYNCHRONOUS : 0);
         int ofTurn = (turn ? TURN : 0) | (suspends ? SUSPENDS : 0) | (resumes ? RESUMES : 0);
-        head.putByte(FLAGS, (byte) (ofMatch | ofTurn));
-        head.putInt(PEER, peerOrIndex, LITTLE_ENDIAN);
-        head.putLong(NUMBER, number, LITTLE_ENDIAN);
-        head.putLong(RECEIVE, receive, LITTLE_ENDIAN);
+        return head.set(
+                position,
+                PackedHead.join(digest, call.code() | (ofMatch | ofTurn) << Byte.SIZE),
+                PackedHead.join(peerOrIndex, (int) number),
+                PackedHead.join((int) (number >>> Integer.SIZE), (int) receive),
+                (int) (receive >>> Integer.SIZE));
     }
 
     public EventRecord decode(DirectBuffer head) {

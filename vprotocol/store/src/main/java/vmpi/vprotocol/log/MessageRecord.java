@@ -4,8 +4,6 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import java.util.List;
 import org.agrona.DirectBuffer;
-import org.agrona.MutableDirectBuffer;
-import org.agrona.concurrent.UnsafeBuffer;
 import vmpi.memory.Element;
 import vmpi.memory.Region;
 import vmpi.pml.Header;
@@ -13,6 +11,7 @@ import vmpi.pml.HostState;
 import vmpi.vprotocol.store.DamagedLogException;
 import vmpi.vprotocol.store.JournalReader;
 import vmpi.vprotocol.store.JournalWriter;
+import vmpi.vprotocol.store.PackedHead;
 
 /**
  * The head of a logged message, whose payload is the entry's body. Little-endian.
@@ -32,7 +31,7 @@ import vmpi.vprotocol.store.JournalWriter;
  * A <em>repeat</em> has no body. It follows the entry that has its payload, or an earlier repeat of that.
  */
 public final class MessageRecord {
-    public static final int BYTES = 36;
+    public static final int BYTES = PackedHead.BYTES;
 
     private static final int PEER = 0;
     private static final int TAG = 4;
@@ -47,26 +46,22 @@ public final class MessageRecord {
 
     private MessageRecord() {}
 
-    /** Whether a message can be a repeat of the one in {@code head}, being part of the same collective, and is worth it. */
-    public static boolean mayRepeat(DirectBuffer head, Header message) {
+    /** Whether a message can be the next repeat of a payload that has had so many, and is worth it. */
+    public static boolean mayRepeat(Header message, int repeats) {
         return message.length >= SHORTEST_REPEATED
                 && message.length <= Integer.MAX_VALUE
-                && head.getLong(CONTEXT, LITTLE_ENDIAN) == message.context
-                && head.getInt(TAG, LITTLE_ENDIAN) == message.tag
-                && head.getChar(REPEAT, LITTLE_ENDIAN) < Character.MAX_VALUE;
+                && repeats < Character.MAX_VALUE;
     }
 
     /** {@code repeat} is 0 for a message whose entry has its payload. */
-    public static void encode(MutableDirectBuffer head, Header message, int digest, int repeat) {
-        head.putInt(PEER, message.peer, LITTLE_ENDIAN);
-        head.putInt(TAG, message.tag, LITTLE_ENDIAN);
-        head.putLong(CONTEXT, message.context, LITTLE_ENDIAN);
-        head.putLong(NUMBER, message.number, LITTLE_ENDIAN);
-        head.putInt(DIGEST, digest, LITTLE_ENDIAN);
-        head.putByte(SYNCHRONOUS, (byte) (message.synchronous ? 1 : 0));
-        head.putByte(ELEMENT, (byte) message.contentCode);
-        head.putChar(REPEAT, (char) repeat, LITTLE_ENDIAN);
-        head.putInt(REPEATED_LENGTH, repeat == 0 ? 0 : (int) message.length, LITTLE_ENDIAN);
+    public static PackedHead encode(PackedHead head, Header message, int digest, int repeat) {
+        int kind = (message.synchronous ? 1 : 0) | message.contentCode << Byte.SIZE | repeat << Short.SIZE;
+        return head.set(
+                PackedHead.join(message.peer, message.tag),
+                message.context,
+                message.number,
+                PackedHead.join(digest, kind),
+                repeat == 0 ? 0 : (int) message.length);
     }
 
     /** Describes the reader's current entry. Its locator is the position of the entry that has its payload. */
@@ -128,9 +123,7 @@ public final class MessageRecord {
                 .narrow(0, message.length);
         readPayload(reader, body);
         message.peer = peer;
-        UnsafeBuffer head = new UnsafeBuffer(new byte[BYTES]);
-        encode(head, message, digest, 0);
-        target.append(head, body);
+        target.append(encode(new PackedHead(), message, digest, 0), body);
     }
 
     /** Where a journal of messages must be cut so that it holds none that a rank with these channels has yet to send. */

@@ -7,6 +7,7 @@ import java.util.zip.CRC32C;
 import org.agrona.BitUtil;
 import org.agrona.DirectBuffer;
 import org.agrona.MutableDirectBuffer;
+import org.agrona.UnsafeApi;
 import org.jspecify.annotations.Nullable;
 import vmpi.memory.Region;
 
@@ -90,6 +91,27 @@ final class EntryFormat {
         body.read(from, into.byteArray(), piece, pieceLength(body.length(), from));
         int checksum = checksum(into, offset, recordBytes, position);
         into.putInt(offset + CHECKSUM, checksum, ByteOrder.LITTLE_ENDIAN);
+        return checksum;
+    }
+
+    /** The length of an entry with a {@link PackedHead}, if its body is one piece. */
+    static int packedBytes(int bodyLength) {
+        return BitUtil.align(HEAD + PackedHead.BYTES + bodyLength, ALIGNMENT);
+    }
+
+    /** As the other {@code encode}, for such an entry. It checks the bounds once, and not for each field. */
+    int encode(MutableDirectBuffer into, int offset, long position, PackedHead head, Region body) {
+        int length = (int) body.length();
+        int recordBytes = packedBytes(length);
+        Objects.checkFromIndexSize(offset, recordBytes, into.capacity());
+        byte[] base = into.byteArray();
+        long record = into.addressOffset() + offset;
+        UnsafeApi.putLong(base, record + recordBytes - ALIGNMENT, 0);
+        UnsafeApi.putLongUnaligned(base, record + BODY_LENGTH, length, false);
+        head.store(base, record + HEAD);
+        body.read(0, base, record + HEAD + PackedHead.BYTES, length);
+        int checksum = checksum(into, offset, recordBytes, position);
+        UnsafeApi.putIntUnaligned(base, record + CHECKSUM, checksum, false);
         return checksum;
     }
 

@@ -136,6 +136,21 @@ public final class JournalWriter {
         return position;
     }
 
+    /** The same, but faster for an entry of one record. */
+    @DontInline
+    public long append(PackedHead head, Region body) {
+        long position = end;
+        long next = position + EntryFormat.packedBytes((int) body.length());
+        if (body.length() > format.pieceBytes() || next > blockLimit || format.headBytes() != PackedHead.BYTES) {
+            return append(head.bytes(), body);
+        }
+        checksum = format.encode(tail, (int) (position + blockShift), position, head, body);
+        blockSum += checksum;
+        end = next;
+        commit();
+        return position;
+    }
+
     /** Notes that all entries would survive this host: they have been copied, or a replay from the copy would make them again. */
     public void markCopied() {
         words.set(Tail.COPIED, end + 1);
