@@ -24,6 +24,7 @@ final class PayloadLog implements SentMessages {
 
     private final Host host;
     private final RankLog log;
+    private final Ledger ledger;
     private final Divergence divergence;
     private final PayloadTrimmer trimmer;
     private final PayloadIndex index;
@@ -55,11 +56,12 @@ final class PayloadLog implements SentMessages {
         this.regeneration = regeneration;
         this.index = index;
         this.log = log;
+        this.ledger = log.ledger();
         this.divergence = divergence;
         this.trimmer = trimmer;
         this.writer = log.writer(Journal.PAYLOADS);
         this.reader = log.reader(Journal.PAYLOADS);
-        this.isRevised = log.ledger().revision() > 0;
+        this.isRevised = ledger.revision() > 0;
     }
 
     @Override
@@ -246,7 +248,7 @@ final class PayloadLog implements SentMessages {
         if (regeneration.isActive()) {
             regeneration.verify(message, digest);
         }
-        log.ledger().raise(Ledger.Count.SENT, message.peer, message.number + 1);
+        ledger.raise(Ledger.Count.SENT, message.peer, message.number + 1);
     }
 
     private static String describe(Header message) {

@@ -317,8 +317,9 @@ public final class Ledger {
     }
 
     public void setCalls(long calls, int digest) {
-        words.set(digestOffset(calls), Integer.toUnsignedLong(digest));
-        words.set(CALLS, calls);
+        Words both = words;
+        both.set(digestOffset(calls), Integer.toUnsignedLong(digest));
+        both.set(CALLS, calls);
     }
 
     /** Why this rank cannot recover by itself, if it cannot. */

@@ -1,6 +1,8 @@
 package vmpi.vprotocol.store;
 
+import org.agrona.UnsafeApi;
 import org.agrona.concurrent.AtomicBuffer;
+import org.agrona.concurrent.UnsafeBuffer;
 
 /**
  * Counts in mapped memory. Each is one atomic store of the value's low 48 bits under 16 bits of parity, so that neither a
@@ -18,10 +20,21 @@ public class Words {
     private final AtomicBuffer buffer;
     private final String owner;
 
+    /**
+     * Where the words are stored without asking the buffer, which would take each message several loads; 0 if it is on the heap, or of
+     * a class that watches its stores.
+     */
+    private final long address;
+
+    private final int lastOffset;
+
     /** Views a mapped item, which is called {@code owner} in errors. */
     public Words(AtomicBuffer buffer, String owner) {
         this.buffer = buffer;
         this.owner = owner;
+        this.address =
+                buffer.getClass() == UnsafeBuffer.class && buffer.byteArray() == null ? buffer.addressOffset() : 0;
+        this.lastOffset = buffer.capacity() - Long.BYTES;
     }
 
     /** The whole item, which may have more than words. */
@@ -44,12 +57,17 @@ public class Words {
 
     /** Stores a word, after everything that was stored before it. */
     public void set(int offset, long value) {
-        buffer.putLongRelease(offset, encode(value));
+        if (isDirect(offset)) {
+            UnsafeApi.putLongRelease(null, address + offset, encode(value));
+        } else {
+            buffer.putLongRelease(offset, encode(value));
+        }
     }
 
     /** Stores a word unless that would lower it. */
     public void raise(int offset, long value) {
-        if (value > decode(buffer.getLong(offset))) {
+        long word = isDirect(offset) ? UnsafeApi.getLong(address + offset) : buffer.getLong(offset);
+        if (value > decode(word)) {
             set(offset, value);
         }
     }
@@ -62,6 +80,10 @@ public class Words {
                     owner + " has format " + found + ", and this vmpi reads format " + version + "; use a newer vmpi");
         }
         return found != 0;
+    }
+
+    private boolean isDirect(int offset) {
+        return address != 0 && offset >= 0 && offset <= lastOffset;
     }
 
     private static long encode(long value) {
