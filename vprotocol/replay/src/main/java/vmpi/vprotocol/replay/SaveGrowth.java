@@ -12,10 +12,12 @@ final class SaveGrowth {
     private static final long LEAST_BYTES = 192 << 20;
     private static final int BYTES_PER_NS = 2;
     private static final int TIME_SHARE = 50;
-    private static final int NS_PER_NEW_BYTE = 3;
 
-    /** For all ranks together. Their logs hold twice as much. */
-    private static final long CACHED_BYTES = 1 << 30;
+    /** A log holds two such growths, and a new byte costs 3 ns to get and to give back. */
+    private static final int NS_PER_NEW_BYTE = 6;
+
+    /** For all ranks together. Linux begins to write at a tenth of the free memory, and saves then wait behind that. */
+    private static final long CACHED_BYTES = 512 << 20;
 
     private final long mostBytes;
     private final long cachedBytes;
