@@ -147,6 +147,29 @@ class ImageStoriesTest {
         }
     }
 
+    @Test
+    void aSenderWhoseReceiverWaitsForItsLastMessageSeldomStopsOnTheWay() {
+        try (Story job = afterRounds()) {
+            int messages = 100;
+            long before = job.job().tally.get(Tally.STOPS);
+            job.rank(1).receive(0).does(Actor::savePoint);
+            job.rank(0).does(me -> {
+                for (int i = 0; i < 2 * messages && !hasImage(job, ROUNDS + 1); i++) {
+                    me.savePoint();
+                    if (i == messages) me.send(1, "last", Mode.STANDARD);
+                }
+            });
+
+            assertThat(hasImage(job, ROUNDS + 1)).isTrue();
+            assertThat(job.job().tally.get(Tally.STOPS) - before).isBetween(3L, 12L);
+            job.end();
+        }
+    }
+
+    private static boolean hasImage(Story job, int number) {
+        return job.job().storage.folder(0).items().containsKey("checkpoint-" + number);
+    }
+
     private static Story withRankZerosLogHalfFull(int hosts) {
         Story job = new Story(Plan.plain(3, true, 12_000, Set.of()).withImages().withHosts(hosts));
         job.allDo(Actor::savePoint);

@@ -163,7 +163,10 @@ final class SimLauncher {
         if (report instanceof Report.AtSavePoint || report instanceof Report.Waiting) {
             // A round takes many reports, and must not time out merely for that.
             nowNs -= EVENT_NS - 1;
-            stopped[rank] |= report instanceof Report.AtSavePoint;
+            if (report instanceof Report.AtSavePoint) {
+                stopped[rank] = true;
+                job.tally.count(Tally.STOPS);
+            }
             tickWhileStopped();
         }
         controller.onEvent(new Event.Reported(rank, report), nowNs);

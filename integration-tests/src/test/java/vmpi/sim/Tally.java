@@ -10,6 +10,7 @@ final class Tally {
     static final String CRASHES = "crashes";
     static final String CRASHES_WITH_FILES = "crashes in jobs with files";
     static final String CRASHES_IN_FILE_CALLS = "crashes inside a file operation";
+    static final String STOPS = "stops for a round";
     static final String UNDOS = "job restarts that undid files";
 
     private final SortedMap<String, Long> counts = new TreeMap<>();

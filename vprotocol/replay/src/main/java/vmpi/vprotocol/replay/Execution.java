@@ -257,6 +257,9 @@ public final class Execution {
             }
             if (rounds.isCalled()) {
                 rounds.onIdle(below().host().awaitedPeer());
+                if (imaging != null) {
+                    imaging.onIdle();
+                }
             }
             return false;
         }

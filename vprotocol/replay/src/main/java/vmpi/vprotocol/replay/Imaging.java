@@ -44,6 +44,7 @@ final class Imaging implements Images.Keeper {
     private final long startedNs;
     private final Postponement postponement;
     private final SaveGrowth growth;
+    private final Strides strides = new Strides();
 
     private Supplier<long[]> protocolState = () -> new long[0];
     private Consumer<long[]> onProtocolState = state -> {};
@@ -122,6 +123,11 @@ final class Imaging implements Images.Keeper {
         running = false;
     }
 
+    /** A round is open, and the rank waits inside a call. */
+    void onIdle() {
+        strides.reset();
+    }
+
     @Override
     public void restore() {
         Snapshot saved = requireNonNull(retained.newest());
@@ -155,6 +161,8 @@ final class Imaging implements Images.Keeper {
         boolean due = grown || rounds.isCalled() || timer.nowNs() - dueNs >= 0;
         if (log.isStopped()) {
             decline();
+        } else if (strides.passes(timer.nowNs())) {
+            images.wakeAfter(0);
         } else if (isBehind()) {
             images.wakeAfter(due ? 0 : dueNs - timer.nowNs());
         } else if (due || (!obstacle().isEmpty() && timer.nowNs() - retryNs >= 0)) {
@@ -191,6 +199,7 @@ final class Imaging implements Images.Keeper {
         }
         long agreed = together ? rounds.gather(retained.hasReceivedAllSeen()) : 0;
         if (agreed == SaveRounds.GO_ON) {
+            strides.begin(timer.nowNs());
             images.wakeAfter(0);
             return;
         }
@@ -274,6 +283,7 @@ final class Imaging implements Images.Keeper {
 
     private void schedule(long costNs, boolean savesAreLight) {
         quickTries = 0;
+        strides.reset();
         grown = false;
         long nowNs = timer.nowNs();
         dueNs = nowNs + interval.after(costNs, Math.min(costNs, filesNs));
