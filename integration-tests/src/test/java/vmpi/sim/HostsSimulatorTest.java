@@ -113,6 +113,27 @@ class HostsSimulatorTest {
         }
     }
 
+    /** Rank 1 seems to owe nothing, since its only witness has been lost too. That one then asks it for more, and it asks rank 0. */
+    @Test
+    void ranksThatWereLostTogetherWaitForARankThatIsLostMeanwhile() {
+        try (Story story = new Story(Plan.plain(6, true, 1 << 30, Set.of()).withHosts(3))) {
+            story.rank(0).send(1, "long".repeat(200));
+            story.rank(1).receive(0).send(2, "b").startLate();
+            story.rank(3).progress();
+            story.rank(2).receive(1).send(4, "c").startLate();
+            story.rank(4).receive(2);
+
+            story.destroyHost(0);
+            story.destroyHost(1);
+            story.rank(1).start();
+            assertThat(story.told()).doesNotContain("rank 0 has recovered");
+            story.rank(2).start();
+
+            assertThat(story.told()).contains("rank 0 has recovered").doesNotContain("whole job");
+            story.end();
+        }
+    }
+
     /** A ring and a barrier: two neighbours, and at most two peers for each of the barrier's eight rounds. */
     @Test
     void at256RanksEachKeepsConnectionsAndStateOnlyForThePeersThatItTalksTo() {

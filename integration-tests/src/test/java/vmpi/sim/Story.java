@@ -104,6 +104,7 @@ final class Story implements AutoCloseable {
         private final int rank;
         private final List<Consumer<Actor>> script = new ArrayList<>();
         private Actor actor;
+        private boolean startsLate;
 
         private Role(int rank) {
             this.rank = rank;
@@ -171,6 +172,18 @@ final class Story implements AutoCloseable {
             return this;
         }
 
+        /** Its next process waits before {@code Init}, until {@link #start}. */
+        Role startLate() {
+            startsLate = true;
+            return this;
+        }
+
+        Role start() {
+            startsLate = false;
+            settle();
+            return this;
+        }
+
         SimProcess process() {
             return job.launcher().process(rank);
         }
@@ -186,6 +199,7 @@ final class Story implements AutoCloseable {
         }
 
         private void play(Node node) {
+            node.await(() -> !startsLate);
             Actor me = new Actor(node);
             actor = me;
             while (true) {
