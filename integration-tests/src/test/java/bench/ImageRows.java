@@ -34,12 +34,14 @@ final class ImageRows {
 
     private static void saves() {
         Table table = new Table("Saving an image", "Heap", "Save, s", "Against", "That, s", "Ratio");
-        Map<String, Double> array = save("-Xmx1200m -XX:+UseG1GC", "bytes " + (1 << 30));
+        // In a named folder a save waits for the disk, as its rival does.
+        Map<String, Double> array = save("-Xmx1200m -XX:+UseG1GC -Dmpi.vprotocol.dir=images", "bytes " + (1 << 30));
+        Run.of(List.of("rm", "-r", "images"));
         compare(
                 table,
                 "1 GiB in an array, in a heap of 1200 MiB",
                 array.get("save_s"),
-                "a plain write",
+                "a plain write and force",
                 array.get("rival_s"),
                 1.3);
         Map<String, Double> objects = save("-Xmx8g", "objects 10000000 serialize");
