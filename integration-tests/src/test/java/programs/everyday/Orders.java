@@ -99,12 +99,25 @@ final class Orders {
                 "identityHashCode",
                 () -> Stream.of(new Object()).map(System::identityHashCode).toList());
         cases.put("locked", () -> new Member().join());
+        cases.put("in a synchronized block", () -> hashWhileLocked(new Node(1), false));
+        cases.put("after a wait", () -> hashWhileLocked(new Node(2), true));
         cases.put("serialised first", () -> new HashSet<>(serialized(made(Node::new))));
         cases.put(
                 "compiled",
                 () -> IntStream.range(0, 50_000)
                         .map(i -> new Node(i).hashCode())
                         .sum());
+    }
+
+    /** A wait gives the object a monitor. */
+    @SuppressWarnings("WaitNotInLoop")
+    private static List<Integer> hashWhileLocked(Object object, boolean waits) throws InterruptedException {
+        int inside;
+        synchronized (object) {
+            if (waits) object.wait(1);
+            inside = object.hashCode();
+        }
+        return List.of(inside, object.hashCode());
     }
 
     private static List<Integer> hashesOfClasses() {

@@ -1,14 +1,16 @@
 package vmpi.vprotocol.capture.hooks;
 
 import org.agrona.UnsafeApi;
+import vmpi.jit.DontInline;
 import vmpi.memory.JdkAccess;
 
 /**
  * Reads and sets the identity hash in an object's header, where HotSpot keeps it. The layout differs between JDKs, so it
- * is found by trying. While an object is locked its header may be elsewhere, and is then left alone.
+ * is found by trying. While an object is locked, the JVM may keep its header on the owner's stack or in its monitor. Only the owner
+ * can follow it there, since neither can go away while it holds the lock.
  */
 public final class Headers {
-    /** What {@link #hashIn} gives for a header that is elsewhere. */
+    /** What {@link #peek} gives for a header that is out of reach. */
     public static final int ELSEWHERE = -1;
 
     public static final int NO_HASH = 0;
@@ -17,6 +19,7 @@ public final class Headers {
     private static final long STATE_MASK = 0b111;
     private static final long UNLOCKED = 0b001;
     private static final long LOCKED = 0b000;
+    private static final long HAS_MONITOR = 0b010;
     private static final int UNKNOWN = -1;
 
     private static final int SHIFT = findShift();
@@ -24,19 +27,24 @@ public final class Headers {
     /** Newer JDKs lock an object without moving its header, for as long as no thread waits for it. */
     private static final boolean STAYS_WHEN_LOCKED = SHIFT != UNKNOWN && staysWhenLocked();
 
+    /** With compact headers it stays even then, and the JVM finds the monitor in a table. */
+    private static final boolean STAYS_WITH_MONITOR = STAYS_WHEN_LOCKED && staysWithMonitor();
+
     private Headers() {}
 
     public static boolean areUnderstood() {
         return SHIFT != UNKNOWN;
     }
 
-    static long of(Object object) {
+    private static long of(Object object) {
         return UnsafeApi.getLong(object, 0L);
     }
 
-    static int hashIn(long header) {
+    private static int hashIn(long header) {
         long state = header & STATE_MASK;
-        boolean here = state == UNLOCKED || (STAYS_WHEN_LOCKED && state == LOCKED);
+        boolean here = state == UNLOCKED
+                || (STAYS_WHEN_LOCKED && state == LOCKED)
+                || (STAYS_WITH_MONITOR && state == HAS_MONITOR);
         return here && areUnderstood() ? (int) (header >>> SHIFT) & HASH_MASK : ELSEWHERE;
     }
 
@@ -47,12 +55,15 @@ public final class Headers {
                 return hash;
             }
         }
+        replaceIfDisplaced(object, NO_HASH, hash);
+        // Another thread may have just moved it from the stack to a monitor.
         return System.identityHashCode(object);
     }
 
     /** The object's hash, {@link #NO_HASH} or {@link #ELSEWHERE}. Asking gives it none. */
     public static int peek(Object object) {
-        return hashIn(of(object));
+        int hash = hashIn(of(object));
+        return hash == ELSEWHERE ? peekDisplaced(object) : hash;
     }
 
     /** Changes an object's hash, if it has the expected one. */
@@ -62,6 +73,36 @@ public final class Headers {
                 return;
             }
         }
+        replaceIfDisplaced(object, expected, hash);
+    }
+
+    /** Inlined, it could lose its address: the frame that holds the lock might be deoptimised, and so be laid out anew. */
+    @DontInline
+    private static int peekDisplaced(Object object) {
+        long address = displacedAt(object);
+        return address == 0 ? ELSEWHERE : hashIn(UnsafeApi.getLongVolatile(null, address));
+    }
+
+    @DontInline
+    private static void replaceIfDisplaced(Object object, int expected, int hash) {
+        for (long address; (address = displacedAt(object)) != 0; ) {
+            long header = UnsafeApi.getLongVolatile(null, address);
+            if (hashIn(header) != expected
+                    || UnsafeApi.compareAndSetLong(null, address, header, header ^ (long) (expected ^ hash) << SHIFT)) {
+                return;
+            }
+        }
+    }
+
+    /** The address of a header that has been moved, if this thread holds the lock; otherwise 0. */
+    private static long displacedAt(Object object) {
+        if (!areUnderstood() || !Thread.holdsLock(object)) {
+            return 0;
+        }
+        long header = UnsafeApi.getLongVolatile(object, 0L);
+        long state = header & STATE_MASK;
+        boolean points = (state == HAS_MONITOR && !STAYS_WITH_MONITOR) || (state == LOCKED && !STAYS_WHEN_LOCKED);
+        return points ? header - state : 0;
     }
 
     private static int findShift() {
@@ -76,6 +117,20 @@ public final class Headers {
             }
         }
         return UNKNOWN;
+    }
+
+    @SuppressWarnings("WaitNotInLoop") // Waiting is what gives it a monitor.
+    private static boolean staysWithMonitor() {
+        Object object = new Object();
+        int hash = System.identityHashCode(object);
+        synchronized (object) {
+            try {
+                object.wait(1);
+            } catch (InterruptedException e) {
+                throw new IllegalStateException(e);
+            }
+            return (of(object) >>> SHIFT & HASH_MASK) == hash;
+        }
     }
 
     private static boolean staysWhenLocked() {

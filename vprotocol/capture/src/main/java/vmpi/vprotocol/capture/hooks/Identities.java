@@ -51,7 +51,7 @@ public final class Identities {
         if (object == null) {
             return 0;
         }
-        int hash = Headers.hashIn(Headers.of(object));
+        int hash = Headers.peek(object);
         if (hash == Headers.NO_HASH) {
             return choose(object);
         }
@@ -65,14 +65,14 @@ public final class Identities {
 
     /** Gives an object its hash now, and not when it is first asked for. */
     public static void fix(@Nullable Object object) {
-        if (object != null && Headers.hashIn(Headers.of(object)) == Headers.NO_HASH) {
+        if (object != null && Headers.peek(object) == Headers.NO_HASH) {
             choose(object);
         }
     }
 
     /** The same from a sequence apart, so that the number of objects that the set-up makes shifts no later hash. */
     static void fixInSetUp(@Nullable Object object) {
-        if (object != null && !(object instanceof Enum) && Headers.hashIn(Headers.of(object)) == Headers.NO_HASH) {
+        if (object != null && !(object instanceof Enum) && Headers.peek(object) == Headers.NO_HASH) {
             draw(object, true);
         }
     }

@@ -25,7 +25,7 @@ final class ObjectCreation {
         } else if (hasOwnHash) {
             return null;
         }
-        // The header of a locked object may be out of reach.
+        // The header of an object that another thread locks may be out of reach.
         return locksItself ? Hook.FIX_HASH : MADE_IN_SET_UP;
     }
 

@@ -31,7 +31,8 @@ final class ObjectTable implements AutoCloseable {
     /** Its real identity hash, its number if it is marked, or {@link Headers#NO_HASH}. */
     static int hashBitsOf(Object object) {
         int bits = Headers.peek(object);
-        // The JVM hashes classes at any time, and the header of a locked object is out of reach.
+        // The JVM hashes classes at any time, and the header of an object that another thread has locked is out of
+        // reach.
         if (bits == Headers.NO_HASH && object instanceof Class) {
             Identities.fix(object);
             return System.identityHashCode(object);
