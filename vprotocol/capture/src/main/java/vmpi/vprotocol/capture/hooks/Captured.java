@@ -19,10 +19,10 @@ import java.util.concurrent.TimeUnit;
 import java.util.random.RandomGenerator;
 import java.util.random.RandomGeneratorFactory;
 import org.jspecify.annotations.Nullable;
-import vmpi.memory.OwnWork;
 import vmpi.process.ProcessRuntime;
 import vmpi.vprotocol.capture.strand.Capture;
 import vmpi.vprotocol.capture.strand.ClockKind;
+import vmpi.vprotocol.capture.strand.Runner;
 
 /** Stands in for the JDK's clocks and unseeded generators. A method that has the name of one has its parameters. */
 public final class Captured {
@@ -81,7 +81,8 @@ public final class Captured {
 
     /** The JDK, vmpi and its libraries use {@link ThreadLocalRandom} too, where a replay may not. */
     public static long threadLocalSeed(long own) {
-        return OwnWork.ofThisThread().mode() == OwnWork.Mode.PROGRAM ? seed() : own;
+        Runner runner = ProcessCapture.STRANDS.ofThisThread();
+        return runner.worksForVmpi() ? own : CAPTURE.nextLong(runner.strand());
     }
 
     public static double random() {

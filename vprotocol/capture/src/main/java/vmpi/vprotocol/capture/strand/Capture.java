@@ -84,7 +84,15 @@ public final class Capture {
     }
 
     public long nextLong() {
-        return strand().nextLong(seed().forGenerators());
+        return nextLong(strand());
+    }
+
+    /** For a caller that has found its strand already. */
+    public long nextLong(Strand own) {
+        if (!own.isSeeded()) {
+            own.seed(seed().forGenerators());
+        }
+        return own.nextLong();
     }
 
     public UUID nextUuid() {

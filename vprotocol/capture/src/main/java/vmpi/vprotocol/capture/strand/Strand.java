@@ -38,6 +38,9 @@ public final class Strand {
     private @Nullable Counts counts;
     private long draws;
 
+    /** Where its generator starts; 0 until that has been worked out. */
+    private long origin;
+
     /** While it runs ahead of a jump: a strand that has taken as many readings as the log holds for that time. */
     private @Nullable Strand limits;
 
@@ -95,9 +98,17 @@ public final class Strand {
         return ++draws;
     }
 
-    /** The next value of this strand's SplitMix64 generator. */
-    long nextLong(long seed) {
-        return mix(mix(seed + id) + nextDraw() * GOLDEN_GAMMA);
+    boolean isSeeded() {
+        return origin != 0;
+    }
+
+    void seed(long ofRank) {
+        origin = mix(ofRank + id);
+    }
+
+    /** The next value of this strand's SplitMix64 generator, which has been seeded. */
+    long nextLong() {
+        return mix(origin + nextDraw() * GOLDEN_GAMMA);
     }
 
     boolean isLasting() {
