@@ -17,7 +17,8 @@ final class CompilerOptions {
             "-XX:Tier4BackEdgeThreshold=640000");
 
     /** Options about compiling, and files that may hold some. Without tiers, those counts would be spent in the interpreter. */
-    private static final Pattern OWN_CHOICE = Pattern.compile("-XX:\\S*(Tier|Compil|Flags=|VMOptionsFile)|(^|\\s)@");
+    private static final Pattern OWN_CHOICE =
+            Pattern.compile("-XX:\\S*(Tier|Compil|Graal|Flags=|VMOptionsFile)|(^|\\s)@");
 
     private CompilerOptions() {}
 
@@ -33,6 +34,17 @@ final class CompilerOptions {
     /** Whether these options of the user's, on a command line or in a variable, leave compiling to vmpi. */
     static boolean areLeftOpen(List<String> options) {
         return !OWN_CHOICE.matcher(String.join(" ", options)).find();
+    }
+
+    /** A call costs a hot loop several times its own work. A blackhole costs next to nothing, and also has its arguments escape. */
+    static final List<String> KEEP_WITHOUT_CALLS = List.of(
+            "-XX:+UnlockExperimentalVMOptions",
+            "-XX:CompileCommand=blackhole,vmpi.vprotocol.image.hooks.SavePoints::keep");
+
+    /** Earlier JVMs may optimise a blackhole's arguments away all the same (JDK-8284848), and GraalVM has another compiler. */
+    static boolean keepsBlackholesArguments(Runtime.Version jvm) {
+        return (jvm.feature() >= 19 || (jvm.feature() == 17 && jvm.update() >= 5))
+                && !jvm.optional().orElse("").contains("jvmci");
     }
 
     static List<String> of(boolean isProtected, boolean optimisesLater) {

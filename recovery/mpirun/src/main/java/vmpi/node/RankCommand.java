@@ -114,7 +114,14 @@ final class RankCommand {
                 "-XX:+UnlockDiagnosticVMOptions",
                 "-XX:ArchiveRelocationMode=0",
                 "-Dsun.misc.unsafe.memory.access=allow"));
-        options.addAll(CompilerOptions.of(launch.isProtected(), optimisesLater()));
+        boolean compilesAsTold = leavesCompilingOpen();
+        options.addAll(CompilerOptions.of(launch.isProtected(), compilesAsTold && compilerLacksCore()));
+        if (launch.isProtected()
+                && compilesAsTold
+                && isThisJava(program)
+                && CompilerOptions.keepsBlackholesArguments(Runtime.version())) {
+            options.addAll(CompilerOptions.KEEP_WITHOUT_CALLS);
+        }
         if (launch.isProtected()) {
             options.addAll(List.of(JavaLine.VM_OUTPUT_TO_ERROR, "-Xlog:all=off", "-Xlog:all=warning:stderr"));
             // Flight Recorder greets on standard output, with its process id, if its warnings are on anywhere.
@@ -132,16 +139,17 @@ final class RankCommand {
     }
 
     /** A script's options cannot be seen. */
-    private boolean optimisesLater() {
+    private boolean leavesCompilingOpen() {
         List<String> options = new ArrayList<>(JavaLine.options(command));
         for (String name : List.of(TOOL_OPTIONS, "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS")) {
             options.add(variable(name, environment));
         }
+        return isJava() && CompilerOptions.areLeftOpen(options);
+    }
+
+    private boolean compilerLacksCore() {
         int localRanks = Integer.parseInt(launch.variables().getOrDefault("OMPI_COMM_WORLD_LOCAL_SIZE", "1"));
-        return isJava()
-                && CompilerOptions.lacksCore(
-                        localRanks, Runtime.getRuntime().availableProcessors(), !processors.isEmpty())
-                && CompilerOptions.areLeftOpen(options);
+        return CompilerOptions.lacksCore(localRanks, Runtime.getRuntime().availableProcessors(), !processors.isEmpty());
     }
 
     private static boolean isThisJava(String program) {

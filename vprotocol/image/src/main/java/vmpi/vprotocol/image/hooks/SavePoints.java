@@ -27,7 +27,7 @@ public final class SavePoints {
 
     @DontInline
     public static void keep(@Nullable Object a, @Nullable Object b, @Nullable Object c, @Nullable Object d) {
-        // Being passed here is all that it takes.
+        // Being passed here is all that it takes. Where it can, mpirun has the compiler treat this as a blackhole.
     }
 
     /** Inlined, the branch would be compiled as never taken, and the first save would throw away the program's compiled code. */
