@@ -210,12 +210,14 @@ final class SaveCoordinator {
 
     private void open(long nowNs) {
         boolean rests = restNs != 0 && nowNs - restNs < 0 && !wanted;
+        // A rank that has reached no save point since the last round is unlikely to reach one in this.
+        boolean isHopeless = !stopped.containsAll(owing) && !isLast && toHold.isEmpty();
         wanted = false;
         openedNs = nowNs;
         phase = Phase.GATHERING;
         owing.addAll(members);
         callRunning();
-        if (rests) {
+        if (rests || isHopeless) {
             letStoppedSave(Phase.IDLE);
         }
     }

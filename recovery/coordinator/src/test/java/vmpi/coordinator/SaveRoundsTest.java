@@ -66,6 +66,24 @@ class SaveRoundsTest {
     }
 
     @Test
+    void nobodyWaitsAgainForARankThatHasYetToAnswerTheLastRound() {
+        stop(0, 1);
+        job.pass(Duration.ofSeconds(2));
+        saved(1, 0, 1);
+        job.rank(0).orders();
+
+        stop(0);
+        assertThat(job.rank(0).orders()).containsExactly("SaveNow");
+
+        saved(2, 0);
+        stop(1, 2);
+        saved(2, 1, 2);
+        job.rank(0).orders();
+        stop(0);
+        assertThat(job.rank(0).orders()).isEmpty();
+    }
+
+    @Test
     void aDeathLetsTheOthersSaveAtOnce() {
         stop(0);
         job.rank(1).dies();
