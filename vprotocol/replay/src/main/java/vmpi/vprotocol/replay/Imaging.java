@@ -55,6 +55,9 @@ final class Imaging implements Images.Keeper {
     private volatile boolean hasSavePoints;
     private int quickTries;
 
+    /** How long the rank has stood still before this round's save: for its last image to reach the disk, and for the other ranks. */
+    private long waitedNs;
+
     /** What the last save has spent on the program's files. */
     private long filesNs;
 
@@ -115,7 +118,7 @@ final class Imaging implements Images.Keeper {
                                     .allMatch(peer -> peer == peers.self() || peers.isLocal(peer)));
             // A rank that is killed again and again might otherwise never see its logs grow by a whole share.
             grown = log.quota().usedBytes() > log.quota().limitBytes() / 4;
-            images.wakeAfter(grown ? 0 : interval.usualNs());
+            images.wakeAfter(0);
         }
     }
 
@@ -198,12 +201,13 @@ final class Imaging implements Images.Keeper {
             return;
         }
         long agreed = together ? rounds.gather(retained.hasReceivedAllSeen()) : 0;
+        long gatheredNs = timer.nowNs();
+        waitedNs += gatheredNs - beganNs;
         if (agreed == SaveRounds.GO_ON) {
-            strides.begin(timer.nowNs());
+            strides.begin(gatheredNs);
             images.wakeAfter(0);
             return;
         }
-        long gatheredNs = timer.nowNs();
         try {
             long saved = save(agreed);
             boolean savesAgain = retained.isAskedToRelease();
@@ -287,18 +291,28 @@ final class Imaging implements Images.Keeper {
         grown = false;
         long nowNs = timer.nowNs();
         dueNs = nowNs + interval.after(costNs, Math.min(costNs, filesNs));
-        double bytesPerNs = (log.writtenBytes() - scheduledBytes) / (double) Math.max(1, nowNs - costNs - scheduledNs);
+        long pauseNs = costNs == 0 ? 0 : costNs + waitedNs;
+        double bytesPerNs = (log.writtenBytes() - scheduledBytes) / (double) Math.max(1, nowNs - pauseNs - scheduledNs);
+        waitedNs = 0;
         scheduledNs = nowNs;
         scheduledBytes = log.writtenBytes();
-        log.quota().afterWriting(growth.next(costNs, savesAreLight, bytesPerNs), () -> {
-            grown = true;
-            images.wakeAfter(0);
-            if (!hasSavePoints
-                    && images.areWanted()
-                    && log.quota().usedBytes() > log.quota().limitBytes() / 2) {
-                postponement.note(new Obstacle("it calls MPI only from classes that are not on the class path"), true);
-            }
-        });
+        log.quota()
+                .afterWriting(growth.next(pauseNs, retained.newestBytes(), savesAreLight, bytesPerNs), this::onGrown);
+    }
+
+    /** Any thread that logs may come here. A rank that stays inside one call cannot save, but its receivers may free its log. */
+    private void onGrown() {
+        log.quota().afterWriting(growth.mostBytes(), this::onGrown);
+        if (grown && running && images.areWanted() && !progress.isReplaying()) {
+            rounds.callOthers();
+        }
+        grown = true;
+        images.wakeAfter(0);
+        if (!hasSavePoints
+                && images.areWanted()
+                && log.quota().usedBytes() > log.quota().limitBytes() / 2) {
+            postponement.note(new Obstacle("it calls MPI only from classes that are not on the class path"), true);
+        }
     }
 
     private void sleep() {

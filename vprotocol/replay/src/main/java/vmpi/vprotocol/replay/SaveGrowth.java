@@ -10,6 +10,10 @@ package vmpi.vprotocol.replay;
 final class SaveGrowth {
     private static final int QUOTA_SHARE = 8;
     private static final long LEAST_BYTES = 192 << 20;
+
+    /** A rank has three images, which need new pages too. */
+    private static final int LEAST_IMAGES = 4;
+
     private static final int BYTES_PER_NS = 2;
     private static final int TIME_SHARE = 50;
 
@@ -29,15 +33,21 @@ final class SaveGrowth {
         this.cachedBytes = CACHED_BYTES / ranks;
     }
 
+    /** The most that {@link #next} returns. */
+    long mostBytes() {
+        return mostBytes;
+    }
+
     /** Comes after each save, and with a cost of 0 before the first. {@code bytesPerNs} is how fast the logs have grown. */
-    long next(long costNs, boolean savesAreLight, double bytesPerNs) {
+    long next(long costNs, long imageBytes, boolean savesAreLight, double bytesPerNs) {
         // The first save, and one now and then, takes far longer than the rest.
         long usualNs = Math.min(costNs, lastCostNs);
         lastCostNs = costNs;
         spentNs += usualNs;
         long withinShare = Math.min(cachedBytes, (long) (TIME_SHARE * usualNs * bytesPerNs));
         long wanted = Math.max(withinShare, BYTES_PER_NS * usualNs);
-        long light = Math.max(LEAST_BYTES, Math.min(wanted, spentNs / NS_PER_NEW_BYTE));
+        long light =
+                Math.max(Math.max(LEAST_BYTES, LEAST_IMAGES * imageBytes), Math.min(wanted, spentNs / NS_PER_NEW_BYTE));
         return savesAreLight ? Math.min(mostBytes, light) : mostBytes;
     }
 }
