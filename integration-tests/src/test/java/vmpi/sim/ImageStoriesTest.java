@@ -1,5 +1,6 @@
 package vmpi.sim;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
@@ -10,6 +11,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import vmpi.comm.Mode;
+import vmpi.datatype.TypeMap;
 import vmpi.vprotocol.capture.strand.ClockKind;
 import vmpi.vprotocol.log.Journal;
 import vmpi.vprotocol.store.JournalReader;
@@ -143,6 +145,40 @@ class ImageStoriesTest {
 
             assertThat(clocks.end()).isEqualTo(before);
             job.rank(0).crash().does(me -> me.node().readClock(ClockKind.NANO));
+            job.end();
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"receiver", "sender", "power"})
+    void aMessageThatIsSkippedForLongHoldsNoLogBackAndIsNotLost(String lost) {
+        try (Story job = afterRounds()) {
+            String skipped = "early".repeat(20);
+            job.rank(0)
+                    .does(me -> me.start(me.world()
+                            .everyone()
+                            .messages()
+                            .iSend(skipped.getBytes(UTF_8), skipped.length(), TypeMap.BYTE, 1, 7, Mode.STANDARD)));
+            job.rank(0).does(Actor::free);
+            JournalReader log =
+                    Journal.PAYLOADS.read(new SimDisk(job.job().storage, job.job().scheduler, step -> {}), 0);
+            long afterSkipped = log.end();
+            for (int step = 0; step < ROUNDS; step++) {
+                job.rank(0).send(1, "later");
+                job.rank(1).receive(0);
+                job.allDo(Actor::savePoint);
+            }
+            assertThat(log.gapEnd()).isGreaterThan(afterSkipped);
+
+            switch (lost) {
+                case "receiver" -> job.rank(1).crash();
+                case "sender" -> job.rank(0).crash();
+                default -> cutPower(job);
+            }
+            job.rank(1).does(me -> me.post(0, 7).await());
+
+            assertThat(job.rank(1).seen()).endsWith(skipped);
+            assertThat(job.told()).doesNotContain("from the top");
             job.end();
         }
     }

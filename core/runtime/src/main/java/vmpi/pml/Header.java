@@ -31,6 +31,9 @@ public class Header {
     /** The low {@link #DIGEST_BITS} of a digest of this and all its sender's earlier messages. It is set and passed like the locator. */
     public int digest;
 
+    /** In a {@link HostState}: whether its checkpoint holds the payload too, so that the sender need not keep it. */
+    public boolean saved;
+
     public final Header set(Header other) {
         peer = other.peer;
         tag = other.tag;

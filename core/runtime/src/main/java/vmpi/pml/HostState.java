@@ -14,10 +14,19 @@ public record HostState(List<Channel> channels, long receives, List<Header> unma
     /** How many messages have gone to and come from one peer, and the locator of the last that came. */
     public record Channel(long sent, long arrived, long lastLocator) {}
 
-    /** For each peer, the number below which all its messages have been received. */
+    /** For each peer, the number below which all its messages have been received or {@linkplain Header#saved saved}. */
     public long[] consumed() {
         long[] consumed = channels.stream().mapToLong(Channel::arrived).toArray();
-        unmatched.forEach(message -> consumed[message.peer] = Math.min(consumed[message.peer], message.number));
+        for (Header message : unmatched) {
+            if (!message.saved) {
+                consumed[message.peer] = Math.min(consumed[message.peer], message.number);
+            }
+        }
         return consumed;
+    }
+
+    /** The unmatched messages whose payloads a checkpoint holds, in this order. */
+    public List<Header> saved() {
+        return unmatched.stream().filter(message -> message.saved).toList();
     }
 }

@@ -242,7 +242,9 @@ public final class Execution {
 
         @Override
         public void fetch(Header message, Region into) {
-            received.fetch(message, into);
+            if (!retained.skipped().fetch(message, into)) {
+                received.fetch(message, into);
+            }
         }
 
         @Override

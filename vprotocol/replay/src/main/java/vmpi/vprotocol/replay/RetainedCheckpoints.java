@@ -57,6 +57,7 @@ final class RetainedCheckpoints {
     private final CaptureState capture;
     private final CheckpointStore store;
     private final UnforcedImages unforced;
+    private final SkippedMessages skipped;
     private final boolean isNamed;
 
     private volatile @Nullable Snapshot newest;
@@ -76,6 +77,7 @@ final class RetainedCheckpoints {
         this.supervisor = parts.below().supervisor();
         this.capture = new CaptureState(parts.state().capture());
         this.store = new CheckpointStore(log.disk(), log.rank(), log.limits());
+        this.skipped = new SkippedMessages(parts.received(), log.limits());
         this.isNamed = !parts.below().settings().get(LogLimits.FOLDER).isEmpty();
         ledger.setReleasing(false);
         Snapshot start = parts.state().start();
@@ -102,11 +104,15 @@ final class RetainedCheckpoints {
         return capture;
     }
 
+    SkippedMessages skipped() {
+        return skipped;
+    }
+
     /** Skips from the end of the set-up to the checkpoint. {@code reader} returns the requests that are under way in it. */
     void jump(Snapshot saved, Function<Checkpointer.Source, List<PmlRequest>> reader) {
         files.restore(saved.files());
         List<PmlRequest> underWay = new ArrayList<>();
-        store.restore(saved.sequence(), in -> underWay.addAll(reader.apply(in)));
+        store.restore(saved.sequence(), skipped::restore, in -> underWay.addAll(reader.apply(in)));
         host.restore(saved.host(), underWay);
         capture.restore(saved.side());
         parts.received().useSetUpCopy(false);
@@ -125,7 +131,7 @@ final class RetainedCheckpoints {
         for (int peer = 0; peer < parts.below().directory().size() && !log.isStopped(); peer++) {
             long wanted = host.arrived(peer) == 0 ? 0 : parts.received().releaseWanted(peer);
             if (wanted > ledger.get(Ledger.Count.RELEASED, peer) && wanted <= host.arrived(peer)) {
-                consumed = consumed == null ? seenByTheProgram().consumed() : consumed;
+                consumed = consumed == null ? toSave().consumed() : consumed;
                 if (wanted <= consumed[peer]) {
                     return true;
                 }
@@ -218,7 +224,7 @@ final class RetainedCheckpoints {
     }
 
     boolean hasReceivedAllSeen() {
-        long[] consumed = seenByTheProgram().consumed();
+        long[] consumed = toSave().consumed();
         return IntStream.range(0, consumed.length)
                 .allMatch(peer -> consumed[peer] >= ledger.get(Ledger.Count.SEEN, peer));
     }
@@ -252,6 +258,12 @@ final class RetainedCheckpoints {
         return new HostState(channels, all.receives(), unmatched);
     }
 
+    private HostState toSave() {
+        HostState state = seenByTheProgram();
+        skipped.keep(state.unmatched());
+        return state;
+    }
+
     private @Nullable Snapshot write(Save save, long durableFrom, long inFlightFrom) {
         SetUp setUp = save.setUp();
         Snapshot previous = newest;
@@ -274,7 +286,7 @@ final class RetainedCheckpoints {
                             && files.allowsRestart()
                             && supervisor.marksOutputExactly(),
                     parts.point(),
-                    seenByTheProgram(),
+                    toSave(),
                     capture.save(),
                     supervisor.markOutput(),
                     save.files(),
@@ -288,10 +300,14 @@ final class RetainedCheckpoints {
             }
             log.writer(Journal.EVENTS).makeDurable();
             log.disk().force(log.rank());
+            Consumer<Checkpointer.Sink> writer = out -> {
+                skipped.write(snapshot.host().saved(), out);
+                save.writer().accept(out);
+            };
             if (wasLight && save.isImage() && unforced.addOwn()) {
-                store.writeUnforced(snapshot, save.writer());
+                store.writeUnforced(snapshot, writer);
             } else {
-                store.write(snapshot, save.writer());
+                store.write(snapshot, writer);
             }
             lastSaveFailed = false;
             return snapshot;

@@ -2,17 +2,19 @@ package vmpi.vprotocol.checkpoint;
 
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.LongPredicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import vmpi.pml.Checkpointer;
+import vmpi.pml.Header;
 import vmpi.vprotocol.log.LogLimits;
 import vmpi.vprotocol.store.Blob;
 import vmpi.vprotocol.store.DamagedLogException;
 import vmpi.vprotocol.store.Disk;
 
-/** One rank's checkpoints, which are numbered from 1. Each is a {@link Snapshot} and then the upper layers' bytes. */
+/** One rank's checkpoints, which are numbered from 1. Each is a {@link Snapshot}, the payloads of its saved messages, and the upper layers' bytes. */
 public final class CheckpointStore {
     private static final String PREFIX = "checkpoint-";
     private static final Pattern NAME = Pattern.compile(PREFIX + "\\d{1,18}");
@@ -54,20 +56,28 @@ public final class CheckpointStore {
 
     /** Reads all of a checkpoint, and returns its snapshot unless it throws {@link DamagedLogException}. */
     public Snapshot verify(long sequence) {
-        return read(sequence, Frames.Input::skipToEnd);
+        return read(sequence, (snapshot, rest) -> rest.skipToEnd());
     }
 
     /** Reads only the beginning of a checkpoint. */
     public Snapshot snapshot(long sequence) {
-        return read(sequence, rest -> {});
+        return read(sequence, (snapshot, rest) -> {});
     }
 
     /** Hands the upper layers' bytes to {@code reader}. */
     public void restore(long sequence, Consumer<Checkpointer.Source> reader) {
-        read(sequence, reader);
+        restore(sequence, (message, payload) -> {}, reader);
     }
 
-    /** Returns once the checkpoint is on disk. If this throws, it does not exist. */
+    /** The same, after handing each saved message to {@code messages}. */
+    public void restore(long sequence, BiConsumer<Header, byte[]> messages, Consumer<Checkpointer.Source> reader) {
+        read(sequence, (snapshot, rest) -> {
+            snapshot.host().saved().forEach(message -> messages.accept(message, rest.readBytes()));
+            reader.accept(rest);
+        });
+    }
+
+    /** Returns once the checkpoint is on disk. {@code writer} begins with the saved payloads. If this throws, it does not exist. */
     public void write(Snapshot snapshot, Consumer<Checkpointer.Sink> writer) {
         write(snapshot, writer, blob -> {});
     }
@@ -99,11 +109,11 @@ public final class CheckpointStore {
         }
     }
 
-    private Snapshot read(long sequence, Consumer<? super Frames.Input> rest) {
+    private Snapshot read(long sequence, BiConsumer<Snapshot, Frames.Input> rest) {
         try (Blob.Reader blob = disk.open(rank, name(sequence))) {
             Frames.Input in = frames().read(blob, sequence);
             Snapshot snapshot = Snapshot.read(in);
-            rest.accept(in);
+            rest.accept(snapshot, in);
             return snapshot;
         } catch (DamagedLogException e) {
             throw new DamagedLogException(

@@ -41,6 +41,9 @@ public record Snapshot(
         long revision) {
     private static final int FORMAT = 2;
 
+    /** The bit for {@link Header#saved}, above a message's content code. */
+    private static final long SAVED = 1 << 16;
+
     /** A place in a rank's history: in its sequence of calls, its payload log and its event log. */
     public record Point(long calls, int callDigest, long payloads, int payloadDigest, long events) {
         private void write(Checkpointer.Sink out) {
@@ -88,7 +91,7 @@ public record Snapshot(
         }
         LongStream.of(host.receives(), host.unmatched().size()).forEach(out::writeLong);
         for (Header m : host.unmatched()) {
-            long contentAndMode = (long) m.contentCode << 1 | (m.synchronous ? 1 : 0);
+            long contentAndMode = (long) m.contentCode << 1 | (m.synchronous ? 1 : 0) | (m.saved ? SAVED : 0);
             LongStream.of(m.peer, m.tag, m.context, m.number, m.length, contentAndMode, m.locator)
                     .forEach(out::writeLong);
         }
@@ -134,7 +137,8 @@ public record Snapshot(
         message.length = in.readLong();
         long contentAndMode = in.readLong();
         message.synchronous = (contentAndMode & 1) != 0;
-        message.contentCode = (int) (contentAndMode >> 1);
+        message.contentCode = (int) ((contentAndMode & ~SAVED) >> 1);
+        message.saved = (contentAndMode & SAVED) != 0;
         message.locator = in.readLong();
         return message;
     }
