@@ -43,6 +43,16 @@ class RestoresIT {
                 .isEqualTo(2);
     }
 
+    /** Rank 0 reaches no statement while the others use its window, and its later processes go on in the middle of that call. */
+    @ParameterizedTest
+    @ValueSource(strings = {"barrier", "waitAll", "free"})
+    void aRankThatServesAWindowIsRestoredInsideItsCall(String call) throws IOException {
+        String options = Jobs.PESSIMIST + " -Dmpi.checkpoint.interval=300ms --chaos rank=0,saves=3";
+
+        assertThat(restores.under(options, 3, "programs.images.Warehouse 600 " + call))
+                .isEqualTo(3);
+    }
+
     /** It runs for long enough that the compiler removes objects from the frames that are saved. */
     @Test
     @Tag("long")

@@ -3,6 +3,7 @@ package vmpi.sim;
 import java.util.Arrays;
 import java.util.List;
 import vmpi.pml.Checkpointer;
+import vmpi.pml.Gate;
 import vmpi.pml.PmlRequest;
 import vmpi.process.ProcessRuntime;
 import vmpi.rank.Rank;
@@ -44,7 +45,7 @@ final class SimImages implements Images {
     }
 
     @Override
-    public void start(Keeper given) {
+    public void start(Keeper given, Gate gate) {
         keeper = given;
     }
 

@@ -17,6 +17,7 @@ public final class Gate implements TurnOrder {
     private Runnable alarm = () -> {};
     private Runnable onOverlap = () -> {};
     private @Nullable TurnOrder order;
+    private @Nullable BooleanSupplier savePoint;
 
     /** Sleeps. An interrupt is left for the program: it must neither end a wait nor turn it into a spin. */
     public static void nap(long napNs) {
@@ -81,6 +82,18 @@ public final class Gate implements TurnOrder {
             action.run();
         } finally {
             lock.unlock();
+        }
+    }
+
+    /** Sets what {@link #betweenSteps} runs. It returns false only in a process that has just been restored there. */
+    public void saveBetweenSteps(BooleanSupplier action) {
+        savePoint = action;
+    }
+
+    /** A blocking call is about to wait for more background work. No PML call is under way, so an image may be saved. */
+    public void betweenSteps() {
+        if (savePoint != null && lock.holdCount() == 1 && !savePoint.getAsBoolean()) {
+            lock.lock();
         }
     }
 

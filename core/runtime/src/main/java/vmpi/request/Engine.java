@@ -289,6 +289,7 @@ public final class Engine {
     }
 
     private int step(Wait wait, @Nullable PmlRequest[] own, int count) {
+        gate.betweenSteps();
         begin(wait, own, count);
         int index = 0;
         if (wait.count == 1) {

@@ -2,6 +2,7 @@ package vmpi.vprotocol.image;
 
 import java.util.List;
 import vmpi.pml.Checkpointer;
+import vmpi.pml.Gate;
 import vmpi.pml.PmlRequest;
 import vmpi.vprotocol.image.jvm.Obstacle;
 
@@ -14,6 +15,9 @@ public interface Images {
     interface Keeper {
         /** A save point has been woken. The caller does not hold the gate. */
         void onSavePoint();
+
+        /** The same, inside a blocking call that does background work. The caller holds the gate. */
+        void onSavePointInCall();
 
         /** Jumps to the image that the process starts from, which it has {@link #read}. */
         void restore();
@@ -32,7 +36,7 @@ public interface Images {
     }
 
     /** Comes as the rank's PML is made. */
-    void start(Keeper keeper);
+    void start(Keeper keeper, Gate gate);
 
     /** Whether images are to be saved. That changes if the program turns out to take checkpoints itself. */
     boolean areWanted();

@@ -14,6 +14,7 @@ import vmpi.control.Session;
 import vmpi.mca.Setting;
 import vmpi.memory.OwnWork;
 import vmpi.pml.Checkpointer;
+import vmpi.pml.Gate;
 import vmpi.process.ProcessRuntime;
 import vmpi.vprotocol.capture.hooks.Headers;
 import vmpi.vprotocol.capture.hooks.ProcessCapture;
@@ -109,9 +110,10 @@ public final class ProcessImages implements Images {
     }
 
     @Override
-    public void start(Keeper given) {
+    public void start(Keeper given, Gate gate) {
         keeper = given;
-        SavePoints.install(this::onSavePoint);
+        SavePoints.install(() -> asOwnWork(given::onSavePoint), () -> asOwnWork(given::onSavePointInCall));
+        gate.saveBetweenSteps(SavePoints::saveInCallIfDue);
     }
 
     @Override
@@ -154,10 +156,10 @@ public final class ProcessImages implements Images {
         }
     }
 
-    private void onSavePoint() {
+    private static void asOwnWork(Runnable work) {
         OwnWork.Mode before = OwnWork.begin();
         try {
-            requireNonNull(keeper).onSavePoint();
+            work.run();
         } finally {
             OwnWork.end(before);
         }

@@ -45,6 +45,7 @@ final class Imaging implements Images.Keeper {
     private final Postponement postponement;
     private final SaveGrowth growth;
     private final Strides strides = new Strides();
+    private final LongCall longCall = new LongCall();
 
     private Supplier<long[]> protocolState = () -> new long[0];
     private Consumer<long[]> onProtocolState = state -> {};
@@ -91,7 +92,7 @@ final class Imaging implements Images.Keeper {
         this.postponement = new Postponement(log, supervisor, timer);
         this.growth = new SaveGrowth(
                 log.quota().limitBytes(), parts.below().directory().size());
-        images.start(this);
+        images.start(this, parts.below().gate());
     }
 
     void keep(Supplier<long[]> state, Consumer<long[]> onRestore) {
@@ -154,6 +155,15 @@ final class Imaging implements Images.Keeper {
             parts.below().gate().visit(this::consider);
         } catch (DamagedLogException e) {
             throw log.damaged(e);
+        }
+    }
+
+    @Override
+    public void onSavePointInCall() {
+        if (longCall.onStep(parts.below().gate().calls(), timer.nowNs())) {
+            onSavePoint();
+        } else {
+            images.wakeAfter(0);
         }
     }
 

@@ -13,11 +13,14 @@ public final class SavePoints {
     private static volatile boolean due;
     private static volatile Runnable action = () -> {};
 
+    private static volatile Runnable actionInCall = () -> {};
+
     private SavePoints() {}
 
-    /** Sets what a save point does when it is due. */
-    public static void install(Runnable onDue) {
+    /** Sets what a save point does when it is due: one in the program, and one inside an MPI call. */
+    public static void install(Runnable onDue, Runnable onDueInCall) {
         action = onDue;
+        actionInCall = onDueInCall;
     }
 
     /** Makes the next save point due. Any thread may call it. */
@@ -36,6 +39,16 @@ public final class SavePoints {
         if (due) {
             save();
         }
+    }
+
+    /** For {@code Gate.saveBetweenSteps}. A restore goes on as if it had returned false. */
+    @DontInline
+    public static boolean saveInCallIfDue() {
+        if (due) {
+            due = false;
+            actionInCall.run();
+        }
+        return true;
     }
 
     @DontInline

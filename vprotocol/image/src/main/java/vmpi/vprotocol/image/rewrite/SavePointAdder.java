@@ -54,7 +54,8 @@ final class SavePointAdder extends ClassVisitor {
         int statement = code.statementOf(site);
         return isSavePoint(code.instructions.get(site))
                 || (statement > 0
-                        && isHook(code.instructions.get(statement - 1), "keep")
+                        && (isHook(code.instructions.get(statement - 1), "keep")
+                                || isSavePoint(code.instructions.get(statement - 1)))
                         && !code.storesBetween(statement, site));
     }
 

@@ -34,13 +34,22 @@ public final class Stacks {
     /** A resumed frame takes more room than the original, and the stack must not overflow. */
     private static final int MOST_FRAMES = 1000;
 
-    /** The JDK's classes that only pass a call on, and that capture leaves as they are. */
-    private static final Set<String> PACKAGES = Set.of("java.util", "java.util.stream", "java.util.function");
+    /** The JDK's classes that only pass a call on, and vmpi's that keep all of a call's state on the heap. Capture leaves both as they are. */
+    private static final Set<String> PACKAGES = Set.of(
+            "java.util",
+            "java.util.stream",
+            "java.util.function",
+            "mpi",
+            "vmpi.coll",
+            "vmpi.comm",
+            "vmpi.request",
+            "vmpi.window");
 
     private static final List<String> CLASSES = List.of(
             "java.lang.Iterable",
             "java.util.concurrent.ConcurrentHashMap",
             "java.util.concurrent.CopyOnWriteArrayList",
+            "vmpi.pml.Gate",
             "vmpi.vprotocol.image.Trial");
 
     private record Call(Class<?> owner, String method, String descriptor, int offset) {}
