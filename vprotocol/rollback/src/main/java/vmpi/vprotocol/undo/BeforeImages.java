@@ -126,8 +126,13 @@ final class BeforeImages {
         return flagIsDue;
     }
 
+    /** It goes up for an interval that has been given up too, whose log may never have been opened. */
     void raiseFlag() {
-        attemptOnLog(() -> ChangedFlag.raise(jobFolder, log.rank()));
+        try {
+            ChangedFlag.raise(jobFolder, log.rank());
+        } catch (DiskFullException e) {
+            lose("its undo log could not be written (" + FailureText.of(e) + ")");
+        }
         flagIsDue = false;
     }
 
@@ -140,6 +145,7 @@ final class BeforeImages {
     void lose(String reason) {
         if (!lost) {
             lost = true;
+            flagIsDue = true;
             slots.setLost(interval, reason);
             writeAhead.onLoss();
             sender.onEntry();

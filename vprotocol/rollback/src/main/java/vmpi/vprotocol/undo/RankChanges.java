@@ -27,8 +27,10 @@ record RankChanges(
 
     static RankChanges read(Disk disk, Path jobFolder, int rank, HostFiles hostFiles, long clockOffsetNs)
             throws IOException {
+        boolean hasGivenUp = false;
         try {
             UndoSlots slots = UndoSlots.peek(disk, rank);
+            hasGivenUp = slots != null && slots.lost() != 0;
 
             if (slots == null || (slots.journalEnd() == 0 && slots.lost() == 0 && hostFiles.hasChanged(rank))) {
                 throw new DamagedLogException("it is missing (lost, or never made for lack of room)");
@@ -46,7 +48,8 @@ record RankChanges(
             return new RankChanges(
                     rank, hostFiles, clockOffsetNs, history, slots.lost(), slots.reason(), slots.powerBackNs());
         } catch (DamagedLogException e) {
-            boolean matters = ChangedFlag.isRaised(jobFolder, rank)
+            boolean matters = hasGivenUp
+                    || ChangedFlag.isRaised(jobFolder, rank)
                     || hostFiles.hasChanged(rank)
                     || disk.peek(rank, Journal.UNDO.tailName()) != null;
             String reason = "its undo log cannot be read, since " + e.getMessage();

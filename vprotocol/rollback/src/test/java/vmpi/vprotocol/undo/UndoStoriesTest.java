@@ -92,6 +92,19 @@ class UndoStoriesTest {
     }
 
     @Test
+    void aRankWhoseLogWasLostBeforeItsFirstChangeStopsTheRestart() throws IOException {
+        job.rank(0).undo.beforeCreate(file);
+        job.kill(0);
+        Files.delete(logs.resolve("rank-0/undo.tail"));
+
+        job.rank(0).append(file, "one");
+
+        assertRefused(List.of(), "rank 0's changes to files cannot be undone");
+        FileRemoval.delete(logs.resolve("rank-0"));
+        assertRefused(List.of(), "rank 0's", "it is missing");
+    }
+
+    @Test
     void aRankCountsAsHavingChangedFilesOnlyOnceItsFirstEntryIsCopied() {
         List<Boolean> flagAtEachCopy = new ArrayList<>();
         job.rank(0).undo.beforeCreate(file);
