@@ -112,7 +112,7 @@ final class RetainedCheckpoints {
     void jump(Snapshot saved, Function<Checkpointer.Source, List<PmlRequest>> reader) {
         files.restore(saved.files());
         List<PmlRequest> underWay = new ArrayList<>();
-        store.restore(saved.sequence(), skipped::restore, in -> underWay.addAll(reader.apply(in)));
+        store.restore(saved.sequence(), skipped::add, in -> underWay.addAll(reader.apply(in)));
         host.restore(saved.host(), underWay);
         capture.restore(saved.side());
         parts.received().useSetUpCopy(false);
@@ -309,6 +309,7 @@ final class RetainedCheckpoints {
             } else {
                 store.write(snapshot, writer);
             }
+            skipped.dropAllBut(snapshot.host().saved());
             lastSaveFailed = false;
             return snapshot;
         } catch (DiskFullException e) {

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Collectors;
 import vmpi.memory.Region;
 import vmpi.pml.Checkpointer;
 import vmpi.pml.Header;
@@ -26,7 +26,8 @@ final class SkippedMessages {
 
     private final ReceivedMessages received;
     private final long mostBytes;
-    private Map<Name, byte[]> copies = new HashMap<>();
+    private final Map<Name, byte[]> copies = new HashMap<>();
+    private long bytes;
 
     SkippedMessages(ReceivedMessages received, LogLimits limits) {
         this.received = received;
@@ -35,27 +36,22 @@ final class SkippedMessages {
     }
 
     /**
-     * Copies as many of these unmatched messages as fit, marks them as {@linkplain Header#saved saved}, and drops all other copies.
-     * A synchronous message is left to its sender, which takes the release of a message for its match.
+     * Copies as many of these unmatched messages as fit, and marks them as {@linkplain Header#saved saved}. A synchronous message is left
+     * to its sender, which takes the release of a message for its match.
      */
     void keep(List<Header> unmatched) {
-        Map<Name, byte[]> kept = new HashMap<>();
-        long room = mostBytes;
         for (Header message : unmatched) {
-            room -= copies.containsKey(new Name(message)) ? message.length : 0;
-        }
-        for (Header message : unmatched) {
-            byte[] payload = copies.get(new Name(message));
-            if (payload == null && !message.synchronous && message.length <= room) {
-                payload = copy(message);
-                room -= payload == null ? 0 : message.length;
+            if (!copies.containsKey(new Name(message)) && !message.synchronous && bytes + message.length <= mostBytes) {
+                copy(message);
             }
-            if (payload != null) {
-                message.saved = true;
-                kept.put(new Name(message), payload);
-            }
+            message.saved = copies.containsKey(new Name(message));
         }
-        copies = kept;
+    }
+
+    /** Comes once a checkpoint has been written. Until then, a matched probe may hold a message that is not among the unmatched. */
+    void dropAllBut(List<Header> saved) {
+        copies.keySet().retainAll(saved.stream().map(Name::new).collect(Collectors.toSet()));
+        bytes = saved.stream().mapToLong(message -> message.length).sum();
     }
 
     /** They are those that {@link #keep} has just marked. */
@@ -63,8 +59,9 @@ final class SkippedMessages {
         saved.forEach(message -> out.writeBytes(requireNonNull(copies.get(new Name(message)))));
     }
 
-    void restore(Header message, byte[] payload) {
+    void add(Header message, byte[] payload) {
         copies.put(new Name(message), payload);
+        bytes += payload.length;
     }
 
     /** As {@link ReceivedMessages#fetch}, but returns false if there is no copy. */
@@ -76,14 +73,13 @@ final class SkippedMessages {
         return payload != null;
     }
 
-    /** Null if the sender's log is damaged or has been given up, or the heap is full. The job may never need the copy. */
-    private byte @Nullable [] copy(Header message) {
+    private void copy(Header message) {
         try {
             byte[] payload = new byte[(int) message.length];
             received.fetch(message, Region.of(payload));
-            return payload;
+            add(message, payload);
         } catch (DamagedLogException | OutOfMemoryError e) {
-            return null;
+            // The message stays with its sender, whose log the job may never need.
         }
     }
 }
