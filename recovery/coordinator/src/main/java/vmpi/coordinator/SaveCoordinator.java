@@ -52,6 +52,9 @@ final class SaveCoordinator {
     /** Those that have been called, and have neither saved nor declined. */
     private final Set<Integer> owing = new TreeSet<>();
 
+    /** Those for which a round has waited in vain, and that have not saved since. */
+    private final Set<Integer> late = new TreeSet<>();
+
     private final Set<Integer> stopped = new TreeSet<>();
     private final Set<Integer> writing = new TreeSet<>();
     /** Those that, where they last stopped, had seen a message after one that they had not received. */
@@ -166,7 +169,7 @@ final class SaveCoordinator {
 
     /** The peer's process has ended, or has finished with MPI. */
     void onGone(int peer) {
-        List.of(members, owing, stopped, writing, toHold, held).forEach(peers -> peers.remove(peer));
+        List.of(members, owing, late, stopped, writing, toHold, held).forEach(peers -> peers.remove(peer));
         if (phase == Phase.SAVING) {
             isWhole = false;
             saved.remove(peer);
@@ -202,6 +205,7 @@ final class SaveCoordinator {
         } else if (nowNs - openedNs > (isLast ? LAST_PATIENCE_NS : patienceNs)) {
             restNs = patienceNs == FIRST_PATIENCE_NS ? 0 : nowNs + REST_FACTOR * patienceNs;
             patienceNs *= 2;
+            members.stream().filter(peer -> !stopped.contains(peer)).forEach(late::add);
             letStoppedSave(Phase.IDLE);
         } else {
             sendOnThoseAwaited();
@@ -210,8 +214,8 @@ final class SaveCoordinator {
 
     private void open(long nowNs) {
         boolean rests = restNs != 0 && nowNs - restNs < 0 && !wanted;
-        // A rank that has reached no save point since the last round is unlikely to reach one in this.
-        boolean isHopeless = !stopped.containsAll(owing) && !isLast && toHold.isEmpty();
+        // A rank that has reached no save point since a round timed out is unlikely to reach one in this.
+        boolean isHopeless = !stopped.containsAll(late) && !isLast && toHold.isEmpty();
         wanted = false;
         openedNs = nowNs;
         phase = Phase.GATHERING;
@@ -234,6 +238,7 @@ final class SaveCoordinator {
 
     private void onSaved(int peer, long checkpoint) {
         owing.remove(peer);
+        late.remove(peer);
         if (writing.remove(peer) && phase == Phase.SAVING) {
             saved.put(peer, checkpoint);
             endIfAllHaveSaved();

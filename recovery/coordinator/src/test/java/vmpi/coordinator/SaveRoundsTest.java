@@ -76,8 +76,8 @@ class SaveRoundsTest {
         assertThat(job.rank(0).orders()).containsExactly("SaveNow");
 
         saved(2, 0);
-        stop(1, 2);
-        saved(2, 1, 2);
+        stop(2);
+        saved(2, 2);
         job.rank(0).orders();
         stop(0);
         assertThat(job.rank(0).orders()).isEmpty();
