@@ -20,6 +20,7 @@ public final class Headers {
     private static final long UNLOCKED = 0b001;
     private static final long LOCKED = 0b000;
     private static final long HAS_MONITOR = 0b010;
+    private static final long BEING_MOVED = 0;
     private static final int UNKNOWN = -1;
 
     private static final int SHIFT = findShift();
@@ -55,8 +56,10 @@ public final class Headers {
                 return hash;
             }
         }
-        replaceIfDisplaced(object, NO_HASH, hash);
-        // Another thread may have just moved it from the stack to a monitor.
+        // Another thread may be moving it from the stack to a monitor, and miss the first try.
+        while (peekDisplaced(object) == NO_HASH) {
+            replaceIfDisplaced(object, NO_HASH, hash);
+        }
         return System.identityHashCode(object);
     }
 
@@ -66,10 +69,11 @@ public final class Headers {
         return hash == ELSEWHERE ? peekDisplaced(object) : hash;
     }
 
-    /** Changes an object's hash, if it has the expected one. */
+    /** Changes an object's hash, if it has the expected one, and the JVM does not find its monitor by that. */
     public static void replace(Object object, int expected, int hash) {
         for (long header = of(object); hashIn(header) == expected; header = UnsafeApi.getLongVolatile(object, 0L)) {
-            if (UnsafeApi.compareAndSetLong(object, 0L, header, header ^ (long) (expected ^ hash) << SHIFT)) {
+            if ((header & STATE_MASK) == HAS_MONITOR
+                    || UnsafeApi.compareAndSetLong(object, 0L, header, header ^ (long) (expected ^ hash) << SHIFT)) {
                 return;
             }
         }
@@ -99,7 +103,10 @@ public final class Headers {
         if (!areUnderstood() || !Thread.holdsLock(object)) {
             return 0;
         }
-        long header = UnsafeApi.getLongVolatile(object, 0L);
+        long header;
+        do {
+            header = UnsafeApi.getLongVolatile(object, 0L);
+        } while (header == BEING_MOVED && !STAYS_WHEN_LOCKED);
         long state = header & STATE_MASK;
         boolean points = (state == HAS_MONITOR && !STAYS_WITH_MONITOR) || (state == LOCKED && !STAYS_WHEN_LOCKED);
         return points ? header - state : 0;
