@@ -67,7 +67,9 @@ final class Saboteur extends ForwardingPml {
         } else {
             bytes[dice.nextInt(bytes.length)]++;
         }
-        return super.isend(Region.of(bytes).as(data.element()), peer, tag, context, mode);
+        // A repeat promises the same bytes as the send before.
+        SendMode altered = mode == SendMode.REPEATED ? SendMode.STANDARD : mode;
+        return super.isend(Region.of(bytes).as(data.element()), peer, tag, context, altered);
     }
 
     @Override
