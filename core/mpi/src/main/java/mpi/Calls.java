@@ -47,21 +47,39 @@ final class Calls {
         run(world().handler(), work);
     }
 
-    /** With no {@code handler}, the work has consulted one itself. */
-    static <T extends @Nullable Object> T call(@Nullable ErrorHandler handler, Function<World, T> work)
-            throws MPIException {
+    static <T extends @Nullable Object> T call(ErrorHandler handler, Function<World, T> work) throws MPIException {
         World world = world();
         world.rank().gate().enter();
         try {
             return work.apply(world);
         } catch (MpiError e) {
-            throw handler == null ? new MPIException(e) : failure(handler, e);
+            throw failure(handler, e);
         } finally {
             exit(world);
         }
     }
 
-    static void run(@Nullable ErrorHandler handler, Consumer<World> work) throws MPIException {
+    /** For work that consults a handler itself. A null in place of one would keep an image from being saved inside the call. */
+    static <T extends @Nullable Object> T callHandled(Function<World, T> work) throws MPIException {
+        World world = world();
+        world.rank().gate().enter();
+        try {
+            return work.apply(world);
+        } catch (MpiError e) {
+            throw new MPIException(e);
+        } finally {
+            exit(world);
+        }
+    }
+
+    static void runHandled(Consumer<World> work) throws MPIException {
+        callHandled(world -> {
+            work.accept(world);
+            return world;
+        });
+    }
+
+    static void run(ErrorHandler handler, Consumer<World> work) throws MPIException {
         call(handler, world -> {
             work.accept(world);
             return world;

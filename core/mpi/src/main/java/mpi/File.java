@@ -30,8 +30,8 @@ public final class File {
     /** Opens a file, with hints. Collective. */
     public File(Comm comm, String filename, int amode, Info info) throws MPIException {
         Communicator parent = Comm.given(comm).live();
-        ParallelFile opened =
-                Calls.call(null, world -> ParallelFile.open(parent, filename, new AccessMode(amode), Info.hints(info)));
+        ParallelFile opened = Calls.callHandled(
+                world -> ParallelFile.open(parent, filename, new AccessMode(amode), Info.hints(info)));
         this.file = opened;
         this.view = opened.view();
     }
@@ -48,7 +48,7 @@ public final class File {
 
     /** Deletes a file that is not open. */
     public static void delete(String filename) throws MPIException {
-        Calls.run(null, world -> ParallelFile.delete(world, filename));
+        Calls.runHandled(world -> ParallelFile.delete(world, filename));
     }
 
     /** Deletes a file that is not open. The hints play no part. */

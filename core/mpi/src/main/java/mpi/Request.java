@@ -34,7 +34,7 @@ public class Request implements Freeable {
 
     /** Completes the request if that takes no waiting, and returns whether it is complete. */
     public boolean test() throws MPIException {
-        return Calls.call(null, world -> transfer == null || world.transfers().test(transfer));
+        return Calls.callHandled(world -> transfer == null || world.transfers().test(transfer));
     }
 
     /** As {@link #test}, but returns the status, or null. */
@@ -44,7 +44,7 @@ public class Request implements Freeable {
 
     /** As {@link #testStatus}, but the request stays active. */
     public @Nullable Status getStatus() throws MPIException {
-        return Calls.call(null, world -> transfer == null || world.transfers().isComplete(transfer))
+        return Calls.callHandled(world -> transfer == null || world.transfers().isComplete(transfer))
                 ? status(this, 0)
                 : null;
     }
@@ -77,7 +77,7 @@ public class Request implements Freeable {
 
     /** Waits until all the requests are complete. */
     public static void waitAll(Request[] requests) throws MPIException {
-        Calls.run(null, world -> {
+        Calls.runHandled(world -> {
             world.transfers().waitAll(transfers(world, requests));
             for (Request request : requests) {
                 if (request != null) {
@@ -89,13 +89,13 @@ public class Request implements Freeable {
 
     /** As {@link #waitAll}, and returns a status for each request. */
     public static Status[] waitAllStatus(Request[] requests) throws MPIException {
-        Calls.run(null, world -> world.transfers().waitAll(transfers(world, requests)));
+        Calls.runHandled(world -> world.transfers().waitAll(transfers(world, requests)));
         return statuses(requests);
     }
 
     /** Completes all the requests if that takes no waiting, and otherwise none. Returns whether it did. */
     public static boolean testAll(Request[] requests) throws MPIException {
-        return Calls.call(null, world -> world.transfers().testAll(transfers(world, requests)));
+        return Calls.callHandled(world -> world.transfers().testAll(transfers(world, requests)));
     }
 
     /** As {@link #testAll}, but returns a status for each request, or null. */
@@ -105,7 +105,7 @@ public class Request implements Freeable {
 
     /** Completes one request and returns its index, or {@link MPI#UNDEFINED} if none is active. */
     public static int waitAny(Request[] requests) throws MPIException {
-        return Calls.call(null, world -> world.transfers().waitAny(transfers(world, requests)));
+        return Calls.callHandled(world -> world.transfers().waitAny(transfers(world, requests)));
     }
 
     /** As {@link #waitAny}, but returns a status that holds the index. */
@@ -127,7 +127,7 @@ public class Request implements Freeable {
 
     /** Completes one or more requests and returns their indices, or null if none is active. */
     public static int @Nullable [] waitSome(Request[] requests) throws MPIException {
-        return Calls.call(null, world -> world.transfers().waitSome(transfers(world, requests)));
+        return Calls.callHandled(world -> world.transfers().waitSome(transfers(world, requests)));
     }
 
     /** As {@link #waitSome}, but returns statuses that hold the indices. */
@@ -137,7 +137,7 @@ public class Request implements Freeable {
 
     /** As {@link #waitSome}, but returns an empty array rather than wait. */
     public static int @Nullable [] testSome(Request[] requests) throws MPIException {
-        return Calls.call(null, world -> world.transfers().testSome(transfers(world, requests)));
+        return Calls.callHandled(world -> world.transfers().testSome(transfers(world, requests)));
     }
 
     /** As {@link #testSome}, but returns statuses that hold the indices. */
@@ -174,7 +174,7 @@ public class Request implements Freeable {
     }
 
     private static int poll(Request[] requests) throws MPIException {
-        return Calls.call(null, world -> world.transfers().testAny(transfers(world, requests)));
+        return Calls.callHandled(world -> world.transfers().testAny(transfers(world, requests)));
     }
 
     private static @Nullable Transfer[] transfers(World world, @Nullable Request @Nullable [] requests) {

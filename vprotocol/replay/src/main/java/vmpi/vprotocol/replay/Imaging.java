@@ -55,6 +55,7 @@ final class Imaging implements Images.Keeper {
     private volatile boolean grown;
     private volatile boolean hasSavePoints;
     private int quickTries;
+    private boolean isInCall;
 
     /** How long the rank has stood still before this round's save: for its last image to reach the disk, and for the other ranks. */
     private long waitedNs;
@@ -161,7 +162,12 @@ final class Imaging implements Images.Keeper {
     @Override
     public void onSavePointInCall() {
         if (longCall.onStep(parts.below().gate().calls(), timer.nowNs())) {
-            onSavePoint();
+            isInCall = true;
+            try {
+                onSavePoint();
+            } finally {
+                isInCall = false;
+            }
         } else {
             images.wakeAfter(0);
         }
@@ -200,9 +206,11 @@ final class Imaging implements Images.Keeper {
     private void attempt(boolean together) {
         long beganNs = timer.nowNs();
         try {
-            check(together && quickTries + 1 < QUICK_TRIES);
+            check(together && !isInCall && quickTries + 1 < QUICK_TRIES);
         } catch (Obstacle found) {
-            if (together && ++quickTries < QUICK_TRIES) {
+            longCall.forget();
+            // The program's next save point may serve, so the round is not declined from inside a call.
+            if (isInCall || (together && ++quickTries < QUICK_TRIES)) {
                 postponement.note(found, false);
                 images.wakeAfter(0);
             } else {

@@ -14,6 +14,11 @@ final class LongCall {
     private long sinceNs;
     private long steps;
 
+    /** The current call is long again only after as many steps as at first. */
+    void forget() {
+        call = -1;
+    }
+
     /** A save point has been woken inside the MPI call with this number. Returns whether that call is a long one. */
     boolean onStep(long number, long nowNs) {
         if (number != call) {
