@@ -12,8 +12,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import vmpi.comm.Mode;
 import vmpi.datatype.TypeMap;
+import vmpi.request.Transfer;
 import vmpi.vprotocol.capture.strand.ClockKind;
 import vmpi.vprotocol.log.Journal;
+import vmpi.vprotocol.log.Ledger;
 import vmpi.vprotocol.store.JournalReader;
 
 /** Images go to disk while the ranks run on, and a power cut must still find some that agree. */
@@ -181,6 +183,43 @@ class ImageStoriesTest {
             assertThat(job.told()).doesNotContain("from the top");
             job.end();
         }
+    }
+
+    /** The match of the later message is trimmed away, and lies below the count that also covers the skipped one. */
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1})
+    void aSkippedSynchronousMessageHoldsNoLogBackAndCompletesOnlyByItsMatch(int killed) {
+        try (Story job = Story.pessimist(2)) {
+            job.rank(0).does(me -> me.start(synchronous(me, "matched", 8)));
+            job.rank(0).does(me -> me.start(synchronous(me, "skipped", 7)));
+            job.rank(1).does(me -> me.checkpoints().restore());
+            job.rank(0).send(1, "later").freeze();
+            job.rank(1).does(me -> me.post(0, 8).await()).receive(0);
+            job.rank(1).does(me -> me.save(true)).does(me -> me.save(true));
+            assertThat(Ledger.peek(new SimDisk(job.job().storage, job.job().scheduler, step -> {}), 1)
+                            .get(Ledger.Count.RELEASED, 0))
+                    .isEqualTo(3);
+
+            job.rank(killed).crash();
+            job.rank(0).thaw().does(Actor::await);
+            job.rank(1).does(me -> me.iProbe(0));
+            assertThat(job.rank(0).isDone()).isTrue();
+            job.rank(0).does(Actor::await);
+            assertThat(job.rank(0).isDone()).isFalse();
+            job.rank(1).does(me -> me.post(0, 7).await());
+
+            assertThat(job.rank(0).isDone()).isTrue();
+            assertThat(job.rank(1).seen()).endsWith("skipped");
+            assertThat(job.told()).doesNotContain("from the top");
+            job.end();
+        }
+    }
+
+    private static Transfer synchronous(Actor me, String text, int tag) {
+        return me.world()
+                .everyone()
+                .messages()
+                .iSend(text.getBytes(UTF_8), text.length(), TypeMap.BYTE, 1, tag, Mode.SYNCHRONOUS);
     }
 
     @Test

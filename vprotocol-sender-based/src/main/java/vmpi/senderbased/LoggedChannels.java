@@ -4,6 +4,7 @@ import org.agrona.collections.IntArrayList;
 import org.agrona.collections.Long2LongHashMap;
 import vmpi.memory.Region;
 import vmpi.name.Directory;
+import vmpi.pml.Checkpointer;
 import vmpi.pml.Header;
 import vmpi.pml.Host;
 import vmpi.pml.HostState;
@@ -87,6 +88,11 @@ final class LoggedChannels implements ReceivedMessages {
     @Override
     public void fetch(Header message, Region into) {
         peerLogs.fetch(message, into);
+    }
+
+    @Override
+    public void copy(Header message, Checkpointer.Sink out) {
+        peerLogs.copyPayload(message, out);
     }
 
     @Override

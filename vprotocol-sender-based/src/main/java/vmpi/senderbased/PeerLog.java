@@ -37,6 +37,9 @@ final class PeerLog {
     /** The position of the first match that was skipped, since its acknowledgement was to come over the connection. */
     long firstMatchSkipped = Long.MAX_VALUE;
 
+    /** It has been asked over the current connection whether it has matched the synchronous messages below this number. */
+    long askedBelow;
+
     PeerLog(Disk disk, Directory directory, int peer) {
         this.disk = disk;
         this.directory = directory;
@@ -122,6 +125,11 @@ final class PeerLog {
     boolean saves() {
         Ledger opened = ledger();
         return opened != null && opened.saves();
+    }
+
+    boolean hasSkippedSynchronous() {
+        Ledger opened = ledger();
+        return opened != null && opened.hasSkippedSynchronous();
     }
 
     boolean isReleasing() {

@@ -2,11 +2,14 @@ package vmpi.senderbased;
 
 import java.lang.invoke.VarHandle;
 import java.util.Arrays;
+import java.util.function.BiConsumer;
 import org.agrona.collections.ArrayUtil;
+import org.agrona.collections.MutableLong;
 import org.jspecify.annotations.Nullable;
 import vmpi.jit.DontInline;
 import vmpi.memory.Region;
 import vmpi.name.Directory;
+import vmpi.pml.Checkpointer;
 import vmpi.pml.Header;
 import vmpi.pml.Host;
 import vmpi.pml.Interposer;
@@ -213,15 +216,31 @@ final class PeerLogs {
                 && of(message.peer).payloads().readBodyFromTail(message.locator, message.length, into);
         atHand.peer = NOBODY;
         if (!copied) {
-            PeerLog sender = of(message.peer);
-            for (int failures = 0; !copied; ) {
-                try {
-                    awaitRegenerated(sender, message.number);
-                    MessageRecord.readPayload(search.find(sender, message.number, message.locator), into);
-                    copied = true;
-                } catch (DamagedLogException e) {
-                    failures = onFailure(sender, message.number, failures, e);
-                }
+            readMessage(message, into, MessageRecord::readPayload);
+        }
+    }
+
+    /** A try that has failed is taken up where it stopped. */
+    void copyPayload(Header message, Checkpointer.Sink out) {
+        MutableLong copied = new MutableLong();
+        readMessage(
+                message,
+                out,
+                (reader, sink) -> MessageRecord.copyPayload(reader, copied.get(), piece -> {
+                    sink.write(piece);
+                    copied.addAndGet(piece.length());
+                }));
+    }
+
+    private <T> void readMessage(Header message, T target, BiConsumer<JournalReader, T> action) {
+        PeerLog sender = of(message.peer);
+        for (int failures = 0; ; ) {
+            try {
+                awaitRegenerated(sender, message.number);
+                action.accept(search.find(sender, message.number, message.locator), target);
+                return;
+            } catch (DamagedLogException e) {
+                failures = onFailure(sender, message.number, failures, e);
             }
         }
     }
@@ -247,19 +266,38 @@ final class PeerLogs {
         }
     }
 
-    /** The connection to {@code peer} is gone, so the matches that were skipped must be read after all. */
+    /** The connection to {@code peer} is gone, so the matches that were skipped must be read after all, and questions asked again. */
     void reconsiderMatches(int peer) {
         PeerLog receiver = of(peer);
         receiver.eventsRead = Math.min(receiver.eventsRead, receiver.firstMatchSkipped);
         receiver.firstMatchSkipped = Long.MAX_VALUE;
+        receiver.askedBelow = 0;
     }
 
     /**
      * Completes the synchronous sends below number {@code limit} that {@code peer} has logged as matched. A later one
-     * may have a grant on its way, which asks for the payload. Returns whether the peer had logged more.
+     * may have a grant on its way, which asks for the payload. Returns whether there was anything new.
      */
     boolean collectAcknowledgements(int peer, long limit) {
         PeerLog receiver = of(peer);
+        boolean hasMore = readMatches(receiver, limit);
+        // The peer trims the record of a match only after it has counted the message as consumed.
+        // What has been read of a ledger on another host may be older than that trim.
+        long consumed = Math.min(limit, (hasMore ? receiver.refresh() : receiver).count(Count.CONSUMED));
+        if (receiver.hasSkippedSynchronous()) {
+            host.askIfMatched(peer, receiver.askedBelow, consumed);
+            receiver.askedBelow = Math.max(receiver.askedBelow, consumed);
+            return hasMore;
+        }
+        for (long oldest = host.oldestUnmatched(peer); oldest < consumed; oldest = host.oldestUnmatched(peer)) {
+            host.acknowledge(peer, oldest);
+            hasMore = true;
+        }
+        return hasMore;
+    }
+
+    private boolean readMatches(PeerLog receiver, long limit) {
+        int peer = receiver.peer;
         long end = receiver.count(Count.SYNCHRONOUS_MATCHES);
         if (end <= receiver.eventsRead) {
             return false;
@@ -276,12 +314,6 @@ final class PeerLogs {
             receiver.eventsRead = reader.next();
         }
         receiver.eventsRead = Math.max(receiver.eventsRead, end);
-        // The peer trims the record of a match only after it has counted the message as consumed.
-        // What has been read of a ledger on another host may be older than that trim.
-        long consumed = Math.min(limit, receiver.refresh().count(Count.CONSUMED));
-        for (long oldest = host.oldestUnmatched(peer); oldest < consumed; oldest = host.oldestUnmatched(peer)) {
-            host.acknowledge(peer, oldest);
-        }
         return true;
     }
 }

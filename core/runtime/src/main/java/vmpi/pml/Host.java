@@ -41,6 +41,9 @@ public interface Host extends Pml {
     /** Completes a send whose receiver's log shows that it needs nothing more. A complete send is left alone. */
     void acknowledge(int peer, long number);
 
+    /** Has the peer acknowledge again those unanswered sends in this range of numbers that it has matched. */
+    void askIfMatched(int peer, long from, long to);
+
     /**
      * The peer has read the messages below {@code number} from the log, and may never look at the transport's copies.
      * Their standard sends complete, and {@link #delProcs} does not wait for them. Returns whether that changed

@@ -420,6 +420,16 @@ public final class HostPml implements Host {
     }
 
     @Override
+    public void askIfMatched(int id, long from, long to) {
+        Peer peer = peers.get(id);
+        for (Request send : peer.unanswered.values()) {
+            if (send.number() >= from && send.number() < to) {
+                outgoing.control(peer, Wire.QUESTION, send.number(), 0);
+            }
+        }
+    }
+
+    @Override
     public long oldestUnmatched(int peer) {
         long oldest = Long.MAX_VALUE;
         for (Request send : peers.get(peer).unanswered.values()) {

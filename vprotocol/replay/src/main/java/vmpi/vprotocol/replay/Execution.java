@@ -150,6 +150,7 @@ public final class Execution {
 
     void stop() {
         progress.stop();
+        retained.stop();
         if (imaging != null) {
             imaging.stop();
         }

@@ -1,6 +1,7 @@
 package vmpi.vprotocol.replay;
 
 import vmpi.memory.Region;
+import vmpi.pml.Checkpointer;
 import vmpi.pml.Header;
 import vmpi.pml.HostObserver;
 import vmpi.pml.HostState;
@@ -23,6 +24,9 @@ public interface ReceivedMessages {
 
     /** As {@link HostObserver#fetch}. */
     void fetch(Header message, Region into);
+
+    /** As {@link #fetch}, but it passes the whole payload on, a piece at a time. */
+    void copy(Header message, Checkpointer.Sink out);
 
     /** As {@link HostObserver#isAtHand}. */
     default boolean isAtHand(Header message) {

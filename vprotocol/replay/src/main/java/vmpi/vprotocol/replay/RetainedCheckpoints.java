@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.LongPredicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import vmpi.control.SaveRounds;
@@ -77,7 +78,7 @@ final class RetainedCheckpoints {
         this.supervisor = parts.below().supervisor();
         this.capture = new CaptureState(parts.state().capture());
         this.store = new CheckpointStore(log.disk(), log.rank(), log.limits());
-        this.skipped = new SkippedMessages(parts.received(), log.limits());
+        this.skipped = new SkippedMessages(parts.received(), store);
         this.isNamed = !parts.below().settings().get(LogLimits.FOLDER).isEmpty();
         ledger.setReleasing(false);
         Snapshot start = parts.state().start();
@@ -112,7 +113,8 @@ final class RetainedCheckpoints {
     void jump(Snapshot saved, Function<Checkpointer.Source, List<PmlRequest>> reader) {
         files.restore(saved.files());
         List<PmlRequest> underWay = new ArrayList<>();
-        store.restore(saved.sequence(), skipped::add, in -> underWay.addAll(reader.apply(in)));
+        store.restore(saved.sequence(), in -> underWay.addAll(reader.apply(in)));
+        skipped.add(saved);
         host.restore(saved.host(), underWay);
         capture.restore(saved.side());
         parts.received().useSetUpCopy(false);
@@ -152,7 +154,7 @@ final class RetainedCheckpoints {
                 newest = older;
                 older = null;
                 newestBytes = store.size(kept);
-                store.deleteIf(sequence -> sequence > kept);
+                deleteIf(sequence -> sequence > kept);
             }
         }
     }
@@ -186,7 +188,7 @@ final class RetainedCheckpoints {
         if (!keepsHistory) {
             ledger.setOldestCheckpoint(keptSequence);
         }
-        store.deleteIf(sequence -> sequence != keptSequence && sequence != snapshot.sequence());
+        deleteIf(sequence -> sequence != keptSequence && sequence != snapshot.sequence());
         if (kept != null && !keepsHistory) {
             release(kept);
         }
@@ -229,6 +231,14 @@ final class RetainedCheckpoints {
                 .allMatch(peer -> consumed[peer] >= ledger.get(Ledger.Count.SEEN, peer));
     }
 
+    /** The rank makes no more calls, so its senders must not wait for an answer from it. */
+    void stop() {
+        if (ledger.hasSkippedSynchronous()) {
+            ledger.setSkippedSynchronous(hasSynchronous(host.snapshot()));
+        }
+        skipped.dropIf(sequence -> true);
+    }
+
     void onNoRoom(DiskFullException cause) {
         if (!lastSaveFailed) {
             supervisor.warn(
@@ -260,7 +270,7 @@ final class RetainedCheckpoints {
 
     private HostState toSave() {
         HostState state = seenByTheProgram();
-        skipped.keep(state.unmatched());
+        skipped.mark(state.unmatched());
         return state;
     }
 
@@ -270,6 +280,7 @@ final class RetainedCheckpoints {
         try {
             unforced.beforeSave(supervisor.saveRounds().coversAllSeen());
             threads.onSave();
+            skipped.beforeSave();
             if (previous == null) {
                 parts.received().copySetUp(setUp.host());
             } else {
@@ -293,6 +304,9 @@ final class RetainedCheckpoints {
                     durableFrom,
                     inFlightFrom,
                     ledger.revision());
+            if (hasSynchronous(snapshot.host())) {
+                ledger.setSkippedSynchronous(true);
+            }
             if (durableFrom == 0) {
                 parts.sent().makeDurable();
             } else {
@@ -300,22 +314,43 @@ final class RetainedCheckpoints {
             }
             log.writer(Journal.EVENTS).makeDurable();
             log.disk().force(log.rank());
-            Consumer<Checkpointer.Sink> writer = out -> {
-                skipped.write(snapshot.host().saved(), out);
-                save.writer().accept(out);
-            };
-            if (wasLight && save.isImage() && unforced.addOwn()) {
-                store.writeUnforced(snapshot, writer);
-            } else {
-                store.write(snapshot, writer);
-            }
-            skipped.dropAllBut(snapshot.host().saved());
+            store(snapshot, save.writer(), wasLight && save.isImage() && unforced.addOwn());
+            skipped.add(snapshot);
+            ledger.setSkippedSynchronous(hasSynchronous(snapshot.host()));
             lastSaveFailed = false;
             return snapshot;
         } catch (DiskFullException e) {
             onNoRoom(e);
             return null;
         }
+    }
+
+    private void store(Snapshot snapshot, Consumer<Checkpointer.Sink> rest, boolean forcesLater) {
+        Consumer<Checkpointer.Sink> writer = out -> {
+            skipped.write(snapshot.host().saved(), out);
+            rest.accept(out);
+        };
+        while (true) {
+            try {
+                if (forcesLater) {
+                    store.writeUnforced(snapshot, writer);
+                } else {
+                    store.write(snapshot, writer);
+                }
+                return;
+            } catch (SkippedMessages.Unreadable e) {
+                skipped.mark(snapshot.host().unmatched());
+            }
+        }
+    }
+
+    private void deleteIf(LongPredicate unwanted) {
+        skipped.dropIf(unwanted);
+        store.deleteIf(unwanted);
+    }
+
+    private static boolean hasSynchronous(HostState state) {
+        return state.unmatched().stream().anyMatch(message -> message.synchronous);
     }
 
     private void raiseToConsumed(Ledger.Count count, Snapshot snapshot) {

@@ -1,85 +1,128 @@
 package vmpi.vprotocol.replay;
 
-import static java.util.Objects.requireNonNull;
-
-import java.util.HashMap;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Collectors;
+import java.util.function.LongPredicate;
+import org.agrona.collections.Long2LongHashMap;
+import org.jspecify.annotations.Nullable;
 import vmpi.memory.Region;
 import vmpi.pml.Checkpointer;
 import vmpi.pml.Header;
-import vmpi.vprotocol.log.LogLimits;
+import vmpi.vprotocol.checkpoint.CheckpointStore;
+import vmpi.vprotocol.checkpoint.SavedPayloads;
+import vmpi.vprotocol.checkpoint.Snapshot;
 import vmpi.vprotocol.store.DamagedLogException;
 
 /**
- * Copies of the messages that the program has skipped: it has seen them, or later ones from the same sender, and has yet to receive
- * them. A sender's log is trimmed only up to the first message that is still needed, so each checkpoint holds these itself. A copy
- * stays until its message has been received, since the sender may no longer have it.
+ * The messages that the program has skipped: it has seen them, or later ones from the same sender, and has yet to receive them.
+ * A sender's log is trimmed only up to the first message that is still needed, so each checkpoint holds these itself. A payload
+ * goes from its sender's log into one checkpoint, and from there into the next, and is never in memory as a whole.
  */
 final class SkippedMessages {
-    private record Name(int peer, long number) {
-        Name(Header message) {
-            this(message.peer, message.number);
+    /** A payload has failed halfway. The next try at the checkpoint takes it from elsewhere, or leaves it to its sender. */
+    static final class Unreadable extends RuntimeException {
+        private static final long serialVersionUID = 1;
+
+        Unreadable(DamagedLogException cause) {
+            super(cause);
         }
     }
+
+    private record Source(long sequence, SavedPayloads payloads) {}
 
     private final ReceivedMessages received;
-    private final long mostBytes;
-    private final Map<Name, byte[]> copies = new HashMap<>();
-    private long bytes;
+    private final CheckpointStore store;
 
-    SkippedMessages(ReceivedMessages received, LogLimits limits) {
+    /** The retained checkpoints that have saved any, newest first. */
+    private final List<Source> sources = new ArrayList<>();
+
+    /** By sender, the first message that its log has failed to give for the latest save. The job may never need that log. */
+    private final Long2LongHashMap firstMissing = new Long2LongHashMap(Long.MAX_VALUE);
+
+    SkippedMessages(ReceivedMessages received, CheckpointStore store) {
         this.received = received;
-        this.mostBytes = Math.min(
-                limits.geometry().segmentBytes() / 2, Runtime.getRuntime().maxMemory() / 16);
+        this.store = store;
     }
 
-    /**
-     * Copies as many of these unmatched messages as fit, and marks them as {@linkplain Header#saved saved}. A synchronous message is left
-     * to its sender, which takes the release of a message for its match.
-     */
-    void keep(List<Header> unmatched) {
+    /** Each save tries the senders' logs afresh. */
+    void beforeSave() {
+        firstMissing.clear();
+    }
+
+    /** Says which of these the next checkpoint will {@linkplain Header#saved hold}. */
+    void mark(List<Header> unmatched) {
         for (Header message : unmatched) {
-            if (!copies.containsKey(new Name(message)) && !message.synchronous && bytes + message.length <= mostBytes) {
-                copy(message);
-            }
-            message.saved = copies.containsKey(new Name(message));
+            message.saved = holderOf(message) != null || message.number < firstMissing.get(message.peer);
         }
     }
 
-    /** Comes once a checkpoint has been written. Until then, a matched probe may hold a message that is not among the unmatched. */
-    void dropAllBut(List<Header> saved) {
-        copies.keySet().retainAll(saved.stream().map(Name::new).collect(Collectors.toSet()));
-        bytes = saved.stream().mapToLong(message -> message.length).sum();
-    }
-
-    /** They are those that {@link #keep} has just marked. */
+    /** Writes the payloads of those that {@link #mark} has just marked, or throws {@link Unreadable}. */
     void write(List<Header> saved, Checkpointer.Sink out) {
-        saved.forEach(message -> out.writeBytes(requireNonNull(copies.get(new Name(message)))));
+        for (Header message : saved) {
+            SavedPayloads holder = holderOf(message);
+            try {
+                if (holder == null) {
+                    received.copy(message, out);
+                } else {
+                    holder.copy(message, out);
+                }
+            } catch (DamagedLogException e) {
+                if (holder == null) {
+                    firstMissing.put(message.peer, message.number);
+                }
+                throw new Unreadable(e);
+            }
+        }
     }
 
-    void add(Header message, byte[] payload) {
-        copies.put(new Name(message), payload);
-        bytes += payload.length;
+    /** This checkpoint has just been written, or restored. */
+    void add(Snapshot checkpoint) {
+        if (!checkpoint.host().saved().isEmpty()) {
+            sources.add(0, new Source(checkpoint.sequence(), store.payloads(checkpoint.sequence())));
+        }
     }
 
-    /** As {@link ReceivedMessages#fetch}, but returns false if there is no copy. */
+    /** Comes before these checkpoints are deleted. */
+    void dropIf(LongPredicate unwanted) {
+        sources.stream()
+                .filter(source -> unwanted.test(source.sequence()))
+                .forEach(source -> source.payloads().close());
+        sources.removeIf(source -> unwanted.test(source.sequence()));
+    }
+
+    /** As {@link ReceivedMessages#fetch}, but returns false if no checkpoint has the message. */
     boolean fetch(Header message, Region into) {
-        byte[] payload = copies.isEmpty() ? null : copies.get(new Name(message));
-        if (payload != null) {
-            Region.of(payload).copyTo(0, into, 0, Math.min(payload.length, into.length()));
+        for (SavedPayloads holder = holderOf(message); holder != null; holder = holderOf(message)) {
+            try {
+                holder.copy(message, filling(into));
+                return true;
+            } catch (DamagedLogException e) {
+                // The other checkpoint, or the sender, may have it too.
+            }
         }
-        return payload != null;
+        return false;
     }
 
-    private void copy(Header message) {
-        try {
-            byte[] payload = new byte[(int) message.length];
-            received.fetch(message, Region.of(payload));
-            add(message, payload);
-        } catch (DamagedLogException | OutOfMemoryError e) {
-            // The message stays with its sender, whose log the job may never need.
+    private @Nullable SavedPayloads holderOf(Header message) {
+        for (int i = 0; i < sources.size(); i++) {
+            if (sources.get(i).payloads().has(message)) {
+                return sources.get(i).payloads();
+            }
         }
+        return null;
+    }
+
+    /** It drops what does not fit. */
+    private static Checkpointer.Sink filling(Region into) {
+        return new Checkpointer.Sink() {
+            private long filled;
+
+            @Override
+            public void write(Region bytes) {
+                long count = Math.min(bytes.length(), into.length() - filled);
+                bytes.copyTo(0, into, filled, count);
+                filled += count;
+            }
+        };
     }
 }

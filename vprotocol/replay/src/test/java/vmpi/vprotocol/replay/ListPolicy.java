@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import vmpi.memory.Region;
+import vmpi.pml.Checkpointer;
 import vmpi.pml.Envelope;
 import vmpi.pml.Header;
 import vmpi.pml.Host;
@@ -166,6 +167,12 @@ final class ListPolicy implements LoggingPolicy {
         public void fetch(Header message, Region into) {
             int value = channel(message.peer).get((int) message.number).value();
             Region.of(new int[] {value}).copyTo(0, into, 0, Integer.BYTES);
+        }
+
+        @Override
+        public void copy(Header message, Checkpointer.Sink out) {
+            out.write(Region.of(
+                    new int[] {channel(message.peer).get((int) message.number).value()}));
         }
 
         @Override

@@ -135,7 +135,7 @@ final class CutSearch {
         List<Set<Long>> unmatched = new ArrayList<>();
         for (Snapshot receiver : cut) {
             Set<Long> numbers = receiver.host().unmatched().stream()
-                    .filter(message -> message.peer == sender && !message.saved)
+                    .filter(message -> message.peer == sender && (!message.saved || message.synchronous))
                     .map(message -> message.number)
                     .collect(Collectors.toSet());
             missing += own.host().channels().get(unmatched.size()).sent()

@@ -8,7 +8,6 @@ import java.util.function.LongPredicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import vmpi.pml.Checkpointer;
-import vmpi.pml.Header;
 import vmpi.vprotocol.log.LogLimits;
 import vmpi.vprotocol.store.Blob;
 import vmpi.vprotocol.store.DamagedLogException;
@@ -66,15 +65,24 @@ public final class CheckpointStore {
 
     /** Hands the upper layers' bytes to {@code reader}. */
     public void restore(long sequence, Consumer<Checkpointer.Source> reader) {
-        restore(sequence, (message, payload) -> {}, reader);
-    }
-
-    /** The same, after handing each saved message to {@code messages}. */
-    public void restore(long sequence, BiConsumer<Header, byte[]> messages, Consumer<Checkpointer.Source> reader) {
         read(sequence, (snapshot, rest) -> {
-            snapshot.host().saved().forEach(message -> messages.accept(message, rest.readBytes()));
+            rest.seek(rest.offset()
+                    + snapshot.host().saved().stream()
+                            .mapToLong(message -> message.length)
+                            .sum());
             reader.accept(rest);
         });
+    }
+
+    /** Opens a checkpoint for its saved messages. It must be closed before the checkpoint is deleted. */
+    public SavedPayloads payloads(long sequence) {
+        Blob.Reader blob = disk.open(rank, name(sequence));
+        try {
+            return new SavedPayloads(blob, new Frames(frameBytes).read(blob, sequence));
+        } catch (DamagedLogException e) {
+            blob.close();
+            throw e;
+        }
     }
 
     /** Returns once the checkpoint is on disk. {@code writer} begins with the saved payloads. If this throws, it does not exist. */

@@ -111,6 +111,11 @@ final class Frames {
         private int length;
         private int used;
 
+        /** Where the current frame begins among the contents, and how much all frames but the last two hold. */
+        private long start;
+
+        private int fullLength;
+
         private Input(Blob.Reader blob, int hash) {
             this.hash = hash;
             this.blob = blob;
@@ -119,14 +124,40 @@ final class Frames {
         @Override
         public void read(Region into) {
             for (long done = 0; done < into.length(); ) {
-                if (used == length && !nextFrame()) {
-                    throw new DamagedLogException("it ends early, at byte " + position);
-                }
+                requireMore();
                 int count = (int) Math.min(into.length() - done, length - used);
                 contents.copyTo(used, into, done, count);
                 done += count;
                 used += count;
             }
+        }
+
+        /** Passes on the next {@code count} bytes. */
+        void copy(long count, Checkpointer.Sink out) {
+            Region piece = new Region();
+            for (long left = count; left > 0; left -= piece.length()) {
+                requireMore();
+                out.write(piece.wrap(contents).narrow(used, Math.min(left, length - used)));
+                used += (int) piece.length();
+            }
+        }
+
+        /** How many bytes of contents lie before the next. */
+        long offset() {
+            return start + used;
+        }
+
+        /** Moves to an {@link #offset}, once something has been read. */
+        void seek(long offset) {
+            if (length == 0 || offset < start || offset > start + length) {
+                long frames = Math.max(0, offset - 1) / fullLength;
+                position = frames * (CONTENTS + fullLength);
+                start = frames * fullLength;
+                length = 0;
+                used = 0;
+                requireMore();
+            }
+            used = (int) (offset - start);
         }
 
         /** Checks all the frames that are left. */
@@ -136,22 +167,33 @@ final class Frames {
             }
         }
 
+        private void requireMore() {
+            if (used == length && !nextFrame()) {
+                throw new DamagedLogException("it ends early, at byte " + position);
+            }
+        }
+
+        /** If it throws, there is no current frame. */
         private boolean nextFrame() {
+            start += length;
+            length = 0;
+            used = 0;
             blob.read(position, frame.clear().limit(CONTENTS));
             boolean isNumbered = (frame.getInt(LENGTH) & NUMBERED) != 0;
-            length = frame.getInt(LENGTH) & ~NUMBERED;
-            if (length < 0 || length > LONGEST_FRAME - CONTENTS) {
+            int stated = frame.getInt(LENGTH) & ~NUMBERED;
+            if (stated < 0 || stated > LONGEST_FRAME - CONTENTS) {
                 throw altered();
             }
-            if (length > contents.length()) {
+            if (stated > contents.length()) {
                 frame = allocate(LONGEST_FRAME);
             }
-            blob.read(position, frame.clear().limit(CONTENTS + length));
-            if (frame.getInt(CHECKSUM) != (checksum(length, position) ^ (isNumbered ? hash : 0))) {
+            blob.read(position, frame.clear().limit(CONTENTS + stated));
+            if (frame.getInt(CHECKSUM) != (checksum(stated, position) ^ (isNumbered ? hash : 0))) {
                 throw altered();
             }
-            position += CONTENTS + length;
-            used = 0;
+            position += CONTENTS + stated;
+            length = stated;
+            fullLength = Math.max(fullLength, stated);
             return length > 0;
         }
 

@@ -3,6 +3,7 @@ package vmpi.vprotocol.log;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import java.util.List;
+import java.util.function.Consumer;
 import org.agrona.DirectBuffer;
 import vmpi.memory.Element;
 import vmpi.memory.Region;
@@ -87,6 +88,13 @@ public final class MessageRecord {
     public static void readPayload(JournalReader reader, Region into) {
         long own = moveToPayload(reader);
         reader.readBody(into);
+        reader.seek(own);
+    }
+
+    /** As {@link JournalReader#copyBody}, for the current message's payload. */
+    public static void copyPayload(JournalReader reader, long start, Consumer<Region> out) {
+        long own = moveToPayload(reader);
+        reader.copyBody(start, out);
         reader.seek(own);
     }
 

@@ -4,6 +4,7 @@ import java.io.DataOutput;
 import java.io.IOException;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.function.Consumer;
 import org.agrona.DirectBuffer;
 import org.agrona.concurrent.AtomicBuffer;
 import org.agrona.concurrent.UnsafeBuffer;
@@ -203,6 +204,22 @@ public final class JournalReader implements AutoCloseable {
             into.write(from, bytes.byteArray(), piece, format.pieceLength(wanted, from));
             record += format.recordBytes(bodyLength, from);
             from += format.pieceLength(bodyLength, from);
+        }
+    }
+
+    /** Passes on the current entry's body from byte {@code start} on, a checked piece at a time. */
+    public void copyBody(long start, Consumer<Region> out) {
+        Region piece = new Region();
+        UnsafeBuffer bytes = window.bytes();
+        for (long from = 0, record = position; from < bodyLength; ) {
+            int length = format.pieceLength(bodyLength, from);
+            long skipped = Math.max(0, start - from);
+            if (skipped < length) {
+                long address = bytes.addressOffset() + verified(record, from) + format.pieceOffset(from);
+                out.accept(piece.wrapAddress(bytes.byteArray(), address + skipped, length - skipped));
+            }
+            record += format.recordBytes(bodyLength, from);
+            from += length;
         }
     }
 
