@@ -18,7 +18,7 @@ share_classes() {
     find "$cache" -mindepth 1 -maxdepth 1 -type d -mtime +30 -exec rm -rf {} + 2>/dev/null
     (umask 077 && mkdir -p "$shared") 2>/dev/null && [ -O "$shared" ] && [ -w "$shared" ] || return 0
   fi
-  rm -f "$shared"/*.jsa "$shared"/*.aot
+  rm -f "$shared"/*.jsa "$shared"/*.jsa-* "$shared"/*.aot
   : >"$shared/tried"
   trap 'rm -f "$shared/tried"; exit 130' INT
   make_archives >/dev/null 2>&1 </dev/null

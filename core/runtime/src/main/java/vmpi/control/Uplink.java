@@ -9,6 +9,7 @@ import java.nio.channels.spi.SelectorProvider;
 import java.nio.file.Path;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -49,7 +50,7 @@ final class Uplink {
      *
      * @param news takes the notices that answer nothing, and returns false for the others
      * @param heartbeatMs how often at least {@code mpirun} must hear from it
-     * @param tick runs whenever the thread wakes, which is at least once a second
+     * @param tick runs with each heartbeat, which is at least once a second
      */
     void listen(Predicate<Notice> news, long heartbeatMs, Runnable tick) {
         Thread thread = new Thread(() -> run(news, heartbeatMs, tick), "vmpi-link");
@@ -88,18 +89,23 @@ final class Uplink {
     }
 
     private void run(Predicate<Notice> news, long heartbeatMs, Runnable tick) {
+        long periodNs = TimeUnit.MILLISECONDS.toNanos(Math.min(heartbeatMs, TICK_MS));
         try {
-            while (listening) {
+            for (long dueNs = System.nanoTime(); listening; ) {
                 for (Notice notice; (notice = link.receive()) != null; ) {
                     if (!news.test(notice)) {
                         answers.add(notice);
                         LockSupport.unpark(asker);
                     }
                 }
-                beat();
-                tick.run();
+                long nowNs = System.nanoTime();
+                if (nowNs - dueNs >= 0) {
+                    dueNs = nowNs + periodNs;
+                    beat();
+                    tick.run();
+                }
                 Thread.interrupted();
-                select(Math.min(heartbeatMs, TICK_MS));
+                select(TimeUnit.NANOSECONDS.toMillis(dueNs - nowNs) + 1);
             }
         } catch (IOException mpirunIsGone) {
             Runtime.getRuntime().halt(1);

@@ -9,10 +9,16 @@ import java.nio.file.Path;
 public final class ThisHost {
     private static final Path KERNEL_HOST_NAME = Path.of("/proc/sys/kernel/hostname");
 
+    private static final String NAME = findName();
+
     private ThisHost() {}
 
-    /** The kernel is asked first, because the resolver can take seconds. */
     public static String name() {
+        return NAME;
+    }
+
+    /** The kernel is asked first, because the resolver can take seconds. */
+    private static String findName() {
         try {
             return Files.isReadable(KERNEL_HOST_NAME)
                     ? Files.readString(KERNEL_HOST_NAME).strip()

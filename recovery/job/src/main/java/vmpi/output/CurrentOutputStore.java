@@ -37,14 +37,19 @@ final class CurrentOutputStore {
 
     /** Fills all of {@code into}, and returns how much of that was there. */
     int read(String name, long position, byte[] into) {
-        int count = 0;
-        try {
-            count = store.read(name, position, into, into.length);
-        } catch (IOException e) {
-            warn(e);
-        }
+        int count = readPresent(name, position, into);
         Arrays.fill(into, count, into.length, (byte) 0);
         return count;
+    }
+
+    /** The same, but it leaves the rest of {@code into} alone. */
+    int readPresent(String name, long position, byte[] into) {
+        try {
+            return store.read(name, position, into, into.length);
+        } catch (IOException e) {
+            warn(e);
+            return 0;
+        }
     }
 
     void write(String name, long position, byte[] bytes, int length) {

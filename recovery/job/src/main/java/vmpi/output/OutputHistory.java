@@ -44,7 +44,8 @@ final class OutputHistory {
 
     void load() {
         byte[] bytes = new byte[MOST_BYTES];
-        DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes, 0, records.read(FILE, 0, bytes)));
+        DataInputStream in =
+                new DataInputStream(new ByteArrayInputStream(bytes, 0, records.readPresent(FILE, 0, bytes)));
         try {
             for (int left = in.readInt() == FORMAT ? in.readInt() : 0; left > 0; left--) {
                 paths.add(in.readUTF());

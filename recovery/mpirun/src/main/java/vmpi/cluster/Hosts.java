@@ -162,6 +162,9 @@ public final class Hosts implements AutoCloseable {
 
     /** Whether several daemons have been told to stop, and none is left. That is how a scheduler ends a job. */
     public boolean areAllLeaving() {
+        if (!areMany()) {
+            return false;
+        }
         List<ClusterHost> others =
                 all.stream().filter(host -> !host.isHere() && host.isUp()).toList();
         return others.size() > 1 && others.stream().allMatch(host -> host.leaving);

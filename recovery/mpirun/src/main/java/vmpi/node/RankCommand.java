@@ -133,6 +133,7 @@ final class RankCommand {
         if (CLASS_DATA != null && plain && dialect == Dialect.own() && isThisJava(program)) {
             // Without -Xlog, a JVM that cannot use all of the archive prints a warning.
             options.addAll(List.of("-XX:SharedArchiveFile=" + CLASS_DATA, "-Xlog:cds*=off", "-Xlog:cds*=off:stderr"));
+            options.add("-Dvmpi.rewritten.classes=" + CLASS_DATA + "-rewritten-" + new File(jar).lastModified());
         }
         launch.properties().forEach((name, value) -> options.add("-D" + name + "=" + value));
         return options;

@@ -46,6 +46,10 @@ public final class ProcessImages implements Images {
 
     private @Nullable Keeper keeper;
     private @Nullable Imager imager;
+
+    /** It changes only between runs of {@code mpirun}, and is known once there is an imager. */
+    private int acceptedChanges;
+
     private List<Resumption.Step> steps = List.of();
 
     private ProcessImages(
@@ -133,7 +137,7 @@ public final class ProcessImages implements Images {
 
     @Override
     public Draft draft(Below below) {
-        Draft draft = imager().draft(below, acceptedChanges(session));
+        Draft draft = imager().draft(below, acceptedChanges);
         SetUpObjects.forbid();
         return draft;
     }
@@ -182,6 +186,7 @@ public final class ProcessImages implements Images {
 
     private Imager imager() {
         if (imager == null) {
+            acceptedChanges = acceptedChanges(session);
             imager = new Imager(instrumentation, classes, globals);
         }
         return imager;

@@ -14,6 +14,7 @@ import vmpi.vprotocol.capture.hooks.Coverage;
 import vmpi.vprotocol.capture.hooks.ProcessCapture;
 import vmpi.vprotocol.capture.jdk.rewrite.FileCaptureSetup;
 import vmpi.vprotocol.capture.rewrite.Rewriting;
+import vmpi.vprotocol.capture.rewrite.RewrittenClasses;
 import vmpi.vprotocol.capture.strand.Capture;
 import vmpi.vprotocol.checkpoint.Snapshot;
 import vmpi.vprotocol.checkpoint.StartingPoint;
@@ -38,7 +39,8 @@ final class ProtectionSetup {
     /** Runs in the agent, before the program's first class is loaded. */
     static Protection beforeMain(Session session, Instrumentation instrumentation, Coverage coverage) {
         return new Protection(session.directory().self(), session.supervisor(), () -> {
-            Rewriting rewriting = new Rewriting(session, instrumentation, coverage);
+            RewrittenClasses earlier = new RewrittenClasses(System.getProperty("vmpi.rewritten.classes"));
+            Rewriting rewriting = new Rewriting(session, instrumentation, coverage, earlier);
             rewriting.patchJdk();
             OwnWork.Mode before = OwnWork.begin();
             try {
@@ -50,7 +52,9 @@ final class ProtectionSetup {
                 Capture capture = ProcessCapture.open(log, System::nanoTime);
                 ClassWatch.install(log, session, instrumentation);
                 rewriting.rewriteProgram(log, capture);
-                FileState files = FileCaptureSetup.install(log, session, instrumentation, ProcessCapture::strandId);
+                FileState files =
+                        FileCaptureSetup.install(log, session, instrumentation, earlier, ProcessCapture::strandId);
+                earlier.saveAndClear();
                 Snapshot start = ProcessImages.usable(log, session, StartingPoint.find(log, session.supervisor()));
                 return new ProtectedState(
                         log,

@@ -22,9 +22,11 @@ import vmpi.vprotocol.capture.hooks.Tasks;
 final class JdkTransformer implements ClassFileTransformer {
     private final Instrumentation instrumentation;
     private final Map<String, JdkPatch> patches = new ConcurrentHashMap<>(128);
+    private final RewrittenClasses earlier;
     private volatile boolean patchesHashCode;
 
-    JdkTransformer(Instrumentation instrumentation) {
+    JdkTransformer(Instrumentation instrumentation, RewrittenClasses earlier) {
+        this.earlier = earlier;
         this.instrumentation = instrumentation;
     }
 
@@ -71,6 +73,18 @@ final class JdkTransformer implements ClassFileTransformer {
         if (patch == null && !(patchesHashCode && name.equals(HashCodePatch.CLASS))) {
             return null;
         }
+        String key =
+                RewrittenClasses.key(name, patch == null ? -1 : patch.name().hashCode(), bytes);
+        byte[] patched = earlier.get(key);
+        if (patched == null) {
+            patched = apply(patch, bytes);
+            earlier.put(key, patched);
+        }
+        return patched;
+    }
+
+    /** With no patch, it is {@code Object}. */
+    private static byte[] apply(@Nullable JdkPatch patch, byte[] bytes) {
         ClassReader reader = new ClassReader(bytes);
         ClassWriter writer = new ClassWriter(reader, 0);
         reader.accept(patch == null ? new HashCodePatch(writer) : new Patcher(writer, patch), 0);

@@ -28,11 +28,11 @@ public final class Rewriting {
     private final JdkTransformer jdk;
     private volatile boolean threadLocalRandomPatched;
 
-    public Rewriting(Session session, Instrumentation instrumentation, Coverage coverage) {
+    public Rewriting(Session session, Instrumentation instrumentation, Coverage coverage, RewrittenClasses earlier) {
         this.session = session;
         this.instrumentation = instrumentation;
         this.coverage = coverage;
-        this.jdk = new JdkTransformer(instrumentation);
+        this.jdk = new JdkTransformer(instrumentation, earlier);
     }
 
     /** Comes as early as it can, since an enum constant keeps the hash that the JVM has given it by then. */

@@ -22,6 +22,7 @@ import vmpi.vprotocol.capture.files.ProgramFiles;
 import vmpi.vprotocol.capture.jdk.FileHooks;
 import vmpi.vprotocol.capture.jdk.HookSites;
 import vmpi.vprotocol.capture.jdk.Scope;
+import vmpi.vprotocol.capture.rewrite.RewrittenClasses;
 import vmpi.vprotocol.file.FileDisk;
 import vmpi.vprotocol.log.RankLog;
 import vmpi.vprotocol.undo.UnloggedPeriod;
@@ -34,7 +35,11 @@ public final class FileCaptureSetup {
 
     /** Hooks the JDK's file calls. {@code strand} identifies the calling thread or task, alike in every process. */
     public static FileState install(
-            RankLog log, Session session, Instrumentation instrumentation, LongSupplier strand) {
+            RankLog log,
+            Session session,
+            Instrumentation instrumentation,
+            RewrittenClasses earlier,
+            LongSupplier strand) {
         Path folder = session.logFolder().orElseThrow();
         ProgramFiles files = new ProgramFiles(log, environment(session, folder));
         Consumer<String> mismatch = what -> files.giveUp(
@@ -46,7 +51,7 @@ public final class FileCaptureSetup {
                 FileHooks.check();
                 Scope scope = new Scope(List.of(folder, session.sharedMemory().orElseThrow()));
                 buffers = FileHooks.connect(sites, files, scope, strand, instrumentation);
-                rewrite(new FileClassRewriter(sites.all(), mismatch), instrumentation);
+                rewrite(new FileClassRewriter(sites.all(), earlier, mismatch), instrumentation);
             } else {
                 mismatch.accept(sites.mismatches().get(0));
             }

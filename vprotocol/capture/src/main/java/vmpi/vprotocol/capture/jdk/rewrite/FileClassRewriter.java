@@ -19,6 +19,7 @@ import org.objectweb.asm.Type;
 import vmpi.vprotocol.capture.jdk.FileHooks;
 import vmpi.vprotocol.capture.jdk.FlightRecorder;
 import vmpi.vprotocol.capture.jdk.HookSite;
+import vmpi.vprotocol.capture.rewrite.RewrittenClasses;
 
 /** Finds the calls of each {@link HookSite} in the JDK's file classes, and has {@link HookCalls} put a hook in front of them. */
 final class FileClassRewriter implements ClassFileTransformer {
@@ -65,18 +66,26 @@ final class FileClassRewriter implements ClassFileTransformer {
     private final Map<String, HookSite> sites = new HashMap<>();
     private final Map<String, HookSite> replaced = new HashMap<>();
     private final Set<String> names = new HashSet<>();
+    private final RewrittenClasses earlier;
     private final Consumer<String> failures;
 
+    /** Sums up the sites in their order, since the rewritten code has their indices. */
+    private final int rules;
+
     /** {@code failures} is told of a class that cannot be rewritten. */
-    FileClassRewriter(List<HookSite> all, Consumer<String> failures) {
+    FileClassRewriter(List<HookSite> all, RewrittenClasses earlier, Consumer<String> failures) {
+        this.earlier = earlier;
         this.failures = failures;
+        int hash = 0;
         for (HookSite site : all) {
             Method method = site.method();
             String owner = Type.getInternalName(method.getDeclaringClass());
             String key = owner + "." + method.getName() + Type.getMethodDescriptor(method);
             (site.isReplaced() ? replaced : sites).put(key, site);
             names.add(method.getName());
+            hash = 31 * hash + key.hashCode();
         }
+        this.rules = hash;
     }
 
     /** Most loaded classes are ruled out by their package, before their name is converted. */
@@ -112,7 +121,13 @@ final class FileClassRewriter implements ClassFileTransformer {
             return null;
         }
         try {
-            return rewrite(name, bytes);
+            String key = RewrittenClasses.key(name, rules, bytes);
+            byte[] rewritten = earlier.get(key);
+            if (rewritten == null) {
+                rewritten = rewrite(name, bytes);
+                earlier.put(key, rewritten);
+            }
+            return rewritten.length == 0 ? null : rewritten;
         } catch (RuntimeException | LinkageError e) {
             failures.accept(name.replace('/', '.') + " cannot be rewritten: " + e);
             return null;
@@ -120,12 +135,12 @@ final class FileClassRewriter implements ClassFileTransformer {
     }
 
     /** Only the methods that change are taken apart, since that is what takes the time. */
-    private byte @Nullable [] rewrite(String name, byte[] bytes) {
+    private byte[] rewrite(String name, byte[] bytes) {
         ClassReader reader = new ClassReader(bytes);
         boolean isStream = STREAMS.contains(name);
         Map<String, Integer> callers = isStream ? Map.of() : CallerSearch.in(reader, bytes, new SitesCalledBy(name));
         if (callers.isEmpty() && !isStream) {
-            return null;
+            return RewrittenClasses.UNCHANGED;
         }
         ClassWriter writer = new Writer(reader, isStream ? ClassWriter.COMPUTE_MAXS : ClassWriter.COMPUTE_FRAMES);
         reader.accept(
