@@ -58,8 +58,6 @@ final class CompilerOptions {
         // Until their callers are optimised, the JDK's ciphers do without the processor's AES, at a thirtieth of the
         // speed.
         options.add(scale("com.sun.crypto.provider.*::*", optimisesLater ? "0.005" : "0.05"));
-        // Only the optimising compiler copies memory with the processor's widest moves.
-        options.add(scale("vmpi.memory.Region::copy", optimisesLater ? "0.01" : "0.1"));
         // The code that links lambdas is busy during the start, and then hardly again.
         options.add(scale("java.lang.invoke.Me*::*", "8.0"));
         if (isProtected) {
