@@ -23,6 +23,7 @@ import vmpi.process.ProcessRuntime;
 import vmpi.vprotocol.capture.strand.Capture;
 import vmpi.vprotocol.capture.strand.ClockKind;
 import vmpi.vprotocol.capture.strand.Runner;
+import vmpi.vprotocol.capture.strand.Strand;
 
 /** Stands in for the JDK's clocks and unseeded generators. A method that has the name of one has its parameters. */
 public final class Captured {
@@ -30,6 +31,10 @@ public final class Captured {
     private static final Clock UTC = new CapturedClock(ZoneOffset.UTC);
     private static final double DOUBLE_UNIT = 0x1.0p-53;
 
+    /** {@link ThreadLocalRandom} mixes each seed itself. Only a job that began in format 1 has drawn seeds that were mixed already. */
+    private static final boolean MIXES_SEEDS = ProcessCapture.beganInFormat1();
+
+    /** A volatile flag would keep the compiler from moving anything out of a loop that draws. */
     private static boolean usesThreadLocalRandom;
 
     private Captured() {}
@@ -82,7 +87,11 @@ public final class Captured {
     /** The JDK, vmpi and its libraries use {@link ThreadLocalRandom} too, where a replay may not. */
     public static long threadLocalSeed(long own) {
         Runner runner = ProcessCapture.STRANDS.ofThisThread();
-        return runner.worksForVmpi() ? own : CAPTURE.nextLong(runner.strand());
+        if (runner.worksForVmpi()) {
+            return own;
+        }
+        long seed = CAPTURE.nextSeed(runner.strand());
+        return MIXES_SEEDS ? Strand.mix(seed) : seed;
     }
 
     public static double random() {
@@ -99,9 +108,9 @@ public final class Captured {
 
     public static ThreadLocalRandom current() {
         if (!usesThreadLocalRandom) {
+            ProcessCapture.get().threadLocalRandom().run();
             usesThreadLocalRandom = true;
         }
-        ProcessCapture.get().threadLocalRandom().run();
         return ThreadLocalRandom.current();
     }
 

@@ -84,15 +84,15 @@ public final class Capture {
     }
 
     public long nextLong() {
-        return nextLong(strand());
+        return Strand.mix(nextSeed(strand()));
     }
 
-    /** For a caller that has found its strand already. */
-    public long nextLong(Strand own) {
+    /** The next state of a strand's generator, which has yet to be mixed. */
+    public long nextSeed(Strand own) {
         if (!own.isSeeded()) {
             own.seed(seed().forGenerators());
         }
-        return own.nextLong();
+        return own.nextSeed();
     }
 
     public UUID nextUuid() {

@@ -106,9 +106,9 @@ public final class Strand {
         origin = mix(ofRank + id);
     }
 
-    /** The next value of this strand's SplitMix64 generator, which has been seeded. */
-    long nextLong() {
-        return mix(origin + nextDraw() * GOLDEN_GAMMA);
+    /** The next state of this strand's SplitMix64 generator, which has been seeded. */
+    long nextSeed() {
+        return origin + nextDraw() * GOLDEN_GAMMA;
     }
 
     boolean isLasting() {

@@ -17,12 +17,23 @@ public final class Strands {
     private final Thread firstThread = Thread.currentThread();
     private final Map<String, Integer> initialized = new HashMap<>();
     private final SetUpThreads setUpThreads = new SetUpThreads();
+    private final int runnersHash = RunnerSlot.hashOf(runners);
+    private final boolean isAlone;
     private volatile boolean setUpOver;
 
     /** The states of the set-up's threads in the checkpoint that this process has jumped to; null if it has not. */
     private volatile @Nullable Map<Long, byte[]> jumpedTo;
 
+    /** Whether that is set. It is not volatile, so that a loop may ask once. The set-up's threads are idle during a jump. */
+    private boolean hasJumped;
+
     public Strands() {
+        this(false);
+    }
+
+    /** {@code isAlone} says that no thread of this JVM has a strand of another rank, which lets each find its own faster. */
+    public Strands(boolean isAlone) {
+        this.isAlone = isAlone;
         runners.set(firstRunner);
     }
 
@@ -31,8 +42,9 @@ public final class Strands {
         if (Thread.currentThread() == firstThread) {
             return firstRunner;
         }
-        Runner runner = runners.get();
-        if (runner.phase != Runner.Phase.IN_STEP) {
+        Runner runner = isAlone ? RunnerSlot.peek(runnersHash) : null;
+        runner = runner == null ? runners.get() : runner;
+        if (runner.phase == Runner.Phase.NEW || (hasJumped && runner.phase == Runner.Phase.OF_SET_UP)) {
             catchUp(runner);
         }
         return runner;
@@ -80,6 +92,7 @@ public final class Strands {
             SetUpThreads.awaitIdle();
         }
         current().joinAfterJump();
+        hasJumped = true;
         jumpedTo = threads;
     }
 
