@@ -11,12 +11,14 @@ import vmpi.pml.SendMode;
 
 /** Makes a replacement do one thing differently from its predecessors, as a changed input file would. */
 final class Saboteur extends ForwardingPml {
+    private final Pml next;
     private final SimProcess process;
     private final SplittableRandom dice;
     private int callsLeft;
 
     private Saboteur(Pml next, SimProcess process) {
         super(next);
+        this.next = next;
         this.process = process;
         this.dice = process.job.dice;
         this.callsLeft = dice.nextInt(1 + process.history.ahead() / 4);
@@ -54,6 +56,11 @@ final class Saboteur extends ForwardingPml {
             super.send(data, peer, tag + 1, context, mode);
         }
         super.send(data, peer, tag, context, mode);
+    }
+
+    @Override
+    public boolean sendAtOnce(Region data, int peer, int tag, long context) {
+        return next.sendAtOnce(data, peer, strikes("sends with another tag") ? tag + 1 : tag, context);
     }
 
     @Override

@@ -1,5 +1,7 @@
 package vmpi.sim;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.function.IntToLongFunction;
@@ -13,6 +15,7 @@ import vmpi.pml.PmlMessage;
 import vmpi.pml.PmlRequest;
 import vmpi.pml.SendMode;
 import vmpi.pml.Withdrawal;
+import vmpi.vprotocol.replay.LoggedPml;
 
 /** Writes down each send, and every answer of the PML, in the rank's {@link History}. */
 final class Witness extends ForwardingPml {
@@ -24,6 +27,7 @@ final class Witness extends ForwardingPml {
         int started = -1;
     }
 
+    private final Pml next;
     private final History.Cursor history;
     private final IntToLongFunction sentTo;
     private final IdentityHashMap<PmlRequest, Known> requests = new IdentityHashMap<>();
@@ -31,6 +35,7 @@ final class Witness extends ForwardingPml {
 
     Witness(Pml next, History.Cursor history, IntToLongFunction sentTo) {
         super(next);
+        this.next = next;
         this.history = history;
         this.sentTo = sentTo;
     }
@@ -40,6 +45,18 @@ final class Witness extends ForwardingPml {
         int sent = history.record(sent(data, peer, tag, context, mode));
         super.send(data, peer, tag, context, mode);
         history.record(new Entry.Completed(sent));
+    }
+
+    /** The send is recorded before it is made, since a crash may come in the middle. */
+    @Override
+    public boolean sendAtOnce(Region data, int peer, int tag, long context) {
+        if (!LoggedPml.goesAtOnce(data.length(), sentTo.applyAsLong(peer))) {
+            return false;
+        }
+        int sent = history.record(sent(data, peer, tag, context, SendMode.STANDARD));
+        assertThat(next.sendAtOnce(data, peer, tag, context)).isTrue();
+        history.record(new Entry.Completed(sent));
+        return true;
     }
 
     @Override

@@ -26,7 +26,7 @@ import vmpi.request.Transfer;
  * is used once, by {@link #run} or {@link #start}. After an error it goes on to its end, so that the other ranks are not left waiting.
  *
  * <p>A schedule that is known to be for {@link #run} takes its steps as they are added, and lists none, up to the first
- * that needs a request. A protocol sees the same calls either way.
+ * that needs a request.
  */
 public final class Schedule implements Task {
     private enum Kind {

@@ -76,24 +76,19 @@ public final class PointToPoint {
             int receiveTag) {
         int to = destination(destination, sendTag);
         int from = source(source, receiveTag);
-        Region data = Access.READ.view(outgoing, sendBuffer, sendCount, sendType);
-        long room = Access.RECEIVE
-                .view(incoming, receiveBuffer, receiveCount, receiveType)
-                .length();
+        Region data = Access.READ.view(viewFor(outgoing), sendBuffer, sendCount, sendType);
+        Region into = Access.RECEIVE.view(viewFor(incoming), receiveBuffer, receiveCount, receiveType);
+        long room = into.length();
         if (from == PROC_NULL) {
             send(data, to, sendTag, Mode.STANDARD);
             return outcome.setNoProcess();
         }
         if (to != PROC_NULL && pml.sendAtOnce(data, to, sendTag, context)) {
-            engine.recv(incoming, from, receiveTag, context, envelope);
+            engine.recv(into, from, receiveTag, context, envelope);
             return received(room);
         }
         Region stable = sendBuffer == receiveBuffer ? Packing.copyOf(data) : data;
-        if (engine.isOutOfTurn()) {
-            // Other threads will use the communicator's views before this call sends.
-            stable = new Region().wrap(stable);
-        }
-        PmlRequest receive = pml.irecv(incoming, from, receiveTag, context);
+        PmlRequest receive = pml.irecv(into, from, receiveTag, context);
         send(stable, to, sendTag, Mode.STANDARD);
         engine.finish(receive, envelope);
         return received(room);
@@ -112,7 +107,7 @@ public final class PointToPoint {
 
     public Transfer iSend(@Nullable Object buffer, int count, TypeMap type, int destination, int tag, Mode mode) {
         int peer = destination(destination, tag);
-        Region data = Access.READ.view(outgoing, buffer, count, type);
+        Region data = Access.READ.view(viewFor(outgoing), buffer, count, type);
         Transfer transfer = Immediate.take(this, MessageTransfer.SENDING);
         if (peer == PROC_NULL || mode == Mode.BUFFERED) {
             send(data, peer, tag, mode);
@@ -209,6 +204,11 @@ public final class PointToPoint {
         } else {
             engine.send(data, peer, tag, context, mode.ofPml());
         }
+    }
+
+    /** Other threads use the communicator's views while a call waits for its turn. */
+    private Region viewFor(Region shared) {
+        return engine.isOutOfTurn() ? new Region() : shared;
     }
 
     private Outcome received(long room) {

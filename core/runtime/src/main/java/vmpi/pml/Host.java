@@ -35,6 +35,9 @@ public interface Host extends Pml {
      */
     void deliver(Header message);
 
+    /** Makes a short standard send that never waits, since it goes even beyond the credit. The caller must bound that. */
+    void sendBeyondCredit(Region data, int peer, int tag, long context);
+
     /** Sends a range of a protocol's own bytes ahead of a message. It is for {@link HostObserver#onSend}. */
     void sendRider(int peer, long key, Region bytes, int from, int to);
 

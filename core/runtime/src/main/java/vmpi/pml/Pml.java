@@ -48,14 +48,15 @@ public interface Pml {
     PmlRequest isend(Region data, int peer, int tag, long context, SendMode mode);
 
     /**
-     * Makes a standard send if that needs neither a wait nor a request, and returns whether it has. The answer depends on
-     * timing, so a layer that wraps another always declines, and sees the send when the caller makes it in another way.
+     * Makes a standard send if that needs neither a wait nor a request, and returns whether it has. The host's answer
+     * depends on timing, so a layer that wraps it declines or answers by a rule of its own. Either way the caller must be about to
+     * make a call, and {@code data} must be a view that other threads leave alone while it waits for its turn.
      */
     default boolean sendAtOnce(Region data, int peer, int tag, long context) {
         return false;
     }
 
-    /** Receives a message if it has arrived and needs no request, and returns whether it has. It is declined like {@link #sendAtOnce}. */
+    /** Receives a message if it has arrived and needs no request, and returns whether it has. A layer that wraps the host declines. */
     default boolean recvAtOnce(Region into, int peer, int tag, long context, Envelope outcome) {
         return false;
     }

@@ -133,6 +133,13 @@ public final class HostPml implements Host {
 
     @Override
     @DontInline
+    public void sendBeyondCredit(Region data, int peer, int tag, long context) {
+        outgoing.sendBeyondCredit(
+                creditedPeer(peer, data), describe(data, peer, tag, context, SendMode.STANDARD), data);
+    }
+
+    @Override
+    @DontInline
     public PmlRequest isend(Region data, int peer, int tag, long context, SendMode mode) {
         if (mode == SendMode.STANDARD && sendAtOnce(data, peer, tag, context)) {
             return requests.takeComplete(sending);

@@ -51,20 +51,35 @@ final class Outgoing {
 
     /** Numbers a message and puts it on its way. Returns false if it needs an answer: see {@link #awaitAnswer}. */
     boolean send(Peer peer, Header header, Region data) {
-        header.number = peer.sent++;
-        header.contentCode = data.contentCode();
-        if (!observer.onSend(header, data)) {
+        if (!number(peer, header, data)) {
             return !header.synchronous;
         }
-        long cost = FlowControl.cost(header.length);
-        if (isLong(data) || peer.creditBytes < cost) {
+        if (isLong(data) || peer.creditBytes < FlowControl.cost(header.length)) {
             offer(peer, header);
             return false;
         }
+        return sendEagerly(peer, header, data);
+    }
+
+    /** The same for a standard send, which needs no answer. */
+    void sendBeyondCredit(Peer peer, Header header, Region data) {
+        if (number(peer, header, data)) {
+            sendEagerly(peer, header, data);
+        }
+    }
+
+    /** Numbers a message, and returns whether the observer wants it sent. */
+    private boolean number(Peer peer, Header header, Region data) {
+        header.number = peer.sent++;
+        header.contentCode = data.contentCode();
+        return observer.onSend(header, data);
+    }
+
+    private boolean sendEagerly(Peer peer, Header header, Region data) {
         if (peer.busy || header.length > maxSendSize || !Wire.sendEager(peer.lane, header, data)) {
             return sendWithoutLane(peer, header, data);
         }
-        peer.creditBytes -= cost;
+        peer.creditBytes -= FlowControl.cost(header.length);
         return !header.synchronous;
     }
 

@@ -84,6 +84,15 @@ public final class DamageBoundary extends ForwardingPml implements Checkpointer 
     }
 
     @Override
+    public boolean sendAtOnce(Region data, int peer, int tag, long context) {
+        try {
+            return engine.sendAtOnce(data, peer, tag, context);
+        } catch (DamagedLogException e) {
+            throw log.damaged(e);
+        }
+    }
+
+    @Override
     public PmlRequest isend(Region data, int peer, int tag, long context, SendMode mode) {
         try {
             return engine.isend(data, peer, tag, context, mode);

@@ -127,7 +127,8 @@ public final class Execution {
         return mode;
     }
 
-    boolean cancelsSends() {
+    /** See {@link Ledger#revision}. */
+    boolean isRevised() {
         return parts.log().ledger().revision() > 0;
     }
 

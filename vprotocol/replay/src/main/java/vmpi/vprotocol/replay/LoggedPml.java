@@ -14,22 +14,38 @@ import vmpi.pml.Operation;
 import vmpi.pml.PmlMessage;
 import vmpi.pml.PmlRequest;
 import vmpi.pml.SendMode;
+import vmpi.pml.TurnOrder;
 import vmpi.pml.Withdrawal;
 import vmpi.vprotocol.log.Call;
 import vmpi.vprotocol.log.EventRecord;
 
 /** Logs and replays the calls that make no choice. A protocol extends it with those whose outcome depends on timing. */
 public abstract class LoggedPml extends ForwardingPml implements Checkpointer {
+    /**
+     * A send up to this length needs no request. Whether there is credit for it depends on timing, so it goes regardless. One
+     * message in so many of a channel does not, which keeps a sender from running far ahead.
+     */
+    private static final int SHORT_BYTES = 64;
+
+    private static final int CHECKED_ONE_IN = 32;
+
     protected final Host host;
     protected final Execution execution;
 
     private final Gate gate;
+    private final boolean isRevised;
 
     protected LoggedPml(Execution execution) {
         super(execution.below().host());
         this.host = execution.below().host();
         this.execution = execution;
         this.gate = execution.below().gate();
+        this.isRevised = execution.isRevised();
+    }
+
+    /** Whether a standard send of this length, with this number on its channel, needs no request. */
+    public static boolean goesAtOnce(long length, long number) {
+        return length <= SHORT_BYTES && (number + 1) % CHECKED_ONE_IN != 0;
     }
 
     /** Sums up the arguments that a replay must repeat. */
@@ -65,6 +81,22 @@ public abstract class LoggedPml extends ForwardingPml implements Checkpointer {
         execution.mode().prepareSend(data.length());
         execution.mode().send(data, peer, tag, context, mode);
         execution.end();
+    }
+
+    @Override
+    public final boolean sendAtOnce(Region data, int peer, int tag, long context) {
+        if (data.length() > SHORT_BYTES || !isRevised) {
+            return false;
+        }
+        gate.awaitTurn(TurnOrder.NEVER);
+        if (!goesAtOnce(data.length(), host.sent(peer))) {
+            return false;
+        }
+        execution.begin(Call.SEND, peer);
+        execution.mode().prepareSend(data.length());
+        host.sendBeyondCredit(data, peer, tag, context);
+        execution.end();
+        return true;
     }
 
     @Override
@@ -150,8 +182,7 @@ public abstract class LoggedPml extends ForwardingPml implements Checkpointer {
         long arguments = arguments(request);
         if (!operation.isSend()) {
             cancelReceive(operation);
-        } else if (execution.cancelsSends()
-                && chooseInCancel(arguments, EventRecord.CANCEL_ASKS, () -> host.mayWithdraw(operation))) {
+        } else if (isRevised && chooseInCancel(arguments, EventRecord.CANCEL_ASKS, () -> host.mayWithdraw(operation))) {
             host.beginWithdrawal(operation);
             send(new Region(), peer, 0, Withdrawal.context(number), SendMode.SYNCHRONOUS);
             host.endWithdrawal(

@@ -207,7 +207,7 @@ public final class Ledger {
 
     /**
      * What the rank logs, which stays the same for all its processes so that each can repeat the one before. At revision 0
-     * serialised objects are logged as bytes, and the cancel of a send does nothing and is not logged.
+     * serialised objects are logged as bytes, no send goes without a request, and the cancel of a send does nothing and is not logged.
      */
     public long revision() {
         return words.get(REVISION);
