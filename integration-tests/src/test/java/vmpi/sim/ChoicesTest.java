@@ -9,6 +9,7 @@ import vmpi.comm.Communicator;
 import vmpi.comm.Communicators;
 import vmpi.comm.Mode;
 import vmpi.datatype.Basic;
+import vmpi.datatype.TypeMap;
 import vmpi.op.Builtin;
 
 /** A story for each of the rules about choices. */
@@ -38,6 +39,30 @@ class ChoicesTest {
             job.rank(2).send(1, "b");
             job.rank(1).crash().receive(ANY_SOURCE);
             assertThat(job.rank(1).seen()).containsExactly("a", "b");
+            job.end();
+        }
+    }
+
+    @Test
+    void shortSendsThatNeedNoRequestStillCannotRunFarAheadOfTheirReceiver() {
+        try (Story job = Story.pessimist(2)) {
+            int messages = 600;
+            job.rank(0)
+                    .does(me -> IntStream.range(0, messages).forEach(i -> {
+                        me.start(me.world()
+                                .everyone()
+                                .messages()
+                                .iSend(new byte[1], 1, TypeMap.BYTE, 1, 0, Mode.STANDARD));
+                        me.await();
+                    }));
+            job.rank(1).progress();
+            assertThat(job.rank(0).isDone()).isFalse();
+
+            job.rank(1)
+                    .does(me ->
+                            IntStream.range(0, messages).forEach(i -> me.post(0).await()));
+            job.rank(0).crash();
+            assertThat(job.rank(1).seen()).hasSize(messages);
             job.end();
         }
     }

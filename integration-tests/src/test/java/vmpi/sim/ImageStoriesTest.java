@@ -201,12 +201,12 @@ class ImageStoriesTest {
                     .isEqualTo(3);
 
             job.rank(killed).crash();
+            job.rank(1).freeze();
             job.rank(0).thaw().does(Actor::await);
-            job.rank(1).does(me -> me.iProbe(0));
             assertThat(job.rank(0).isDone()).isTrue();
             job.rank(0).does(Actor::await);
             assertThat(job.rank(0).isDone()).isFalse();
-            job.rank(1).does(me -> me.post(0, 7).await());
+            job.rank(1).thaw().does(me -> me.post(0, 7).await());
 
             assertThat(job.rank(0).isDone()).isTrue();
             assertThat(job.rank(1).seen()).endsWith("skipped");

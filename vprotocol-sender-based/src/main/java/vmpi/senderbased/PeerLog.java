@@ -1,5 +1,6 @@
 package vmpi.senderbased;
 
+import org.agrona.collections.LongHashSet;
 import org.jspecify.annotations.Nullable;
 import vmpi.name.Directory;
 import vmpi.vprotocol.log.Journal;
@@ -37,8 +38,8 @@ final class PeerLog {
     /** The position of the first match that was skipped, since its acknowledgement was to come over the connection. */
     long firstMatchSkipped = Long.MAX_VALUE;
 
-    /** It has been asked over the current connection whether it has matched the synchronous messages below this number. */
-    long askedBelow;
+    /** The synchronous messages that the events which have been read name as skipped. */
+    final LongHashSet skipped = new LongHashSet();
 
     PeerLog(Disk disk, Directory directory, int peer) {
         this.disk = disk;
@@ -125,11 +126,6 @@ final class PeerLog {
     boolean saves() {
         Ledger opened = ledger();
         return opened != null && opened.saves();
-    }
-
-    boolean hasSkippedSynchronous() {
-        Ledger opened = ledger();
-        return opened != null && opened.hasSkippedSynchronous();
     }
 
     boolean isReleasing() {

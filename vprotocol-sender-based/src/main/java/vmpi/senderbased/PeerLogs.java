@@ -266,54 +266,61 @@ final class PeerLogs {
         }
     }
 
-    /** The connection to {@code peer} is gone, so the matches that were skipped must be read after all, and questions asked again. */
+    /** The connection to {@code peer} is gone, so the matches that were skipped must be read after all. */
     void reconsiderMatches(int peer) {
         PeerLog receiver = of(peer);
         receiver.eventsRead = Math.min(receiver.eventsRead, receiver.firstMatchSkipped);
         receiver.firstMatchSkipped = Long.MAX_VALUE;
-        receiver.askedBelow = 0;
     }
 
     /**
      * Completes the synchronous sends below number {@code limit} that {@code peer} has logged as matched. A later one
-     * may have a grant on its way, which asks for the payload. Returns whether there was anything new.
+     * may have a grant on its way, which asks for the payload. Returns whether the peer had logged more.
      */
     boolean collectAcknowledgements(int peer, long limit) {
         PeerLog receiver = of(peer);
-        boolean hasMore = readMatches(receiver, limit);
-        // The peer trims the record of a match only after it has counted the message as consumed.
-        // What has been read of a ledger on another host may be older than that trim.
-        long consumed = Math.min(limit, (hasMore ? receiver.refresh() : receiver).count(Count.CONSUMED));
-        if (receiver.hasSkippedSynchronous()) {
-            host.askIfMatched(peer, receiver.askedBelow, consumed);
-            receiver.askedBelow = Math.max(receiver.askedBelow, consumed);
-            return hasMore;
-        }
-        for (long oldest = host.oldestUnmatched(peer); oldest < consumed; oldest = host.oldestUnmatched(peer)) {
-            host.acknowledge(peer, oldest);
-            hasMore = true;
-        }
-        return hasMore;
-    }
-
-    private boolean readMatches(PeerLog receiver, long limit) {
-        int peer = receiver.peer;
         long end = receiver.count(Count.SYNCHRONOUS_MATCHES);
         if (end <= receiver.eventsRead) {
             return false;
         }
-        JournalReader reader = receiver.events();
-        while (receiver.eventsRead < end && reader.seek(receiver.eventsRead)) {
-            if (event.decode(reader.head()).synchronous && event.peerOrIndex == self) {
-                if (event.number < limit) {
-                    host.acknowledge(peer, event.number);
-                } else {
-                    receiver.firstMatchSkipped = Math.min(receiver.firstMatchSkipped, reader.position());
-                }
-            }
-            receiver.eventsRead = reader.next();
+        readSynchronousEvents(receiver, end, limit);
+        // The peer trims the record of a match only after it has counted the message as consumed.
+        // What has been read of a ledger on another host may be older than that trim.
+        long consumed = Math.min(limit, receiver.refresh().count(Count.CONSUMED));
+        // That count also covers the messages that it has skipped, each of which it has named before. If there are new
+        // events, the
+        // next look comes here again.
+        if (receiver.count(Count.SYNCHRONOUS_MATCHES) == end) {
+            host.acknowledgeBelow(peer, consumed, receiver.skipped::contains);
         }
-        receiver.eventsRead = Math.max(receiver.eventsRead, end);
         return true;
+    }
+
+    private void readSynchronousEvents(PeerLog receiver, long end, long limit) {
+        JournalReader reader = receiver.events();
+        for (boolean found = true; found && receiver.eventsRead < end; ) {
+            found = reader.seek(receiver.eventsRead);
+            if (reader.position() > receiver.eventsRead) {
+                // Their matches may have been trimmed away. The save that has trimmed has named the others again.
+                receiver.skipped.clear();
+            }
+            if (found && event.decode(reader.head()).synchronous && event.peerOrIndex == self) {
+                onSynchronousEvent(receiver, reader.position(), limit);
+            }
+            receiver.eventsRead = found ? reader.next() : end;
+        }
+    }
+
+    private void onSynchronousEvent(PeerLog receiver, long position, long limit) {
+        if (event.skip) {
+            receiver.skipped.add(event.number);
+            return;
+        }
+        receiver.skipped.remove(event.number);
+        if (event.number < limit) {
+            host.acknowledge(receiver.peer, event.number);
+        } else {
+            receiver.firstMatchSkipped = Math.min(receiver.firstMatchSkipped, position);
+        }
     }
 }

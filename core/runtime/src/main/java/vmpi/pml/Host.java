@@ -2,6 +2,7 @@ package vmpi.pml;
 
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import java.util.function.LongPredicate;
 import vmpi.memory.Region;
 
 /**
@@ -44,15 +45,15 @@ public interface Host extends Pml {
     /** Completes a send whose receiver's log shows that it needs nothing more. A complete send is left alone. */
     void acknowledge(int peer, long number);
 
-    /** Has the peer acknowledge again those unanswered sends in this range of numbers that it has matched. */
-    void askIfMatched(int peer, long from, long to);
-
     /**
      * The peer has read the messages below {@code number} from the log, and may never look at the transport's copies.
      * Their standard sends complete, and {@link #delProcs} does not wait for them. Returns whether that changed
      * anything.
      */
     boolean foundElsewhere(int peer, long number);
+
+    /** Completes each send below number {@code limit} that waits for its match, but for the {@code exceptions}. */
+    void acknowledgeBelow(int peer, long limit, LongPredicate exceptions);
 
     /** The lowest number among the sends to {@code peer} that wait for their match, or {@code Long.MAX_VALUE}. */
     long oldestUnmatched(int peer);

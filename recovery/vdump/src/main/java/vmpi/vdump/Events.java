@@ -37,11 +37,11 @@ final class Events extends Listing {
     }
 
     private String kind() {
-        return event.match ? "match" : event.turn ? "turn" : "outcome";
+        return event.match ? "match" : event.turn ? "turn" : event.skip ? "skip" : "outcome";
     }
 
     private boolean isSome() {
-        return !event.match && !event.turn && (event.call == Call.WAIT_SOME || event.call == Call.TEST_SOME);
+        return event.isOutcome() && (event.call == Call.WAIT_SOME || event.call == Call.TEST_SOME);
     }
 
     /** The requests that an any or some call completed, as a JSON array; otherwise empty. */
@@ -51,7 +51,7 @@ final class Events extends Listing {
             entry.readBody(Region.of(indices));
             return Arrays.toString(indices);
         }
-        boolean any = !event.match && !event.turn && (event.call == Call.WAIT_ANY || event.call == Call.TEST_ANY);
+        boolean any = event.isOutcome() && (event.call == Call.WAIT_ANY || event.call == Call.TEST_ANY);
         return any ? "[" + event.peerOrIndex + "]" : "";
     }
 }

@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.BooleanSupplier;
+import java.util.function.LongPredicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import vmpi.btl.Btl;
@@ -427,11 +428,11 @@ public final class HostPml implements Host {
     }
 
     @Override
-    public void askIfMatched(int id, long from, long to) {
+    public void acknowledgeBelow(int id, long limit, LongPredicate exceptions) {
         Peer peer = peers.get(id);
-        for (Request send : peer.unanswered.values()) {
-            if (send.number() >= from && send.number() < to) {
-                outgoing.control(peer, Wire.QUESTION, send.number(), 0);
+        for (Request send : List.copyOf(peer.unanswered.values())) {
+            if (send.number() < limit && !exceptions.test(send.number())) {
+                outgoing.onAcknowledge(peer, send.number());
             }
         }
     }

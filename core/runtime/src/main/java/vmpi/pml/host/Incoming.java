@@ -80,7 +80,6 @@ final class Incoming implements Btl.Receiver {
             case Wire.VERDICT -> Withdrawals.onVerdict(peer, Wire.number(fragment), Wire.amount(fragment) != 0);
             case Wire.CREDIT -> outgoing.onCredit(peer, Wire.amount(fragment));
             case Wire.RIDER -> onRider(peer, fragment);
-            case Wire.QUESTION -> onQuestion(peer, Wire.number(fragment));
             default -> throw new IllegalStateException("a fragment of type " + Wire.type(fragment) + " from " + source);
         }
     }
@@ -203,12 +202,6 @@ final class Incoming implements Btl.Receiver {
         }
         piece.copyTo(riderRegion, 0, piece.length());
         observer.onRider(peer.id, Wire.number(piece), (int) Wire.amount(piece), rider, piece.length());
-    }
-
-    private void onQuestion(Peer peer, long number) {
-        if (number < peer.arrived && !peer.unmatchedSynchronous.contains(number)) {
-            outgoing.control(peer, Wire.ACKNOWLEDGE, number, 0);
-        }
     }
 
     /** Drops a message that has already been delivered from the log. Its sender may still be waiting for an answer. */

@@ -17,10 +17,15 @@ record Snapshots(Peers peers, Contexts contexts, Requests requests, Incoming inc
         List<Header> unmatched = new ArrayList<>();
         contexts.all()
                 .forEach(queues -> queues.unexpected.forEach(message -> unmatched.add(new Header().set(message))));
-        peers.inUse()
-                .forEach(peer ->
-                        peer.granted.values().forEach(receive -> unmatched.add(new Header().set(receive.offer))));
+        peers.inUse().forEach(peer -> peer.granted.values().forEach(receive -> unmatched.add(matched(receive.offer))));
         return new HostState(channels, incoming.receives(), unmatched);
+    }
+
+    /** Its sender no longer waits for a match. */
+    private static Header matched(Header offer) {
+        Header message = new Header().set(offer);
+        message.synchronous = false;
+        return message;
     }
 
     /** As {@link vmpi.pml.Host#restore}. */

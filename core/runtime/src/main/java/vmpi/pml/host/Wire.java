@@ -17,7 +17,6 @@ import vmpi.pml.Header;
  * DATA          type                                             number   position
  * ACKNOWLEDGE   type                                             number
  * TAKEN         type                                             number
- * QUESTION      type                                             number
  * CREDIT        type                                                      bytes consumed
  * VERDICT       type                                             number   1 if withdrawn
  * RIDER         type                                             key      position
@@ -58,9 +57,6 @@ final class Wire {
 
     /** A piece of what a protocol sends ahead of a message. */
     static final int RIDER = 10;
-
-    /** Asks for the acknowledgement of a synchronous message again, if that has matched. */
-    static final int QUESTION = 11;
 
     /** Indices of words. */
     static final int CONTEXT = 1;

@@ -1,5 +1,6 @@
 package vmpi.vprotocol.replay;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import vmpi.memory.Region;
 import vmpi.pml.Header;
@@ -33,6 +34,9 @@ public final class EventLog {
     private long position;
     private boolean loaded;
 
+    /** The end of the skips that {@link #peek} has passed over. They are no part of the history, so they leave the position alone. */
+    private long skipsEnd;
+
     EventLog(RankLog log, CallSequence calls) {
         this.log = log;
         this.calls = calls;
@@ -42,14 +46,14 @@ public final class EventLog {
 
     /** Whether the log holds an event that this process has not taken yet. */
     boolean isAhead() {
-        return position < writer.end();
+        return peek() != null || unread() < writer.end();
     }
 
     /** The next event that an earlier process left, valid until the one after it is asked for. */
     public @Nullable EventRecord peek() {
-        if (!loaded && isAhead() && reader.seek(position)) {
-            event.decode(reader.head());
-            loaded = true;
+        while (!loaded && unread() < writer.end() && reader.seek(unread())) {
+            loaded = !event.decode(reader.head()).skip;
+            skipsEnd = loaded ? skipsEnd : reader.next();
         }
         return loaded ? event : null;
     }
@@ -78,6 +82,28 @@ public final class EventLog {
         append(message.peer, message.number, NO_BODY);
     }
 
+    /**
+     * Names the synchronous ones among these messages, which a checkpoint is about to count as consumed. Their senders would
+     * otherwise take that for a match. The events stay until a later save has named them again.
+     */
+    void logSkips(List<Header> unmatched) {
+        List<Header> named =
+                unmatched.stream().filter(message -> message.synchronous).toList();
+        for (Header message : named) {
+            clear();
+            event.skip = true;
+            event.synchronous = true;
+            describe(message.peer, message.number);
+            writer.append(event.encode(head), NO_BODY);
+            position = writer.end();
+            log.copies().onOutcome();
+        }
+        if (!named.isEmpty()) {
+            log.copies().stabilize();
+            named.forEach(message -> log.ledger().raise(Ledger.Count.SYNCHRONOUS_MATCHES, message.peer, position));
+        }
+    }
+
     void logOutcome(int peerOrIndex, long number, Region body) {
         clear();
         append(peerOrIndex, number, body);
@@ -98,6 +124,7 @@ public final class EventLog {
 
     void jumpTo(long position) {
         this.position = position;
+        skipsEnd = 0;
         loaded = false;
     }
 
@@ -106,6 +133,7 @@ public final class EventLog {
         long kept = Math.max(start, writer.gapEnd());
         for (; kept < to && reader.seek(kept); kept = reader.next()) {
             if (event.decode(reader.head()).synchronous
+                    && event.match
                     && event.number >= log.ledger().get(Ledger.Count.RELEASED, event.peerOrIndex)) {
                 break;
             }
@@ -113,10 +141,15 @@ public final class EventLog {
         writer.trim(start, kept);
     }
 
+    private long unread() {
+        return Math.max(position, skipsEnd);
+    }
+
     private void clear() {
         event.match = false;
         event.wildcard = false;
         event.synchronous = false;
+        event.skip = false;
         event.turn = false;
         event.suspends = false;
         event.resumes = false;
@@ -127,13 +160,7 @@ public final class EventLog {
         if (log.isStopped()) {
             return;
         }
-        event.position = calls.position();
-        event.digest = calls.digest();
-        if (event.call != calls.call()) {
-            event.call = calls.call();
-        }
-        event.peerOrIndex = peerOrIndex;
-        event.number = number;
+        describe(peerOrIndex, number);
         try {
             long logged = writer.append(event.encode(head), body);
             position = writer.end();
@@ -149,6 +176,16 @@ public final class EventLog {
         } catch (DiskFullException e) {
             log.stop(e);
         }
+    }
+
+    private void describe(int peerOrIndex, long number) {
+        event.position = calls.position();
+        event.digest = calls.digest();
+        if (event.call != calls.call()) {
+            event.call = calls.call();
+        }
+        event.peerOrIndex = peerOrIndex;
+        event.number = number;
     }
 
     private void publishSynchronousMatch() {

@@ -31,7 +31,7 @@ import vmpi.vprotocol.store.DiskFullException;
  * save, the top of the program counts as the older one. What the older one does not need is <em>released</em>: its owner may
  * trim it.
  *
- * <p>A save takes no place in the sequence of calls and leaves no event, so it may happen at any time, or not at all.
+ * <p>A save takes no place in the sequence of calls and leaves no event that a replay sees, so it may happen at any time, or not at all.
  */
 final class RetainedCheckpoints {
     /** The state of the rank at the end of its set-up. That of an image is empty. */
@@ -231,11 +231,7 @@ final class RetainedCheckpoints {
                 .allMatch(peer -> consumed[peer] >= ledger.get(Ledger.Count.SEEN, peer));
     }
 
-    /** The rank makes no more calls, so its senders must not wait for an answer from it. */
     void stop() {
-        if (ledger.hasSkippedSynchronous()) {
-            ledger.setSkippedSynchronous(hasSynchronous(host.snapshot()));
-        }
         skipped.dropIf(sequence -> true);
     }
 
@@ -286,6 +282,8 @@ final class RetainedCheckpoints {
             } else {
                 raiseToConsumed(Ledger.Count.CONSUMED, previous);
             }
+            HostState state = toSave();
+            parts.events().logSkips(state.unmatched());
             Snapshot snapshot = new Snapshot(
                     store.newest() + 1,
                     save.isImage(),
@@ -297,16 +295,13 @@ final class RetainedCheckpoints {
                             && files.allowsRestart()
                             && supervisor.marksOutputExactly(),
                     parts.point(),
-                    toSave(),
+                    state,
                     capture.save(),
                     supervisor.markOutput(),
                     save.files(),
                     durableFrom,
                     inFlightFrom,
                     ledger.revision());
-            if (hasSynchronous(snapshot.host())) {
-                ledger.setSkippedSynchronous(true);
-            }
             if (durableFrom == 0) {
                 parts.sent().makeDurable();
             } else {
@@ -316,7 +311,6 @@ final class RetainedCheckpoints {
             log.disk().force(log.rank());
             store(snapshot, save.writer(), wasLight && save.isImage() && unforced.addOwn());
             skipped.add(snapshot);
-            ledger.setSkippedSynchronous(hasSynchronous(snapshot.host()));
             lastSaveFailed = false;
             return snapshot;
         } catch (DiskFullException e) {
@@ -340,6 +334,11 @@ final class RetainedCheckpoints {
                 return;
             } catch (SkippedMessages.Unreadable e) {
                 skipped.mark(snapshot.host().unmatched());
+            } catch (DiskFullException e) {
+                if (!skipped.leaveToSenders(snapshot.host().saved())) {
+                    throw e;
+                }
+                skipped.mark(snapshot.host().unmatched());
             }
         }
     }
@@ -347,10 +346,6 @@ final class RetainedCheckpoints {
     private void deleteIf(LongPredicate unwanted) {
         skipped.dropIf(unwanted);
         store.deleteIf(unwanted);
-    }
-
-    private static boolean hasSynchronous(HostState state) {
-        return state.unmatched().stream().anyMatch(message -> message.synchronous);
     }
 
     private void raiseToConsumed(Ledger.Count count, Snapshot snapshot) {

@@ -36,7 +36,7 @@ final class SkippedMessages {
     /** The retained checkpoints that have saved any, newest first. */
     private final List<Source> sources = new ArrayList<>();
 
-    /** By sender, the first message that its log has failed to give for the latest save. The job may never need that log. */
+    /** By sender, the first message that the latest save has had to leave in its log, which may be damaged and yet never needed. */
     private final Long2LongHashMap firstMissing = new Long2LongHashMap(Long.MAX_VALUE);
 
     SkippedMessages(ReceivedMessages received, CheckpointStore store) {
@@ -73,6 +73,14 @@ final class SkippedMessages {
                 throw new Unreadable(e);
             }
         }
+    }
+
+    /** There is no room for all of these. Returns whether the next try will leave out any. */
+    boolean leaveToSenders(List<Header> saved) {
+        List<Header> atSenders =
+                saved.stream().filter(message -> holderOf(message) == null).toList();
+        atSenders.forEach(message -> firstMissing.put(message.peer, 0));
+        return !atSenders.isEmpty();
     }
 
     /** This checkpoint has just been written, or restored. */

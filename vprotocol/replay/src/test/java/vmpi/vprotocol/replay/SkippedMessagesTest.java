@@ -97,6 +97,17 @@ class SkippedMessagesTest {
     }
 
     @Test
+    void withNoRoomOnlyThoseStayThatTheirSendersMayHaveDropped() {
+        List<Header> messages = List.of(message(1, 300), message(2, 8));
+        save(1, messages.subList(0, 1));
+
+        assertThat(skipped.leaveToSenders(messages)).isTrue();
+        skipped.mark(messages);
+        assertThat(messages).extracting(message -> message.saved).containsExactly(true, false);
+        assertThat(skipped.leaveToSenders(messages.subList(0, 1))).isFalse();
+    }
+
+    @Test
     void theOlderCheckpointStandsInForADamagedOne() throws IOException {
         Header message = message(1, 20 * FRAME);
         save(1, List.of(message));

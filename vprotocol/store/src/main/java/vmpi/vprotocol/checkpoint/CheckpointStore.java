@@ -78,7 +78,7 @@ public final class CheckpointStore {
     public SavedPayloads payloads(long sequence) {
         Blob.Reader blob = disk.open(rank, name(sequence));
         try {
-            return new SavedPayloads(blob, new Frames(frameBytes).read(blob, sequence));
+            return new SavedPayloads(blob, new Frames(frameBytes), sequence);
         } catch (DamagedLogException e) {
             blob.close();
             throw e;

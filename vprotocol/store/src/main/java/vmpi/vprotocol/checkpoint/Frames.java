@@ -5,6 +5,7 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import java.nio.ByteBuffer;
 import java.util.function.Consumer;
 import java.util.zip.CRC32C;
+import org.agrona.BufferUtil;
 import vmpi.memory.Region;
 import vmpi.pml.Checkpointer;
 import vmpi.vprotocol.store.Blob;
@@ -53,6 +54,11 @@ final class Frames {
 
     Input read(Blob.Reader blob, long sequence) {
         return new Input(blob, hashOf(sequence));
+    }
+
+    /** Gives its memory back at once. Nothing may be read or written afterwards. */
+    void free() {
+        BufferUtil.free(frame);
     }
 
     private static int hashOf(long sequence) {

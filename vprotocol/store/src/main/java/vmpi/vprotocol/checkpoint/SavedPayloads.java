@@ -18,12 +18,14 @@ public final class SavedPayloads implements AutoCloseable {
     }
 
     private final Blob.Reader blob;
+    private final Frames frames;
     private final Frames.Input in;
     private final Map<Name, Long> offsets = new HashMap<>();
 
-    SavedPayloads(Blob.Reader blob, Frames.Input in) {
+    SavedPayloads(Blob.Reader blob, Frames frames, long sequence) {
         this.blob = blob;
-        this.in = in;
+        this.frames = frames;
+        this.in = frames.read(blob, sequence);
         Snapshot snapshot = Snapshot.read(in);
         long offset = in.offset();
         for (Header message : snapshot.host().saved()) {
@@ -50,6 +52,8 @@ public final class SavedPayloads implements AutoCloseable {
 
     @Override
     public void close() {
+        offsets.clear();
+        frames.free();
         blob.close();
     }
 }

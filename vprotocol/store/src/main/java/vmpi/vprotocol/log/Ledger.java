@@ -35,7 +35,6 @@ import vmpi.vprotocol.store.Words;
  *  104  for its copy, which has no payload log: the size of that log's blocks, and at 112 how far it has been trimmed
  *  120  the number of its current {@link Run}
  *  128  1 while it {@linkplain #isReleasing saves for its senders}
- *  136  1 if it may have {@linkplain #hasSkippedSynchronous skipped a synchronous message}
  * 1024  64 bytes for each peer, with a word for each {@link Count}
  * </pre>
  */
@@ -46,7 +45,7 @@ public final class Ledger {
         SENT(0),
         /** One more than the highest number among the peer's messages that were matched or probed. */
         SEEN(8),
-        /** The position in the event log after the latest match of a synchronous message from the peer. */
+        /** The position in the event log after the latest event about a synchronous message from the peer. */
         SYNCHRONOUS_MATCHES(16),
         /** The peer's messages below this number were all received before the oldest retained checkpoint. */
         RELEASED(24),
@@ -92,7 +91,6 @@ public final class Ledger {
     private static final int PAYLOADS_TRIMMED = 112;
     private static final int RUN = 120;
     private static final int RELEASING = 128;
-    private static final int SKIPPED_SYNCHRONOUS = 136;
     private static final int REASON = 256;
     private static final int PEERS = 1024;
     private static final int PEER_BYTES = 64;
@@ -291,18 +289,6 @@ public final class Ledger {
 
     public void setReleasing(boolean releasing) {
         words.set(RELEASING, releasing ? 1 : 0);
-    }
-
-    /**
-     * Unless this is true, every synchronous message that is {@link Count#CONSUMED} has matched. It is set before that count is
-     * raised, and must be read after it.
-     */
-    public boolean hasSkippedSynchronous() {
-        return words.get(SKIPPED_SYNCHRONOUS) != 0;
-    }
-
-    public void setSkippedSynchronous(boolean skipped) {
-        words.set(SKIPPED_SYNCHRONOUS, skipped ? 1 : 0);
     }
 
     public void setSavesImages() {
