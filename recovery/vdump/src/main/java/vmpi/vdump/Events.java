@@ -9,7 +9,9 @@ import vmpi.vprotocol.log.EventRecord;
 import vmpi.vprotocol.log.Journal;
 import vmpi.vprotocol.store.JournalReader;
 
-@Command(name = "events", description = "Lists each rank's choices, and its matches of synchronous messages, in order.")
+@Command(
+        name = "events",
+        description = "Lists each rank's choices, and its matches and skips of synchronous messages, in order.")
 final class Events extends Listing {
     private final EventRecord event = new EventRecord();
 
