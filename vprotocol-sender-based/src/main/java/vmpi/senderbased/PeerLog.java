@@ -35,10 +35,10 @@ final class PeerLog {
 
     long heldWanted;
 
-    /** The position of the first match that was skipped, since its acknowledgement was to come over the connection. */
-    long firstMatchSkipped = Long.MAX_VALUE;
+    /** The position of the first match that was read and not acted on, since its acknowledgement was to come over the connection. */
+    long firstMatchDeferred = Long.MAX_VALUE;
 
-    /** The synchronous messages that the events which have been read name as skipped. */
+    /** The numbers of this rank's synchronous messages that the peer has skipped, as far as its events have been read. */
     final LongHashSet skipped = new LongHashSet();
 
     PeerLog(Disk disk, Directory directory, int peer) {

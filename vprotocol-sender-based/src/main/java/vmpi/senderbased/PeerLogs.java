@@ -266,11 +266,11 @@ final class PeerLogs {
         }
     }
 
-    /** The connection to {@code peer} is gone, so the matches that were skipped must be read after all. */
+    /** The connection to {@code peer} is gone, so the matches that were deferred must be read after all. */
     void reconsiderMatches(int peer) {
         PeerLog receiver = of(peer);
-        receiver.eventsRead = Math.min(receiver.eventsRead, receiver.firstMatchSkipped);
-        receiver.firstMatchSkipped = Long.MAX_VALUE;
+        receiver.eventsRead = Math.min(receiver.eventsRead, receiver.firstMatchDeferred);
+        receiver.firstMatchDeferred = Long.MAX_VALUE;
     }
 
     /**
@@ -287,9 +287,8 @@ final class PeerLogs {
         // The peer trims the record of a match only after it has counted the message as consumed.
         // What has been read of a ledger on another host may be older than that trim.
         long consumed = Math.min(limit, receiver.refresh().count(Count.CONSUMED));
-        // That count also covers the messages that it has skipped, each of which it has named before. If there are new
-        // events, the
-        // next look comes here again.
+        // That count also covers skipped messages, which the peer has named in events before raising it.
+        // If some events are still unread, the next look reads them and comes here again.
         if (receiver.count(Count.SYNCHRONOUS_MATCHES) == end) {
             host.acknowledgeBelow(peer, consumed, receiver.skipped::contains);
         }
@@ -301,7 +300,8 @@ final class PeerLogs {
         for (boolean found = true; found && receiver.eventsRead < end; ) {
             found = reader.seek(receiver.eventsRead);
             if (reader.position() > receiver.eventsRead) {
-                // Their matches may have been trimmed away. The save that has trimmed has named the others again.
+                // The peer has trimmed unread events, perhaps with matches. Later events name all that is still
+                // skipped.
                 receiver.skipped.clear();
             }
             if (found && event.decode(reader.head()).synchronous && event.peerOrIndex == self) {
@@ -320,7 +320,7 @@ final class PeerLogs {
         if (event.number < limit) {
             host.acknowledge(receiver.peer, event.number);
         } else {
-            receiver.firstMatchSkipped = Math.min(receiver.firstMatchSkipped, position);
+            receiver.firstMatchDeferred = Math.min(receiver.firstMatchDeferred, position);
         }
     }
 }

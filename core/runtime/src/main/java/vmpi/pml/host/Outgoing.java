@@ -51,7 +51,7 @@ final class Outgoing {
 
     /** Numbers a message and puts it on its way. Returns false if it needs an answer: see {@link #awaitAnswer}. */
     boolean send(Peer peer, Header header, Region data) {
-        if (!number(peer, header, data)) {
+        if (!numberAndShow(peer, header, data)) {
             return !header.synchronous;
         }
         if (isLong(data) || peer.creditBytes < FlowControl.cost(header.length)) {
@@ -61,15 +61,15 @@ final class Outgoing {
         return sendEagerly(peer, header, data);
     }
 
-    /** The same for a standard send, which needs no answer. */
+    /** As {@link #send} for a short standard message, but it goes whether or not there is credit. */
     void sendBeyondCredit(Peer peer, Header header, Region data) {
-        if (number(peer, header, data)) {
+        if (numberAndShow(peer, header, data)) {
             sendEagerly(peer, header, data);
         }
     }
 
-    /** Numbers a message, and returns whether the observer wants it sent. */
-    private boolean number(Peer peer, Header header, Region data) {
+    /** Numbers a message and shows it to the observer. Returns whether that wants it sent. */
+    private boolean numberAndShow(Peer peer, Header header, Region data) {
         header.number = peer.sent++;
         header.contentCode = data.contentCode();
         return observer.onSend(header, data);

@@ -22,11 +22,11 @@ import vmpi.vprotocol.log.EventRecord;
 /** Logs and replays the calls that make no choice. A protocol extends it with those whose outcome depends on timing. */
 public abstract class LoggedPml extends ForwardingPml implements Checkpointer {
     /**
-     * A send up to this length needs no request. Whether there is credit for it depends on timing, so it goes regardless. One
-     * message in so many of a channel does not, which keeps a sender from running far ahead.
+     * A send up to this length needs no request. Whether there is credit for it depends on timing, so it goes regardless.
      */
     private static final int SHORT_BYTES = 64;
 
+    /** One message in so many of a channel still needs credit, which keeps a sender from running far ahead. */
     private static final int CHECKED_ONE_IN = 32;
 
     protected final Host host;
