@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 import vmpi.process.ProcessRuntime;
 import vmpi.vprotocol.capture.strand.Capture;
 import vmpi.vprotocol.capture.strand.ClockKind;
-import vmpi.vprotocol.capture.strand.Runner;
+import vmpi.vprotocol.capture.strand.Draws;
 import vmpi.vprotocol.capture.strand.Strand;
 
 /** Stands in for the JDK's clocks and unseeded generators. A method that has the name of one has its parameters. */
@@ -86,11 +86,12 @@ public final class Captured {
 
     /** The JDK, vmpi and its libraries use {@link ThreadLocalRandom} too, where a replay may not. */
     public static long threadLocalSeed(long own) {
-        Runner runner = ProcessCapture.STRANDS.ofThisThread();
-        if (runner.worksForVmpi()) {
+        Draws draws = Draws.claimed();
+        draws = draws == null ? CAPTURE.claimDraws() : draws;
+        if (draws == null) {
             return own;
         }
-        long seed = CAPTURE.nextSeed(runner.strand());
+        long seed = draws.nextSeed();
         return MIXES_SEEDS ? Strand.mix(seed) : seed;
     }
 

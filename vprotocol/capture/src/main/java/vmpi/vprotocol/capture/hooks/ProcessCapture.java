@@ -31,7 +31,7 @@ public final class ProcessCapture {
 
     static final Strands STRANDS = CURRENT.strands;
 
-    private final Strands strands = new Strands(true);
+    private final Strands strands = new Strands();
     private volatile @Nullable Installed installed;
 
     private ProcessCapture() {}

@@ -3,6 +3,7 @@ package vmpi.vprotocol.capture.strand;
 import java.util.UUID;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
+import vmpi.jit.DontInline;
 import vmpi.memory.OwnWork;
 import vmpi.timer.Timer;
 import vmpi.vprotocol.checkpoint.Snapshot;
@@ -84,20 +85,19 @@ public final class Capture {
     }
 
     public long nextLong() {
-        return Strand.mix(nextSeed(strand()));
+        return Strand.mix(drawsOf(strand()).nextSeed());
     }
 
-    /** The next state of a strand's generator, which has yet to be mixed. */
-    public long nextSeed(Strand own) {
-        if (!own.isSeeded()) {
-            own.seed(seed().forGenerators());
-        }
-        return own.nextSeed();
+    /** The calling thread's generator, which is then {@link Draws#claimed}; null if the thread works for vmpi. */
+    @DontInline
+    public @Nullable Draws claimDraws() {
+        Runner runner = strands.ofThisThread();
+        return runner.worksForVmpi() ? null : runner.claim(drawsOf(runner.strand()));
     }
 
     public UUID nextUuid() {
         Strand strand = strand();
-        return seed().uuid(strand.id(), strand.nextDraw());
+        return seed().uuid(strand.id(), strand.draws().next());
     }
 
     /** The clock log, which is opened on first use; null if there is no room for it. */
@@ -162,6 +162,14 @@ public final class Capture {
             OwnWork.end(before);
         }
         return clocks;
+    }
+
+    private Draws drawsOf(Strand strand) {
+        Draws draws = strand.draws();
+        if (!draws.isSeeded()) {
+            draws.seed(Strand.mix(seed().forGenerators() + strand.id()));
+        }
+        return draws;
     }
 
     private Seed seed() {

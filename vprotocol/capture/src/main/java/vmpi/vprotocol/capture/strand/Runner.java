@@ -51,6 +51,7 @@ public final class Runner {
     private int depth;
     private @Nullable OwnWork work;
     private @Nullable ThreadHandle thread;
+    private @Nullable Draws claimed;
 
     Runner(Strand own, Phase phase) {
         this.own = own;
@@ -98,10 +99,7 @@ public final class Runner {
 
     /** Whether the thread is doing what only this process does, and a replay may not. */
     public boolean worksForVmpi() {
-        if (work == null) {
-            work = OwnWork.ofThisThread();
-        }
-        return work.mode() != OwnWork.Mode.PROGRAM;
+        return work().mode() != OwnWork.Mode.PROGRAM;
     }
 
     /** Runs {@code next} until {@link #leave}; with null, goes on as it is. */
@@ -125,17 +123,41 @@ public final class Runner {
         if (numbers[depth * NUMBERS + REPEATS] > 0) {
             numbers[depth * NUMBERS + REPEATS]--;
         } else if (depth > 0) {
+            releaseDraws();
             strands[depth--] = null;
         }
     }
 
     Strand become(Strand next) {
         Strand before = strand();
+        releaseDraws();
         strands[depth] = next;
         return before;
     }
 
+    /** Claims the current strand's generator, and returns it. */
+    Draws claim(Draws draws) {
+        draws.claim(work());
+        claimed = draws;
+        return draws;
+    }
+
+    private void releaseDraws() {
+        if (claimed != null) {
+            claimed.release();
+            claimed = null;
+        }
+    }
+
+    private OwnWork work() {
+        if (work == null) {
+            work = OwnWork.ofThisThread();
+        }
+        return work;
+    }
+
     private void descend() {
+        releaseDraws();
         if (depth + 1 == strands.length) {
             strands = Arrays.copyOf(strands, 2 * strands.length + 2);
             numbers = Arrays.copyOf(numbers, strands.length * NUMBERS);

@@ -20,8 +20,6 @@ public final class Strand {
     /** The site at which fork-join tasks are made. */
     public static final long FORKED = 1;
 
-    private static final long GOLDEN_GAMMA = 0x9E3779B97F4A7C15L;
-
     private static final int CLOCKS = ClockKind.values().length;
     private static final Series[] NO_SERIES = {};
     private static final Series UNREAD = new Series(0, 0, false);
@@ -36,10 +34,7 @@ public final class Strand {
 
     private Series[] series = NO_SERIES;
     private @Nullable Counts counts;
-    private long draws;
-
-    /** Where its generator starts; 0 until that has been worked out. */
-    private long origin;
+    private @Nullable Draws draws;
 
     /** While it runs ahead of a jump: a strand that has taken as many readings as the log holds for that time. */
     private @Nullable Strand limits;
@@ -94,21 +89,11 @@ public final class Strand {
         return Arrays.stream(series).filter(Objects::nonNull).toList();
     }
 
-    long nextDraw() {
-        return ++draws;
-    }
-
-    boolean isSeeded() {
-        return origin != 0;
-    }
-
-    void seed(long ofRank) {
-        origin = mix(ofRank + id);
-    }
-
-    /** The next state of this strand's SplitMix64 generator, which has been seeded. */
-    long nextSeed() {
-        return origin + nextDraw() * GOLDEN_GAMMA;
+    Draws draws() {
+        if (draws == null) {
+            draws = new Draws();
+        }
+        return draws;
     }
 
     boolean isLasting() {
@@ -116,7 +101,7 @@ public final class Strand {
     }
 
     boolean isUnused() {
-        return draws == 0 && counts == null && series.length == 0;
+        return drawn() == 0 && counts == null && series.length == 0;
     }
 
     /** Until the next {@link #load}, readings beyond those that this state has taken are not logged. */
@@ -137,7 +122,7 @@ public final class Strand {
     byte[] savedState() {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (DataOutputStream out = new DataOutputStream(bytes)) {
-            out.writeLong(draws);
+            out.writeLong(drawn());
             Objects.requireNonNullElseGet(counts, Counts::new).write(out);
             Series[] all = allSeries().toArray(NO_SERIES);
             for (int clock = 0; clock < CLOCKS; clock++) {
@@ -163,7 +148,7 @@ public final class Strand {
         try (DataInputStream in = new DataInputStream(new ByteArrayInputStream(state))) {
             limits = null;
             series = NO_SERIES;
-            draws = in.readLong();
+            draws().skipTo(in.readLong());
             counts = Counts.read(in);
             for (int clock = 0; clock < CLOCKS; clock++) {
                 series(clock).read(in);
@@ -195,6 +180,10 @@ public final class Strand {
     /** A key or site for a name. It is never that of a clock, and seldom that of another name. */
     public static long keyOf(String name) {
         return (long) (name.length() + 1) << Integer.SIZE | Integer.toUnsignedLong(name.hashCode());
+    }
+
+    private long drawn() {
+        return draws == null ? 0 : draws.count();
     }
 
     private Counts counts() {

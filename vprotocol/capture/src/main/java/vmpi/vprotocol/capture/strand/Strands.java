@@ -17,8 +17,6 @@ public final class Strands {
     private final Thread firstThread = Thread.currentThread();
     private final Map<String, Integer> initialized = new HashMap<>();
     private final SetUpThreads setUpThreads = new SetUpThreads();
-    private final int runnersHash = RunnerSlot.hashOf(runners);
-    private final boolean isAlone;
     private volatile boolean setUpOver;
 
     /** The states of the set-up's threads in the checkpoint that this process has jumped to; null if it has not. */
@@ -28,12 +26,6 @@ public final class Strands {
     private boolean hasJumped;
 
     public Strands() {
-        this(false);
-    }
-
-    /** {@code isAlone} says that no thread of this JVM has a strand of another rank, which lets each find its own faster. */
-    public Strands(boolean isAlone) {
-        this.isAlone = isAlone;
         runners.set(firstRunner);
     }
 
@@ -42,8 +34,7 @@ public final class Strands {
         if (Thread.currentThread() == firstThread) {
             return firstRunner;
         }
-        Runner runner = isAlone ? RunnerSlot.peek(runnersHash) : null;
-        runner = runner == null ? runners.get() : runner;
+        Runner runner = runners.get();
         if (runner.phase == Runner.Phase.NEW || (hasJumped && runner.phase == Runner.Phase.OF_SET_UP)) {
             catchUp(runner);
         }
@@ -94,6 +85,7 @@ public final class Strands {
         current().joinAfterJump();
         hasJumped = true;
         jumpedTo = threads;
+        Draws.forgetClaims();
     }
 
     /** Each phase is set first, since what follows may hash an object and so come here again. */
@@ -128,6 +120,8 @@ public final class Strands {
          */
         @Override
         protected Runner initialValue() {
+            // The common pool may have cleared the thread's last runner, which then releases nothing.
+            Draws.forgetOwnClaim();
             int name = String.valueOf(Thread.currentThread().getName()).hashCode();
             AtomicInteger count = orphans.putIfAbsent(name, new AtomicInteger(1));
             long id = count == null ? name : Strand.mix(Strand.mix(name) + count.getAndIncrement());
