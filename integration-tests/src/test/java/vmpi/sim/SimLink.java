@@ -146,8 +146,8 @@ final class SimLink implements Supervisor {
     }
 
     @Override
-    public long[] markOutput() {
-        return ((Notice.OutputMark) ask(new Report.MarkOutput())).mark();
+    public long[] markOutput(long[] oldest) {
+        return ((Notice.OutputMark) ask(new Report.MarkOutput(oldest))).mark();
     }
 
     @Override

@@ -205,9 +205,9 @@ final class LaunchedSession implements Session, Supervisor {
     }
 
     @Override
-    public long[] markOutput() {
+    public long[] markOutput(long[] oldest) {
         flushOutput();
-        return ((Notice.OutputMark) uplink.ask(new Report.MarkOutput())).mark();
+        return ((Notice.OutputMark) uplink.ask(new Report.MarkOutput(oldest))).mark();
     }
 
     @Override

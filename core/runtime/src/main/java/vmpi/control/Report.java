@@ -162,8 +162,8 @@ public sealed interface Report {
     /** The set-up ends, and there is no checkpoint to jump to. {@code Granted}. */
     record SetUpEnded() implements AboutOutput {}
 
-    /** Asks for all whole lines so far to be shown. {@code OutputMark}. */
-    record MarkOutput() implements AboutOutput {}
+    /** Asks for all whole lines so far to be shown. {@code OutputMark}. See {@link Supervisor#markOutput}. */
+    record MarkOutput(long[] oldest) implements AboutOutput {}
 
     /** The program jumps to where an earlier process was given this mark. {@code Granted}. */
     record ResumeOutput(long[] mark) implements AboutOutput {}

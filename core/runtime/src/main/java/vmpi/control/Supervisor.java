@@ -55,8 +55,12 @@ public interface Supervisor {
     /** The set-up ends without a jump. A process that does jump must have printed the same in its own. */
     default void endSetUpOutput() {}
 
-    /** Returns once all the lines that this process has printed have been shown, with its place in the rank's output. */
-    default long[] markOutput() {
+    /**
+     * Returns once all the lines that this process has printed have been shown, with its place in the rank's output.
+     *
+     * @param oldest what this returned for the oldest checkpoint that the rank has; empty if it may still go back further
+     */
+    default long[] markOutput(long[] oldest) {
         return new long[0];
     }
 

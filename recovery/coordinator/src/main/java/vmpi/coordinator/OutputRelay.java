@@ -17,6 +17,9 @@ final class OutputRelay {
 
     void protect(JobStorage storage, int peers) {
         output.keepIn(storage.outputStore(), peers);
+        if (!storage.gatherFolder().isEmpty()) {
+            output.keepAllLines();
+        }
         if (storage.wasPutBack()) {
             output.onRestartUndone();
         }

@@ -39,6 +39,7 @@ public final class JobOutput {
     private final TreeSet<Integer> jumped = new TreeSet<>();
 
     private boolean isProtected;
+    private boolean keepsAllLines;
 
     /** {@code answers} sends a notice to a rank. */
     public JobOutput(Console console, boolean tagged, BiConsumer<Integer, Notice> answers) {
@@ -59,6 +60,11 @@ public final class JobOutput {
         console.printer(Console.Channel.STDERR).protect(1);
         isProtected = true;
         save();
+    }
+
+    /** The job may go back to older checkpoints than its ranks have, so no record of standard output is trimmed. */
+    public void keepAllLines() {
+        keepsAllLines = true;
     }
 
     /** A new process begins, which may print the line {@code unwanted}. */
@@ -89,8 +95,9 @@ public final class JobOutput {
 
     /** Returns whether the report was about output alone. A process that has diverged gets no answer. */
     public boolean onReport(int peer, Report report) {
-        if (report instanceof Report.MarkOutput) {
-            mark(rank(peer)).ifPresent(mark -> answers.accept(peer, new Notice.OutputMark(mark.encode())));
+        if (report instanceof Report.MarkOutput asked) {
+            mark(rank(peer), asked.oldest())
+                    .ifPresent(mark -> answers.accept(peer, new Notice.OutputMark(mark.encode())));
         } else if (report instanceof Report.ResumeOutput jump) {
             jump(peer, jump.mark());
         } else if (report instanceof Report.SetUpEnded) {
@@ -177,7 +184,7 @@ public final class JobOutput {
     }
 
     /** A checkpoint may count on the lines before it, so they must be written, and survive a power cut as it does. */
-    private Optional<Mark> mark(Rank rank) {
+    private Optional<Mark> mark(Rank rank, long[] oldest) {
         Mark mark = new Mark(
                 rank.out.setUp(),
                 rank.out.mark(),
@@ -195,11 +202,12 @@ public final class JobOutput {
         if (rank.out.hasDiverged() || printer.failure() != null) {
             return Optional.empty();
         }
+        Mark needed = oldest.length == 0 ? Mark.START : Mark.decode(oldest, rank.out.shown, rank.err.shown);
         // A restart from the top has to find every line in a file again.
-        if (printer.file() == null) {
-            rank.out.trim(mark.out().position());
+        if (printer.file() == null && !keepsAllLines) {
+            rank.out.trim(mark.out().position(), needed.out().position());
         }
-        rank.err.trim(mark.err().position());
+        rank.err.trim(mark.err().position(), needed.err().position());
         return Optional.of(mark);
     }
 

@@ -20,6 +20,8 @@ import java.util.Arrays;
 record Mark(long setUp, Stream out, Stream err, long inFile) {
     static final long UNKNOWN = Long.MIN_VALUE;
 
+    static final Mark START = new Mark(UNKNOWN, Stream.START, Stream.START, 0);
+
     private static final int FORMAT = 2;
     private static final int FORMAT_ONE_WORDS = 8;
     private static final int STREAM_WORDS = Position.LONGS + 4;

@@ -1,6 +1,5 @@
 package vmpi.output;
 
-import java.util.Arrays;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 
@@ -13,7 +12,6 @@ abstract class StreamFilter {
     private static final int LONGEST_SAVED = 4096;
 
     private static final long PROMPT_DELAY_NS = TimeUnit.MILLISECONDS.toNanos(300);
-    private static final int MARKS_KEPT = 3;
 
     final ShownLines shown;
     final PendingOutput unread = new PendingOutput();
@@ -26,9 +24,6 @@ abstract class StreamFilter {
 
     private final Console console;
     private final Console.Channel channel;
-
-    /** The pieces at the latest marks, from the oldest on. A rank keeps two checkpoints, and is saving a third. */
-    private final long[] marks = new long[MARKS_KEPT];
 
     /** The pieces before the first mark include the set-up's, and are never trimmed. */
     private long trimFrom = -1;
@@ -87,16 +82,13 @@ abstract class StreamFilter {
         unread.add(mark.unread());
     }
 
-    /** A checkpoint is being saved at this position, so older lines need no more comparing. */
-    void trim(Position mark) {
-        System.arraycopy(marks, 1, marks, 0, MARKS_KEPT - 1);
-        marks[MARKS_KEPT - 1] = mark.pieces();
-        trimFrom = trimFrom < 0 ? mark.pieces() : shown.trim(trimFrom, marks[0]);
+    /** A checkpoint is being saved at {@code mark}. Lines before the {@code oldest} one's need no more comparing. */
+    void trim(Position mark, Position oldest) {
+        trimFrom = trimFrom < 0 ? mark.pieces() : shown.trim(trimFrom, oldest.pieces());
     }
 
     /** The checkpoints are gone, or all but one. */
     void forgetMarks() {
-        Arrays.fill(marks, 0);
         trimFrom = -1;
     }
 

@@ -17,6 +17,8 @@ import org.agrona.CloseHelper;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import vmpi.control.Notice;
 import vmpi.control.Report;
 
@@ -104,7 +106,7 @@ class JobOutputTest {
     @Test
     void nothingOfAProcessIsShownOrSavedOnceItHasDiffered() throws IOException {
         runIntoFile(false).print(0, "Aa\n").replace(0).print(0, "BB\nmore\n");
-        output.onReport(0, new Report.MarkOutput());
+        output.onReport(0, new Report.MarkOutput(new long[0]));
         assertThat(output.takeDifference(0).orElseThrow()).contains("line 1 is not the one");
         assertThat(output.progress(0)).isEqualTo(JobOutput.Progress.BEHIND);
         assertThat(answers).isEmpty();
@@ -163,14 +165,35 @@ class JobOutputTest {
     @Test
     void checkpointsBoundTheRecordOfAPipe() throws IOException {
         String many = numbers(200_000);
-        runIntoPipe().print(0, "set up\n").mark(0);
+        long[] older = {};
+        long[] newest = runIntoPipe().print(0, "set up\n").mark(0);
         for (int round = 0; round < 12; round++) {
-            print(0, many).mark(0);
+            long[] next = print(0, many).mark(0, older);
+            older = newest;
+            newest = next;
         }
         assertThat(folder.resolve("output").toFile().list((in, name) -> name.startsWith("rank-0-stdout")))
                 .hasSizeLessThanOrEqualTo(6);
         restart(false).print(0, "set up\n").print(0, many).print(0, many);
         assertThat(out().contains("rank 0's lines 262145 to 2400001")).isTrue();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aCheckpointThatOutlivesManySavesStillFindsItsLinesInAPipe(boolean isGathered) throws IOException {
+        String many = numbers(200_000);
+        runIntoPipe().mark(0);
+        if (isGathered) output.keepAllLines();
+        long[] kept = print(0, many).mark(0);
+        long[] oldest = kept;
+        for (int round = 0; round < 8; round++) {
+            long[] next = print(0, many).mark(0, oldest);
+            oldest = isGathered ? next : kept;
+        }
+        int shown = out().length();
+        restart(true).jump(0, kept).jump(1, Mark.START.encode()).print(0, many);
+        assertThat(output.takeDifference(0)).isEmpty();
+        assertThat(out().length()).isEqualTo(shown);
     }
 
     private static String numbers(int count) {
@@ -240,8 +263,8 @@ class JobOutputTest {
         return this;
     }
 
-    private long[] mark(int rank) {
-        output.onReport(rank, new Report.MarkOutput());
+    private long[] mark(int rank, long... oldest) {
+        output.onReport(rank, new Report.MarkOutput(oldest));
         return ((Notice.OutputMark) answers.remove(answers.size() - 1)).mark();
     }
 

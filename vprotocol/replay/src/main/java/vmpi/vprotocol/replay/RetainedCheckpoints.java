@@ -297,7 +297,7 @@ final class RetainedCheckpoints {
                     parts.point(),
                     state,
                     capture.save(),
-                    supervisor.markOutput(),
+                    supervisor.markOutput(older == null ? new long[0] : older.output()),
                     save.files(),
                     durableFrom,
                     inFlightFrom,
