@@ -20,6 +20,8 @@ final class Outgoing {
     private final int eagerLimit;
     private final int maxSendSize;
     private final Fragment fragment;
+    private final Region packed = new Region();
+    private byte[] packedBytes = {};
 
     /** The peers with a backlog or a stream. */
     private final List<Peer> busy = new ArrayList<>();
@@ -50,7 +52,8 @@ final class Outgoing {
     }
 
     /** Numbers a message and puts it on its way. Returns false if it needs an answer: see {@link #awaitAnswer}. */
-    boolean send(Peer peer, Header header, Region data) {
+    boolean send(Peer peer, Header header, Region view) {
+        Region data = view.isContiguous() ? view : packIfReadTwice(view);
         if (!numberAndShow(peer, header, data)) {
             return !header.synchronous;
         }
@@ -66,6 +69,19 @@ final class Outgoing {
         if (numberAndShow(peer, header, data)) {
             sendEagerly(peer, header, data);
         }
+    }
+
+    /** An observer reads an eager message, and then the transport does. Picking its items once is cheaper. */
+    @DontInline
+    private Region packIfReadTwice(Region data) {
+        if (observer == HostObserver.NONE || isLong(data)) {
+            return data;
+        }
+        if (packedBytes.length < data.length()) {
+            packedBytes = new byte[(int) data.length()];
+        }
+        data.copyTo(0, packed.wrapBuffer(packedBytes), 0, data.length());
+        return packed.narrow(0, data.length()).describedAs(data);
     }
 
     /** Numbers a message and shows it to the observer. Returns whether that wants it sent. */
