@@ -3,21 +3,26 @@ package vmpi.vprotocol.file;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
-import org.jspecify.annotations.Nullable;
-import vmpi.memory.UninterruptibleFiles;
+import org.agrona.BitUtil;
+import vmpi.jit.DontInline;
 
 /**
- * Writes from start to end over a file whose old bytes are not needed. A write that ended inside a page which the system has dropped
- * from its cache would wait for the disk to read that page. So the rest of such a page is filled with zeros.
+ * Writes from start to end over a file whose old bytes are not needed, and may put zeros after what it writes. A write that ended inside a page which the system has dropped
+ * from its cache would wait for the disk to read that page. And Linux caches a file in larger pieces, which are a sixth faster to fill
+ * and to free, only where a write covers them whole.
  */
 final class Overwriter {
     static final int PAGE_BYTES = 4096;
+    static final int PIECE_BYTES = 64 << 10;
 
-    private static final byte[] ZEROS = new byte[PAGE_BYTES];
+    private static final ByteBuffer ZEROS = ByteBuffer.allocateDirect(PIECE_BYTES);
+    private static final long UNKNOWN = -1;
 
     private final FileChannel file;
-    private long oldBytes;
-    private @Nullable ByteBuffer page;
+    private final ByteBuffer zeros = ZEROS.duplicate();
+    private final ByteBuffer nothing = ZEROS.slice(0, 0);
+    private final ByteBuffer[] parts = {nothing, nothing, zeros};
+    private long oldBytes = UNKNOWN;
 
     Overwriter(FileChannel file) {
         this.file = file;
@@ -25,19 +30,26 @@ final class Overwriter {
 
     /** Nothing after these bytes may have been written yet. */
     void write(ByteBuffer bytes, long position) throws IOException {
-        if (page == null) {
-            oldBytes = file.size();
-            page = ByteBuffer.allocate(PAGE_BYTES);
+        write(nothing, bytes, position);
+    }
+
+    /** The same for two buffers in a row. */
+    @DontInline
+    void write(ByteBuffer head, ByteBuffer body, long position) throws IOException {
+        oldBytes = oldBytes == UNKNOWN ? file.size() : oldBytes;
+        long end = position + head.remaining() + body.remaining();
+        long paddedEnd = end;
+        if ((end & -PAGE_BYTES) < oldBytes) {
+            paddedEnd = BitUtil.align(end, PAGE_BYTES);
+        } else if (end - position >= 2 * PIECE_BYTES) {
+            paddedEnd = BitUtil.align(end, PIECE_BYTES);
         }
-        long end = position + bytes.remaining();
-        long lastPage = end & -PAGE_BYTES;
-        if (lastPage < position || lastPage == end || lastPage >= oldBytes) {
-            UninterruptibleFiles.write(file, bytes, position);
-            return;
+        parts[0] = head;
+        parts[1] = body;
+        zeros.clear().limit((int) (paddedEnd - end));
+        file.position(position);
+        for (long at = position; at < paddedEnd; ) {
+            at += file.write(parts);
         }
-        int limit = bytes.limit();
-        UninterruptibleFiles.write(file, bytes.limit(limit - (int) (end - lastPage)), position);
-        page.clear().put(bytes.limit(limit)).put(ZEROS, 0, page.remaining());
-        UninterruptibleFiles.write(file, page.flip(), lastPage);
     }
 }

@@ -102,8 +102,7 @@ final class StagedFile {
 
     void append(DocumentHeader header, ByteBuffer entries) throws IOException {
         long length = DocumentHeader.BYTES + (long) entries.remaining();
-        writer.write(frame.clear().putLong(length).put(header.bytes()).flip(), offset);
-        writer.write(entries, offset + frame.capacity());
+        writer.write(frame.clear().putLong(length).put(header.bytes()).flip(), entries, offset);
         offset += Long.BYTES + length;
     }
 
