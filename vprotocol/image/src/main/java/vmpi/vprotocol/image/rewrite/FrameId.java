@@ -1,6 +1,7 @@
 package vmpi.vprotocol.image.rewrite;
 
 import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A method, and the call in it that a saved frame was making.
@@ -14,6 +15,22 @@ public record FrameId(String owner, String method, String descriptor, int site, 
         CRC32C checksum = new CRC32C();
         checksum.update(classFile);
         return (int) checksum.getValue();
+    }
+
+    /** Linking a record's own {@code equals} and {@code hashCode} would take a first save, and each restore, some 25 ms. */
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof FrameId id
+                && site == id.site
+                && checksum == id.checksum
+                && owner.equals(id.owner)
+                && method.equals(id.method)
+                && descriptor.equals(id.descriptor);
+    }
+
+    @Override
+    public int hashCode() {
+        return 31 * checksum + site;
     }
 
     @Override

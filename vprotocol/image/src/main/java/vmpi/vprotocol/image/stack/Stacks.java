@@ -52,7 +52,22 @@ public final class Stacks {
             "vmpi.pml.Gate",
             "vmpi.vprotocol.image.Trial");
 
-    private record Call(Class<?> owner, String method, String descriptor, int offset) {}
+    /** As in {@link FrameId}, the two methods are written out to keep the first save short. */
+    private record Call(Class<?> owner, String method, String descriptor, int offset) {
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Call call
+                    && owner == call.owner
+                    && offset == call.offset
+                    && method.equals(call.method)
+                    && descriptor.equals(call.descriptor);
+        }
+
+        @Override
+        public int hashCode() {
+            return 31 * method.hashCode() + offset;
+        }
+    }
 
     private final ProgramClasses classes;
     private final Map<Call, FrameLayout> layouts = new HashMap<>();
