@@ -36,7 +36,7 @@ public final class Stroller {
         if (rank == 0) {
             acquire(quirk);
         }
-        Request waiting = quirk.equals("synchronous")
+        Request waiting = quirk.contains("synchronous")
                 ? all.isSend(MPI.newIntBuffer(1).put(0, steps), 1, MPI.INT, 1 - rank, 0)
                 : MPI.REQUEST_NULL;
         StringBuilder history = new StringBuilder();
@@ -59,7 +59,7 @@ public final class Stroller {
                 || (quirk.contains("spawn") && Intracomm.lookupName("stroll").isEmpty())) {
             throw new AssertionError(path + " mixes two executions");
         }
-        if (quirk.equals("synchronous")) {
+        if (quirk.contains("synchronous")) {
             int[] got = {0};
             all.recv(got, 1, MPI.INT, 1 - rank, 0);
             waiting.waitFor();

@@ -86,7 +86,7 @@ class ImagesIT {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"race", "race,spawn"})
+    @ValueSource(strings = {"race", "race,spawn", "race,synchronous"})
     @Tag("long")
     void aJobThatCannotBeReplayedGoesBackToImagesThatAgree(String quirk) {
         Job job = jobs.run(
@@ -98,7 +98,7 @@ class ImagesIT {
                         quirk)
                 .succeeds();
         assertThat(job.err()).contains("diverged", "restarting the whole job from its checkpoints");
-        assertThat(job.lines()).hasSize(200);
+        assertThat(job.lines()).hasSize(quirk.contains("synchronous") ? 201 : 200);
     }
 
     @Test

@@ -29,10 +29,15 @@ final class Actor {
     private final Deque<Transfer> requests = new ArrayDeque<>();
     private final Deque<byte[]> buffers = new ArrayDeque<>();
 
+    private record Saved(int line, Deque<Transfer> requests, Deque<byte[]> buffers) {}
+
     Actor(Node node) {
         this.node = node;
         if (node.startsFromImage()) {
-            line[0] = ((int[]) node.images().resume())[0] + 1;
+            Saved saved = (Saved) node.images().resume();
+            line[0] = saved.line + 1;
+            requests.addAll(saved.requests);
+            buffers.addAll(saved.buffers);
         }
         this.world = node.startsFromImage() ? node.world() : node.init();
         ProtectedData data = new ProtectedData();
@@ -121,6 +126,6 @@ final class Actor {
 
     /** {@code onSave} runs as an image is begun. */
     void savePoint(Runnable onSave) {
-        node.images().savePoint(line, onSave);
+        node.images().savePoint(new Saved(line[0], requests, buffers), onSave);
     }
 }

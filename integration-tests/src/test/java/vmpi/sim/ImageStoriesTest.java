@@ -215,6 +215,38 @@ class ImageStoriesTest {
         }
     }
 
+    /** The sender is outside MPI while one message matches and another is skipped, and the third stays unseen. */
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void theWholeJobRestartsFromImagesInWhichSynchronousSendsWait(boolean isKilledAgain) {
+        try (Story job = afterRounds()) {
+            job.rank(0).does(me -> me.start(synchronous(me, "matched", 7)));
+            job.rank(0).does(me -> me.start(synchronous(me, "skipped", 8)));
+            job.rank(0).send(1, "later").does(me -> me.start(synchronous(me, "unseen", 9)));
+            job.rank(1).does(me -> me.post(0, 7).await()).receive(0);
+            for (int round = 0; round < ROUNDS; round++) job.allDo(Actor::savePoint);
+
+            restartWholeJob(job);
+            if (isKilledAgain) IntStream.of(0, 1).forEach(rank -> job.rank(rank).crash());
+
+            assertThat(job.told()).contains("from its checkpoints").doesNotContain("from the top");
+            assertThat(job.rank(0).await().isDone()).isTrue();
+            for (int tag : new int[] {8, 9}) {
+                assertThat(job.rank(0).await().isDone()).isFalse();
+                job.rank(1).does(me -> me.post(0, tag).await());
+                assertThat(job.rank(0).isDone()).isTrue();
+            }
+            assertThat(job.rank(1).seen()).endsWith("skipped", "unseen");
+            job.end();
+        }
+    }
+
+    private static void restartWholeJob(Story job) {
+        job.job().oracle.planted(Trouble.DAMAGED_LOG);
+        job.job().oracle.forgive();
+        job.resume(() -> job.job().storage.folder(0).items().remove(Ledger.NAME));
+    }
+
     private static Transfer synchronous(Actor me, String text, int tag) {
         return me.world()
                 .everyone()

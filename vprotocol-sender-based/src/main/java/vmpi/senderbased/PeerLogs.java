@@ -312,7 +312,7 @@ final class PeerLogs {
     }
 
     private void onSynchronousEvent(PeerLog receiver, long position, long limit) {
-        if (event.skip) {
+        if (!event.match) {
             receiver.skipped.add(event.number);
             return;
         }

@@ -93,8 +93,8 @@ public interface Host extends Pml {
     /** The requests that are not complete, with the receives in the order of their starts. */
     List<PmlRequest> underWay();
 
-    /** Whether a synchronous send waits for its match. */
-    boolean isSendingSynchronously();
+    /** The synchronous sends that are not complete. */
+    List<HostState.Send> waitingSends();
 
     /** The peer that a blocking call waits for; {@link #ANY_SOURCE} if that is not known. */
     int awaitedPeer();

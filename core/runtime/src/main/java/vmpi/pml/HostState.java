@@ -14,6 +14,9 @@ public record HostState(List<Channel> channels, long receives, List<Header> unma
     /** How many messages have gone to and come from one peer, and the locator of the last that came. */
     public record Channel(long sent, long arrived, long lastLocator) {}
 
+    /** A message that has gone to a peer. */
+    public record Send(int peer, long number) {}
+
     /** For each peer, the number below which all its messages have been received or {@linkplain Header#saved saved}. */
     public long[] consumed() {
         long[] consumed = channels.stream().mapToLong(Channel::arrived).toArray();

@@ -39,7 +39,7 @@ final class Events extends Listing {
     }
 
     private String kind() {
-        return event.match ? "match" : event.turn ? "turn" : event.skip ? "skip" : "outcome";
+        return event.match ? "match" : event.turn ? "turn" : event.reminder ? "skip" : "outcome";
     }
 
     private boolean isSome() {

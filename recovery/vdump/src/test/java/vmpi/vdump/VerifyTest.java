@@ -161,7 +161,8 @@ class VerifyTest {
                                 Snapshot.Files.NONE,
                                 0,
                                 0,
-                                Ledger.NEWEST_REVISION),
+                                Ledger.NEWEST_REVISION,
+                                List.of()),
                         out -> {});
     }
 

@@ -476,8 +476,11 @@ public final class HostPml implements Host {
     }
 
     @Override
-    public boolean isSendingSynchronously() {
-        return report.incomplete().stream().anyMatch(request -> request.isSend() && request.asked.synchronous);
+    public List<HostState.Send> waitingSends() {
+        return report.incomplete().stream()
+                .filter(request -> request.isSend() && request.asked.synchronous)
+                .map(send -> new HostState.Send(send.peer(), send.number()))
+                .toList();
     }
 
     @Override

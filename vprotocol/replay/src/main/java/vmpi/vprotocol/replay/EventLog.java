@@ -34,8 +34,8 @@ public final class EventLog {
     private long position;
     private boolean loaded;
 
-    /** The end of the skips that {@link #peek} has passed over. They are no part of the history, so they leave the position alone. */
-    private long skipsEnd;
+    /** The end of the reminders that {@link #peek} has passed over. They are no part of the history, so they leave the position alone. */
+    private long remindersEnd;
 
     EventLog(RankLog log, CallSequence calls) {
         this.log = log;
@@ -52,8 +52,8 @@ public final class EventLog {
     /** The next event that an earlier process left, valid until the one after it is asked for. */
     public @Nullable EventRecord peek() {
         while (!loaded && unread() < writer.end() && reader.seek(unread())) {
-            loaded = !event.decode(reader.head()).skip;
-            skipsEnd = loaded ? skipsEnd : reader.next();
+            loaded = !event.decode(reader.head()).reminder;
+            remindersEnd = loaded ? remindersEnd : reader.next();
         }
         return loaded ? event : null;
     }
@@ -91,7 +91,7 @@ public final class EventLog {
                 unmatched.stream().filter(message -> message.synchronous).toList();
         for (Header message : named) {
             clear();
-            event.skip = true;
+            event.reminder = true;
             event.synchronous = true;
             describe(message.peer, message.number);
             writer.append(event.encode(head), NO_BODY);
@@ -124,7 +124,7 @@ public final class EventLog {
 
     void jumpTo(long position) {
         this.position = position;
-        skipsEnd = 0;
+        remindersEnd = 0;
         loaded = false;
     }
 
@@ -142,14 +142,14 @@ public final class EventLog {
     }
 
     private long unread() {
-        return Math.max(position, skipsEnd);
+        return Math.max(position, remindersEnd);
     }
 
     private void clear() {
         event.match = false;
         event.wildcard = false;
         event.synchronous = false;
-        event.skip = false;
+        event.reminder = false;
         event.turn = false;
         event.suspends = false;
         event.resumes = false;

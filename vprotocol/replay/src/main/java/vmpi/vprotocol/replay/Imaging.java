@@ -206,7 +206,7 @@ final class Imaging implements Images.Keeper {
     private void attempt(boolean together) {
         long beganNs = timer.nowNs();
         try {
-            check(together && !isInCall && quickTries + 1 < QUICK_TRIES);
+            check();
         } catch (Obstacle found) {
             longCall.forget();
             // The program's next save point may serve, so the round is not declined from inside a call.
@@ -230,7 +230,7 @@ final class Imaging implements Images.Keeper {
             long saved = save(agreed);
             boolean savesAgain = retained.isAskedToRelease();
             postponement.end();
-            rounds.finish(parts.below().host().isSendingSynchronously() ? 0 : saved);
+            rounds.finish(saved);
             if (savesAgain) {
                 retained.saveOnceMore(this::saveAlone);
             }
@@ -254,11 +254,8 @@ final class Imaging implements Images.Keeper {
         }
     }
 
-    /** {@code mayWait} says whether further save points will be tried at once, so that a better one may be waited for. */
-    private void check(boolean mayWait) {
+    private void check() {
         Obstacle.require(threads.allowsSave(false, reason -> {}), "another thread uses MPI");
-        Obstacle.require(
-                !mayWait || !parts.below().host().isSendingSynchronously(), "a synchronous send waits for its receive");
         images.check();
         retained.prepareForRound();
     }

@@ -289,11 +289,7 @@ final class RetainedCheckpoints {
                     save.isImage(),
                     setUp.point(),
                     setUp.clockLog(),
-                    // A restart of the whole job drops the record of the match that a synchronous send waits for.
-                    setUp.replayable()
-                            && !host.isSendingSynchronously()
-                            && files.allowsRestart()
-                            && supervisor.marksOutputExactly(),
+                    setUp.replayable() && files.allowsRestart() && supervisor.marksOutputExactly(),
                     parts.point(),
                     state,
                     capture.save(),
@@ -301,7 +297,8 @@ final class RetainedCheckpoints {
                     save.files(),
                     durableFrom,
                     inFlightFrom,
-                    ledger.revision());
+                    ledger.revision(),
+                    host.waitingSends());
             if (durableFrom == 0) {
                 parts.sent().makeDurable();
             } else {

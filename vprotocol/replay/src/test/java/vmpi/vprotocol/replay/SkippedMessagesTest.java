@@ -134,8 +134,8 @@ class SkippedMessagesTest {
         Snapshot.Point top = new Snapshot.Point(0, 0, 0, 0, 0);
         HostState host = new HostState(List.of(), 0, unmatched);
         Snapshot.Side side = new Snapshot.Side(0, 0, new byte[0]);
-        Snapshot snapshot =
-                new Snapshot(sequence, true, top, 0, true, top, host, side, new long[0], Snapshot.Files.NONE, 0, 0, 1);
+        Snapshot snapshot = new Snapshot(
+                sequence, true, top, 0, true, top, host, side, new long[0], Snapshot.Files.NONE, 0, 0, 1, List.of());
         store.write(snapshot, out -> {
             skipped.write(host.saved(), out);
             out.writeLong(LAST_WORD);

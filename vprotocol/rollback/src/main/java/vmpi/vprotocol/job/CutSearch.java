@@ -3,6 +3,7 @@ package vmpi.vprotocol.job;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -10,7 +11,6 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import vmpi.pml.Header;
 import vmpi.pml.HostState;
@@ -126,18 +126,22 @@ final class CutSearch {
     }
 
     /**
-     * Whether a sender's log, from this position on, has all its messages that are in flight across the cut. A synchronous
-     * send had completed, so its receiver's checkpoint must lie after the match.
+     * Whether a sender's log, from this position on, has all its messages that are in flight across the cut. If a synchronous
+     * send had completed, its receiver's checkpoint must lie after the match.
      */
     static boolean hasInFlight(Disk disk, List<Snapshot> cut, int sender, long from) {
         Snapshot own = cut.get(sender);
         long missing = 0;
         List<Set<Long>> unmatched = new ArrayList<>();
         for (Snapshot receiver : cut) {
-            Set<Long> numbers = receiver.host().unmatched().stream()
-                    .filter(message -> message.peer == sender && (!message.saved || message.synchronous))
-                    .map(message -> message.number)
-                    .collect(Collectors.toSet());
+            Set<Long> numbers = new HashSet<>();
+            for (Header message : receiver.host().unmatched()) {
+                if (message.peer == sender && message.synchronous && !waits(own, unmatched.size(), message)) {
+                    return false;
+                } else if (message.peer == sender && !message.saved) {
+                    numbers.add(message.number);
+                }
+            }
             missing += own.host().channels().get(unmatched.size()).sent()
                     - receiver.host().channels().get(sender).arrived()
                     + numbers.size();
@@ -156,17 +160,20 @@ final class CutSearch {
                     reader.retainedFrom(at) < end && reader.seek(at);
                     at = reader.next()) {
                 int peer = MessageRecord.decode(reader, message).peer;
-                boolean inFlight = message.number
-                                >= cut.get(peer).host().channels().get(sender).arrived()
-                        || unmatched.get(peer).contains(message.number);
-                if (inFlight && message.number >= counted[peer]) {
+                boolean isUnseen = message.number
+                        >= cut.get(peer).host().channels().get(sender).arrived();
+                if ((isUnseen || unmatched.get(peer).contains(message.number)) && message.number >= counted[peer]) {
                     MessageRecord.verifyPayload(reader);
-                    missing -= message.synchronous ? 0 : 1;
+                    missing -= isUnseen && message.synchronous && !waits(own, peer, message) ? 0 : 1;
                     counted[peer] = message.number + 1;
                 }
             }
         }
         return missing == 0;
+    }
+
+    private static boolean waits(Snapshot sender, int receiver, Header message) {
+        return sender.waitingSends().contains(new HostState.Send(receiver, message.number));
     }
 
     /** Whether a journal can be rewound to {@code position}. */

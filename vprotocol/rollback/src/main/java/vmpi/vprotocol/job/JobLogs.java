@@ -1,7 +1,9 @@
 package vmpi.vprotocol.job;
 
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.IntPredicate;
@@ -224,6 +226,7 @@ public final class JobLogs implements Logs {
             List<Journal> journals = Arrays.stream(Journal.values())
                     .filter(journal -> journal.exists(disk, rank))
                     .toList();
+            Map<Integer, Long> reminded = new HashMap<>();
             for (Journal journal : journals) {
                 JournalWriter writer = writer(disk, rank, journal);
                 writer.rewind(
@@ -240,6 +243,7 @@ public final class JobLogs implements Logs {
                         });
                 if (journal == Journal.EVENTS) {
                     writer.trim(snapshot.setUp().events(), snapshot.now().events());
+                    reminded.putAll(Reminders.append(writer, cut, rank));
                 } else if (journal == Journal.PAYLOADS && dropsUnforced) {
                     writer.trim(0, snapshot.durableFrom());
                 }
@@ -253,6 +257,7 @@ public final class JobLogs implements Logs {
                 }
                 ledger.setCalls(snapshot.now().calls(), snapshot.now().callDigest());
                 ledger.setOldestCheckpoint(snapshot.sequence());
+                reminded.forEach((peer, end) -> ledger.raise(Ledger.Count.SYNCHRONOUS_MATCHES, peer, end));
                 long[] consumed = snapshot.host().consumed();
                 for (int peer = 0; peer < consumed.length; peer++) {
                     HostState.Channel channel = snapshot.host().channels().get(peer);

@@ -23,6 +23,7 @@ import vmpi.vprotocol.store.DamagedLogException;
  * @param durableFrom the payload log has been forced to disk from here on; absent from format 1
  * @param inFlightFrom the receivers' checkpoints of the same round need no message before this; 0 if that is not known
  * @param revision that of the rank's logs, in case its ledger is lost; absent from format 1, where it is 0
+ * @param waitingSends the synchronous sends that are not complete; absent from format 1
  */
 @SuppressWarnings("ArrayRecordComponent")
 public record Snapshot(
@@ -38,7 +39,8 @@ public record Snapshot(
         Files files,
         long durableFrom,
         long inFlightFrom,
-        long revision) {
+        long revision,
+        List<HostState.Send> waitingSends) {
     private static final int FORMAT = 2;
 
     /** The bit for {@link Header#saved}, above a message's content code. */
@@ -102,6 +104,8 @@ public record Snapshot(
         out.writeLong(durableFrom);
         out.writeLong(inFlightFrom);
         out.writeLong(revision);
+        out.writeLong(waitingSends.size());
+        waitingSends.forEach(send -> LongStream.of(send.peer(), send.number()).forEach(out::writeLong));
     }
 
     static Snapshot read(Checkpointer.Source in) {
@@ -125,7 +129,8 @@ public record Snapshot(
                 format == 1 ? Files.NONE : Files.read(in),
                 format == 1 ? 0 : in.readLong(),
                 format == 1 ? 0 : in.readLong(),
-                format == 1 ? 0 : in.readLong());
+                format == 1 ? 0 : in.readLong(),
+                format == 1 ? List.of() : list(in, () -> new HostState.Send((int) in.readLong(), in.readLong())));
     }
 
     private static Header readHeader(Checkpointer.Source in) {

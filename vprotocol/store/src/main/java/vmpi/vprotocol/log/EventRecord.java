@@ -8,18 +8,18 @@ import vmpi.vprotocol.store.PackedHead;
 /**
  * The head of a logged event; reusable. An event is either a <em>match</em> of a receive with a message, which may
  * happen inside any call, or the <em>outcome</em> of the call itself, or a <em>turn</em>, which says that another thread
- * or task makes this call than made the last. A call that finds nothing has no outcome. A save logs a <em>skip</em> for each synchronous
- * message that has yet to match, which only that message's sender reads. Little-endian.
+ * or task makes this call than made the last. A call that finds nothing has no outcome. A <em>reminder</em> is no part of the history, and only
+ * tells the sender of a synchronous message whether that has matched. Little-endian.
  *
  * <pre>
  *  0-7   the call's position, from 1, in the rank's sequence of calls
  *  8-11  digest of the calls so far
  * 12     code of the call
  * 13     flags: 1 a match, 2 of a wildcard receive, 4 of a synchronous message;
- *        8 a turn, 16 that suspends the call before it, 32 that resumes a suspended call; 64 a skip
+ *        8 a turn, 16 that suspends the call before it, 32 that resumes a suspended call; 64 a reminder
  * 14-15  zero
- * 16-19  a match, a skip or a probe: the source;  an any call: the index
- * 20-27  a match, a skip or a probe: the message's number;  a turn: the strand's id;  a cancel: 1 if it only asks for a send back
+ * 16-19  a match, a reminder or a probe: the source;  an any call: the index
+ * 20-27  a match, a reminder or a probe: the message's number;  a turn: the strand's id;  a cancel: 1 if it only asks for a send back
  * 28-35  a match: the receive's number
  * </pre>
  *
@@ -46,7 +46,7 @@ public final class EventRecord {
     private static final int TURN = 8;
     private static final int SUSPENDS = 16;
     private static final int RESUMES = 32;
-    private static final int SKIP = 64;
+    private static final int REMINDER = 64;
 
     public long position;
     public int digest;
@@ -54,7 +54,7 @@ public final class EventRecord {
     public boolean match;
     public boolean wildcard;
     public boolean synchronous;
-    public boolean skip;
+    public boolean reminder;
     public boolean turn;
 
     /** Whether the call before this turn was still blocked. */
@@ -68,8 +68,10 @@ public final class EventRecord {
     public long receive;
 
     public PackedHead encode(PackedHead head) {
-        int ofMatch =
-                (match ? MATCH : 0) | (wildcard ? WILDCARD : 0) | (synchronous ? SYNCHRONOUS : 0) | (skip ? SKIP : 0);
+        int ofMatch = (match ? MATCH : 0)
+                | (wildcard ? WILDCARD : 0)
+                | (synchronous ? SYNCHRONOUS : 0)
+                | (reminder ? REMINDER : 0);
         int ofTurn = (turn ? TURN : 0) | (suspends ? SUSPENDS : 0) | (resumes ? RESUMES : 0);
         return head.set(
                 position,
@@ -86,7 +88,7 @@ public final class EventRecord {
         match = (head.getByte(FLAGS) & MATCH) != 0;
         wildcard = (head.getByte(FLAGS) & WILDCARD) != 0;
         synchronous = (head.getByte(FLAGS) & SYNCHRONOUS) != 0;
-        skip = (head.getByte(FLAGS) & SKIP) != 0;
+        reminder = (head.getByte(FLAGS) & REMINDER) != 0;
         turn = (head.getByte(FLAGS) & TURN) != 0;
         suspends = (head.getByte(FLAGS) & SUSPENDS) != 0;
         resumes = (head.getByte(FLAGS) & RESUMES) != 0;
@@ -98,16 +100,16 @@ public final class EventRecord {
 
     /** Whether it depends on timing. The match of a synchronous message with a named source does not. */
     public boolean isChoice() {
-        return match ? wildcard : turn || (!skip && call != Call.ONCE);
+        return match ? wildcard : turn || (!reminder && call != Call.ONCE);
     }
 
     public boolean isOutcome() {
-        return !match && !turn && !skip;
+        return !match && !turn && !reminder;
     }
 
     /** Whether it names a message, by {@link #peerOrIndex} and {@link #number}. */
     public boolean namesMessage() {
-        return match || skip || (!turn && (call == Call.PROBE || call == Call.IPROBE));
+        return match || reminder || (!turn && (call == Call.PROBE || call == Call.IPROBE));
     }
 
     @Override
@@ -116,8 +118,8 @@ public final class EventRecord {
             return "strand " + Long.toHexString(number) + (resumes ? " resumed its " : " came next, with ") + call;
         }
         String message = "message " + number + " from rank " + peerOrIndex;
-        if (skip) {
-            return "a save found synchronous " + message + " unreceived";
+        if (reminder) {
+            return "a save found synchronous " + message + (match ? " received" : " unreceived");
         } else if (match) {
             return (wildcard ? "wildcard " : "") + "receive " + receive + " matched "
                     + (synchronous ? "synchronous " : "") + message;
