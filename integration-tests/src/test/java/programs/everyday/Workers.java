@@ -75,6 +75,15 @@ final class Workers {
                     .forEach(i -> drawn[i] = ThreadLocalRandom.current().nextLong());
             return LongStream.of(drawn).distinct().count() + " different numbers, " + Arrays.hashCode(drawn);
         });
+        cases.put(
+                "gaussians",
+                () -> Arrays.hashCode(IntStream.range(0, 255)
+                        .parallel()
+                        .mapToDouble(i -> {
+                            TrueClock.dawdle();
+                            return ThreadLocalRandom.current().nextGaussian();
+                        })
+                        .toArray()));
         cases.put("combiner", () -> LongStream.range(0, 32).parallel().reduce((a, b) -> a * 31 + b + work()));
         cases.put("fork-join", () -> new ForkJoinPool(3).invoke(new Tree(4)));
         cases.put(

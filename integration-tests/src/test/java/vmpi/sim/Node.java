@@ -85,7 +85,13 @@ final class Node {
         if (job.plan.hosts() > 1) {
             log.keepCopies(new Mirror(log, directory, job.cluster.lineFor(process)));
         }
-        capture = new Capture(log, new Capture.Sources(timer, () -> EPOCH_NS + timer.nowNs(), this::entropy));
+        capture = new Capture(
+                log,
+                new Capture.Sources(
+                        timer,
+                        () -> EPOCH_NS + timer.nowNs(),
+                        () -> (EPOCH_NS + timer.nowNs()) / 1_000_000,
+                        this::entropy));
         files = job.plan.files() ? new SimFiles(process, log, directory) : null;
         FileState fileState = files == null ? FileState.NONE : files.engine().state(files);
         Snapshot start = StartingPoint.find(log, process.link);

@@ -1,5 +1,7 @@
 package vmpi.memory;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * Marks when a thread works for vmpi and not for the program. The files that it touches and the random numbers that it
  * draws then differ between a run and its replay, so they are not captured.
@@ -13,9 +15,15 @@ public final class OwnWork {
         VMPI
     }
 
+    /** Something that a thread may use only until it turns to other work. */
+    public interface Lease {
+        void release();
+    }
+
     private static final ThreadLocal<OwnWork> OF_THREAD = new ThreadLocal<>();
 
     private Mode mode = Mode.PROGRAM;
+    private @Nullable Lease lease;
 
     private OwnWork() {}
 
@@ -41,10 +49,19 @@ public final class OwnWork {
         return mode;
     }
 
+    /** It replaces any earlier one. */
+    public void hold(Lease granted) {
+        lease = granted;
+    }
+
     /** Returns the mode that it had. */
     public Mode become(Mode next) {
         Mode before = mode;
         mode = next;
+        if (lease != null) {
+            lease.release();
+            lease = null;
+        }
         return before;
     }
 }

@@ -51,7 +51,7 @@ public final class SmallRank {
         HostPml host = new HostPml(List.of(transport), job.pool, new FlowControl(1 << 30), idler);
         Interposer.Below below =
                 new Interposer.Below(host, stopped, gate, idler, directory, supervisor, job.settings, Optional.empty());
-        Capture capture = new Capture(log, new Capture.Sources(stopped, () -> 0, () -> 0));
+        Capture capture = new Capture(log, new Capture.Sources(stopped, () -> 0, () -> 0, () -> 0));
         this.pml = Execution.open(below, new ProtectedState(log, capture, FileState.NONE, supervisor), job.policy);
         pml.addProcs(IntStream.range(0, directory.size()).toArray());
         pml.enable(true);

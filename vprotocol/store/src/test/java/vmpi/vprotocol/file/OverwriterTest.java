@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Random;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -44,5 +45,20 @@ class OverwriterTest {
                 assertThat(Arrays.copyOfRange(found, end, end + rest)).isEqualTo(new byte[rest]);
             }
         }
+    }
+
+    @Test
+    void aLongWriteToANewFileEndsInZerosThatTheNextOverwrites() throws IOException {
+        byte[] fresh = new byte[3 * Overwriter.PIECE_BYTES];
+        new Random(1).nextBytes(fresh);
+        int first = 2 * Overwriter.PIECE_BYTES + 100;
+        Path path = Files.createFile(folder.resolve("file"));
+        try (FileChannel file = FileChannel.open(path, WRITE)) {
+            Overwriter writer = new Overwriter(file);
+            writer.write(ByteBuffer.wrap(fresh, 0, 32), ByteBuffer.wrap(fresh, 32, first - 32), 0);
+            writer.write(ByteBuffer.wrap(fresh, first, 50), first);
+        }
+        Arrays.fill(fresh, first + 50, fresh.length, (byte) 0);
+        assertThat(Files.readAllBytes(path)).isEqualTo(fresh);
     }
 }

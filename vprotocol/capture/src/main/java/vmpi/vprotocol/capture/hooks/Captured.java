@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.random.RandomGenerator;
 import java.util.random.RandomGeneratorFactory;
 import org.jspecify.annotations.Nullable;
@@ -29,10 +29,13 @@ import vmpi.vprotocol.capture.strand.Strand;
 public final class Captured {
     private static final Capture CAPTURE = ProcessCapture.get().capture();
     private static final Clock UTC = new CapturedClock(ZoneOffset.UTC);
+    private static final long NS_PER_MS = 1_000_000;
     private static final double DOUBLE_UNIT = 0x1.0p-53;
 
-    /** {@link ThreadLocalRandom} mixes each seed itself. Only a job that began in format 1 has drawn seeds that were mixed already. */
-    private static final boolean MIXES_SEEDS = ProcessCapture.beganInFormat1();
+    /** Such a job must draw from {@link ThreadLocalRandom} what it drew then. */
+    private static final boolean BEGAN_IN_FORMAT_1 = ProcessCapture.beganInFormat1();
+
+    private static final AtomicLong OWN_SEEDS = new AtomicLong(Strand.mix(System.nanoTime()));
 
     /** A volatile flag would keep the compiler from moving anything out of a loop that draws. */
     private static boolean usesThreadLocalRandom;
@@ -44,7 +47,7 @@ public final class Captured {
     }
 
     public static long currentTimeMillis() {
-        return TimeUnit.NANOSECONDS.toMillis(CAPTURE.read(ClockKind.MILLIS));
+        return CAPTURE.read(ClockKind.MILLIS) / NS_PER_MS;
     }
 
     public static Clock system(ZoneId zone) {
@@ -85,14 +88,24 @@ public final class Captured {
     }
 
     /** The JDK, vmpi and its libraries use {@link ThreadLocalRandom} too, where a replay may not. */
-    public static long threadLocalSeed(long own) {
-        Draws draws = Draws.claimed();
-        draws = draws == null ? CAPTURE.claimDraws() : draws;
-        if (draws == null) {
-            return own;
+    public static long threadLocalSeed() {
+        if (!Draws.isClaimed() && !CAPTURE.claimDraws()) {
+            return OWN_SEEDS.addAndGet(Draws.GOLDEN_GAMMA);
         }
-        long seed = draws.nextSeed();
-        return MIXES_SEEDS ? Strand.mix(seed) : seed;
+        long seed = Draws.nextClaimed();
+        return BEGAN_IN_FORMAT_1 ? Strand.mix(seed) : seed;
+    }
+
+    /** Takes the place of the store with which {@link ThreadLocalRandom} seeds a thread, whose field now belongs to {@link Draws}. */
+    public static void keepSeed(Object unsafe, Object thread, long offset, long seed) {}
+
+    /** {@link Random#nextGaussian} keeps a second number for its next call, which all threads share in this generator. */
+    public static boolean mustKeepNoGaussian(Random random) {
+        return random instanceof ThreadLocalRandom && !BEGAN_IN_FORMAT_1;
+    }
+
+    public static double gaussian(Random random) {
+        return random.nextGaussian(0, 1);
     }
 
     public static double random() {

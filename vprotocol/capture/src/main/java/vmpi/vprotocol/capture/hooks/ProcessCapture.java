@@ -52,7 +52,8 @@ public final class ProcessCapture {
 
     /** Makes the capture for this process's strands. */
     public static Capture open(RankLog log, Timer timer) {
-        Capture.Sources sources = new Capture.Sources(timer, ProcessCapture::epochNs, () -> Entropy.SOURCE.nextLong());
+        Capture.Sources sources = new Capture.Sources(
+                timer, ProcessCapture::epochNs, System::currentTimeMillis, () -> Entropy.SOURCE.nextLong());
         return new Capture(log, sources, STRANDS);
     }
 

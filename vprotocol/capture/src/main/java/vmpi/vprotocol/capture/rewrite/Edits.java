@@ -1,9 +1,10 @@
 package vmpi.vprotocol.capture.rewrite;
 
+import org.objectweb.asm.Label;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 
-/** Small changes to a method. Each wraps the visitor that writes it, and none adds a branch. */
+/** Small changes to a method. Each wraps the visitor that writes it. */
 final class Edits {
     private Edits() {}
 
@@ -27,6 +28,35 @@ final class Edits {
                     call(hook, locals);
                 }
                 super.visitInsn(opcode);
+            }
+        };
+    }
+
+    /** Has a method without arguments do nothing but return what the hook does. */
+    static MethodVisitor body(MethodVisitor code, Hook hook) {
+        code.visitCode();
+        hook.call(code);
+        code.visitInsn(hook.returnOpcode());
+        code.visitMaxs(2, 1);
+        code.visitEnd();
+        return new MethodVisitor(Opcodes.ASM9) {};
+    }
+
+    /** Returns what the hook does if the condition holds. Both are given the method's object. */
+    static MethodVisitor divert(MethodVisitor code, Hook condition, Hook hook) {
+        return new Edit(code) {
+            @Override
+            public void visitCode() {
+                super.visitCode();
+                Label usual = new Label();
+                call(condition, 0);
+                mv.visitJumpInsn(Opcodes.IFEQ, usual);
+                call(hook, 0);
+                mv.visitInsn(hook.returnOpcode());
+                mv.visitLabel(usual);
+                mv.visitFrame(Opcodes.F_SAME, 0, null, 0, null);
+                // The method's own code may begin with a frame too.
+                mv.visitInsn(Opcodes.NOP);
             }
         };
     }

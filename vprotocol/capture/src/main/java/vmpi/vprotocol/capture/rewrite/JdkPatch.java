@@ -207,11 +207,23 @@ enum JdkPatch {
      * {@code ThreadLocalRandom} takes no seed, mixes in the thread's id, and may be passed around as any {@code Random}.
      * So the one method from which it draws gives the strand's numbers.
      */
-    THREAD_LOCAL_RANDOM("java/util/concurrent/ThreadLocalRandom") {
+    THREAD_LOCAL_RANDOM("java/util/concurrent/ThreadLocalRandom", "java/util/Random") {
         @Override
         MethodVisitor edit(String method, String descriptor, MethodVisitor code) {
-            Hook seed = new Hook("Captured", "threadLocalSeed", "(J)J");
-            return method.equals("nextSeed") ? Edits.atReturn(code, seed) : code;
+            return switch (method + descriptor) {
+                case "nextSeed()J" -> Edits.body(code, new Hook("Captured", "threadLocalSeed", "()J"));
+                case "localInit()V" ->
+                    Edits.insteadOf(
+                            code,
+                            "putLong",
+                            new Hook("Captured", "keepSeed", "(Ljava/lang/Object;Ljava/lang/Object;JJ)V"));
+                case "nextGaussian()D" ->
+                    Edits.divert(
+                            code,
+                            new Hook("Captured", "mustKeepNoGaussian", "(Ljava/util/Random;)Z"),
+                            new Hook("Captured", "gaussian", "(Ljava/util/Random;)D"));
+                default -> code;
+            };
         }
     };
 

@@ -53,10 +53,10 @@ final class JdkTransformer implements ClassFileTransformer {
         retransform(loaded.toArray(new Class<?>[0]));
     }
 
-    /** Applies one more patch, to its one class. */
-    void add(JdkPatch patch, Class<?> type) {
+    /** Applies one more patch, to its classes. */
+    void add(JdkPatch patch, Class<?>... types) {
         register(patch);
-        retransform(type);
+        retransform(types);
     }
 
     @Override

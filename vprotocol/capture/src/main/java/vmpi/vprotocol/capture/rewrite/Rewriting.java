@@ -3,6 +3,7 @@ package vmpi.vprotocol.capture.rewrite;
 import java.lang.instrument.Instrumentation;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
 import java.util.concurrent.ThreadLocalRandom;
 import vmpi.control.Session;
 import vmpi.mca.Setting;
@@ -80,7 +81,7 @@ public final class Rewriting {
             if (!threadLocalRandomPatched) {
                 // Drawing the rank's seed loads classes, which must not draw in turn.
                 ProcessCapture.prepareSeed();
-                jdk.add(JdkPatch.THREAD_LOCAL_RANDOM, ThreadLocalRandom.class);
+                jdk.add(JdkPatch.THREAD_LOCAL_RANDOM, ThreadLocalRandom.class, Random.class);
                 threadLocalRandomPatched = true;
             }
         } finally {

@@ -18,7 +18,14 @@ import vmpi.vprotocol.store.DiskFullException;
  */
 public final class Capture {
     /** Where live values come from. */
-    public record Sources(Timer timer, LongSupplier epochNs, LongSupplier entropy) {}
+    public record Sources(Timer timer, LongSupplier epochNs, LongSupplier epochMs, LongSupplier entropy) {
+        long nowNs(ClockKind kind) {
+            if (kind == ClockKind.MILLIS) {
+                return epochMs.getAsLong() * kind.quantumNs();
+            }
+            return kind.monotonic ? timer.nowNs() : epochNs.getAsLong();
+        }
+    }
 
     private final RankLog log;
     private final Sources sources;
@@ -66,7 +73,7 @@ public final class Capture {
         } catch (DamagedLogException e) {
             throw log.damaged(e);
         }
-        return kind.monotonic ? sources.timer().nowNs() : sources.epochNs().getAsLong();
+        return sources.nowNs(kind);
     }
 
     /** Whether this strand's next reading of the source with this {@link Strand#keyOf key} will be a logged one. */
@@ -88,11 +95,15 @@ public final class Capture {
         return Strand.mix(drawsOf(strand()).nextSeed());
     }
 
-    /** The calling thread's generator, which is then {@link Draws#claimed}; null if the thread works for vmpi. */
+    /** Has the calling thread claim its strand's {@link Draws}. Returns false, and does not, if it works for vmpi. */
     @DontInline
-    public @Nullable Draws claimDraws() {
+    public boolean claimDraws() {
         Runner runner = strands.ofThisThread();
-        return runner.worksForVmpi() ? null : runner.claim(drawsOf(runner.strand()));
+        if (runner.worksForVmpi()) {
+            return false;
+        }
+        runner.claim(drawsOf(runner.strand()));
+        return true;
     }
 
     public UUID nextUuid() {
@@ -154,7 +165,7 @@ public final class Capture {
         OwnWork.Mode before = OwnWork.begin();
         try {
             if (clocks == null && (!log.isStopped() || hasClocks())) {
-                clocks = new ClockLog(log, sources.timer(), sources.epochNs(), unneeded);
+                clocks = new ClockLog(log, sources, unneeded);
             }
         } catch (DiskFullException e) {
             log.stop(e);

@@ -3,12 +3,10 @@ package vmpi.vprotocol.capture.strand;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.function.LongSupplier;
 import java.util.function.ToLongFunction;
 import org.agrona.collections.LongHashSet;
 import org.agrona.concurrent.UnsafeBuffer;
 import vmpi.memory.Region;
-import vmpi.timer.Timer;
 import vmpi.vprotocol.log.ClockRecord;
 import vmpi.vprotocol.log.Journal;
 import vmpi.vprotocol.log.RankLog;
@@ -24,8 +22,7 @@ final class ClockLog {
 
     private final RankLog log;
     private final long revision;
-    private final Timer timer;
-    private final LongSupplier epochNs;
+    private final Capture.Sources sources;
     private final JournalWriter writer;
     private final ClockSlots slots;
     private final ClockHistory history;
@@ -37,15 +34,14 @@ final class ClockLog {
     /** Whether this process has taken a new reading. Until then any series may have some left to repeat. */
     private boolean live;
 
-    private long monotonicOffsetNs;
+    private volatile long monotonicOffsetNs;
     /** How many checkpoints have found no saved strand with readings left to repeat. */
     private long caughtUpMarks;
 
-    ClockLog(RankLog log, Timer timer, LongSupplier epochNs, ClockHistory.Gap gap) {
+    ClockLog(RankLog log, Capture.Sources sources, ClockHistory.Gap gap) {
         this.log = log;
         this.revision = log.ledger().revision();
-        this.timer = timer;
-        this.epochNs = epochNs;
+        this.sources = sources;
         this.writer = log.writer(Journal.CLOCKS);
         this.slots = new ClockSlots(log, this::appendSlot);
         this.history = new ClockHistory(log.reader(Journal.CLOCKS), revision, gap, lasting);
@@ -54,8 +50,18 @@ final class ClockLog {
         takeOver(slots.leftovers());
     }
 
-    synchronized long read(Series series, ClockKind kind) {
-        return history.hasNext(series) ? history.next(series) : add(series, sample(series, kind));
+    /** Most readings repeat the one before. Threads do not wait for each other over those. */
+    long read(Series series, ClockKind kind) {
+        if (series.slot == Series.NO_SLOT) {
+            return readFirst(series, kind);
+        }
+        long nowNs = sources.nowNs(kind);
+        long sinceNs = nowNs + (kind.monotonic ? monotonicOffsetNs : 0) - series.value;
+        if (sinceNs < 0 || sinceNs >= kind.quantumNs() || !slots.repeat(series)) {
+            return addTime(series, kind, nowNs);
+        }
+        log.copies().onOutcome();
+        return series.value;
     }
 
     /** Whether the next reading of this series will be a logged one. */
@@ -144,16 +150,17 @@ final class ClockLog {
         return value;
     }
 
+    /** A logged reading, or else the first that this process takes of the series. */
+    private synchronized long readFirst(Series series, ClockKind kind) {
+        return history.hasNext(series) ? history.next(series) : addTime(series, kind, sources.nowNs(kind));
+    }
+
     /** After a reboot the monotonic clock starts anew, and is moved on to where the log left off. */
-    private long sample(Series series, ClockKind kind) {
-        if (!kind.monotonic) {
-            return kind.quantise(epochNs.getAsLong());
+    private synchronized long addTime(Series series, ClockKind kind, long nowNs) {
+        if (kind.monotonic && series.count > 0 && series.value - nowNs > monotonicOffsetNs) {
+            monotonicOffsetNs = series.value - nowNs;
         }
-        long nowNs = timer.nowNs();
-        if (series.count > 0) {
-            monotonicOffsetNs = Math.max(monotonicOffsetNs, series.value - nowNs);
-        }
-        return kind.quantise(nowNs + monotonicOffsetNs);
+        return add(series, kind.quantise(nowNs + (kind.monotonic ? monotonicOffsetNs : 0)));
     }
 
     private void appendSlot(Series series, byte[] changes, int length) {

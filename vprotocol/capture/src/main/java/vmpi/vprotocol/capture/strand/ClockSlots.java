@@ -91,6 +91,17 @@ final class ClockSlots {
         words.set(offset(slot) + LENGTH, 2L * packed.length + (series.lasting ? 1 : 0));
     }
 
+    /** Takes a reading that equals the last, if the series still owns its slot. Only this needs no lock on the {@link ClockLog}. */
+    boolean repeat(Series series) {
+        synchronized (series) {
+            boolean owns = owners[series.slot] == series;
+            if (owns) {
+                words.set(offset(series.slot) + REPEATED, ++series.count);
+            }
+            return owns;
+        }
+    }
+
     void emptyAll() {
         for (int slot = 0; slot < COUNT; slot++) {
             empty(slot);
@@ -117,9 +128,11 @@ final class ClockSlots {
     private void empty(int slot) {
         Series owner = owners[slot];
         if (owner != null) {
-            sink.take(owner, changes[slot].bytes, changes[slot].length);
-            clear(slot);
-            owners[slot] = null;
+            synchronized (owner) {
+                sink.take(owner, changes[slot].bytes, changes[slot].length);
+                clear(slot);
+                owners[slot] = null;
+            }
         }
     }
 

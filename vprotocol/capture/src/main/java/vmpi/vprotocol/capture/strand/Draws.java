@@ -8,96 +8,127 @@ import vmpi.memory.OwnWork;
 
 /**
  * A strand's SplitMix64 generator. Finding a thread's strand takes several times as long as a draw. So the thread that draws
- * <em>claims</em> the generator, and then finds it by its own id until it turns to another strand.
+ * <em>claims</em> the generator, whose state then lies in the thread's own field for {@code ThreadLocalRandom}. That lasts until the thread
+ * turns to another strand, or to vmpi's own work.
  */
-public final class Draws {
+public final class Draws implements OwnWork.Lease {
     static {
         JdkAccess.open();
     }
 
-    private static final long GOLDEN_GAMMA = 0x9E3779B97F4A7C15L;
+    public static final long GOLDEN_GAMMA = 0x9E3779B97F4A7C15L;
+
+    /** Their product is 1. */
+    private static final long INVERSE_GAMMA = 0xF1DE83E19937733DL;
+
     private static final long NOBODY = 0;
     private static final int SLOTS = 1024;
 
     /** A thread may override the method that gives its id. */
     private static final long THREAD_ID = UnsafeApi.objectFieldOffset(Thread.class, "tid");
 
-    /** By the low bits of a thread's id. Threads that share a slot only have to claim more often. */
-    private static final @Nullable Draws[] CLAIMED = new Draws[SLOTS];
+    private static final long THREAD_STATE = UnsafeApi.objectFieldOffset(Thread.class, "threadLocalRandomSeed");
 
-    /** These and those below keep the count off the cache lines that other threads write. */
-    @SuppressWarnings("unused")
-    private long before1, before2, before3, before4, before5, before6;
+    /** The ids of the threads with a claim, by their low bits. Threads that share a slot only have to claim more often. */
+    private static final long[] CLAIMANTS = new long[SLOTS];
 
-    private long count;
-
-    /** Where it starts; 0 until that has been worked out. */
+    /** 0 until it has been worked out. */
     private long origin;
 
-    private long claimant = NOBODY;
+    /** The origin, plus the gamma for each draw, unless there is a claimant. */
+    private long state;
 
-    @SuppressWarnings("unused")
-    private long after1, after2, after3, after4;
+    private @Nullable Thread claimant;
 
-    private @Nullable OwnWork work;
+    /** Whether the calling thread has claimed a generator. */
+    public static boolean isClaimed() {
+        long id = idOf(Thread.currentThread());
+        return CLAIMANTS[slot(id)] == id;
+    }
 
-    /** The generator that the calling thread has claimed; null if there is none, or the thread now works for vmpi. */
-    public static @Nullable Draws claimed() {
-        long thread = threadId();
-        Draws draws = CLAIMED[slot(thread)];
-        OwnWork work = draws == null || draws.claimant != thread ? null : draws.work;
-        return work != null && work.mode() == OwnWork.Mode.PROGRAM ? draws : null;
+    /** The next state of that generator, which has yet to be mixed. */
+    public static long nextClaimed() {
+        Thread thread = Thread.currentThread();
+        long next = UnsafeApi.getLong(thread, THREAD_STATE) + GOLDEN_GAMMA;
+        UnsafeApi.putLong(thread, THREAD_STATE, next);
+        return next;
     }
 
     /** Has every thread claim anew. */
     static void forgetClaims() {
-        Arrays.fill(CLAIMED, null);
+        Arrays.fill(CLAIMANTS, NOBODY);
     }
 
     static void forgetOwnClaim() {
-        CLAIMED[slot(threadId())] = null;
+        CLAIMANTS[slot(idOf(Thread.currentThread()))] = NOBODY;
+    }
+
+    void claim() {
+        long current = state();
+        Thread thread = Thread.currentThread();
+        claimant = thread;
+        setState(current);
+        CLAIMANTS[slot(idOf(thread))] = idOf(thread);
+    }
+
+    @Override
+    @SuppressWarnings("ReferenceEquality")
+    public void release() {
+        if (claimant == Thread.currentThread()) {
+            state = state();
+            claimant = null;
+            forgetOwnClaim();
+        }
     }
 
     /** The next state, which has yet to be mixed. */
-    public long nextSeed() {
-        return origin + next() * GOLDEN_GAMMA;
+    long nextSeed() {
+        long next = state() + GOLDEN_GAMMA;
+        setState(next);
+        return next;
     }
 
-    void claim(OwnWork ofThisThread) {
-        work = ofThisThread;
-        claimant = threadId();
-        CLAIMED[slot(claimant)] = this;
-    }
-
-    void release() {
-        claimant = NOBODY;
-    }
-
+    /** Takes a draw, and returns its number. */
     long next() {
-        return ++count;
+        return (nextSeed() - origin) * INVERSE_GAMMA;
     }
 
     long count() {
-        return count;
+        return (state() - origin) * INVERSE_GAMMA;
     }
 
-    void skipTo(long drawn) {
-        count = drawn;
+    void skipTo(long count) {
+        setState(origin + count * GOLDEN_GAMMA);
     }
 
     boolean isSeeded() {
         return origin != 0;
     }
 
-    void seed(long seed) {
-        origin = seed;
+    void seed(long start) {
+        setState(state() + start - origin);
+        origin = start;
     }
 
-    private static long threadId() {
-        return UnsafeApi.getLong(Thread.currentThread(), THREAD_ID);
+    private long state() {
+        Thread thread = claimant;
+        return thread == null ? state : UnsafeApi.getLong(thread, THREAD_STATE);
     }
 
-    private static int slot(long thread) {
-        return (int) thread & (SLOTS - 1);
+    private void setState(long next) {
+        Thread thread = claimant;
+        if (thread == null) {
+            state = next;
+        } else {
+            UnsafeApi.putLong(thread, THREAD_STATE, next);
+        }
+    }
+
+    private static long idOf(Thread thread) {
+        return UnsafeApi.getLong(thread, THREAD_ID);
+    }
+
+    private static int slot(long id) {
+        return (int) id & (SLOTS - 1);
     }
 }

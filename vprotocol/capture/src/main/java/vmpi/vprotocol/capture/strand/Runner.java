@@ -1,5 +1,7 @@
 package vmpi.vprotocol.capture.strand;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import vmpi.memory.OwnWork;
@@ -99,7 +101,10 @@ public final class Runner {
 
     /** Whether the thread is doing what only this process does, and a replay may not. */
     public boolean worksForVmpi() {
-        return work().mode() != OwnWork.Mode.PROGRAM;
+        if (work == null) {
+            work = OwnWork.ofThisThread();
+        }
+        return work.mode() != OwnWork.Mode.PROGRAM;
     }
 
     /** Runs {@code next} until {@link #leave}; with null, goes on as it is. */
@@ -135,11 +140,11 @@ public final class Runner {
         return before;
     }
 
-    /** Claims the current strand's generator, and returns it. */
-    Draws claim(Draws draws) {
-        draws.claim(work());
+    /** Claims the current strand's generator. It comes once {@link #worksForVmpi} has said no. */
+    void claim(Draws draws) {
+        draws.claim();
+        requireNonNull(work).hold(draws);
         claimed = draws;
-        return draws;
     }
 
     private void releaseDraws() {
@@ -147,13 +152,6 @@ public final class Runner {
             claimed.release();
             claimed = null;
         }
-    }
-
-    private OwnWork work() {
-        if (work == null) {
-            work = OwnWork.ofThisThread();
-        }
-        return work;
     }
 
     private void descend() {

@@ -5,7 +5,7 @@ import java.io.DataOutput;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
-/** One strand's readings of one clock, or of another source of values. {@link ClockLog} guards it. */
+/** One strand's readings of one clock, or of another source of values. {@link ClockLog} guards it, and its own lock does while it owns a slot. */
 final class Series {
     static final int NO_SLOT = -1;
     static final long UNKNOWN = -1;

@@ -19,15 +19,15 @@ final class SetUpThreads {
     private static final long LONGEST_START_NS = TimeUnit.SECONDS.toNanos(1);
     private static final long PAUSE_NS = TimeUnit.MILLISECONDS.toNanos(1);
 
-    /** A thread that has ended may still hold its task, with all that this has captured. */
-    private record Member(Strand strand, WeakReference<Thread> thread) {}
+    /** A thread that has ended may still hold its task, with all that this has captured, and its strand may hold the thread. */
+    private record Member(WeakReference<Strand> strand, WeakReference<Thread> thread) {}
 
     private final Map<Long, Member> threads = new ConcurrentHashMap<>();
     private volatile int pruneAt = FEW;
 
     /** The calling thread has this strand. */
     void add(Strand strand) {
-        threads.put(strand.id(), new Member(strand, new WeakReference<>(Thread.currentThread())));
+        threads.put(strand.id(), new Member(new WeakReference<>(strand), new WeakReference<>(Thread.currentThread())));
         if (threads.size() > pruneAt) {
             pruneAt = 2 * alive().size() + FEW;
         }
@@ -39,8 +39,9 @@ final class SetUpThreads {
         for (Iterator<Member> members = threads.values().iterator(); members.hasNext(); ) {
             Member member = members.next();
             Thread thread = member.thread().get();
-            if (thread != null && thread.isAlive()) {
-                strands.add(member.strand());
+            Strand strand = member.strand().get();
+            if (thread != null && strand != null && thread.isAlive()) {
+                strands.add(strand);
             } else {
                 members.remove();
             }

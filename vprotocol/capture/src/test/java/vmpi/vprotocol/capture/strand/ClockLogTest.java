@@ -52,6 +52,6 @@ class ClockLogTest {
 
     private static ClockLog open(FileDisk disk) {
         RankLog log = new RankLog(disk, 0, LogLimits.of(Settings.DEFAULTS), ONLY_DEFAULTS);
-        return new ClockLog(log, () -> 0, () -> 0, ClockHistory.Gap.NONE);
+        return new ClockLog(log, new Capture.Sources(() -> 0, () -> 0, () -> 0, () -> 0), ClockHistory.Gap.NONE);
     }
 }
