@@ -67,8 +67,39 @@ final class RemoteLog {
         return tail == null ? null : tail.buffer();
     }
 
-    /** As {@link ArchiveReader#read}. */
+    /**
+     * As {@link ArchiveReader#read}. A host may answer that bytes are gone and then be lost, with a copy that has yet to trim them. That would look
+     * like damage, so it asks twice.
+     */
     int read(String journal, long position, MutableDirectBuffer into, int maxLength) {
+        try {
+            return readOnce(journal, position, into, maxLength);
+        } catch (DamagedLogException e) {
+            return readOnce(journal, position, into, maxLength);
+        }
+    }
+
+    Testimony testimony() {
+        List<Testimony> answers = new ArrayList<>();
+        ask(
+                out -> {
+                    out.writeByte(LogQueryHandler.TESTIMONY);
+                    out.writeInt(peer);
+                    out.writeInt(self);
+                },
+                in -> answers.add(Testimony.read(in)));
+        // An earlier run may be from a host that is gone, and depend on choices that this rank has lost.
+        ownRun = Run.NONE;
+        refresh(true);
+        return answers.get(0);
+    }
+
+    /** It comes with the peer's state, since the host that has shown a message may be gone by the next question. */
+    Run run() {
+        return ownRun;
+    }
+
+    private int readOnce(String journal, long position, MutableDirectBuffer into, int maxLength) {
         int[] length = new int[1];
         try {
             ask(
@@ -92,26 +123,6 @@ final class RemoteLog {
             refresh(true);
             throw e;
         }
-    }
-
-    Testimony testimony() {
-        List<Testimony> answers = new ArrayList<>();
-        ask(
-                out -> {
-                    out.writeByte(LogQueryHandler.TESTIMONY);
-                    out.writeInt(peer);
-                    out.writeInt(self);
-                },
-                in -> answers.add(Testimony.read(in)));
-        // An earlier run may be from a host that is gone, and depend on choices that this rank has lost.
-        ownRun = Run.NONE;
-        refresh(true);
-        return answers.get(0);
-    }
-
-    /** It comes with the peer's state, since the host that has shown a message may be gone by the next question. */
-    Run run() {
-        return ownRun;
     }
 
     private void ask(LogQueries.Part<DataOutput> question, LogQueries.Part<DataInput> answer) {
