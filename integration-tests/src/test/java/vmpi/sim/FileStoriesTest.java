@@ -158,6 +158,22 @@ class FileStoriesTest {
         }
     }
 
+    @Test
+    void aReplacementSavesNoCheckpointAheadOfWhatItsPredecessorHadFoundInFiles() {
+        try (Story job = Story.withFiles(2)) {
+            boolean[] isDue = {false};
+            job.allDo(me -> me.checkpoints().restore());
+            job.rank(0).send(1, "a").does(me -> {
+                if (isDue[0]) me.save(true);
+            });
+            job.rank(0).files(FileCall.of(Verb.STAT, NAME));
+            job.rank(1).receive(0).files(call(Verb.CREATE, "late"));
+            isDue[0] = true;
+            job.rank(0).crash();
+            endAfter(1, job);
+        }
+    }
+
     private static void afterStores(int count, Story job, Runnable action) {
         job.job().scheduler.setTrap(Step.STORE, count == 0 ? action : () -> afterStores(count - 1, job, action));
     }

@@ -23,6 +23,7 @@ import vmpi.vprotocol.store.DiskFullException;
 final class Checkpointing implements Checkpointer {
     private final EngineParts parts;
     private final ReplayProgress progress;
+    private final CatchingUp catchingUp;
     private final ThreadOrder threads;
     private final RetainedCheckpoints retained;
     private final FileState files;
@@ -45,6 +46,7 @@ final class Checkpointing implements Checkpointer {
         Interposer.Below below = parts.below();
         this.parts = parts;
         this.progress = progress;
+        this.catchingUp = new CatchingUp(parts, progress);
         this.threads = threads;
         this.retained = retained;
         this.files = parts.state().files();
@@ -99,7 +101,7 @@ final class Checkpointing implements Checkpointer {
             return;
         }
         files.onSaveCall();
-        if (progress.isReplaying()) {
+        if (catchingUp.isBehind()) {
             return;
         }
         if (!always && !joined) {

@@ -29,7 +29,6 @@ final class Imaging implements Images.Keeper {
     private static final int QUICK_TRIES = 16;
 
     private static final long SHORTEST_RETRY_NS = TimeUnit.MILLISECONDS.toNanos(20);
-    private static final long LONGEST_CATCHING_UP_NS = TimeUnit.MINUTES.toNanos(1);
 
     private final EngineParts parts;
     private final ReplayProgress progress;
@@ -41,7 +40,7 @@ final class Imaging implements Images.Keeper {
     private final SaveRounds rounds;
     private final Timer timer;
     private final SaveInterval interval;
-    private final long startedNs;
+    private final CatchingUp catchingUp;
     private final Postponement postponement;
     private final SaveGrowth growth;
     private final Strides strides = new Strides();
@@ -89,7 +88,7 @@ final class Imaging implements Images.Keeper {
         Settings settings = parts.below().settings();
         this.interval = new SaveInterval(
                 settings.get(LogLimits.CHECKPOINT_INTERVAL).toNanos(), settings.has(LogLimits.CHECKPOINT_INTERVAL));
-        this.startedNs = timer.nowNs();
+        this.catchingUp = new CatchingUp(parts, progress);
         this.postponement = new Postponement(log, supervisor, timer);
         this.growth = new SaveGrowth(
                 log.quota().limitBytes(), parts.below().directory().size());
@@ -182,24 +181,13 @@ final class Imaging implements Images.Keeper {
             decline();
         } else if (strides.passes(timer.nowNs())) {
             images.wakeAfter(0);
-        } else if (isBehind()) {
+        } else if (catchingUp.isBehind()) {
             images.wakeAfter(due ? 0 : dueNs - timer.nowNs());
         } else if (due || (!obstacle().isEmpty() && timer.nowNs() - retryNs >= 0)) {
             attempt(due);
         } else {
             sleep();
         }
-    }
-
-    /**
-     * The file log may hold what the last process did after its last call, which no image must cut through. Some of that may
-     * never be repeated, such as what the JDK has read for itself, so it counts only for a while.
-     */
-    private boolean isBehind() {
-        return progress.isReplaying()
-                || (parts.calls().position() <= parts.calls().reached()
-                        && parts.state().files().isAhead()
-                        && timer.nowNs() - startedNs < Math.max(interval.usualNs(), LONGEST_CATCHING_UP_NS));
     }
 
     /** A save that is made up for later is made alone. Otherwise each try would have all the other ranks save too. */
