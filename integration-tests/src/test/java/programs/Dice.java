@@ -24,6 +24,7 @@ import java.util.function.Consumer;
 import java.util.function.DoubleSupplier;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
+import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -95,6 +96,7 @@ public final class Dice {
                 maker.get().nextLong(),
                 new Loaded().nextLong(),
                 new SplittableRandom().nextLong(),
+                RandomGenerator.SplittableGenerator.of("L64X128MixRandom").nextLong(),
                 ThreadLocalRandom.current().nextLong(),
                 ThreadLocalRandom.current().ints(5, 0, 1000).sum(),
                 Double.doubleToLongBits(ThreadLocalRandom.current().nextGaussian()),

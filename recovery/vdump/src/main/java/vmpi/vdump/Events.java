@@ -29,7 +29,8 @@ final class Events extends Listing {
         String indices = indices(entry);
         if (!asJson) {
             return "rank " + rank + "  call " + event.position + "  " + (event.isChoice() ? "choice: " : "") + event
-                    + (event.match ? ", in " + event.call : "") + (isSome() ? " requests " + indices : "");
+                    + (event.match && !event.reminder ? ", in " + event.call : "")
+                    + (isSome() ? " requests " + indices : "");
         }
         return "{\"rank\":" + rank + ",\"position\":" + event.position + ",\"call\":\"" + event.call + "\",\"kind\":\""
                 + kind() + "\",\"choice\":" + event.isChoice()
@@ -39,7 +40,10 @@ final class Events extends Listing {
     }
 
     private String kind() {
-        return event.match ? "match" : event.turn ? "turn" : event.reminder ? "skip" : "outcome";
+        if (event.reminder) {
+            return event.match ? "matched earlier" : "skip";
+        }
+        return event.match ? "match" : event.turn ? "turn" : "outcome";
     }
 
     private boolean isSome() {

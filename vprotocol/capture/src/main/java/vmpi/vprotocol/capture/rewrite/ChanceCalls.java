@@ -66,6 +66,18 @@ final class ChanceCalls {
                 && call.parameters().isEmpty()) {
             return captured("create", "(L" + call.owner() + ";)" + call.result())::call;
         }
+        if (call.owner().startsWith("java/util/random/RandomGenerator$")
+                && call.name().equals("of")) {
+            // The original refuses an algorithm of the wrong kind.
+            return code -> {
+                code.visitInsn(DUP);
+                call.emit(code);
+                code.visitInsn(Opcodes.POP);
+                captured("of", "(Ljava/lang/String;)Ljava/util/random/RandomGenerator;")
+                        .call(code);
+                code.visitTypeInsn(Opcodes.CHECKCAST, call.owner());
+            };
+        }
         boolean shuffles =
                 call.is("java/util/Collections", "shuffle") && call.parameters().equals("Ljava/util/List;");
         return shuffles || (call.opcode() == INVOKESTATIC && GENERATORS.contains(call.owner() + "." + call.name()))
