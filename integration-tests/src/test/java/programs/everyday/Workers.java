@@ -2,6 +2,7 @@ package programs.everyday;
 
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
 
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -84,6 +85,12 @@ final class Workers {
                             return ThreadLocalRandom.current().nextGaussian();
                         })
                         .toArray()));
+        cases.put("a draw after a test for primes, whose rounds no log holds", () -> {
+            BigInteger prime = BigInteger.ONE.shiftLeft(127).subtract(BigInteger.ONE);
+            int certainty = 1 + Math.floorMod(TrueClock.nowNs(), 53);
+            long drawn = work();
+            return prime.isProbablePrime(certainty) ? drawn ^ work() : 0;
+        });
         cases.put("combiner", () -> LongStream.range(0, 32).parallel().reduce((a, b) -> a * 31 + b + work()));
         cases.put("fork-join", () -> new ForkJoinPool(3).invoke(new Tree(4)));
         cases.put(

@@ -34,6 +34,7 @@ import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.Currency;
 import java.util.Date;
@@ -122,6 +123,7 @@ public final class Menagerie {
         MPI.Init(args);
         tables();
         lambdas();
+        identities();
         values();
         memory();
         reflection();
@@ -178,6 +180,41 @@ public final class Menagerie {
             new ObjectOutputStream(OutputStream.nullOutputStream()).writeObject(serial);
             return composed.apply(text.apply(round) + lists.get() + sum.applyAsLong(total[0], unbox.applyAsLong(7L)));
         });
+    }
+
+    /** An expression that captures nothing gives the same object each time, and any other the same class. */
+    private static void identities() {
+        List<Object> first = expressions(0);
+        int[] hashes = hashesOfWhatIsNotKept();
+        ALL.put("identities", round -> {
+            List<Object> again = expressions(round);
+            return List.of(
+                    again.stream().map(first::indexOf).toList(),
+                    again.get(0).getClass() == first.get(0).getClass(),
+                    Arrays.equals(hashes, hashesOfWhatIsNotKept()));
+        });
+    }
+
+    private static List<Object> expressions(int captured) {
+        return List.of(
+                (Supplier<Integer>) () -> captured,
+                (Runnable) () -> {},
+                (Runnable & Serializable) () -> {},
+                (Function<String, String>) String::trim,
+                (Function<String, String>) String::trim,
+                (Supplier<Long>) System::nanoTime,
+                Function.identity(),
+                Map.Entry.<String, String>comparingByKey());
+    }
+
+    private static int[] hashesOfWhatIsNotKept() {
+        Runnable lambda = () -> {};
+        return new int[] {
+            lambda.hashCode(),
+            Runtime.getRuntime().hashCode(),
+            Collections.reverseOrder().hashCode(),
+            Collections.emptyIterator().hashCode()
+        };
     }
 
     private static void values() throws Exception {

@@ -34,7 +34,7 @@ import vmpi.vprotocol.image.stack.Stacks;
 
 /**
  * Puts an image together, and takes one apart. Its roots are, in this order: the process's world, the requests that are under
- * way, a protocol's numbers, the pools, the JVM's own objects, the JDK's globals, and each frame's values. One thread at a time uses it.
+ * way, a protocol's numbers, the pools, the main thread, the hashes of constants and lambdas, the JDK's globals, and each frame's values. One thread at a time uses it.
  */
 final class Imager {
     record Restored(Images.Below below, List<Resumption.Step> steps) {}
@@ -108,8 +108,8 @@ final class Imager {
             survey.addRoot("a request", below.requests().toArray(new PmlRequest[0]));
             survey.addRoot("the protocol", below.protocol());
             survey.addRoot("a pool", threads.pools());
-            // A program may ask for their hashes without keeping them.
-            survey.addRoot("the JVM", new Object[] {Thread.currentThread(), Runtime.getRuntime()});
+            survey.addRoot("the main thread", Thread.currentThread());
+            survey.addHashes();
             globals.addTo(survey, logging);
             frames.forEach(frame -> frame.addTo(survey));
             withStatics.forEach(survey::addStatics);
@@ -141,6 +141,7 @@ final class Imager {
                 List.of((PmlRequest[]) requireNonNull(roots.next())), (long[]) requireNonNull(roots.next()));
         roots.next();
         roots.next();
+        constants.takeHashes(roots);
         globals.restore(roots, logging);
         return new Restored(below, stacks.steps(header.stack(), roots));
     }

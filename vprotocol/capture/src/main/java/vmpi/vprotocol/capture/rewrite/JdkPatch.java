@@ -203,6 +203,15 @@ enum JdkPatch {
                     code, method, new Hook("CompletionOrder", method, "(" + parameters + ")Ljava/lang/Object;"));
         }
     },
+    /** It would draw from a strand only once the program uses {@code ThreadLocalRandom} too, perhaps in another thread. */
+    PRIME_TEST("java/math/BigInteger") {
+        @Override
+        MethodVisitor edit(String method, String descriptor, MethodVisitor code) {
+            return method.equals("passesMillerRabin")
+                    ? Edits.insteadOf(code, "current", new Hook("PrimeTests", "generator", "()Ljava/util/Random;"))
+                    : code;
+        }
+    },
     /**
      * {@code ThreadLocalRandom} takes no seed, mixes in the thread's id, and may be passed around as any {@code Random}.
      * So the one method from which it draws gives the strand's numbers.

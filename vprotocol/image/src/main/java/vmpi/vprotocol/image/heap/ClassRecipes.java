@@ -5,6 +5,7 @@ import java.lang.reflect.Proxy;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import org.agrona.UnsafeApi;
 import vmpi.vprotocol.image.jvm.Jvm;
 import vmpi.vprotocol.image.jvm.Obstacle;
 
@@ -26,6 +27,9 @@ final class ClassRecipes {
     /** The classes that this process has made for lambdas, by their names in the process that saved them. */
     private static final Map<String, Class<?>> LAMBDAS = new ConcurrentHashMap<>();
 
+    /** The one object of each such class that captures nothing, by the name that the class has here. */
+    private static final Map<String, Object> SOLE_OBJECTS = new ConcurrentHashMap<>();
+
     private ClassRecipes() {}
 
     /** Throws {@link Obstacle} if there is no way to the class. */
@@ -40,7 +44,7 @@ final class ClassRecipes {
                 MethodType.fromMethodDescriptorString("()" + recipe.text(), null)
                         .returnType();
             case ARRAY -> recipe.type().arrayType();
-            case LAMBDA -> LAMBDAS.computeIfAbsent(recipe.text(), name -> LambdaClasses.make(recipe.list()));
+            case LAMBDA -> LAMBDAS.computeIfAbsent(recipe.text(), name -> makeLambda(recipe.list()));
             default ->
                 Proxy.newProxyInstance(
                                 recipe.flag() ? ClassLoader.getSystemClassLoader() : null,
@@ -48,6 +52,21 @@ final class ClassRecipes {
                                 (proxy, method, arguments) -> proxy)
                         .getClass();
         };
+    }
+
+    /** An object whose fields have yet to be set. */
+    static Object allocate(Class<?> type) {
+        Object sole = type.isHidden() ? SOLE_OBJECTS.get(type.getName()) : null;
+        return sole == null ? UnsafeApi.allocateInstance(type) : sole;
+    }
+
+    private static Class<?> makeLambda(Recipe recipe) {
+        Object sample = LambdaClasses.make(recipe);
+        Class<?> type = sample.getClass();
+        if (LambdaClasses.capturedBy(type).isEmpty()) {
+            SOLE_OBJECTS.put(type.getName(), sample);
+        }
+        return type;
     }
 
     private static List<?> describe(Class<?> type) {

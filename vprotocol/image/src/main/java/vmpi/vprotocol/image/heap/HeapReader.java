@@ -70,7 +70,7 @@ public final class HeapReader {
             case STRING -> in.readInt() == 0 ? in.readText() : in.readText().intern();
             case FIELDS ->
                 shape.adapter == null
-                        ? UnsafeApi.allocateInstance(shape.type)
+                        ? ClassRecipes.allocate(shape.type)
                         : shape.adapter.make(shape.type, Recipe.read(in));
             case PRIMITIVE_ARRAY, OBJECT_ARRAY -> Array.newInstance(shape.type.getComponentType(), in.readInt());
         };
@@ -85,6 +85,9 @@ public final class HeapReader {
         int hash = in.readInt();
         String name = in.readText();
         Object constant = constants.resolve(name);
+        if (hash == Headers.NO_HASH) {
+            return constant;
+        }
         int own = Headers.offer(constant, hash);
         if (!(constant instanceof Enum)) {
             Headers.replace(constant, own, hash);

@@ -65,7 +65,7 @@ final class HeapWriter {
         Object object = table.get(number);
         if (survey.named.get(number)) {
             out.writeInt(CONSTANT).writeInt(table.hashOf(number));
-            out.writeText(requireNonNull(survey.constants.nameOf(object)));
+            out.writeText(requireNonNull(survey.constants.nameOf(object, table.hashOf(number))));
             return;
         }
         Shape shape = survey.catalog.shapeOf(object.getClass());

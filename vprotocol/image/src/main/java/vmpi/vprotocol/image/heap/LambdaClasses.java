@@ -3,11 +3,11 @@ package vmpi.vprotocol.image.heap;
 import static java.util.Objects.requireNonNull;
 
 import java.io.Serializable;
+import java.lang.invoke.CallSite;
 import java.lang.invoke.LambdaMetafactory;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
-import java.lang.reflect.Array;
 import java.lang.reflect.Executable;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
@@ -19,7 +19,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 import vmpi.vprotocol.image.jvm.Jvm;
 import vmpi.vprotocol.image.jvm.Mismatch;
 import vmpi.vprotocol.image.jvm.Obstacle;
@@ -50,14 +49,13 @@ final class LambdaClasses {
                 .filter(method -> Modifier.isPublic(method.getModifiers()))
                 .sorted(Comparator.comparing(Method::isBridge))
                 .toList();
-        List<Class<?>> captured = Arrays.stream(lambda.getDeclaredFields())
-                .filter(field -> !Modifier.isStatic(field.getModifiers()))
-                .<Class<?>>map(Field::getType)
-                .toList();
+        List<Class<?>> captured = capturedBy(lambda);
         Pool pool = new Pool(lambda);
         Call call = pool.implementation();
+        Class<?> host = hostOf(lambda, lambda.getName().substring(0, mark));
         return List.of(
-                hostOf(lambda, lambda.getName().substring(0, mark)),
+                host,
+                LambdaIdentities.labelOf(lambda, host, captured),
                 List.of(lambda.getInterfaces()),
                 captured,
                 call.owner(),
@@ -69,8 +67,17 @@ final class LambdaClasses {
                 methods.stream().map(method -> typesOf(typeOf(method))).toList());
     }
 
-    static Class<?> make(Recipe recipe) {
+    static List<Class<?>> capturedBy(Class<?> lambda) {
+        return Arrays.stream(lambda.getDeclaredFields())
+                .filter(field -> !Modifier.isStatic(field.getModifiers()))
+                .<Class<?>>map(Field::getType)
+                .toList();
+    }
+
+    /** Returns an object of the class. If that captures nothing, it is the only one. */
+    static Object make(Recipe recipe) {
         MethodHandles.Lookup host = Jvm.lookupIn(recipe.type());
+        String label = recipe.text();
         Class<?>[] interfaces = recipe.types();
         MethodType factory = MethodType.methodType(interfaces[0], recipe.types());
         try {
@@ -90,12 +97,8 @@ final class LambdaClasses {
             arguments.addAll(List.of(interfaces).subList(1, interfaces.length));
             arguments.add(methods.size());
             arguments.addAll(methods);
-            return LambdaMetafactory.altMetafactory(host, name, factory, arguments.toArray())
-                    .getTarget()
-                    .invokeWithArguments(factory.parameterList().stream()
-                            .map(LambdaClasses::zero)
-                            .toArray())
-                    .getClass();
+            CallSite site = LambdaMetafactory.altMetafactory(host, name, factory, arguments.toArray());
+            return LambdaIdentities.adopt(host.lookupClass(), label, site);
         } catch (Throwable e) {
             throw new Mismatch("a lambda of " + host.lookupClass().getName() + " cannot be made anew (" + e + ")");
         }
@@ -159,10 +162,6 @@ final class LambdaClasses {
     private static MethodType typeOf(Recipe recipe) {
         Class<?>[] types = recipe.types();
         return MethodType.methodType(types[0], Arrays.copyOfRange(types, 1, types.length));
-    }
-
-    private static @Nullable Object zero(Class<?> type) {
-        return Array.get(Array.newInstance(type, 1), 0);
     }
 
     /** A method or constructor that the lambda's class calls, and the class through which it names that. */

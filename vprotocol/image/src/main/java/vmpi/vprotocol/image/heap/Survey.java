@@ -8,7 +8,6 @@ import java.util.List;
 import org.agrona.UnsafeApi;
 import org.jspecify.annotations.Nullable;
 import vmpi.jit.DontInline;
-import vmpi.vprotocol.capture.hooks.Headers;
 import vmpi.vprotocol.image.jvm.Obstacle;
 
 /**
@@ -46,6 +45,12 @@ public final class Survey implements AutoCloseable {
     public void addRoot(String origin, @Nullable Object root) {
         roots.add(root);
         reach(root, origin);
+    }
+
+    /** Adds two roots for the hashes of objects that the program can get again without keeping them. See {@link Constants#takeHashes}. */
+    public void addHashes() {
+        addRoot("the JVM", constants.hashes());
+        addRoot("a lambda", LambdaIdentities.withHashes());
     }
 
     /** Adds the static fields of a class that has been initialised. */
@@ -92,7 +97,7 @@ public final class Survey implements AutoCloseable {
             int bits = ObjectTable.hashBitsOf(object);
             if (table.find(object, bits) == ObjectTable.ABSENT) {
                 int number = table.add(object, bits, parent);
-                if (bits != Headers.NO_HASH && constants.nameOf(object) != null) {
+                if (constants.nameOf(object, bits) != null) {
                     named.set(number);
                 }
             }

@@ -95,7 +95,7 @@ final class CallGraph {
     }
 
     private static boolean isLambda(Handle bootstrap) {
-        return bootstrap.getOwner().equals("java/lang/invoke/LambdaMetafactory");
+        return bootstrap.getOwner().equals(LambdaLabeller.JDKS_FACTORY);
     }
 
     private static String keyOf(Handle target) {

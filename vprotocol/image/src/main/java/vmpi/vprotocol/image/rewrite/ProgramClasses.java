@@ -1,6 +1,7 @@
 package vmpi.vprotocol.image.rewrite;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import java.lang.instrument.ClassFileTransformer;
 import java.security.ProtectionDomain;
@@ -18,7 +19,7 @@ import vmpi.vprotocol.capture.rewrite.Mentions;
 import vmpi.vprotocol.classes.ClassWatch;
 
 /**
- * Sees each class of the class path after capture has rewritten it. It adds save points, readies the class for a restore if
+ * Sees each class of the class path after capture has rewritten it. It adds save points, labels lambdas, readies the class for a restore if
  * there is one, and keeps its bytecode, from which a save learns what the frames hold. Any thread may call it.
  */
 public final class ProgramClasses implements ClassFileTransformer {
@@ -70,10 +71,20 @@ public final class ProgramClasses implements ClassFileTransformer {
             classFiles.remove(name);
             return null;
         }
-        byte[] changed = withSavePoints(bytes, requireNonNull(loader));
-        byte[] running = changed == null ? bytes : changed;
+        byte[] running = withLabels(requireNonNullElse(withSavePoints(bytes, requireNonNull(loader)), bytes));
         classFiles.put(name, running);
-        return initialized.contains(name) ? forRestore(name, running) : changed;
+        if (initialized.contains(name)) {
+            return forRestore(name, running);
+        }
+        return running == bytes ? null : running;
+    }
+
+    private static byte[] withLabels(byte[] bytes) {
+        try {
+            return LambdaLabeller.label(bytes);
+        } catch (RuntimeException tooLargeOrTooNew) {
+            return bytes;
+        }
     }
 
     private byte @Nullable [] withSavePoints(byte[] bytes, ClassLoader loader) {
