@@ -1,10 +1,12 @@
 package vmpi.vprotocol.capture.rewrite;
 
 import java.lang.instrument.Instrumentation;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.ThreadLocalRandom;
+import org.agrona.UnsafeApi;
 import vmpi.control.Session;
 import vmpi.mca.Setting;
 import vmpi.memory.OwnWork;
@@ -57,6 +59,8 @@ public final class Rewriting {
         if (Identities.hashesClassesByName()) {
             ClassTables.refill();
         }
+        // Every rank needs it soon, and only what is rewritten by now is kept for later starts.
+        UnsafeApi.ensureClassInitialized(BigInteger.class);
     }
 
     /** Rewrites each of the program's classes that is loaded from now on. */
