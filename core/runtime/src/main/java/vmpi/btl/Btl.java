@@ -46,4 +46,9 @@ public interface Btl {
     default int pieceBytes(int usual) {
         return usual;
     }
+
+    /** The same for a message that has been granted, whose pieces are sent only when there is room. So many bytes wait to be sent. */
+    default int streamedPieceBytes(int usual, long waitingBytes) {
+        return pieceBytes(usual);
+    }
 }

@@ -6,10 +6,13 @@ import vmpi.mca.Setting;
 import vmpi.mca.Settings;
 
 /**
- * The longest eager message, and the longest payload of a fragment. An eager message may take several fragments. In shared
- * memory, pieces of 64 to 256 KiB are no faster than the default.
+ * The longest eager message, and the longest payload of a fragment. An eager message may take several fragments.
+ *
+ * @param longestPayload of a piece of a message that has been granted, where the transport has room for that
  */
-public record FragmentSizes(int eagerLimit, int maxSendSize) {
+public record FragmentSizes(int eagerLimit, int maxSendSize, int longestPayload) {
+    private static final int LONG_PIECE = 256 << 10;
+
     public static final Setting<Long> EAGER_LIMIT = Setting.bytes(
             "mpi.btl.eager.limit",
             "16k",
@@ -21,18 +24,18 @@ public record FragmentSizes(int eagerLimit, int maxSendSize) {
             "32k",
             16,
             1 << 20,
-            "The size of the pieces in which longer messages travel through shared memory.");
+            "The size of the pieces in which longer messages travel through shared memory. Unless you set it, it grows to 256k for long ones.");
     public static final List<Setting<?>> SETTINGS = List.of(EAGER_LIMIT, MAX_SEND_SIZE);
+
+    /** With pieces of one size. */
+    public FragmentSizes(int eagerLimit, int maxSendSize) {
+        this(eagerLimit, maxSendSize, maxSendSize);
+    }
 
     /** Reads the settings, and throws {@link ConfigurationException} at a bad one. */
     public static FragmentSizes of(Settings settings) {
+        int piece = settings.get(MAX_SEND_SIZE).intValue();
         return new FragmentSizes(
-                settings.get(EAGER_LIMIT).intValue(),
-                settings.get(MAX_SEND_SIZE).intValue());
-    }
-
-    /** What a transport must be able to carry at once, unless it asks for {@linkplain Btl#pieceBytes other pieces}. */
-    public int longestPayload() {
-        return maxSendSize;
+                settings.get(EAGER_LIMIT).intValue(), piece, settings.has(MAX_SEND_SIZE) ? piece : LONG_PIECE);
     }
 }

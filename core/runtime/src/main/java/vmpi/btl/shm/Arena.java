@@ -1,5 +1,7 @@
 package vmpi.btl.shm;
 
+import vmpi.btl.FragmentSizes;
+
 import java.io.File;
 import java.nio.file.Path;
 import java.util.concurrent.TimeUnit;
@@ -41,6 +43,7 @@ final class Arena {
     private final SharedFile file;
     private final File folder;
     private final int limit;
+    private final int longestPayload;
     private final int[] sizes;
     private final int[] counts;
     private final IntArrayList[] spare;
@@ -59,12 +62,16 @@ final class Arena {
     private long fullUntilNs = System.nanoTime();
 
     /** Uses the bytes of the file from {@code start} to {@code limit}. */
-    Arena(SharedFile file, Path folder, int start, int limit, int longestPayload, int localRanks) {
+    Arena(SharedFile file, Path folder, int start, int limit, FragmentSizes fragments, int localRanks) {
         this.file = file;
         this.folder = folder.toFile();
         this.limit = limit;
         this.end = start;
         this.backedEnd = start;
+        reserveBytes = Math.min(SHARED_BYTES, this.folder.getTotalSpace() / 4);
+        restingBytes = (int) Math.min(RESTING_BYTES, reserveBytes / localRanks);
+        long affordable = Long.highestOneBit(reserveBytes / localRanks / (2 * WINDOW_CHUNKS));
+        longestPayload = (int) Math.max(fragments.maxSendSize(), Math.min(fragments.longestPayload(), affordable));
         int classes = 1;
         while (SMALLEST_PAYLOAD << (classes - 1) < longestPayload) {
             classes++;
@@ -73,12 +80,11 @@ final class Arena {
         counts = new int[classes];
         spare = new IntArrayList[classes];
         for (int size = 0; size < classes; size++) {
-            sizes[size] = RingLayout.chunkBytes(
-                    Math.min(SMALLEST_PAYLOAD << size, Math.max(SMALLEST_PAYLOAD, longestPayload)));
+            // A large chunk may also be filled with pieces of the usual size, each of which has a header.
+            int headers = (payloadOf(size) - 1) / Math.max(SMALLEST_PAYLOAD, fragments.maxSendSize());
+            sizes[size] = RingLayout.chunkBytes(payloadOf(size) + headers * RingLayout.LINE);
             spare[size] = new IntArrayList();
         }
-        reserveBytes = Math.min(SHARED_BYTES, this.folder.getTotalSpace() / 4);
-        restingBytes = (int) Math.min(RESTING_BYTES, reserveBytes / localRanks);
         budgetBytes = restingBytes + (WINDOW_CHUNKS + 2) * sizes[classes - 1];
         budgetEnd = start + budgetBytes;
         // With two chunks for the longest frames, it works however short of memory the system becomes.
@@ -92,6 +98,11 @@ final class Arena {
 
     int bytesOf(int chunk) {
         return sizes[chunk & CLASS_MASK];
+    }
+
+    /** The longest payload that fits the chunks which the rings usually get. */
+    int usualPayload() {
+        return Math.min(longestPayload, payloadOf(usualClass));
     }
 
     long address() {
@@ -143,6 +154,10 @@ final class Arena {
 
     void give(int chunk) {
         spare[chunk & CLASS_MASK].addInt(chunk);
+    }
+
+    private int payloadOf(int size) {
+        return Math.min(SMALLEST_PAYLOAD << size, Math.max(SMALLEST_PAYLOAD, longestPayload));
     }
 
     private int resting(int size) {

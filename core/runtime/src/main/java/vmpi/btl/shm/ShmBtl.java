@@ -60,6 +60,13 @@ final class ShmBtl implements Btl {
         return writer != null && writer.write(fragment);
     }
 
+    /** The receiver copies one piece while the sender copies the next, so a message has several. Fewer cost fewer calls. */
+    @Override
+    public int streamedPieceBytes(int usual, long waitingBytes) {
+        long share = Long.highestOneBit(waitingBytes / Arena.WINDOW_CHUNKS);
+        return arena == null ? usual : (int) Math.max(usual, Math.min(share, arena.usualPayload()));
+    }
+
     @Override
     public int poll(Receiver receiver) {
         if (inbox.hasNews()) {
@@ -124,7 +131,7 @@ final class ShmBtl implements Btl {
                     folder,
                     start,
                     start + arenaBytes,
-                    context.pool().sizes().longestPayload(),
+                    context.pool().sizes(),
                     localRanks);
         }
         return arena;

@@ -270,7 +270,8 @@ final class Outgoing {
     private int stream(Peer peer) {
         int fragments = 0;
         for (Request send; (send = peer.streaming.peek()) != null; fragments++) {
-            int length = (int) Math.min(peer.btl.pieceBytes(maxSendSize), send.wanted - send.moved);
+            int pieceBytes = peer.btl.streamedPieceBytes(maxSendSize, send.wanted * peer.streaming.size());
+            int length = (int) Math.min(pieceBytes, send.wanted - send.moved);
             fragment.pointAtPiece(send.data, send.moved, length);
             if (!peer.btl.send(peer.id, Wire.control(fragment, Wire.DATA, send.number(), send.moved))) {
                 break;
