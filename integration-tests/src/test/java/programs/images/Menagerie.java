@@ -3,7 +3,10 @@ package programs.images;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.awt.image.BufferedImage;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
@@ -19,6 +22,7 @@ import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.DoubleBuffer;
@@ -29,9 +33,12 @@ import java.security.SecureRandom;
 import java.text.DecimalFormat;
 import java.text.SimpleDateFormat;
 import java.time.DayOfWeek;
+import java.time.LocalTime;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
+import java.time.temporal.WeekFields;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -65,13 +72,16 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.concurrent.atomic.AtomicLongFieldUpdater;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.LongBinaryOperator;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
+import java.util.logging.Logger;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -109,10 +119,15 @@ public final class Menagerie {
         static final long MADE = ++initialized;
     }
 
+    private static final class Broken {
+        static final long MADE = Long.parseLong("try " + ++failures);
+    }
+
     private static final Map<String, Exhibit> ALL = new LinkedHashMap<>();
     private static final AtomicLongFieldUpdater<Menagerie> UPDATER =
             AtomicLongFieldUpdater.newUpdater(Menagerie.class, "count");
     private static long initialized;
+    private static int failures;
 
     private volatile long count;
 
@@ -124,6 +139,8 @@ public final class Menagerie {
         tables();
         lambdas();
         identities();
+        exactLambdas();
+        failedClass();
         values();
         memory();
         reflection();
@@ -195,6 +212,37 @@ public final class Menagerie {
         });
     }
 
+    /** Their casts and their serialised forms cannot be read off their classes. */
+    private static void exactLambdas() {
+        AtomicLongArray numbers = new AtomicLongArray(1);
+        BiConsumer<Integer, Integer> widening = numbers::set;
+        Function<Double, Integer> conversion = Double::intValue;
+        Supplier<Object> maker = Object::new;
+        Object serial = (Function<String, Integer> & Serializable) text -> text.length();
+        ALL.put("exact lambdas", round -> {
+            widening.accept(0, conversion.apply(round + 0.5));
+            ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+            new ObjectOutputStream(bytes).writeObject(serial);
+            // Reading makes one of the JDK's own loggers.
+            Logger.getLogger("menagerie").fine("reading");
+            Object read = new ObjectInputStream(new ByteArrayInputStream(bytes.toByteArray())).readObject();
+            return List.of(
+                    numbers, maker.get().getClass(), Arrays.hashCode(bytes.toByteArray()), read instanceof Function);
+        });
+    }
+
+    private static void failedClass() throws Exception {
+        Exhibit use = round -> {
+            try {
+                return Broken.MADE;
+            } catch (LinkageError e) {
+                return e.getClass().getName() + " after " + failures + " try";
+            }
+        };
+        use.step(0);
+        ALL.put("a class whose initialiser has failed", use);
+    }
+
     private static List<Object> expressions(int captured) {
         return List.of(
                 (Supplier<Integer>) () -> captured,
@@ -229,6 +277,19 @@ public final class Menagerie {
                         canonical[3] == Currency.getInstance("EUR"),
                         canonical[4] == Locale.GERMANY,
                         canonical[5] == BigDecimal.ONE));
+        Supplier<List<Object>> cached = () -> List.of(
+                BigInteger.valueOf(5),
+                BigDecimal.valueOf(5),
+                LocalTime.of(3, 0),
+                ZoneOffset.ofHours(2),
+                WeekFields.ISO.weekOfWeekBasedYear(),
+                WeekFields.of(DayOfWeek.FRIDAY, 2).dayOfWeek());
+        List<Object> kept = cached.get();
+        ALL.put(
+                "cached objects",
+                round -> IntStream.range(0, kept.size())
+                        .mapToObj(i -> kept.get(i) == cached.get().get(i))
+                        .toList());
         DecimalFormat numbers = new DecimalFormat("#,##0.00");
         SimpleDateFormat dates = new SimpleDateFormat("EEE d MMM yyyy z", Locale.UK);
         DateTimeFormatter times = DateTimeFormatter.ofPattern("EEEE HH:mm VV", Locale.UK);
@@ -322,6 +383,11 @@ public final class Menagerie {
     }
 
     private static void settings() {
+        System.getProperties().put("no text", 42);
+        ClassLoader.getSystemClassLoader().setClassAssertionStatus(Mood.class.getName(), true);
+        ALL.put(
+                "rare settings",
+                round -> List.of(System.getProperties().get("no text"), Mood.class.desiredAssertionStatus()));
         Locale.setDefault(Locale.FRANCE);
         TimeZone.setDefault(TimeZone.getTimeZone("Asia/Tokyo"));
         System.clearProperty("user.name");

@@ -66,7 +66,7 @@ class MpirunIT {
 
     @Test
     @Tag("long")
-    void theProgramMayBeAClassAJarASourceFileOrAScript() throws IOException {
+    void theProgramMayBeAClassAJarAModuleASourceFileOrAScript() throws IOException {
         Path java = Path.of(System.getProperty("java.home"), "bin", "java");
         jobs.write("app/Hello.java", HELLO);
         jobs.write("old/mpi/MPI.java", "package mpi; public class MPI {}");
@@ -74,8 +74,13 @@ class MpirunIT {
         jobs.bin("mpijavac", "app/Hello.java").succeeds();
         jobs.start("javac", "old/mpi/MPI.java").succeeds();
         jobs.start("jar", "cfe", "hello.jar", "app.Hello", "app").succeeds();
+        jobs.write("module-info.java", "module app {}");
+        jobs.start("javac", "-d", "described", "module-info.java").succeeds();
+        jobs.start("jar", "cf", "module.jar", "app/Hello.class", "-C", "described", "module-info.class")
+                .succeeds();
         for (String line : List.of(
                 "java app.Hello",
+                "java -p module.jar --add-reads app=ALL-UNNAMED -m app/app.Hello",
                 "java -jar hello.jar",
                 java + " -cp old:. app/Hello",
                 "./run.sh",

@@ -106,6 +106,13 @@ public final class JavaLine {
                                 || PLAIN_OPTION.matcher(word).matches());
     }
 
+    /** Whether it runs a module, for which the JVM loads only the modules that this one requires. */
+    static boolean runsModule(List<String> command) {
+        return isJava(command)
+                && options(command).stream()
+                        .anyMatch(word -> word.equals("-m") || word.equals("--module") || word.startsWith("--module="));
+    }
+
     /** The JVM's options, and the word after them, which may be a file of further ones. */
     static List<String> options(List<String> command) {
         return command.subList(1, Math.min(command.size(), mainIndex(command) + 1));

@@ -114,6 +114,9 @@ final class RankCommand {
                 "-XX:+UnlockDiagnosticVMOptions",
                 "-XX:ArchiveRelocationMode=0",
                 "-Dsun.misc.unsafe.memory.access=allow"));
+        if (JavaLine.runsModule(command)) {
+            options.add("--add-modules=ALL-DEFAULT");
+        }
         boolean compilesAsTold = leavesCompilingOpen();
         options.addAll(CompilerOptions.of(launch.isProtected(), compilesAsTold && compilerLacksCore()));
         if (launch.isProtected()

@@ -1,13 +1,12 @@
 package vmpi.btl.shm;
 
-import vmpi.btl.FragmentSizes;
-
 import java.io.File;
 import java.nio.file.Path;
 import java.util.concurrent.TimeUnit;
 import org.agrona.BitUtil;
 import org.agrona.collections.ArrayUtil;
 import org.agrona.collections.IntArrayList;
+import vmpi.btl.FragmentSizes;
 import vmpi.name.Directory;
 
 /**

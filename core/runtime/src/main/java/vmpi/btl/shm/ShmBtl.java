@@ -127,12 +127,7 @@ final class ShmBtl implements Btl {
             }
             int start = Inbox.BYTES + (int) (inbox.takeOver() % 2) * arenaBytes;
             arena = new Arena(
-                    file,
-                    folder,
-                    start,
-                    start + arenaBytes,
-                    context.pool().sizes(),
-                    localRanks);
+                    file, folder, start, start + arenaBytes, context.pool().sizes(), localRanks);
         }
         return arena;
     }

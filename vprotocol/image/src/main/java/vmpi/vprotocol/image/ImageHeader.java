@@ -18,6 +18,7 @@ import vmpi.vprotocol.image.rewrite.FrameId;
  * @param acceptedChanges how often the user had accepted changes to the program's classes
  * @param properties the system properties that the program has changed; an empty list for one that it has removed
  * @param initialized the program's classes whose initialisers have run
+ * @param failed those whose initialisers have thrown
  * @param stack outermost first
  */
 record ImageHeader(
@@ -26,6 +27,7 @@ record ImageHeader(
         boolean threadMultiple,
         Map<String, List<String>> properties,
         List<String> initialized,
+        List<String> failed,
         List<FrameId> stack) {
     private static final int FORMAT = 1;
 
@@ -41,6 +43,7 @@ record ImageHeader(
         out.writeInt(properties.size());
         properties.forEach((name, value) -> write(value, out.writeText(name)));
         write(initialized, out);
+        write(failed, out);
         out.writeInt(stack.size());
         for (FrameId frame : stack) {
             out.writeText(frame.owner()).writeText(frame.method()).writeText(frame.descriptor());
@@ -61,11 +64,12 @@ record ImageHeader(
             properties.put(in.readText(), readTexts(in));
         }
         List<String> initialized = readTexts(in);
+        List<String> failed = readTexts(in);
         List<FrameId> stack = new ArrayList<>();
         for (int left = in.readInt(); left > 0; left--) {
             stack.add(new FrameId(in.readText(), in.readText(), in.readText(), in.readInt(), in.readInt()));
         }
-        return new ImageHeader(platform, acceptedChanges, threadMultiple, properties, initialized, stack);
+        return new ImageHeader(platform, acceptedChanges, threadMultiple, properties, initialized, failed, stack);
     }
 
     private static void write(List<String> texts, Output out) {

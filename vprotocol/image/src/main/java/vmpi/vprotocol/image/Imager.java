@@ -7,11 +7,13 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.agrona.UnsafeApi;
 import org.jspecify.annotations.Nullable;
 import vmpi.pml.Checkpointer;
 import vmpi.pml.PmlRequest;
 import vmpi.process.ProcessRuntime;
 import vmpi.rank.Rank;
+import vmpi.vprotocol.capture.hooks.FailedInitializers;
 import vmpi.vprotocol.capture.hooks.Identities;
 import vmpi.vprotocol.capture.hooks.ProcessCapture;
 import vmpi.vprotocol.capture.hooks.Unreplayed;
@@ -123,6 +125,7 @@ final class Imager {
                             .filter(Jvm::isOfProgram)
                             .map(Class::getName)
                             .toList(),
+                    FailedInitializers.names(),
                     frames.stream().map(frame -> frame.layout().id()).toList());
             return new Draft(header, survey);
         } catch (RuntimeException | LinkageError | StackOverflowError | OutOfMemoryError e) {
@@ -136,6 +139,7 @@ final class Imager {
         ImageHeader header = ImageHeader.read(in);
         Globals.restoreProperties(header.properties());
         Iterator<@Nullable Object> roots = new HeapReader(catalog, constants, in).read();
+        header.failed().forEach(Imager::failAgain);
         process.restoreState(requireNonNull(roots.next()));
         Images.Below below = new Images.Below(
                 List.of((PmlRequest[]) requireNonNull(roots.next())), (long[]) requireNonNull(roots.next()));
@@ -144,6 +148,14 @@ final class Imager {
         constants.takeHashes(roots);
         globals.restore(roots, logging);
         return new Restored(below, stacks.steps(header.stack(), roots));
+    }
+
+    private static void failAgain(String className) {
+        try {
+            UnsafeApi.ensureClassInitialized(Jvm.type(className));
+        } catch (ExceptionInInitializerError | NoClassDefFoundError intended) {
+            // The JVM now refuses the class, as it did before.
+        }
     }
 
     private Optional<String> findFault() {

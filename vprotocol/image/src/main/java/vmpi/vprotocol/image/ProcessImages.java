@@ -59,6 +59,7 @@ public final class ProcessImages implements Images {
         this.enabled = enabled;
         this.classes = new ProgramClasses(
                 start == null ? Set.of() : Set.copyOf(start.initialized()),
+                start == null ? Set.of() : Set.copyOf(start.failed()),
                 start == null ? List.of() : start.stack(),
                 this::fail);
         instrumentation.addTransformer(classes);

@@ -61,6 +61,9 @@ final class InStrand extends MethodVisitor {
             mv.visitFrame(Opcodes.F_FULL, 0, new Object[0], 1, new Object[] {"java/lang/Throwable"});
         }
         Hook.LEAVE_STRAND.call(mv);
+        if (argument != null) {
+            new Hook("FailedInitializers", "note", "()V").call(mv);
+        }
         mv.visitInsn(Opcodes.ATHROW);
         super.visitMaxs(Math.max(1, maxStack), maxLocals);
     }

@@ -10,6 +10,7 @@ import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.agrona.UnsafeApi;
 import org.jspecify.annotations.Nullable;
 import vmpi.jit.DontInline;
@@ -20,13 +21,21 @@ import vmpi.vprotocol.image.jvm.Mismatch;
 
 /**
  * The objects that every process has for itself, and that an image holds by name. Some are bound to a name. The others are
- * the values of static final fields, named {@code class#field}, or {@code class#field#index} in the caches of boxes.
+ * the values of static final fields, named {@code class#field}, or {@code class#field#index} in the caches of small numbers.
  *
  * <p>A table would give each of them an identity hash, which a replay that does not save would not. So the few constants that a
  * class has of its own are kept in a list instead. That covers those whose hashes programs use, such as a {@code ByteOrder}.
  */
 public final class Constants {
     private static final String SEPARATOR = "#";
+
+    /** Like the caches of boxes, these arrays are filled as their classes are initialised. */
+    private static final Set<String> CACHES = Set.of(
+            "java.math.BigInteger#posConst",
+            "java.math.BigInteger#negConst",
+            "java.math.BigDecimal#ZERO_THROUGH_TEN",
+            "java.math.BigDecimal#ZERO_SCALED_BY",
+            "java.time.LocalTime#HOURS");
 
     private static final int MOST_LISTED = 8;
 
@@ -120,11 +129,17 @@ public final class Constants {
             Identities.fix(value);
         }
         name(value, name);
-        if (value instanceof Object[] boxes && name.startsWith("java.lang.") && name.endsWith("Cache#cache")) {
-            for (int i = 0; i < boxes.length; i++) {
-                names.putIfAbsent(boxes[i], name + SEPARATOR + i);
+        if (value instanceof Object[] cache && isCache(name)) {
+            for (int i = 0; i < cache.length; i++) {
+                if (cache[i] != null) {
+                    names.putIfAbsent(cache[i], name + SEPARATOR + i);
+                }
             }
         }
+    }
+
+    private static boolean isCache(String name) {
+        return (name.startsWith("java.lang.") && name.endsWith("Cache#cache")) || CACHES.contains(name);
     }
 
     private void name(Object object, String name) {

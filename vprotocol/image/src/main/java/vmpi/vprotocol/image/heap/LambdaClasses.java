@@ -3,7 +3,6 @@ package vmpi.vprotocol.image.heap;
 import static java.util.Objects.requireNonNull;
 
 import java.io.Serializable;
-import java.lang.invoke.CallSite;
 import java.lang.invoke.LambdaMetafactory;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
@@ -24,8 +23,8 @@ import vmpi.vprotocol.image.jvm.Mismatch;
 import vmpi.vprotocol.image.jvm.Obstacle;
 
 /**
- * The class of a lambda has no name by which to find it, so its like is made anew. All that this takes can be read off
- * the class: its fields are what it has captured, and its constant pool names the method that it calls.
+ * The class of a lambda has no name by which to find it, so its like is made anew. The program's lambdas have labels for that
+ * ({@link LambdaIdentities}). For any other, all that it takes can be read off the class: its fields are what it has captured, and its constant pool names the method that it calls.
  */
 final class LambdaClasses {
     private static final String MARK = "$$Lambda";
@@ -45,17 +44,21 @@ final class LambdaClasses {
     static List<?> describe(Class<?> lambda) {
         int mark = lambda.getName().indexOf(MARK);
         Obstacle.require(mark > 0 && lambda.isSynthetic(), lambda.getName() + " was generated at run time");
+        Class<?> host = hostOf(lambda, lambda.getName().substring(0, mark));
+        List<Class<?>> captured = capturedBy(lambda);
+        String label = LambdaIdentities.labelOf(lambda, host, captured);
+        if (!label.isEmpty()) {
+            return List.of(host, label);
+        }
         List<Method> methods = Arrays.stream(lambda.getDeclaredMethods())
                 .filter(method -> Modifier.isPublic(method.getModifiers()))
                 .sorted(Comparator.comparing(Method::isBridge))
                 .toList();
-        List<Class<?>> captured = capturedBy(lambda);
         Pool pool = new Pool(lambda);
         Call call = pool.implementation();
-        Class<?> host = hostOf(lambda, lambda.getName().substring(0, mark));
         return List.of(
                 host,
-                LambdaIdentities.labelOf(lambda, host, captured),
+                label,
                 List.of(lambda.getInterfaces()),
                 captured,
                 call.owner(),
@@ -78,6 +81,9 @@ final class LambdaClasses {
     static Object make(Recipe recipe) {
         MethodHandles.Lookup host = Jvm.lookupIn(recipe.type());
         String label = recipe.text();
+        if (!label.isEmpty()) {
+            return LambdaIdentities.sampleOf(host.lookupClass(), label);
+        }
         Class<?>[] interfaces = recipe.types();
         MethodType factory = MethodType.methodType(interfaces[0], recipe.types());
         try {
@@ -97,8 +103,8 @@ final class LambdaClasses {
             arguments.addAll(List.of(interfaces).subList(1, interfaces.length));
             arguments.add(methods.size());
             arguments.addAll(methods);
-            CallSite site = LambdaMetafactory.altMetafactory(host, name, factory, arguments.toArray());
-            return LambdaIdentities.adopt(host.lookupClass(), label, site);
+            return LambdaIdentities.sampleOf(
+                    LambdaMetafactory.altMetafactory(host, name, factory, arguments.toArray()));
         } catch (Throwable e) {
             throw new Mismatch("a lambda of " + host.lookupClass().getName() + " cannot be made anew (" + e + ")");
         }

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 import vmpi.vprotocol.capture.hooks.Headers;
 import vmpi.vprotocol.image.hooks.LambdaSites;
 import vmpi.vprotocol.image.jvm.Jvm;
+import vmpi.vprotocol.image.rewrite.LambdaExpressions;
 
 /** Ties a saved lambda to the expression that made it, which after a restore goes on giving the same class and object. */
 final class LambdaIdentities {
@@ -63,15 +64,14 @@ final class LambdaIdentities {
         return "";
     }
 
-    /** Has the expression of this label use a site that has been made anew, unless it has one. Returns one of its objects. */
-    static Object adopt(Class<?> host, String label, CallSite site) {
-        if (GETTERS.contains(label)) {
-            return requireNonNull(Jvm.call(host, null, label));
-        }
-        return sampleOf(label.isEmpty() ? site : LambdaSites.add(host, label, site));
+    /** One of the objects of the expression with this label. */
+    static Object sampleOf(Class<?> host, String label) {
+        return GETTERS.contains(label)
+                ? requireNonNull(Jvm.call(host, null, label))
+                : sampleOf(LambdaExpressions.link(host, label));
     }
 
-    private static Object sampleOf(CallSite site) {
+    static Object sampleOf(CallSite site) {
         Object[] zeros = new Object[site.type().parameterCount()];
         Arrays.setAll(zeros, index -> zero(site.type().parameterType(index)));
         try {

@@ -56,7 +56,7 @@ public final class LambdaSites {
     }
 
     /** Returns the site that then has this label, which is an earlier one if there is any. */
-    public static CallSite add(Class<?> host, String label, CallSite site) {
+    private static CallSite add(Class<?> host, String label, CallSite site) {
         CallSite earlier = in(host).putIfAbsent(label, site);
         return earlier == null ? site : earlier;
     }

@@ -120,6 +120,12 @@ public final class Globals {
         list.put("ThreadLocalRandom", new Plain(Captured::usesThreadLocalRandom, Globals::seedThreadLocalRandom));
         list.put("a signal handler", new Plain(Globals::refuseSignalHandlers, saved -> {}));
         list.put("java.util.logging", logging);
+        list.put(
+                "a system property",
+                new Plain(
+                        Globals::objectsInProperties,
+                        saved -> System.getProperties().putAll((Map<?, ?>) saved)));
+        list.put("the settings for assertions", new Assertions());
         for (String name : List.of(
                 "java.util.Locale#defaultLocale",
                 "java.util.Locale#defaultDisplayLocale",
@@ -157,6 +163,12 @@ public final class Globals {
         }
         main.setUncaughtExceptionHandler((Thread.UncaughtExceptionHandler) parts[3]);
         main.setContextClassLoader((ClassLoader) parts[4]);
+    }
+
+    private static Object objectsInProperties() {
+        Map<Object, Object> objects = new HashMap<>(System.getProperties());
+        objects.entrySet().removeIf(entry -> entry.getKey() instanceof String && entry.getValue() instanceof String);
+        return objects;
     }
 
     /** The JDK and vmpi add their own again. */

@@ -105,13 +105,14 @@ public final class Logging implements Global {
     }
 
     private final class Loggers implements Adapter.Remade {
+        /** The JDK's own loggers have a bundle, and join the one of their name when they are next needed. */
         @Override
         public List<?> recipeOf(Object object) {
             Logger logger = (Logger) object;
             Obstacle.require(
                     logger.getName() != null
                             && !Jvm.isOfProgram(logger.getClass())
-                            && logger.getResourceBundleName() == null,
+                            && (logger.getResourceBundleName() == null || (Boolean) Jvm.get(logger, "isSystemLogger")),
                     "it holds a logger that is anonymous, has a resource bundle, or is of its own class");
             return List.of(logger.getName());
         }

@@ -3,6 +3,9 @@ package vmpi.vprotocol.image.jdk;
 import java.lang.ref.Cleaner;
 import java.security.Provider;
 import java.security.Security;
+import java.time.DayOfWeek;
+import java.time.ZoneOffset;
+import java.time.temporal.WeekFields;
 import java.util.Currency;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +28,17 @@ final class ValueAdapters {
                         money -> List.of(money.getCurrencyCode()),
                         recipe -> Currency.getInstance(recipe.text()))
                 .addTo(adapters);
+        new Remake<>(
+                        ZoneOffset.class,
+                        offset -> List.of(offset.getTotalSeconds()),
+                        recipe -> ZoneOffset.ofTotalSeconds(recipe.integer()))
+                .addTo(adapters);
+        new Remake<>(WeekFields.class, ValueAdapters::describe, ValueAdapters::weeksOf).addTo(adapters);
+        new Remake<>(
+                        Jvm.type("java.time.temporal.WeekFields$ComputedDayOfField"),
+                        ValueAdapters::describeWeekField,
+                        recipe -> Jvm.get(weeksOf(recipe.list()), recipe.text()))
+                .addTo(adapters);
         new Remake<>(Provider.class, ValueAdapters::describe, recipe -> Security.getProvider(recipe.text()))
                 .addTo(adapters);
         new Remake<>(Cleaner.class, cleaner -> List.of(), recipe -> Cleaner.create()).addTo(adapters);
@@ -41,6 +55,22 @@ final class ValueAdapters {
         new Throwables().addTo(adapters);
         new References().addTo(adapters);
         adapters.put("jdk.internal.ref.CleanerImpl$PhantomCleanableRef", new Cleanables());
+    }
+
+    private static List<?> describe(WeekFields weeks) {
+        return List.of(weeks.getFirstDayOfWeek().getValue(), weeks.getMinimalDaysInFirstWeek());
+    }
+
+    private static WeekFields weeksOf(Recipe recipe) {
+        return WeekFields.of(DayOfWeek.of(recipe.integer()), recipe.integer());
+    }
+
+    /** Its name, such as {@code WeekOfYear}, is that of the field that holds it, but for the first letter. */
+    private static List<?> describeWeekField(Object field) {
+        String name = (String) Jvm.get(field, "name");
+        return List.of(
+                describe((WeekFields) Jvm.get(field, "weekDef")),
+                Character.toLowerCase(name.charAt(0)) + name.substring(1));
     }
 
     private static List<?> describe(Provider provider) {

@@ -25,8 +25,11 @@ final class LambdaLabeller extends ClassVisitor {
 
     private final Set<Integer> numbers = new HashSet<>();
 
-    private LambdaLabeller(ClassVisitor next) {
+    private final String className;
+
+    private LambdaLabeller(ClassVisitor next, String className) {
         super(Opcodes.ASM9, next);
+        this.className = className;
     }
 
     /** Returns the same array if the class has no lambda. */
@@ -36,7 +39,7 @@ final class LambdaLabeller extends ClassVisitor {
             return classFile;
         }
         ClassWriter writer = new ClassWriter(reader, 0);
-        reader.accept(new LambdaLabeller(writer), 0);
+        reader.accept(new LambdaLabeller(writer, reader.getClassName().replace('/', '.')), 0);
         return writer.toByteArray();
     }
 
@@ -55,7 +58,9 @@ final class LambdaLabeller extends ClassVisitor {
                     number++;
                 }
                 Handle hook = new Handle(bootstrap.getTag(), HOOKS, bootstrap.getName(), bootstrap.getDesc(), false);
-                super.visitInvokeDynamicInsn(method + LambdaSites.SEPARATOR + number, factory, hook, arguments);
+                String label = method + LambdaSites.SEPARATOR + number;
+                LambdaExpressions.add(className, label, factory, arguments);
+                super.visitInvokeDynamicInsn(label, factory, hook, arguments);
             }
         };
     }

@@ -26,6 +26,7 @@ public final class ProgramClasses implements ClassFileTransformer {
     private final Map<String, byte[]> classFiles = new ConcurrentHashMap<>();
     private final Map<String, List<ResumedCopy>> copies = new ConcurrentHashMap<>();
     private final Set<String> initialized;
+    private final Set<String> failed;
     private final List<FrameId> stack;
     private final Consumer<RuntimeException> onFailedRestore;
     private volatile @Nullable Nearby nearby;
@@ -34,8 +35,13 @@ public final class ProgramClasses implements ClassFileTransformer {
     /** The classes that the main class leads to. */
     private record Nearby(Set<String> names, CallGraph graph) {}
 
-    /** {@code initialized} and {@code stack}, outermost first, are empty unless this process restores an image. */
-    public ProgramClasses(Set<String> initialized, List<FrameId> stack, Consumer<RuntimeException> onFailedRestore) {
+    /** {@code initialized}, {@code failed} and {@code stack}, outermost first, are empty unless this process restores an image. */
+    public ProgramClasses(
+            Set<String> initialized,
+            Set<String> failed,
+            List<FrameId> stack,
+            Consumer<RuntimeException> onFailedRestore) {
+        this.failed = failed;
         this.initialized = initialized;
         this.stack = stack;
         this.onFailedRestore = onFailedRestore;
@@ -73,7 +79,7 @@ public final class ProgramClasses implements ClassFileTransformer {
         }
         byte[] running = withLabels(requireNonNullElse(withSavePoints(bytes, requireNonNull(loader)), bytes));
         classFiles.put(name, running);
-        if (initialized.contains(name)) {
+        if (initialized.contains(name) || failed.contains(name)) {
             return forRestore(name, running);
         }
         return running == bytes ? null : running;
@@ -125,8 +131,8 @@ public final class ProgramClasses implements ClassFileTransformer {
                     .filter(frame -> frame.owner().equals(name))
                     .distinct()
                     .toList();
-            RestoredClass restored =
-                    new RestoredClass(classFile, frames, stack.get(0).owner().equals(name) ? stack.get(0) : null);
+            RestoredClass restored = new RestoredClass(
+                    classFile, frames, stack.get(0).owner().equals(name) ? stack.get(0) : null, failed.contains(name));
             byte[] rewritten = restored.rewrite();
             copies.put(name, restored.copies);
             return rewritten;

@@ -10,20 +10,24 @@ import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+import vmpi.vprotocol.capture.hooks.FailedInitializers;
 import vmpi.vprotocol.image.jvm.Mismatch;
 
-/** Readies one class for a restore. Its initialiser has run before, and does nothing now; its saved frames get their copies. */
+/** Readies one class for a restore. Its initialiser has run before, and now does nothing, or fails if it did then; its saved frames get their copies. */
 final class RestoredClass extends ClassVisitor {
     final List<ResumedCopy> copies = new ArrayList<>();
 
     private final byte[] classFile;
     private final List<FrameId> frames;
     private final @Nullable FrameId main;
+    private final boolean hasFailed;
     private final Map<ResumedMethod, FrameId> written = new LinkedHashMap<>();
 
     /** @param main the outermost frame, if it is in this class; {@code frames} are its others */
-    RestoredClass(byte[] classFile, List<FrameId> frames, @Nullable FrameId main) {
+    RestoredClass(byte[] classFile, List<FrameId> frames, @Nullable FrameId main, boolean hasFailed) {
         super(Opcodes.ASM9);
+        this.hasFailed = hasFailed;
         this.classFile = classFile;
         this.frames = frames;
         this.main = main;
@@ -50,6 +54,10 @@ final class RestoredClass extends ClassVisitor {
             return method;
         }
         method.visitCode();
+        if (hasFailed) {
+            method.visitMethodInsn(
+                    Opcodes.INVOKESTATIC, Type.getInternalName(FailedInitializers.class), "failAgain", "()V", false);
+        }
         method.visitInsn(Opcodes.RETURN);
         method.visitMaxs(0, 0);
         method.visitEnd();
