@@ -50,6 +50,13 @@ final class CompilerOptions {
     static List<String> of(boolean isProtected, boolean optimisesLater) {
         List<String> options = new ArrayList<>(optimisesLater ? OPTIMISE_LATER : List.of());
         options.add("-XX:CompileCommand=quiet");
+        if (optimisesLater) {
+            // The start calls some 200 of the JDK's methods a few hundred times, and compiling those takes a tenth of
+            // it.
+            for (String jdk : List.of("java", "jdk", "sun")) {
+                options.add(scale(jdk + ".*::*", "4.0"));
+            }
+        }
         // A running loop whose code has been superseded may call its kernel through the interpreter until it next
         // asks for newer code. With the usual 2^13 rounds between two such questions, that costs a main a second.
         options.add("-XX:Tier3BackedgeNotifyFreqLog=9");
