@@ -36,7 +36,13 @@ class RestoresIT {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"Menagerie 2 early", "Streamer 2", "Librarian 2 jul log4j1 log4j2 logback math guava"})
+    @ValueSource(
+            strings = {
+                "Menagerie 2 early",
+                "Streamer 2",
+                "Belongings 2",
+                "Librarian 2 jul log4j1 log4j2 logback math guava"
+            })
     @Tag("long")
     void objectsSettingsAndOpenFilesGoOn(String program) throws IOException {
         assertThat(restores.atEveryCall(Jobs.PESSIMIST, QUICK, "programs.images." + program))

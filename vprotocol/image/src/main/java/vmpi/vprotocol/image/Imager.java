@@ -16,6 +16,7 @@ import vmpi.rank.Rank;
 import vmpi.vprotocol.capture.hooks.FailedInitializers;
 import vmpi.vprotocol.capture.hooks.Identities;
 import vmpi.vprotocol.capture.hooks.ProcessCapture;
+import vmpi.vprotocol.capture.hooks.RawMemory;
 import vmpi.vprotocol.capture.hooks.Unreplayed;
 import vmpi.vprotocol.image.heap.Catalog;
 import vmpi.vprotocol.image.heap.Constants;
@@ -83,6 +84,9 @@ final class Imager {
             });
             Unreplayed.JDK_SETTING.place().ifPresent(place -> {
                 throw new Obstacle(place + " has changed a setting or registry of the JDK's");
+            });
+            RawMemory.holder().ifPresent(place -> {
+                throw new Obstacle("it has memory from Unsafe.allocateMemory, in " + place);
             });
             classes.directReaderOfInput().ifPresent(reader -> {
                 throw new Obstacle(reader + " reads FileDescriptor.in, and not System.in");

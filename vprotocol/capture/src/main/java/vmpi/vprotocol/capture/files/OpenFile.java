@@ -260,9 +260,6 @@ public final class OpenFile {
 
     /** What keeps an image from holding this file. */
     public Optional<String> obstacleToImage() {
-        if (isFolder()) {
-            return Optional.of("it is listing the folder " + name());
-        }
         return contents.isDeleted() ? Optional.of(name() + " is open and has been deleted") : Optional.empty();
     }
 

@@ -16,7 +16,7 @@ import vmpi.vprotocol.capture.strand.Strand;
  * constant in one process stays that of the rank's first; what varies is logged.
  */
 public final class FactHooks {
-    private static final long CPU_DURATION = Strand.keyOf("totalCpuDuration");
+    static final long CPU_DURATION = Strand.keyOf("totalCpuDuration");
     private static final long MEMORY = Strand.keyOf("memory usage");
     private static final long SUM = Strand.keyOf("sum");
 
@@ -70,9 +70,15 @@ public final class FactHooks {
         return Double.longBitsToDouble(gauge(Double.doubleToRawLongBits(own), key));
     }
 
-    /** A time that the process has spent. A negative one means that it is not known. */
+    /** A time that the process or the calling thread has spent. A negative one means that it is not known. */
     public static long spent(long own, long key) {
-        return own < 0 ? gauge(own, key) : ProcessCapture.get().capture().readGrowing(key, own);
+        return spentBy(Thread.currentThread().getId(), own, key);
+    }
+
+    public static long spentBy(long threadId, long own, long key) {
+        return own < 0
+                ? gauge(own, key)
+                : ProcessCapture.get().capture().readGrowing(key, own + EarlierTimes.of(key, threadId));
     }
 
     public static Optional<Duration> cpuDuration(Optional<Duration> own) {

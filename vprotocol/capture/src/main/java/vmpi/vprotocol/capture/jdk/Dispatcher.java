@@ -23,7 +23,7 @@ final class Dispatcher {
     private final ProgramFiles files;
     private final Descriptors descriptors;
     private final Scope scope;
-    private final Listings listings;
+    final Listings listings;
     private final LongSupplier strand;
 
     Dispatcher(ProgramFiles files, Descriptors descriptors, Scope scope, LongSupplier strand) {

@@ -59,16 +59,30 @@ public final class FileHooks {
         return DESCRIPTORS.of(descriptor);
     }
 
+    public static @Nullable OpenFile fileOf(int descriptor) {
+        return DESCRIPTORS.get(descriptor);
+    }
+
     /** Makes the copy of a descriptor in an image name its file again. */
     public static void reopen(FileDescriptor descriptor, byte[] description) {
+        Internals.setNumber(descriptor, reopen(description));
+    }
+
+    /** Returns the number of a new descriptor for a file or folder that an image holds. */
+    public static int reopen(byte[] description) {
         OpenFile file = requireNonNull(programFiles).reopen(description);
         try {
-            int number = OpenCall.openStandIn(file.mode(), false);
-            Internals.setNumber(descriptor, number);
+            int number = OpenCall.openStandIn(file.mode(), file.isFolder());
             DESCRIPTORS.put(number, file);
+            return number;
         } catch (Exception e) {
             throw Surroundings.fault("cannot get a descriptor for " + file.name(), e);
         }
+    }
+
+    /** The program's listings. It comes after {@link #connect}. */
+    public static Listings listings() {
+        return requireNonNull(dispatcher).listings;
     }
 
     /** Stands in for a call of the {@link HookSite} with this index, and returns its result, boxed, or {@link #PASS}. */

@@ -1,6 +1,7 @@
 package vmpi.vprotocol.capture.rewrite;
 
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Opcodes;
 import vmpi.vprotocol.capture.strand.Strand;
 
 /** The calls that ask for a fact of the process. They are still made, and their results go through {@code FactHooks}. */
@@ -65,12 +66,16 @@ final class FactCalls {
             case "getPid" -> call.then(PID);
             case "getAvailableProcessors" -> call.then(Hook.PROCESSORS);
             case "getStartTime" -> null;
-            case "getUptime",
-                    "getProcessCpuTime",
-                    "getCurrentThreadCpuTime",
-                    "getCurrentThreadUserTime",
-                    "getThreadCpuTime",
-                    "getThreadUserTime" -> logged(call, "spent");
+            case "getUptime", "getProcessCpuTime", "getCurrentThreadCpuTime", "getCurrentThreadUserTime" ->
+                logged(call, "spent");
+            case "getThreadCpuTime", "getThreadUserTime" ->
+                code -> {
+                    // The thread's id is kept for the hook.
+                    code.visitInsn(Opcodes.DUP2_X1);
+                    call.emit(code);
+                    code.visitLdcInsn(Strand.keyOf(call.name()));
+                    new Hook("FactHooks", "spentBy", "(JJJ)J").call(code);
+                };
             default ->
                 call.result().equals(MEMORY_USAGE) ? filtered(call, call.name(), "memoryUsage") : logged(call, "gauge");
         };

@@ -27,6 +27,9 @@ final class Redirects {
     /** Null if the call, which the given method makes, stays as it is. */
     @Nullable
     Replacement of(Invocation call, String method) {
+        if (RawMemoryCalls.isOfUnsafe(call)) {
+            return RawMemoryCalls.of(call, className + "." + method);
+        }
         Replacement found = call.isOfPlatform() ? ofPlatform(call) : null;
         if (found != null || !(StageCalls.mayInclude(call) || (logsChoices && ThreadCalls.mayInclude(call)))) {
             return found;

@@ -33,32 +33,17 @@ public final class LambdaSites {
             MethodHandle implementation,
             MethodType instantiated)
             throws LambdaConversionException {
-        CallSite known = in(host.lookupClass()).get(label);
-        return known != null
-                ? known
-                : add(
-                        host.lookupClass(),
-                        label,
-                        LambdaMetafactory.metafactory(
-                                host, methodIn(label), factory, declared, implementation, instantiated));
+        return add(
+                host.lookupClass(),
+                label,
+                LambdaMetafactory.metafactory(host, methodIn(label), factory, declared, implementation, instantiated));
     }
 
     public static CallSite altMetafactory(
             MethodHandles.Lookup host, String label, MethodType factory, Object... arguments)
             throws LambdaConversionException {
-        CallSite known = in(host.lookupClass()).get(label);
-        return known != null
-                ? known
-                : add(
-                        host.lookupClass(),
-                        label,
-                        LambdaMetafactory.altMetafactory(host, methodIn(label), factory, arguments));
-    }
-
-    /** Returns the site that then has this label, which is an earlier one if there is any. */
-    private static CallSite add(Class<?> host, String label, CallSite site) {
-        CallSite earlier = in(host).putIfAbsent(label, site);
-        return earlier == null ? site : earlier;
+        return add(
+                host.lookupClass(), label, LambdaMetafactory.altMetafactory(host, methodIn(label), factory, arguments));
     }
 
     /** The sites of a class that have been linked, by label. */
@@ -74,6 +59,12 @@ public final class LambdaSites {
             all.addAll(sites.values());
         }
         return all;
+    }
+
+    /** Returns the site that then has this label, which is an earlier one if there is any. */
+    private static CallSite add(Class<?> host, String label, CallSite site) {
+        CallSite earlier = in(host).putIfAbsent(label, site);
+        return earlier == null ? site : earlier;
     }
 
     private static String methodIn(String label) {

@@ -51,6 +51,13 @@ public final class ClassPolicy implements Catalog.Policy {
             sun.security.provider.DigestBase sun.security.provider.MD5 sun.security.provider.SHA sun.security.provider.SHA2
             sun.security.provider.SHA3 sun.security.provider.SHA5 sun.security.provider.NativePRNG
             sun.security.provider.SecureRandom jdk.internal.misc.InternalLock
+            sun.util.logging.internal.LoggingProviderImpl sun.util.logging.PlatformLogger$ConfigurableBridge$LoggerConfiguration
+            java.lang.ThreadBuilders java.lang.management.MemoryUsage java.net.InetSocketAddress java.net.SocketAddress
+            java.awt.BasicStroke javax.xml.namespace.QName java.util.jar.Attributes java.util.jar.Manifest
+            java.beans.PropertyChangeSupport java.beans.ChangeListenerMap java.beans.PropertyChangeListenerProxy
+            java.beans.FeatureDescriptor java.beans.PropertyDescriptor java.beans.IndexedPropertyDescriptor java.beans.MethodRef
+            sun.nio.fs.UnixDirectoryStream$UnixDirectoryIterator sun.nio.fs.UnixUserPrincipals sun.nio.fs.UnixFileSystem
+            sun.text.IntHashtable sun.text.UCompactIntArray
             vmpi.name.Origin vmpi.mca.ThreadLevel vmpi.pml.Envelope vmpi.pml.Header vmpi.pml.SendMode vmpi.pml.host.Request
             vmpi.vprotocol.image.Trial
             """);
@@ -58,22 +65,22 @@ public final class ClassPolicy implements Catalog.Policy {
     /** Their statics are constants, though their objects are not copied. */
     private static final Set<String> WITH_CONSTANTS = words("""
             java.lang.Runtime java.lang.Thread$State java.lang.System$Logger$Level java.lang.ProcessEnvironment
-            java.lang.ProcessHandleImpl sun.misc.Unsafe
+            java.lang.ProcessHandleImpl java.lang.foreign.ValueLayout sun.misc.Unsafe
             """);
 
     private static final Set<String> REFUSED = words("""
-            java.io.Console java.util.ResourceBundle java.util.ServiceLoader java.util.zip.ZipFile
+            java.io.Console java.util.ServiceLoader java.util.zip.ZipFile
             java.lang.ref.FinalReference java.util.logging.LogManager java.util.logging.SocketHandler
             """);
 
     private final Map<String, Adapter> adapters = new HashMap<>();
 
     public ClassPolicy(OtherThreads threads, Logging logging) {
-
         ValueAdapters.addTo(adapters);
         ReflectionAdapters.addTo(adapters);
         MemoryAdapters.addTo(adapters);
         FileAdapters.addTo(adapters);
+        JarAdapters.addTo(adapters);
         ZlibAdapters.addTo(adapters);
         ModuleAdapters.addTo(adapters);
         ThreadAdapters.addTo(adapters, threads);
@@ -104,7 +111,7 @@ public final class ClassPolicy implements Catalog.Policy {
         }
         for (Class<?> owner = inherited; owner != null; owner = owner.getSuperclass()) {
             if (!Jvm.isOfProgram(owner) && (!isListed(owner) || REFUSED.contains(outermost(owner)))) {
-                throw new Obstacle(describe(type));
+                throw new Obstacle(describe(type, owner));
             }
         }
         return null;
@@ -122,8 +129,9 @@ public final class ClassPolicy implements Catalog.Policy {
         return nested < 0 ? type.getName() : type.getName().substring(0, nested);
     }
 
-    private static String describe(Class<?> type) {
-        String name = type.getName();
+    /** {@code refused} is the class, or one of its superclasses. */
+    private static String describe(Class<?> type, Class<?> refused) {
+        String name = refused.getName();
         if (name.contains("Socket")) {
             return "it holds a socket";
         } else if (Process.class.isAssignableFrom(type)) {

@@ -18,6 +18,72 @@ final class FileAdapters {
     static void addTo(Map<String, Adapter> adapters) {
         new Descriptors().addTo(adapters);
         new Channels().addTo(adapters);
+        new Listings().addTo(adapters);
+        new OpenFolders().addTo(adapters);
+    }
+
+    private static byte[] describe(@Nullable OpenFile file) {
+        if (file == null) {
+            throw new Obstacle("it holds an open socket, pipe, device or jar");
+        }
+        file.obstacleToImage().ifPresent(obstacle -> {
+            throw new Obstacle(obstacle);
+        });
+        return file.describeForImage();
+    }
+
+    private static boolean isClosed(Object listing) {
+        return (Boolean) Jvm.get(listing, "isClosed");
+    }
+
+    private static String @Nullable [] restOf(Object listing) {
+        long address = (Long) Jvm.get(listing, "dp");
+        Obstacle.require(FileHooks.listings().has(address), "it is listing a folder of the system's or the JDK's");
+        return FileHooks.listings().rest(address);
+    }
+
+    /** A {@code DirectoryStream} goes on with the names that it had yet to give. */
+    private static final class Listings extends Without {
+        Listings() {
+            super("sun.nio.fs.UnixDirectoryStream", "dp");
+        }
+
+        @Override
+        public @Nullable Object stateOf(Object stream) {
+            return isClosed(stream) ? null : restOf(stream);
+        }
+
+        @Override
+        public void finish(Object stream, Object names) {
+            Jvm.set(stream, "dp", FileHooks.listings().resume(null, (String[]) names));
+        }
+    }
+
+    /** Its state is its folder, and whether its listing has yet to begin. */
+    private static final class OpenFolders extends Without {
+        OpenFolders() {
+            super("sun.nio.fs.UnixSecureDirectoryStream", "dfd");
+        }
+
+        @Override
+        public @Nullable Object stateOf(Object stream) {
+            Object listing = Jvm.get(stream, "ds");
+            return isClosed(listing)
+                    ? null
+                    : new Object[] {
+                        describe(FileHooks.fileOf((Integer) Jvm.get(stream, "dfd"))), restOf(listing) == null
+                    };
+        }
+
+        @Override
+        public void finish(Object stream, Object state) {
+            Object[] parts = (Object[]) state;
+            int descriptor = FileHooks.reopen((byte[]) parts[0]);
+            Jvm.set(stream, "dfd", descriptor);
+            if ((Boolean) parts[1]) {
+                Jvm.set(Jvm.get(stream, "ds"), "dp", FileHooks.listings().resume(FileHooks.fileOf(descriptor), null));
+            }
+        }
     }
 
     private static final class Descriptors extends Without {
@@ -28,17 +94,7 @@ final class FileAdapters {
         @Override
         public @Nullable Object stateOf(Object object) {
             FileDescriptor descriptor = (FileDescriptor) object;
-            if (!descriptor.valid()) {
-                return null;
-            }
-            OpenFile file = FileHooks.fileOf(descriptor);
-            if (file == null) {
-                throw new Obstacle("it holds an open socket, pipe, device or jar");
-            }
-            file.obstacleToImage().ifPresent(obstacle -> {
-                throw new Obstacle(obstacle);
-            });
-            return file.describeForImage();
+            return descriptor.valid() ? describe(FileHooks.fileOf(descriptor)) : null;
         }
 
         @Override

@@ -21,6 +21,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import vmpi.vprotocol.capture.hooks.Captured;
+import vmpi.vprotocol.capture.hooks.EarlierTimes;
 import vmpi.vprotocol.image.heap.Constants;
 import vmpi.vprotocol.image.heap.Survey;
 import vmpi.vprotocol.image.jvm.Jvm;
@@ -125,6 +126,10 @@ public final class Globals {
                 new Plain(
                         Globals::objectsInProperties,
                         saved -> System.getProperties().putAll((Map<?, ?>) saved)));
+        list.put(
+                "the system properties",
+                new Plain(System::getProperties, saved -> System.setProperties((Properties) saved)));
+        list.put("the times spent", new Plain(EarlierTimes::save, saved -> EarlierTimes.restore((long[]) saved)));
         list.put("the settings for assertions", new Assertions());
         for (String name : List.of(
                 "java.util.Locale#defaultLocale",

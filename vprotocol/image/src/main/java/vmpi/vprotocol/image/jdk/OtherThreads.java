@@ -8,6 +8,8 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.ForkJoinWorkerThread;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +44,7 @@ public final class OtherThreads {
                 .ifPresent(place -> Obstacle.require(
                         ProcessHandle.current().children().findAny().isEmpty(),
                         "a child process is running, from " + place));
+        ofTheProgram().forEach(OtherThreads::dropCancelledTasks);
         long endNs = System.nanoTime() + PATIENCE_NS;
         // A thread that was found idle may have been given work by one that was found idle after it, so all are looked
         // at twice.
@@ -96,6 +99,15 @@ public final class OtherThreads {
         return task != null && task.getClass().getName().equals("java.util.concurrent.ThreadPoolExecutor$Worker")
                 ? (ThreadPoolExecutor) Jvm.get(task, "this$0")
                 : null;
+    }
+
+    /** They would stay in their queues until they are due, as a watchdog's do. */
+    private static void dropCancelledTasks(Thread thread) {
+        if (poolOf(thread) instanceof ScheduledThreadPoolExecutor pool) {
+            ((Collection<?>) Jvm.get(pool, "workQueue")).removeIf(task -> ((Future<?>) task).isCancelled());
+        } else {
+            ServiceThreads.dropCancelledTasks(thread);
+        }
     }
 
     private static boolean isRestarted(Thread thread) {

@@ -3,6 +3,7 @@ package vmpi.vprotocol.image.jdk;
 import java.lang.reflect.Field;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.LinkedTransferQueue;
 import java.util.concurrent.SynchronousQueue;
@@ -24,7 +25,10 @@ final class PoolAdapters {
 
     static void addTo(Map<String, Adapter> adapters, OtherThreads threads) {
         new ThreadPools(threads).addTo(adapters);
+        // Its leader is the worker that still waits for a task which has been cancelled.
+        new Without(CONCURRENT + "ScheduledThreadPoolExecutor$DelayedWorkQueue", "leader").addTo(adapters);
         new HandOffs().addTo(adapters);
+        new PerTaskExecutors().addTo(adapters);
         new TransferQueues().addTo(adapters);
         adapters.put(CONCURRENT + "ForkJoinPool", new ForkJoinPools());
         for (String kind : List.of("AbstractQueuedSynchronizer", "AbstractQueuedLongSynchronizer")) {
@@ -75,6 +79,26 @@ final class PoolAdapters {
                 Jvm.call(ThreadPoolExecutor.class, pool, "addWorker", null, false);
             }
             Jvm.write(factory, pool, own);
+        }
+    }
+
+    /** The JDK lists each of them, for thread dumps, until it has terminated. */
+    private static final class PerTaskExecutors extends Without {
+        PerTaskExecutors() {
+            super(CONCURRENT + "ThreadPerTaskExecutor", "key");
+        }
+
+        @Override
+        public @Nullable Object stateOf(Object executor) {
+            return ((ExecutorService) executor).isTerminated() ? null : true;
+        }
+
+        @Override
+        public void finish(Object executor, Object state) {
+            Jvm.set(
+                    executor,
+                    "key",
+                    Jvm.call(Jvm.type("jdk.internal.vm.ThreadContainers"), null, "registerContainer", executor));
         }
     }
 

@@ -52,6 +52,12 @@ final class ValueAdapters {
                         runner -> List.of(StrandCopies.describe(runner)),
                         recipe -> StrandCopies.runner(recipe.bytes()))
                 .addTo(adapters);
+        new Remake<>(ThreadGroup.class, ValueAdapters::describe, ValueAdapters::groupOf).addTo(adapters);
+        // These fields only serve caches.
+        new Without("java.util.ResourceBundle", "cacheKey").addTo(adapters);
+        new Without("java.text.RuleBasedCollator", "sourceCursor", "targetCursor").addTo(adapters);
+        new Without("java.awt.Image", "surfaceManager").addTo(adapters);
+        new Levels().addTo(adapters);
         new Throwables().addTo(adapters);
         new References().addTo(adapters);
         adapters.put("jdk.internal.ref.CleanerImpl$PhantomCleanableRef", new Cleanables());
@@ -73,6 +79,21 @@ final class ValueAdapters {
                 Character.toLowerCase(name.charAt(0)) + name.substring(1));
     }
 
+    /** The groups of the JVM's are constants, so this is one of the program's. */
+    private static List<?> describe(ThreadGroup group) {
+        Obstacle.require(
+                group.getClass() == ThreadGroup.class
+                        && group.getParent().equals(Thread.currentThread().getThreadGroup()),
+                "it holds a thread group of its own class, or within another of its own");
+        return List.of(group.getName(), group.getMaxPriority());
+    }
+
+    private static Object groupOf(Recipe recipe) {
+        ThreadGroup group = new ThreadGroup(recipe.text());
+        group.setMaxPriority(recipe.integer());
+        return group;
+    }
+
     private static List<?> describe(Provider provider) {
         Obstacle.require(!Jvm.isOfProgram(provider.getClass()), "it holds a security provider of its own");
         return List.of(provider.getName());
@@ -91,6 +112,23 @@ final class ValueAdapters {
                 Jvm.call(NullPointerException.class, thrown, "getMessage");
             }
             return null;
+        }
+    }
+
+    /** The standard levels are constants. {@code Level.parse} must know the others too. */
+    private static final class Levels extends Without {
+        Levels() {
+            super("java.util.logging.Level");
+        }
+
+        @Override
+        public Object stateOf(Object level) {
+            return true;
+        }
+
+        @Override
+        public void finish(Object level, Object state) {
+            Jvm.call(Jvm.type("java.util.logging.Level$KnownLevel"), null, "add", level);
         }
     }
 

@@ -1,0 +1,165 @@
+package programs.images;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.DAYS;
+
+import com.google.common.base.Joiner;
+import java.awt.Graphics2D;
+import java.awt.image.BufferedImage;
+import java.io.BufferedReader;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.StringReader;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.text.Collator;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Properties;
+import java.util.PropertyResourceBundle;
+import java.util.ResourceBundle;
+import java.util.Timer;
+import java.util.TimerTask;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.logging.Level;
+import java.util.stream.Stream;
+import mpi.MPI;
+
+/** What programs keep without a thought: listings, closed resources, watchdogs and the like. Argument: rounds, at most 8. */
+public final class Belongings {
+    private static final class Verbose extends Level {
+        private static final long serialVersionUID = 1;
+
+        Verbose() {
+            super("VERBOSE", 650);
+        }
+    }
+
+    private static final Map<String, Exhibit> ALL = new LinkedHashMap<>();
+    private static final long BUSY_NS = 500_000_000;
+
+    private Belongings() {}
+
+    public static void main(String[] args) throws Exception {
+        MPI.Init(args);
+        Path folder = Files.createDirectory(Path.of("rank" + MPI.COMM_WORLD.getRank()));
+        for (int i = 0; i < 8; i++) {
+            Files.createFile(Files.createDirectory(folder.resolve("d" + i)).resolve("f"));
+        }
+        try (DirectoryStream<Path> listing = Files.newDirectoryStream(folder);
+                Stream<Path> walk = Files.walk(folder)) {
+            listings(listing.iterator(), walk.iterator());
+            values();
+            watchdogs();
+            times();
+            Exhibit.show(ALL, Integer.parseInt(args[0]));
+        }
+        MPI.Finalize();
+    }
+
+    /** The order of a folder's entries differs from one file system to the next, so they are only counted. */
+    private static void listings(Iterator<Path> listing, Iterator<Path> walk) {
+        List<Path> seen = new ArrayList<>(List.of(listing.next()));
+        // It then stands on a folder of which it has read nothing, and on a file in the next round.
+        walk.next();
+        walk.next();
+        ALL.put("listings", round -> {
+            seen.add(listing.next());
+            return List.of(seen.stream().distinct().count(), Files.exists(walk.next()));
+        });
+    }
+
+    private static void values() throws Exception {
+        InputStream resource = Joiner.class.getResourceAsStream("Joiner.class");
+        BufferedReader reader = new BufferedReader(new InputStreamReader(resource, UTF_8));
+        long skipped = reader.skip(100);
+        reader.close();
+        ALL.put("a closed resource", round -> {
+            reader.close();
+            resource.close();
+            return skipped;
+        });
+        BufferedImage picture = new BufferedImage(8, 8, BufferedImage.TYPE_INT_RGB);
+        Exhibit drawing = round -> {
+            Graphics2D graphics = picture.createGraphics();
+            graphics.fillRect(round, 0, 1, 1);
+            graphics.dispose();
+            return List.of(picture.getRGB(0, 0), picture.getRGB(round, 0), picture.getRGB(round + 1, 0));
+        };
+        drawing.step(0);
+        ALL.put("a picture", drawing);
+        System.Logger logger = System.getLogger("belongings");
+        Level verbose = new Verbose();
+        Collator collator = Collator.getInstance(Locale.GERMANY);
+        ResourceBundle texts = new PropertyResourceBundle(new StringReader("greeting=hello"));
+        Properties properties = (Properties) System.getProperties().clone();
+        System.setProperties(properties);
+        Exhibit others = round -> {
+            properties.setProperty("round", "number " + round);
+            return List.of(
+                    logger.isLoggable(System.Logger.Level.INFO),
+                    Level.parse("VERBOSE").equals(verbose),
+                    collator.compare("\u00e4", "b"),
+                    texts.getString("greeting"),
+                    System.getProperty("round"));
+        };
+        others.step(0);
+        ALL.put("others", others);
+    }
+
+    private static void watchdogs() throws Exception {
+        ThreadGroup group = new ThreadGroup("watchdogs");
+        ScheduledExecutorService pool = Executors.newScheduledThreadPool(1, task -> {
+            Thread thread = new Thread(group, task);
+            thread.setDaemon(true);
+            return thread;
+        });
+        Timer timer = new Timer(true);
+        Exhibit watch = round -> {
+            CompletableFuture<Integer> answer = new CompletableFuture<>();
+            timer.schedule(taskOf(() -> answer.complete(round)), 1);
+            TimerTask watchdog = taskOf(() -> {});
+            timer.schedule(watchdog, DAYS.toMillis(1));
+            return List.of(
+                    answer.get(),
+                    pool.schedule(() -> round, 1, TimeUnit.MILLISECONDS).get(),
+                    watchdog.cancel(),
+                    pool.schedule(() -> {}, 1, DAYS).cancel(false));
+        };
+        watch.step(0);
+        ALL.put("watchdogs", watch);
+    }
+
+    private static TimerTask taskOf(Runnable work) {
+        return new TimerTask() {
+            @Override
+            public void run() {
+                work.run();
+            }
+        };
+    }
+
+    /** Only the sum of all processes' times reaches what the first has spent. Each kind is first read after the image. */
+    private static void times() {
+        ThreadMXBean threads = ManagementFactory.getThreadMXBean();
+        long spentNs = threads.getCurrentThreadCpuTime() + BUSY_NS;
+        while (threads.getCurrentThreadCpuTime() < spentNs) {
+            Thread.yield();
+        }
+        ALL.put(
+                "times",
+                round -> List.of(
+                        threads.getThreadCpuTime(Thread.currentThread().getId()) >= spentNs,
+                        ManagementFactory.getRuntimeMXBean().getUptime() >= spentNs / 1_000_000));
+    }
+}

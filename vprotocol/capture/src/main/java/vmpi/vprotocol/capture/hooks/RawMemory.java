@@ -1,0 +1,33 @@
+package vmpi.vprotocol.capture.hooks;
+
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** Counts the blocks that the program has from {@code Unsafe.allocateMemory}. It keeps their addresses in numbers, which no restore could set right. */
+public final class RawMemory {
+    private static final AtomicLong BLOCKS = new AtomicLong();
+    private static volatile String lastPlace = "";
+
+    private RawMemory() {}
+
+    /** Returns the address, like the next. */
+    public static long allocated(long address, String method) {
+        if (address != 0) {
+            lastPlace = method;
+            BLOCKS.incrementAndGet();
+        }
+        return address;
+    }
+
+    public static long freeing(long address) {
+        if (address != 0) {
+            BLOCKS.decrementAndGet();
+        }
+        return address;
+    }
+
+    /** The method that last took a block, while any has yet to be freed. */
+    public static Optional<String> holder() {
+        return BLOCKS.get() > 0 ? Optional.of(lastPlace) : Optional.empty();
+    }
+}
