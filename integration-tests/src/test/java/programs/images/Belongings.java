@@ -154,7 +154,7 @@ public final class Belongings {
         ThreadMXBean threads = ManagementFactory.getThreadMXBean();
         long spentNs = threads.getCurrentThreadCpuTime() + BUSY_NS;
         while (threads.getCurrentThreadCpuTime() < spentNs) {
-            Thread.yield();
+            Thread.onSpinWait();
         }
         ALL.put(
                 "times",
