@@ -20,7 +20,7 @@ public final class BtlSelection {
         boolean reachesAll = false;
         for (BtlComponent component : components) {
             boolean self = component.name().equals("self");
-            if (self || (allows(list, component) && !reachesAll)) {
+            if (self || (!reachesAll && (list.isBlank() || allows(list, component)))) {
                 chosen.add(component);
                 reachesAll |= !self && (component.crossesHosts() || !spansHosts);
             }
@@ -40,6 +40,6 @@ public final class BtlSelection {
     private static boolean allows(String list, BtlComponent component) {
         boolean named = Arrays.stream(list.toLowerCase(Locale.ROOT).split("[\\^,\\s]+"))
                 .anyMatch(name -> name.equals(component.name()) || component.isAlso(name));
-        return list.isBlank() || named != list.strip().startsWith("^");
+        return named != list.strip().startsWith("^");
     }
 }
