@@ -114,13 +114,14 @@ class ImagesIT {
         assertThat(jobs.bin("mpirun", line.split(" ")).recovers().lines()).containsExactly("435");
     }
 
+    /** There are two kills, since one that comes right after a save leaves nothing to replay. */
     @ParameterizedTest
     @ValueSource(strings = {"race", "race,spawn", "race,synchronous"})
     @Tag("long")
     void aJobThatCannotBeReplayedGoesBackToImagesThatAgree(String quirk) {
         Job job = jobs.run(
                         2,
-                        KEPT + " -Dmpi.checkpoint.interval=1500ms --chaos rank=1,call=190",
+                        KEPT + " -Dmpi.checkpoint.interval=1500ms --chaos rank=1,call=170 --chaos rank=1,call=190",
                         Stroller.class,
                         200,
                         15,
