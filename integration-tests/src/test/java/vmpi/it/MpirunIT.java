@@ -74,8 +74,8 @@ class MpirunIT {
         jobs.bin("mpijavac", "app/Hello.java").succeeds();
         jobs.start("javac", "old/mpi/MPI.java").succeeds();
         jobs.start("jar", "cfe", "hello.jar", "app.Hello", "app").succeeds();
-        jobs.write("module-info.java", "module app {}");
-        jobs.start("javac", "-d", "described", "module-info.java").succeeds();
+        jobs.write("described/module-info.java", "module app {}");
+        jobs.start("javac", "described/module-info.java").succeeds();
         jobs.start("jar", "cf", "module.jar", "app/Hello.class", "-C", "described", "module-info.class")
                 .succeeds();
         for (String line : List.of(
