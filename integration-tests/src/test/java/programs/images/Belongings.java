@@ -118,9 +118,8 @@ public final class Belongings {
     }
 
     private static void watchdogs() throws Exception {
-        ThreadGroup group = new ThreadGroup("watchdogs");
         ScheduledExecutorService pool = Executors.newScheduledThreadPool(1, task -> {
-            Thread thread = new Thread(group, task);
+            Thread thread = new Thread(task);
             thread.setDaemon(true);
             return thread;
         });

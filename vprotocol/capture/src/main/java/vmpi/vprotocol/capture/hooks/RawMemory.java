@@ -1,11 +1,12 @@
 package vmpi.vprotocol.capture.hooks;
 
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
-/** Counts the blocks that the program has from {@code Unsafe.allocateMemory}. It keeps their addresses in numbers, which no restore could set right. */
+/** Lists the blocks that the program has from {@code Unsafe.allocateMemory}. It keeps their addresses in numbers, which no restore could set right. */
 public final class RawMemory {
-    private static final AtomicLong BLOCKS = new AtomicLong();
+    private static final Set<Long> BLOCKS = ConcurrentHashMap.newKeySet();
     private static volatile String lastPlace = "";
 
     private RawMemory() {}
@@ -14,20 +15,18 @@ public final class RawMemory {
     public static long allocated(long address, String method) {
         if (address != 0) {
             lastPlace = method;
-            BLOCKS.incrementAndGet();
+            BLOCKS.add(address);
         }
         return address;
     }
 
     public static long freeing(long address) {
-        if (address != 0) {
-            BLOCKS.decrementAndGet();
-        }
+        BLOCKS.remove(address);
         return address;
     }
 
     /** The method that last took a block, while any has yet to be freed. */
     public static Optional<String> holder() {
-        return BLOCKS.get() > 0 ? Optional.of(lastPlace) : Optional.empty();
+        return BLOCKS.isEmpty() ? Optional.empty() : Optional.of(lastPlace);
     }
 }

@@ -52,7 +52,6 @@ final class ValueAdapters {
                         runner -> List.of(StrandCopies.describe(runner)),
                         recipe -> StrandCopies.runner(recipe.bytes()))
                 .addTo(adapters);
-        new Remake<>(ThreadGroup.class, ValueAdapters::describe, ValueAdapters::groupOf).addTo(adapters);
         // These fields only serve caches.
         new Without("java.util.ResourceBundle", "cacheKey").addTo(adapters);
         new Without("java.text.RuleBasedCollator", "sourceCursor", "targetCursor").addTo(adapters);
@@ -77,21 +76,6 @@ final class ValueAdapters {
         return List.of(
                 describe((WeekFields) Jvm.get(field, "weekDef")),
                 Character.toLowerCase(name.charAt(0)) + name.substring(1));
-    }
-
-    /** The groups of the JVM's are constants, so this is one of the program's. */
-    private static List<?> describe(ThreadGroup group) {
-        Obstacle.require(
-                group.getClass() == ThreadGroup.class
-                        && group.getParent().equals(Thread.currentThread().getThreadGroup()),
-                "it holds a thread group of its own class, or within another of its own");
-        return List.of(group.getName(), group.getMaxPriority());
-    }
-
-    private static Object groupOf(Recipe recipe) {
-        ThreadGroup group = new ThreadGroup(recipe.text());
-        group.setMaxPriority(recipe.integer());
-        return group;
     }
 
     private static List<?> describe(Provider provider) {
