@@ -28,8 +28,7 @@ import java.util.ResourceBundle;
 import java.util.Timer;
 import java.util.TimerTask;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.logging.Level;
 import java.util.stream.Stream;
@@ -118,7 +117,7 @@ public final class Belongings {
     }
 
     private static void watchdogs() throws Exception {
-        ScheduledExecutorService pool = Executors.newScheduledThreadPool(1, task -> {
+        ScheduledThreadPoolExecutor pool = new ScheduledThreadPoolExecutor(1, task -> {
             Thread thread = new Thread(task);
             thread.setDaemon(true);
             return thread;
@@ -133,7 +132,8 @@ public final class Belongings {
                     answer.get(),
                     pool.schedule(() -> round, 1, TimeUnit.MILLISECONDS).get(),
                     watchdog.cancel(),
-                    pool.schedule(() -> {}, 1, DAYS).cancel(false));
+                    pool.schedule(() -> {}, 1, DAYS).cancel(false),
+                    pool.getQueue().size());
         };
         watch.step(0);
         ALL.put("watchdogs", watch);

@@ -85,35 +85,6 @@ class ImagesIT {
         assertThat(job.lines()).hasSize(60);
     }
 
-    /** It is compiled here, since javac warns at the name of that class. */
-    @Test
-    void noImageIsSavedWhileTheProgramHasMemoryFromUnsafe() throws IOException {
-        jobs.write("Raw.java", """
-                public class Raw {
-                    public static void main(String[] args) throws Exception {
-                        mpi.MPI.Init(args);
-                        var field = sun.misc.Unsafe.class.getDeclaredField("theUnsafe");
-                        field.setAccessible(true);
-                        var unsafe = (sun.misc.Unsafe) field.get(null);
-                        long address = unsafe.reallocateMemory(unsafe.allocateMemory(8), 1 << 20);
-                        unsafe.putLong(address, 0);
-                        for (int step = 0; step < 60; step++) {
-                            mpi.MPI.COMM_WORLD.barrier();
-                            Thread.sleep(50);
-                            if (step < 30) unsafe.putLong(address, unsafe.getLong(address) + step);
-                            if (step == 30) System.out.println(unsafe.getLong(address));
-                            if (step == 30) unsafe.freeMemory(address);
-                        }
-                        mpi.MPI.Finalize();
-                    }
-                }
-                """);
-        jobs.bin("mpijavac", "Raw.java").succeeds();
-        String line = "-np 1 " + PESSIMIST + OFTEN + " --chaos rank=0,saves=1 java Raw";
-
-        assertThat(jobs.bin("mpirun", line.split(" ")).recovers().lines()).containsExactly("435");
-    }
-
     /** There are two kills, since one that comes right after a save leaves nothing to replay. */
     @ParameterizedTest
     @ValueSource(strings = {"race", "race,spawn", "race,synchronous"})

@@ -86,7 +86,7 @@ final class Imager {
                 throw new Obstacle(place + " has changed a setting or registry of the JDK's");
             });
             RawMemory.holder().ifPresent(place -> {
-                throw new Obstacle("it has memory from Unsafe.allocateMemory, in " + place);
+                throw new Obstacle("it has taken the address of native memory, in " + place);
             });
             classes.directReaderOfInput().ifPresent(reader -> {
                 throw new Obstacle(reader + " reads FileDescriptor.in, and not System.in");
@@ -120,6 +120,9 @@ final class Imager {
             frames.forEach(frame -> frame.addTo(survey));
             withStatics.forEach(survey::addStatics);
             survey.complete();
+            if (RawMemory.mayKnowAddresses()) {
+                survey.requireNoAddresses();
+            }
             ImageHeader header = new ImageHeader(
                     ImageHeader.thisPlatform(),
                     acceptedChanges,

@@ -4,12 +4,23 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** Lists the blocks that the program has from {@code Unsafe.allocateMemory}. It keeps their addresses in numbers, which no restore could set right. */
+/** Lists the blocks of native memory whose addresses the program has. It keeps those in numbers, which no restore could set right. */
 public final class RawMemory {
     private static final Set<Long> BLOCKS = ConcurrentHashMap.newKeySet();
     private static volatile String lastPlace = "";
 
+    private static volatile boolean mayKnowAddresses;
+
     private RawMemory() {}
+
+    /** Comes before any code runs that could learn the address of a direct buffer. */
+    public static void expectAddresses() {
+        mayKnowAddresses = true;
+    }
+
+    public static boolean mayKnowAddresses() {
+        return mayKnowAddresses;
+    }
 
     /** Returns the address, like the next. */
     public static long allocated(long address, String method) {

@@ -145,7 +145,7 @@ final class ClassRewriter extends ClassVisitor {
 
         @Override
         public void visitLdcInsn(Object value) {
-            note(UnreplayedCalls.ofConstant(value));
+            note(redirects.unreplayedConstant(value));
             super.visitLdcInsn(value);
         }
 

@@ -4,20 +4,26 @@ import static org.objectweb.asm.Opcodes.DUP2_X2;
 import static org.objectweb.asm.Opcodes.POP2;
 
 import org.jspecify.annotations.Nullable;
+import vmpi.vprotocol.capture.hooks.RawMemory;
 
-/** The calls of {@code Unsafe} that take or free memory, which {@code RawMemory} is told of. */
+/** The calls that take or free native memory, or give its address, which {@code RawMemory} is told of. */
 final class RawMemoryCalls {
+    private static final String SEGMENT = "java/lang/foreign/MemorySegment";
     private static final Hook ALLOCATED = new Hook("RawMemory", "allocated", "(JLjava/lang/String;)J");
     private static final Hook FREEING = new Hook("RawMemory", "freeing", "(J)J");
 
     private RawMemoryCalls() {}
 
-    static boolean isOfUnsafe(Invocation call) {
-        return call.owner().equals("sun/misc/Unsafe") || call.owner().equals("jdk/internal/misc/Unsafe");
+    static boolean mayInclude(Invocation call) {
+        return switch (call.owner()) {
+            case "sun/misc/Unsafe", "jdk/internal/misc/Unsafe", "sun/nio/ch/DirectBuffer" -> true;
+            default -> call.is(SEGMENT, "address");
+        };
     }
 
-    /** Null for its other methods. {@code place} names the method that makes the call. */
+    /** Null if the call stays as it is. {@code place} names the method that makes the call. */
     static @Nullable Replacement of(Invocation call, String place) {
+        RawMemory.expectAddresses();
         Replacement allocation = code -> {
             call.emit(code);
             code.visitLdcInsn(place);
@@ -25,6 +31,8 @@ final class RawMemoryCalls {
         };
         return switch (call.name()) {
             case "allocateMemory" -> allocation;
+            // When a segment is freed cannot be seen.
+            case "address" -> call.owner().equals(SEGMENT) ? allocation : null;
             case "freeMemory" ->
                 code -> {
                     FREEING.call(code);

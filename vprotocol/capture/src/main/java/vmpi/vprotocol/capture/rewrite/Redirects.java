@@ -27,7 +27,7 @@ final class Redirects {
     /** Null if the call, which the given method makes, stays as it is. */
     @Nullable
     Replacement of(Invocation call, String method) {
-        if (RawMemoryCalls.isOfUnsafe(call)) {
+        if (RawMemoryCalls.mayInclude(call)) {
             return RawMemoryCalls.of(call, className + "." + method);
         }
         Replacement found = call.isOfPlatform() ? ofPlatform(call) : null;
@@ -44,6 +44,9 @@ final class Redirects {
 
     /** What takes the place of a call that is made by reflection; null if nothing. */
     static @Nullable Replacement ofReflected(Invocation call) {
+        if (RawMemoryCalls.mayInclude(call)) {
+            return RawMemoryCalls.of(call, "a call by reflection");
+        }
         Replacement found = ofEveryClass(call);
         return found == null ? ofReading(call) : found;
     }
@@ -56,6 +59,14 @@ final class Redirects {
         }
         Unreplayed thing = isLogger ? null : UnreplayedCalls.of(call);
         return thing != null || logsReadings ? thing : UnreplayedCalls.ofUnlogged(call);
+    }
+
+    /** The same for a constant. Where reflection is not followed, the name of a method has to stand for its call. */
+    @Nullable
+    Unreplayed unreplayedConstant(Object value) {
+        return !logsReadings && value.equals("allocateMemory")
+                ? Unreplayed.NATIVE_CODE
+                : UnreplayedCalls.ofConstant(value);
     }
 
     private @Nullable Replacement ofPlatform(Invocation call) {

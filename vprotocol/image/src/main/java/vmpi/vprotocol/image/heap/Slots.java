@@ -12,6 +12,7 @@ import org.agrona.UnsafeApi;
 public final class Slots {
     final Field[] referenceFields;
     final long[] references;
+    final long[] longs;
 
     private final long[] primitives;
     private final int[] sizes;
@@ -29,6 +30,10 @@ public final class Slots {
                 .hashCode();
         sorted.removeIf(field -> !field.getType().isPrimitive());
         primitives = sorted.stream().mapToLong(Slots::offsetOf).toArray();
+        longs = sorted.stream()
+                .filter(field -> field.getType() == long.class)
+                .mapToLong(Slots::offsetOf)
+                .toArray();
         sizes = sorted.stream().mapToInt(field -> sizeOf(field.getType())).toArray();
     }
 

@@ -8,6 +8,7 @@ import java.util.List;
 import org.agrona.UnsafeApi;
 import org.jspecify.annotations.Nullable;
 import vmpi.jit.DontInline;
+import vmpi.memory.Region;
 import vmpi.vprotocol.image.jvm.Obstacle;
 
 /**
@@ -74,6 +75,40 @@ public final class Survey implements AutoCloseable {
         } catch (RuntimeException | LinkageError e) {
             throw new Obstacle(Obstacle.of(e).getMessage() + ", at " + pathTo(visited));
         }
+    }
+
+    /** Comes after {@link #complete}. Throws {@link Obstacle} if a number points into a direct buffer. */
+    public void requireNoAddresses() {
+        Addresses addresses = new Addresses();
+        for (int number = 1; number <= table.count(); number++) {
+            Object object = table.get(number);
+            Adapter adapter = named.get(number) ? null : catalog.shapeOf(object.getClass()).adapter;
+            Region contents = adapter == null ? null : adapter.contentsOf(object);
+            if (contents != null) {
+                addresses.add(contents);
+            }
+        }
+        if (addresses.isEmpty()) {
+            return;
+        }
+        String reason = "it holds the address of a direct buffer, at ";
+        for (Class<?> type : withStatics) {
+            if (addresses.includeAny(type, catalog.staticsOf(type))) {
+                throw new Obstacle(reason + "a static field of " + shortName(type));
+            }
+        }
+        for (int number = 1; number <= table.count(); number++) {
+            if (!named.get(number) && holdsAny(table.get(number), addresses)) {
+                throw new Obstacle(reason + pathTo(number));
+            }
+        }
+    }
+
+    /** The adapter of a {@link Region} sets its address right. */
+    private boolean holdsAny(Object object, Addresses addresses) {
+        return object instanceof long[] numbers
+                ? addresses.includeAny(numbers)
+                : !(object instanceof Region) && addresses.includeAny(object, catalog.shapeOf(object.getClass()).slots);
     }
 
     public void write(Output out) {

@@ -44,7 +44,7 @@ public final class OtherThreads {
                 .ifPresent(place -> Obstacle.require(
                         ProcessHandle.current().children().findAny().isEmpty(),
                         "a child process is running, from " + place));
-        ofTheProgram().forEach(OtherThreads::dropCancelledTasks);
+        ofTheProgram().forEach(ServiceThreads::dropCancelledTasks);
         long endNs = System.nanoTime() + PATIENCE_NS;
         // A thread that was found idle may have been given work by one that was found idle after it, so all are looked
         // at twice.
@@ -101,13 +101,12 @@ public final class OtherThreads {
                 : null;
     }
 
-    /** They would stay in their queues until they are due, as a watchdog's do. */
-    private static void dropCancelledTasks(Thread thread) {
-        if (poolOf(thread) instanceof ScheduledThreadPoolExecutor pool) {
-            ((Collection<?>) Jvm.get(pool, "workQueue")).removeIf(task -> ((Future<?>) task).isCancelled());
-        } else {
-            ServiceThreads.dropCancelledTasks(thread);
-        }
+    /** A scheduled task that has been cancelled stays in its queue until it is due, as a watchdog does. */
+    private static boolean hasNoWork(ThreadPoolExecutor pool) {
+        Collection<?> queue = (Collection<?>) Jvm.get(pool, "workQueue");
+        return pool instanceof ScheduledThreadPoolExecutor
+                ? queue.stream().allMatch(task -> ((Future<?>) task).isCancelled())
+                : queue.isEmpty();
     }
 
     private static boolean isRestarted(Thread thread) {
@@ -126,7 +125,7 @@ public final class OtherThreads {
         }
         ThreadPoolExecutor pool = poolOf(thread);
         if (pool != null) {
-            return ((Collection<?>) Jvm.get(pool, "workQueue")).isEmpty()
+            return hasNoWork(pool)
                     && EnumSet.of(Thread.State.WAITING, Thread.State.TIMED_WAITING)
                             .contains(thread.getState())
                     && waitsIn(thread, "getTask");

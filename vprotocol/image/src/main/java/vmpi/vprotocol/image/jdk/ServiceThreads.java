@@ -54,7 +54,7 @@ final class ServiceThreads {
                                 || frame.getMethodName().equals("wait"));
     }
 
-    /** Empties the queue of a timer all of whose tasks have been cancelled. */
+    /** Empties the queue of a timer all of whose tasks have been cancelled, as its own thread may at any time. */
     static void dropCancelledTasks(Thread thread) {
         if (!thread.getClass().getName().equals(TIMER)) {
             return;
