@@ -33,8 +33,14 @@ final class BeforeImages {
     }
 
     private static final long LEAST_BOUND_BYTES = 256 << 20;
-    private static final int MOST_IMAGES = 200_000;
-    private static final int MOST_PIECES = 1_000_000;
+
+    /** The history shares the heap with the program, and takes at most an eighth of it for paths and another for pieces. */
+    private static final long HEAP_SHARE_BYTES = Runtime.getRuntime().maxMemory() / 8;
+
+    private static final int BYTES_PER_IMAGE = 480;
+    private static final int BYTES_PER_PIECE = 96;
+    private static final long MOST_IMAGES = Math.min(200_000, HEAP_SHARE_BYTES / BYTES_PER_IMAGE);
+    private static final long MOST_PIECES = Math.min(1_000_000, HEAP_SHARE_BYTES / BYTES_PER_PIECE);
     private static final int LONGEST_PIECE = 1 << 20;
 
     /** This many before-images of scratch files are kept, in case another rank has one of the same file. */

@@ -125,8 +125,11 @@ final class HistoryWriter {
         history = new RankHistory();
         release(old.released);
         try (JournalReader reader = readers.get()) {
-            old.intervals.forEach(
-                    (interval, images) -> images.values().forEach(image -> copy(interval, image, reader)));
+            // Each is dropped as it is copied, so that the heap never holds both histories.
+            old.intervals.forEach((interval, images) -> images.values().removeIf(image -> {
+                copy(interval, image, reader);
+                return true;
+            }));
         }
         append(UndoRecord.Kind.END_COPY, 0, NOTHING);
         journal.makeDurable();

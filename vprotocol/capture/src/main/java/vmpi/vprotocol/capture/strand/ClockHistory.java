@@ -1,6 +1,10 @@
 package vmpi.vprotocol.capture.strand;
 
-import org.agrona.collections.Long2LongHashMap;
+import static vmpi.vprotocol.capture.strand.SeriesIndex.FIRST_CHANGE;
+import static vmpi.vprotocol.capture.strand.SeriesIndex.LAST_CHANGE;
+import static vmpi.vprotocol.capture.strand.SeriesIndex.NONE;
+import static vmpi.vprotocol.capture.strand.SeriesIndex.REACHED;
+
 import org.agrona.collections.Long2ObjectHashMap;
 import org.agrona.collections.LongHashSet;
 import vmpi.memory.Region;
@@ -9,13 +13,10 @@ import vmpi.vprotocol.store.JournalReader;
 
 /** The readings that earlier processes took. Its memory grows with the number of series, and not of readings. Each task that reads a clock is a series. */
 final class ClockHistory {
-    private static final long NONE = -1;
 
     private final JournalReader reader;
     private final long revision;
-    private Long2LongHashMap reached = new Long2LongHashMap(NONE);
-    private Long2LongHashMap firstChange = new Long2LongHashMap(NONE);
-    private Long2LongHashMap lastChange = new Long2LongHashMap(NONE);
+    private SeriesIndex index = new SeriesIndex();
     private final Long2ObjectHashMap<byte[]> afterTheJournal = new Long2ObjectHashMap<>();
     private final ClockRecord entry = new ClockRecord();
 
@@ -33,10 +34,12 @@ final class ClockHistory {
         this.revision = revision;
         for (long position = gap.skip(0); reader.seek(position); position = gap.skip(reader.next())) {
             entry.decode(reader.head());
-            raise(entry.series, entry.count);
+            index.raiseReached(entry.series, entry.count);
             if (entry.change || reader.bodyLength() > 0) {
-                firstChange.putIfAbsent(entry.series, reader.position());
-                lastChange.put(entry.series, reader.position());
+                if (index.get(entry.series, FIRST_CHANGE) == NONE) {
+                    index.set(entry.series, FIRST_CHANGE, reader.position());
+                }
+                index.set(entry.series, LAST_CHANGE, reader.position());
             }
             if (entry.lasting) {
                 lasting.add(new Batch(entry.series, entry.count, true, changesOfEntry()));
@@ -46,7 +49,7 @@ final class ClockHistory {
 
     /** Adds the last readings of a series, which had not reached the journal. */
     void addLeftover(Batch batch) {
-        raise(batch.series(), batch.count());
+        index.raiseReached(batch.series(), batch.count());
         if (batch.changes().length > 0) {
             afterTheJournal.put(batch.series(), batch.changes());
         }
@@ -55,8 +58,8 @@ final class ClockHistory {
     /** Whether an earlier process has taken the next reading of this series. */
     boolean hasNext(Series series) {
         if (series.reached == Series.UNKNOWN) {
-            series.reached = Math.max(0, reached.get(series.idIn(revision)));
-            series.position = Math.max(0, firstChange.get(series.idIn(revision)));
+            series.reached = Math.max(0, index.get(series.idIn(revision), REACHED));
+            series.position = Math.max(0, index.get(series.idIn(revision), FIRST_CHANGE));
             series.nextPosition = series.position;
         }
         return series.count < series.reached;
@@ -78,19 +81,20 @@ final class ClockHistory {
 
     /** Forgets all other series. */
     void keepOnly(LongHashSet ids) {
-        reached = only(ids, reached);
-        firstChange = only(ids, firstChange);
-        lastChange = only(ids, lastChange);
-    }
-
-    private static Long2LongHashMap only(LongHashSet ids, Long2LongHashMap all) {
-        Long2LongHashMap kept = new Long2LongHashMap(NONE);
-        ids.stream().filter(all::containsKey).forEach(id -> kept.put(id, all.get(id)));
-        return kept;
+        SeriesIndex kept = new SeriesIndex();
+        for (long id : ids) {
+            if (index.get(id, REACHED) != NONE) {
+                kept.raiseReached(id, index.get(id, REACHED));
+                kept.set(id, FIRST_CHANGE, index.get(id, FIRST_CHANGE));
+                kept.set(id, LAST_CHANGE, index.get(id, LAST_CHANGE));
+            }
+        }
+        index.clear();
+        index = kept;
     }
 
     private byte[] nextChanges(Series series) {
-        long last = lastChange.get(series.idIn(revision));
+        long last = index.get(series.idIn(revision), LAST_CHANGE);
         for (long position = series.nextPosition; position <= last && reader.seek(position); position = reader.next()) {
             entry.decode(reader.head());
             if (entry.series == series.idIn(revision) && entry.count >= series.count) {
@@ -111,9 +115,5 @@ final class ClockHistory {
         byte[] body = new byte[Math.toIntExact(reader.bodyLength())];
         reader.readBody(Region.of(body));
         return body;
-    }
-
-    private void raise(long series, long count) {
-        reached.put(series, Math.max(count, reached.get(series)));
     }
 }

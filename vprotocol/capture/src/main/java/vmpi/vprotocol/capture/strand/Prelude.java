@@ -100,7 +100,14 @@ public final class Prelude {
 
     SavedStrands describe(byte[] own, Map<Long, byte[]> threads) {
         long loop = isRestorer() && atRestore.length > 0 ? savingIn : SavedStrands.NO_LOOP;
-        return new SavedStrands(own, threads, loop, keptUntil, atRestore, atLoop);
+        return new SavedStrands(
+                own,
+                threads,
+                loop,
+                keptUntil,
+                atRestore,
+                atLoop,
+                capture.strands().orphans.savedState());
     }
 
     /** The position in the clock log before which nothing may be trimmed. */
@@ -115,6 +122,7 @@ public final class Prelude {
         if (jumps && saved != null) {
             pending = null;
             capture.strand().load(saved.own());
+            capture.strands().orphans.load(saved.orphans());
             capture.strands().jump(saved.threads());
         }
     }

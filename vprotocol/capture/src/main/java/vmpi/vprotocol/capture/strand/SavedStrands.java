@@ -16,7 +16,7 @@ import java.util.Map;
  * -1, which no state begins with; format 1 has only the state of the saving strand, or nothing
  * the state of the saving strand
  * the number of other threads, and each one's id and state
- * the loop, keptUntil, and the states atRestore and atLoop
+ * the loop, keptUntil, and the states atRestore, atLoop and of the {@link Orphans}
  * </pre>
  *
  * @param loop the loop in which it was saved; {@link #NO_LOOP} if that is not known
@@ -25,7 +25,14 @@ import java.util.Map;
  * @param atLoop the same as the program entered that first loop
  */
 @SuppressWarnings("ArrayRecordComponent")
-record SavedStrands(byte[] own, Map<Long, byte[]> threads, long loop, long keptUntil, byte[] atRestore, byte[] atLoop) {
+record SavedStrands(
+        byte[] own,
+        Map<Long, byte[]> threads,
+        long loop,
+        long keptUntil,
+        byte[] atRestore,
+        byte[] atLoop,
+        byte[] orphans) {
     static final long NO_LOOP = 0;
     static final byte[] NO_STATE = {};
     private static final long MARK = -1;
@@ -44,6 +51,7 @@ record SavedStrands(byte[] own, Map<Long, byte[]> threads, long loop, long keptU
             out.writeLong(keptUntil);
             write(atRestore, out);
             write(atLoop, out);
+            write(orphans, out);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -53,14 +61,14 @@ record SavedStrands(byte[] own, Map<Long, byte[]> threads, long loop, long keptU
     static SavedStrands decode(byte[] bytes) {
         try (DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes))) {
             if (bytes.length == 0 || in.readLong() != MARK) {
-                return new SavedStrands(bytes, Map.of(), NO_LOOP, 0, NO_STATE, NO_STATE);
+                return new SavedStrands(bytes, Map.of(), NO_LOOP, 0, NO_STATE, NO_STATE, NO_STATE);
             }
             byte[] own = read(in);
             Map<Long, byte[]> threads = new HashMap<>();
             for (int left = in.readInt(); left > 0; left--) {
                 threads.put(in.readLong(), read(in));
             }
-            return new SavedStrands(own, threads, in.readLong(), in.readLong(), read(in), read(in));
+            return new SavedStrands(own, threads, in.readLong(), in.readLong(), read(in), read(in), read(in));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -3,8 +3,6 @@ package vmpi.vprotocol.capture.strand;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** Knows which strand each thread of one rank is running. The thread that makes it runs the first strand. */
@@ -12,6 +10,7 @@ public final class Strands {
     @SuppressWarnings("ThreadLocalUsage") // One JVM may hold many ranks.
     final ThreadLocal<Runner> runners = new Runners();
 
+    final Orphans orphans = new Orphans();
     private final Strand first = new Strand(0, false, false);
     private final Runner firstRunner = new Runner(first, Runner.Phase.IN_STEP);
     private final Thread firstThread = Thread.currentThread();
@@ -111,20 +110,12 @@ public final class Strands {
         /** A thread's site is this plus a hash of the method that constructs it. Format 1 has fixed the number. */
         private static final long FIRST_SITE = -1132345551009L;
 
-        /** How many threads with no parent there have been, by the hash of their name. */
-        private final Map<Integer, AtomicInteger> orphans = new ConcurrentHashMap<>(Map.of(0, new AtomicInteger(1)));
-
-        /**
-         * A thread that inherits no thread-locals has no parent, and is identified by its name and a count. An empty name
-         * starts at 1, since the first strand has the id 0. A thread that the JVM attaches has no name at first.
-         */
         @Override
         protected Runner initialValue() {
             // The common pool may have cleared the thread's last runner, which then releases nothing.
             Draws.forgetOwnClaim();
-            int name = String.valueOf(Thread.currentThread().getName()).hashCode();
-            AtomicInteger count = orphans.putIfAbsent(name, new AtomicInteger(1));
-            long id = count == null ? name : Strand.mix(Strand.mix(name) + count.getAndIncrement());
+            // A thread that the JVM attaches has no name at first.
+            long id = orphans.nextId(String.valueOf(Thread.currentThread().getName()));
             return new Runner(new Strand(id, false, false), Runner.Phase.IN_STEP);
         }
 
