@@ -12,6 +12,8 @@ import java.io.InputStreamReader;
 import java.io.StringReader;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
+import java.lang.ref.Cleaner;
+import java.nio.ByteBuffer;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,10 +30,14 @@ import java.util.ResourceBundle;
 import java.util.Timer;
 import java.util.TimerTask;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.logging.Level;
 import java.util.stream.Stream;
+import javax.imageio.ImageIO;
 import mpi.MPI;
 
 /** What programs keep without a thought: listings, closed resources, watchdogs and the like. Argument: rounds, at most 8. */
@@ -60,6 +66,7 @@ public final class Belongings {
             listings(listing.iterator(), walk.iterator());
             values();
             watchdogs();
+            settings();
             times();
             Exhibit.show(ALL, Integer.parseInt(args[0]));
         }
@@ -137,6 +144,42 @@ public final class Belongings {
         };
         watch.step(0);
         ALL.put("watchdogs", watch);
+    }
+
+    @SuppressWarnings("ThreadPriorityCheck")
+    private static void settings() throws Exception {
+        ByteBuffer aligned = ByteBuffer.allocateDirect(20_000).alignedSlice(4096);
+        ImageIO.setUseCache(false);
+        Thread.currentThread().getThreadGroup().setMaxPriority(7);
+        Thread unstarted = new Thread(() -> {});
+        unstarted.interrupt();
+        ExecutorService deep = Executors.newSingleThreadExecutor(task -> {
+            Thread thread = new Thread(null, task, "deep", 64 << 20);
+            thread.setDaemon(true);
+            return thread;
+        });
+        Exhibit settings = round -> List.of(
+                aligned.alignmentOffset(0, 4096),
+                ImageIO.getUseCache(),
+                Thread.currentThread().getThreadGroup().getMaxPriority(),
+                unstarted.isInterrupted(),
+                deep.submit(() -> depth(200_000)).get());
+        settings.step(0);
+        ALL.put("settings", settings);
+
+        Cleaner cleaner = Cleaner.create();
+        List<Object> kept = new ArrayList<>(List.of(new Object()));
+        CountDownLatch cleaned = new CountDownLatch(1);
+        cleaner.register(kept.get(0), cleaned::countDown);
+        ALL.put("a cleaner", round -> {
+            kept.clear();
+            System.gc();
+            return List.of(cleaned.await(10, TimeUnit.SECONDS), cleaner.getClass());
+        });
+    }
+
+    private static int depth(int levels) {
+        return levels == 0 ? 0 : 1 + depth(levels - 1);
     }
 
     private static TimerTask taskOf(Runnable work) {

@@ -11,7 +11,18 @@ public final class RawMemory {
 
     private static volatile boolean mayKnowAddresses;
 
+    private static volatile boolean mayAlign;
+
     private RawMemory() {}
+
+    /** Comes before any code runs that aligns a direct buffer. */
+    public static void expectAlignment() {
+        mayAlign = true;
+    }
+
+    public static boolean mayAlign() {
+        return mayAlign;
+    }
 
     /** Comes before any code runs that could learn the address of a direct buffer. */
     public static void expectAddresses() {

@@ -6,7 +6,7 @@ import static org.objectweb.asm.Opcodes.POP2;
 import org.jspecify.annotations.Nullable;
 import vmpi.vprotocol.capture.hooks.RawMemory;
 
-/** The calls that take or free native memory, or give its address, which {@code RawMemory} is told of. */
+/** The calls that take or free native memory, or depend on its address, which {@code RawMemory} is told of. */
 final class RawMemoryCalls {
     private static final String SEGMENT = "java/lang/foreign/MemorySegment";
     private static final Hook ALLOCATED = new Hook("RawMemory", "allocated", "(JLjava/lang/String;)J");
@@ -17,12 +17,18 @@ final class RawMemoryCalls {
     static boolean mayInclude(Invocation call) {
         return switch (call.owner()) {
             case "sun/misc/Unsafe", "jdk/internal/misc/Unsafe", "sun/nio/ch/DirectBuffer" -> true;
+            case "java/nio/ByteBuffer", "java/nio/MappedByteBuffer" ->
+                call.name().startsWith("align");
             default -> call.is(SEGMENT, "address");
         };
     }
 
     /** Null if the call stays as it is. {@code place} names the method that makes the call. */
     static @Nullable Replacement of(Invocation call, String place) {
+        if (call.name().startsWith("align")) {
+            RawMemory.expectAlignment();
+            return null;
+        }
         RawMemory.expectAddresses();
         Replacement allocation = code -> {
             call.emit(code);

@@ -77,6 +77,7 @@ public final class ClassPolicy implements Catalog.Policy {
 
     public ClassPolicy(OtherThreads threads, Logging logging) {
         ValueAdapters.addTo(adapters);
+        CleanerAdapters.addTo(adapters);
         ReflectionAdapters.addTo(adapters);
         MemoryAdapters.addTo(adapters);
         FileAdapters.addTo(adapters);

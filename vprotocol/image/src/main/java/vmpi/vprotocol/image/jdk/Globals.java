@@ -131,6 +131,7 @@ public final class Globals {
                 new Plain(System::getProperties, saved -> System.setProperties((Properties) saved)));
         list.put("the times spent", new Plain(EarlierTimes::save, saved -> EarlierTimes.restore((long[]) saved)));
         list.put("the settings for assertions", new Assertions());
+        list.put("the settings of ImageIO", new ImageIoCache());
         for (String name : List.of(
                 "java.util.Locale#defaultLocale",
                 "java.util.Locale#defaultDisplayLocale",
@@ -154,7 +155,8 @@ public final class Globals {
             main.getPriority(),
             main.isInterrupted(),
             main.getUncaughtExceptionHandler(),
-            main.getContextClassLoader()
+            main.getContextClassLoader(),
+            requireNonNull(main.getThreadGroup()).getMaxPriority()
         };
     }
 
@@ -168,6 +170,7 @@ public final class Globals {
         }
         main.setUncaughtExceptionHandler((Thread.UncaughtExceptionHandler) parts[3]);
         main.setContextClassLoader((ClassLoader) parts[4]);
+        requireNonNull(main.getThreadGroup()).setMaxPriority((Integer) parts[5]);
     }
 
     private static Object objectsInProperties() {

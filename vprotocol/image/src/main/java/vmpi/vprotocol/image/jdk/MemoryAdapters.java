@@ -8,6 +8,7 @@ import java.util.Map;
 import org.agrona.UnsafeApi;
 import org.jspecify.annotations.Nullable;
 import vmpi.memory.Region;
+import vmpi.vprotocol.capture.hooks.RawMemory;
 import vmpi.vprotocol.image.heap.Adapter;
 import vmpi.vprotocol.image.heap.Recipe;
 import vmpi.vprotocol.image.jvm.Jvm;
@@ -56,16 +57,31 @@ final class MemoryAdapters {
     @SuppressWarnings("ReferenceEquality")
     private static final class DirectBuffers implements Adapter {
         private static final int VIEW = -1;
+        private static final int PAGE_BYTES = 4096;
 
         @Override
         public List<?> recipeOf(Object object) {
-            return List.of(ownerOf((Buffer) object) == object ? ((Buffer) object).capacity() : VIEW);
+            Buffer buffer = (Buffer) object;
+            if (ownerOf(buffer) != buffer) {
+                return List.of(VIEW);
+            }
+            // Keeping the low bits of the address takes up to as many more bytes.
+            int mask =
+                    RawMemory.mayAlign() ? Integer.highestOneBit(Math.min(PAGE_BYTES, buffer.capacity()) | 1) - 1 : 0;
+            return List.of(buffer.capacity(), mask, addressOf(buffer) & mask);
         }
 
         @Override
         public Object make(Class<?> type, Recipe recipe) {
             int capacity = recipe.integer();
-            return capacity == VIEW ? UnsafeApi.allocateInstance(type) : ByteBuffer.allocateDirect(capacity);
+            if (capacity == VIEW) {
+                return UnsafeApi.allocateInstance(type);
+            }
+            int mask = recipe.integer();
+            mask = capacity > Integer.MAX_VALUE - mask ? 0 : mask;
+            Buffer made = ByteBuffer.allocateDirect(capacity + mask);
+            UnsafeApi.putLong(made, ADDRESS, addressOf(made) + ((recipe.number() - addressOf(made)) & mask));
+            return made;
         }
 
         @Override

@@ -11,6 +11,7 @@ import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import vmpi.vprotocol.image.heap.Adapter;
 import vmpi.vprotocol.image.heap.Recipe;
@@ -133,6 +134,11 @@ final class PoolAdapters {
     }
 
     private static final class ForkJoinPools implements Adapter.Remade {
+        private static final List<String> SETTINGS = Stream.of(
+                        "factory", "ueh", "workerNamePrefix", "poolName", "saturate", "keepAlive", "bounds", "config")
+                .filter(name -> Jvm.has(ForkJoinPool.class, name))
+                .toList();
+
         @Override
         public List<?> recipeOf(Object object) {
             ForkJoinPool pool = (ForkJoinPool) object;
@@ -153,15 +159,15 @@ final class PoolAdapters {
 
         @Override
         public Object stateOf(Object pool) {
-            return new Object[] {Jvm.find(pool, "factory"), Jvm.find(pool, "ueh"), Jvm.find(pool, "workerNamePrefix")};
+            return SETTINGS.stream().map(name -> Jvm.find(pool, name)).toArray();
         }
 
         @Override
         public void finish(Object pool, Object state) {
             Object[] parts = (Object[]) state;
-            Jvm.set(pool, "factory", parts[0]);
-            Jvm.set(pool, "ueh", parts[1]);
-            Jvm.set(pool, "workerNamePrefix", parts[2]);
+            for (int i = 0; i < parts.length; i++) {
+                Jvm.set(pool, SETTINGS.get(i), parts[i]);
+            }
         }
     }
 }

@@ -93,13 +93,19 @@ final class ThreadAdapters {
                     idle || !thread.isAlive() || thread instanceof ForkJoinWorkerThread,
                     "it refers to the thread \"" + thread.getName() + "\", which is running");
             Obstacle.require(!VirtualThreads.isVirtual(thread), "it refers to a virtual thread");
-            return List.of(thread.getName(), thread.isDaemon(), thread.getPriority(), idle || isNew(thread));
+            return List.of(
+                    thread.getName(),
+                    Jvm.get(Jvm.VERSION >= 19 ? Jvm.get(thread, "holder") : thread, "stackSize"),
+                    thread.isDaemon(),
+                    thread.getPriority(),
+                    idle || isNew(thread),
+                    !idle && thread.isInterrupted());
         }
 
         @Override
         @SuppressWarnings("ThreadPriorityCheck")
         public Object make(Class<?> type, Recipe recipe) {
-            Thread plain = new Thread(null, null, recipe.text(), 0, false);
+            Thread plain = new Thread(null, null, recipe.text(), recipe.number(), false);
             plain.setDaemon(recipe.flag());
             plain.setPriority(recipe.integer());
             if (!recipe.flag()) {
@@ -107,6 +113,9 @@ final class ThreadAdapters {
                 while (plain.isAlive()) {
                     Thread.yield();
                 }
+            }
+            if (recipe.flag()) {
+                plain.interrupt();
             }
             if (type == Thread.class) {
                 return plain;

@@ -1,6 +1,5 @@
 package vmpi.vprotocol.image.jdk;
 
-import java.lang.ref.Cleaner;
 import java.security.Provider;
 import java.security.Security;
 import java.time.DayOfWeek;
@@ -41,7 +40,6 @@ final class ValueAdapters {
                 .addTo(adapters);
         new Remake<>(Provider.class, ValueAdapters::describe, recipe -> Security.getProvider(recipe.text()))
                 .addTo(adapters);
-        new Remake<>(Cleaner.class, cleaner -> List.of(), recipe -> Cleaner.create()).addTo(adapters);
         new Remake<>(
                         Strand.class,
                         strand -> List.of(StrandCopies.describe(strand)),
@@ -56,10 +54,11 @@ final class ValueAdapters {
         new Without("java.util.ResourceBundle", "cacheKey").addTo(adapters);
         new Without("java.text.RuleBasedCollator", "sourceCursor", "targetCursor").addTo(adapters);
         new Without("java.awt.Image", "surfaceManager").addTo(adapters);
+        // The id of a thread, by which that finds its count faster. Another thread may have it after a restore.
+        new Without("java.util.concurrent.locks.ReentrantReadWriteLock$Sync$HoldCounter", "tid").addTo(adapters);
         new Levels().addTo(adapters);
         new Throwables().addTo(adapters);
         new References().addTo(adapters);
-        adapters.put("jdk.internal.ref.CleanerImpl$PhantomCleanableRef", new Cleanables());
     }
 
     private static List<?> describe(WeekFields weeks) {
@@ -128,33 +127,6 @@ final class ValueAdapters {
                     !reference.getClass().getName().startsWith("jdk."),
                     "it holds a resource that the JDK must release");
             return null;
-        }
-    }
-
-    /** An action is registered anew, with a cleaner of vmpi's. */
-    private static final class Cleanables implements Adapter.Remade {
-        private @Nullable Cleaner cleaner;
-
-        @Override
-        public Object stateOf(Object cleanable) {
-            return new Object[] {Jvm.find(cleanable, "referent"), Jvm.get(cleanable, "action")};
-        }
-
-        @Override
-        public Object make(Class<?> type, Recipe recipe) {
-            cleaner = cleaner == null ? Cleaner.create() : cleaner;
-            return cleaner.register(this, () -> {});
-        }
-
-        @Override
-        public void finish(Object cleanable, Object state) {
-            Object[] parts = (Object[]) state;
-            if (parts[0] == null) {
-                ((Cleaner.Cleanable) cleanable).clean();
-            } else {
-                Jvm.set(cleanable, "action", parts[1]);
-                Jvm.set(cleanable, "referent", parts[0]);
-            }
         }
     }
 }

@@ -9,6 +9,7 @@ import java.lang.reflect.Executable;
 import java.lang.reflect.Field;
 import java.lang.reflect.Member;
 import java.lang.reflect.Method;
+import java.util.Arrays;
 import org.agrona.UnsafeApi;
 import org.jspecify.annotations.Nullable;
 import vmpi.memory.JdkAccess;
@@ -41,6 +42,12 @@ public final class Jvm {
     /** A lookup with all the rights of this class. */
     public static MethodHandles.Lookup lookupIn(Class<?> type) {
         return (MethodHandles.Lookup) construct(MethodHandles.Lookup.class, type);
+    }
+
+    /** Whether the class declares a field that only some JDKs have. */
+    public static boolean has(Class<?> type, String field) {
+        return Arrays.stream(type.getDeclaredFields())
+                .anyMatch(each -> each.getName().equals(field));
     }
 
     /** The field of this name in the class or the nearest superclass. */
