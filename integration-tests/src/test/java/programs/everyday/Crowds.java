@@ -1,5 +1,9 @@
 package programs.everyday;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.File;
+import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
@@ -8,11 +12,14 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.stream.IntStream;
 import mpi.MPI;
 
 /** Rank 0 makes many things of one kind in each step, keeps none, and sends a number that depends on them. Arguments: the kind, and steps. */
 public final class Crowds {
     private static final int CROWD = 1000;
+
+    private static PrintStream log;
 
     private Crowds() {}
 
@@ -29,6 +36,7 @@ public final class Crowds {
         return switch (kind) {
             case "tasks" -> tasksThatReadAClock();
             case "files" -> files(step);
+            case "looks" -> looksBesideAnOpenLog();
             default -> threadThatInheritsNothing();
         };
     }
@@ -48,6 +56,16 @@ public final class Crowds {
             Files.createFile(Path.of(step + "." + i));
         }
         return step;
+    }
+
+    private static long looksBesideAnOpenLog() throws Exception {
+        if (log == null) {
+            log = new PrintStream("progress.log", UTF_8);
+            log.println("started");
+        }
+        return IntStream.range(0, CROWD)
+                .filter(i -> new File("stop" + i).exists())
+                .count();
     }
 
     private static long threadThatInheritsNothing() throws Exception {

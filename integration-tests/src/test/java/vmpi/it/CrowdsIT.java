@@ -6,6 +6,8 @@ import static vmpi.it.Jobs.PESSIMIST;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import programs.everyday.Crowds;
 
 /** What a long run makes more and more of must neither fill its heap nor keep a rank from recovering. */
@@ -13,10 +15,11 @@ class CrowdsIT {
     @RegisterExtension
     final Jobs jobs = new Jobs();
 
-    @Test
-    void aReplayOfManyTasksFitsASmallHeap() {
+    @ParameterizedTest
+    @ValueSource(strings = {"tasks", "looks"})
+    void aLongReplayFitsASmallHeap(String kind) {
         Job job = jobs.with("JDK_JAVA_OPTIONS", "-Xmx24m")
-                .run(2, PESSIMIST + " --chaos rank=0,call=590", Crowds.class, "tasks", 600);
+                .run(2, PESSIMIST + " --chaos rank=0,call=590", Crowds.class, kind, 600);
 
         assertThat(job.recovers().err()).doesNotContain("whole job");
     }

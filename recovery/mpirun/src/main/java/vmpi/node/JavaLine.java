@@ -118,6 +118,18 @@ public final class JavaLine {
         return command.subList(1, Math.min(command.size(), mainIndex(command) + 1));
     }
 
+    /** The command with one more option for its JVM, which wins over the others. */
+    static List<String> withLastOption(List<String> command, String option) {
+        int at = 1;
+        while (at < Math.min(command.size(), mainIndex(command))
+                && !command.get(at).matches("-jar|-m|--module(=.*)?")) {
+            at++;
+        }
+        List<String> longer = new ArrayList<>(command);
+        longer.add(at, option);
+        return longer;
+    }
+
     /** The index of the first word after the JVM's options. */
     private static int mainIndex(List<String> command) {
         int main = 1;

@@ -69,7 +69,12 @@ final class RankCommand {
             environment.put(TOOL_OPTIONS, all);
             echo = ("Picked up " + TOOL_OPTIONS + ": " + all + "\n").getBytes(UTF_8);
         }
-        words.addAll(JavaLine.arguments(command, jar, environment.getOrDefault(JavaLine.CLASSPATH, ".")));
+        List<String> line = isJava() && launch.isProtected() && launch.incarnation() > 0
+                ? StackSize.ofReplacement(ownOptions())
+                        .map(option -> JavaLine.withLastOption(command, option))
+                        .orElse(command)
+                : command;
+        words.addAll(JavaLine.arguments(line, jar, environment.getOrDefault(JavaLine.CLASSPATH, ".")));
     }
 
     /** The processors that it is bound to; empty for all. */
@@ -144,11 +149,16 @@ final class RankCommand {
 
     /** A script's options cannot be seen. */
     private boolean leavesCompilingOpen() {
+        return isJava() && CompilerOptions.areLeftOpen(ownOptions());
+    }
+
+    /** The user's, on the command line and in variables. */
+    private List<String> ownOptions() {
         List<String> options = new ArrayList<>(JavaLine.options(command));
         for (String name : List.of(TOOL_OPTIONS, "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS")) {
             options.add(variable(name, environment));
         }
-        return isJava() && CompilerOptions.areLeftOpen(options);
+        return options;
     }
 
     private boolean compilerLacksCore() {

@@ -4,9 +4,12 @@ import java.util.ArrayDeque;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Queue;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.agrona.BitUtil;
 import org.agrona.collections.Long2LongHashMap;
 import org.agrona.collections.Long2ObjectHashMap;
+import org.agrona.collections.LongHashSet;
 import org.jspecify.annotations.Nullable;
 import vmpi.vprotocol.log.FileRecord;
 import vmpi.vprotocol.log.FileRecord.Kind;
@@ -19,6 +22,13 @@ import vmpi.vprotocol.store.JournalReader;
  */
 final class FileHistory {
     private static final int MOST_BUCKETS = 1 << 21;
+    private static final int BYTES_PER_BUCKET = 16;
+
+    /** A bucket that has reached this count stays there. */
+    private static final byte MANY = Byte.MAX_VALUE;
+
+    /** A search keeps so many of the entries that it passes, since other threads are about to ask for them. */
+    private static final int NEARBY = 1024;
 
     private final JournalReader reader;
     private final long end;
@@ -28,9 +38,16 @@ final class FileHistory {
      * How many entries are left, by a hash of their key. This usually avoids scanning the log for an entry that does
      * not exist.
      */
-    private final int[] left;
+    private byte[] left;
 
     private final Long2ObjectHashMap<ArrayDeque<FileRecord>> passed = new Long2ObjectHashMap<>();
+
+    /** The positions beyond the cursor whose entries have been taken. */
+    private final LongHashSet takenEarly = new LongHashSet();
+
+    /** How many more bytes may be read without being kept. It is enough for each slot's runs to span the whole log. */
+    private long lookAheadBytes;
+
     private final Retries retried = new Retries();
     private final Long2LongHashMap heldLocks = new Long2LongHashMap(-1);
     private long cursor;
@@ -43,8 +60,11 @@ final class FileHistory {
         this.reader = reader;
         this.cursor = from;
         this.end = reader.end();
+        this.lookAheadBytes = FileSlots.COUNT * (end - from);
         this.afterTheJournal = new ArrayDeque<>(afterTheJournal);
-        this.left = new int[BitUtil.findNextPositivePowerOfTwo((int) Math.min(MOST_BUCKETS, 64 + (end - from) / 8))];
+        this.left = new byte
+                [BitUtil.findNextPositivePowerOfTwo(
+                        (int) Math.min(MOST_BUCKETS, 64 + (end - from) / BYTES_PER_BUCKET))];
         if (retries) {
             Entries.forEach(reader, from, record -> retried.see(record, false));
         }
@@ -58,7 +78,7 @@ final class FileHistory {
     /** The next such entry; null if there is none. */
     @Nullable
     FileRecord take(Kind kind, long path, long place) {
-        return entriesLeft == 0 ? null : take(key(kind, path, place));
+        return entriesLeft == 0 ? null : take(kind, key(kind, path, place));
     }
 
     synchronized byte[] body(FileRecord taken) {
@@ -84,11 +104,9 @@ final class FileHistory {
 
     /** The id of a path with a change that has not been repeated yet; 0 if the only such change is partly repeated. */
     synchronized long pathLeft() {
-        for (FileRecord record; (record = next()) != null; ) {
-            pass(record);
-        }
-        return passed.values().stream()
-                .flatMap(ArrayDeque::stream)
+        return Stream.concat(
+                        passed.values().stream().flatMap(ArrayDeque::stream),
+                        Stream.ofNullable(lookAhead(FileHistory::isRequired)))
                 .filter(FileHistory::isRequired)
                 .min(Comparator.comparingLong(record -> record.position))
                 .map(record -> record.path)
@@ -105,28 +123,61 @@ final class FileHistory {
         return setUpEnd;
     }
 
-    private synchronized @Nullable FileRecord take(long key) {
+    private synchronized @Nullable FileRecord take(Kind kind, long key) {
         if (left[bucket(key)] == 0) {
             return null;
         }
         ArrayDeque<FileRecord> earlier = passed.get(key);
-        FileRecord found = earlier == null ? readOnTo(key) : earlier.remove();
+        FileRecord found = earlier == null ? readOnTo(kind, key) : earlier.remove();
         if (earlier != null && earlier.isEmpty()) {
             passed.remove(key);
         }
         if (found != null) {
-            left[bucket(key)]--;
-            entriesLeft = entriesLeft - 1;
+            tally(key, -1);
+            left = entriesLeft == 0 ? new byte[1] : left;
         }
         return found;
     }
 
-    private @Nullable FileRecord readOnTo(long key) {
+    /**
+     * A run of writes, or a range of an input, is logged as it ends and asked for as it begins. All that lies in between would
+     * fill the heap, and so would a search for an entry that does not exist.
+     */
+    private @Nullable FileRecord readOnTo(Kind kind, long key) {
         FileRecord record;
-        while ((record = next()) != null && key(record) != key) {
+        for (long count = 1; (record = next()) != null && key(record) != key; count++) {
             pass(record);
+            if (count == NEARBY && lookAheadBytes > 0) {
+                FileRecord far = lookAhead(each -> key(each) == key);
+                if (far == null) {
+                    return null;
+                } else if (kind == Kind.WRITE || kind == Kind.INPUT) {
+                    if (!afterTheJournal.remove(far)) {
+                        takenEarly.add(far.position);
+                    }
+                    return far;
+                }
+            }
         }
         return record;
+    }
+
+    /** The first such entry beyond the cursor, which stays where it is. */
+    private @Nullable FileRecord lookAhead(Predicate<FileRecord> wanted) {
+        for (long at = cursor; reader.retainedFrom(at) < end && reader.seek(at); at = reader.next()) {
+            FileRecord record = FileRecord.decode(reader.head(), reader.position());
+            lookAheadBytes -= reader.next() - record.position;
+            if (wanted.test(record) && isReplayed(record) && !takenEarly.contains(record.position)) {
+                return record;
+            }
+        }
+        return afterTheJournal.stream().filter(wanted).findFirst().orElse(null);
+    }
+
+    private void tally(long key, int change) {
+        int bucket = bucket(key);
+        left[bucket] = left[bucket] == MANY ? MANY : (byte) (left[bucket] + change);
+        entriesLeft = entriesLeft + change;
     }
 
     private void pass(FileRecord record) {
@@ -137,7 +188,7 @@ final class FileHistory {
         while (reader.retainedFrom(cursor) < end && reader.seek(cursor)) {
             FileRecord record = FileRecord.decode(reader.head(), reader.position());
             cursor = reader.next();
-            if (isReplayed(record)) {
+            if (isReplayed(record) && !takenEarly.remove(record.position)) {
                 return record;
             }
         }
@@ -148,8 +199,7 @@ final class FileHistory {
         if (record.kind == Kind.SET_UP_END) {
             setUpEnd = reader.next();
         } else if (isReplayed(record)) {
-            left[bucket(key(record))]++;
-            entriesLeft = entriesLeft + 1;
+            tally(key(record), 1);
             changesLeft += isRequired(record) ? 1 : 0;
             if (record.kind == Kind.LOCK && record.extra != 0) {
                 heldLocks.put(key(record), record.position);

@@ -1,9 +1,6 @@
 package vmpi.vprotocol.capture.strand;
 
-import static vmpi.vprotocol.capture.strand.SeriesIndex.FIRST_CHANGE;
-import static vmpi.vprotocol.capture.strand.SeriesIndex.LAST_CHANGE;
-import static vmpi.vprotocol.capture.strand.SeriesIndex.NONE;
-import static vmpi.vprotocol.capture.strand.SeriesIndex.REACHED;
+import static vmpi.vprotocol.capture.strand.LongTable.NONE;
 
 import org.agrona.collections.Long2ObjectHashMap;
 import org.agrona.collections.LongHashSet;
@@ -13,10 +10,23 @@ import vmpi.vprotocol.store.JournalReader;
 
 /** The readings that earlier processes took. Its memory grows with the number of series, and not of readings. Each task that reads a clock is a series. */
 final class ClockHistory {
+    /** The columns of the index. */
+    private static final int REACHED = 0;
+
+    private static final int FIRST_CHANGE = 1;
+    private static final int LAST_CHANGE = 2;
+    private static final int COLUMNS = 3;
+
+    /** A series looks for its next changes among the other series' entries, unless they are further away than this. */
+    private static final int NEAR_BYTES = 32 << 10;
 
     private final JournalReader reader;
     private final long revision;
-    private SeriesIndex index = new SeriesIndex();
+    private LongTable index = new LongTable(COLUMNS);
+
+    /** From the position of a series' changes to that of its next ones, where those are not near. */
+    private final LongTable leaps = new LongTable(1);
+
     private final Long2ObjectHashMap<byte[]> afterTheJournal = new Long2ObjectHashMap<>();
     private final ClockRecord entry = new ClockRecord();
 
@@ -34,12 +44,15 @@ final class ClockHistory {
         this.revision = revision;
         for (long position = gap.skip(0); reader.seek(position); position = gap.skip(reader.next())) {
             entry.decode(reader.head());
-            index.raiseReached(entry.series, entry.count);
+            raise(entry.series, entry.count);
             if (entry.change || reader.bodyLength() > 0) {
-                if (index.get(entry.series, FIRST_CHANGE) == NONE) {
-                    index.set(entry.series, FIRST_CHANGE, reader.position());
+                long previous = index.get(entry.series, LAST_CHANGE);
+                if (previous == NONE) {
+                    index.put(entry.series, FIRST_CHANGE, reader.position());
+                } else if (reader.position() - previous > NEAR_BYTES) {
+                    leaps.put(previous, 0, reader.position());
                 }
-                index.set(entry.series, LAST_CHANGE, reader.position());
+                index.put(entry.series, LAST_CHANGE, reader.position());
             }
             if (entry.lasting) {
                 lasting.add(new Batch(entry.series, entry.count, true, changesOfEntry()));
@@ -49,7 +62,7 @@ final class ClockHistory {
 
     /** Adds the last readings of a series, which had not reached the journal. */
     void addLeftover(Batch batch) {
-        index.raiseReached(batch.series(), batch.count());
+        raise(batch.series(), batch.count());
         if (batch.changes().length > 0) {
             afterTheJournal.put(batch.series(), batch.changes());
         }
@@ -81,14 +94,13 @@ final class ClockHistory {
 
     /** Forgets all other series. */
     void keepOnly(LongHashSet ids) {
-        SeriesIndex kept = new SeriesIndex();
+        LongTable kept = new LongTable(COLUMNS);
         for (long id : ids) {
-            if (index.get(id, REACHED) != NONE) {
-                kept.raiseReached(id, index.get(id, REACHED));
-                kept.set(id, FIRST_CHANGE, index.get(id, FIRST_CHANGE));
-                kept.set(id, LAST_CHANGE, index.get(id, LAST_CHANGE));
+            for (int column = 0; column < COLUMNS; column++) {
+                kept.put(id, column, index.get(id, column));
             }
         }
+        leaps.clear();
         index.clear();
         index = kept;
     }
@@ -99,7 +111,7 @@ final class ClockHistory {
             entry.decode(reader.head());
             if (entry.series == series.idIn(revision) && entry.count >= series.count) {
                 series.position = reader.position();
-                series.nextPosition = reader.next();
+                series.nextPosition = Math.max(reader.next(), leaps.get(series.position, 0));
                 return changesOfEntry();
             }
         }
@@ -115,5 +127,9 @@ final class ClockHistory {
         byte[] body = new byte[Math.toIntExact(reader.bodyLength())];
         reader.readBody(Region.of(body));
         return body;
+    }
+
+    private void raise(long series, long count) {
+        index.put(series, REACHED, Math.max(count, index.get(series, REACHED)));
     }
 }

@@ -7,6 +7,7 @@ import java.lang.reflect.Proxy;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import vmpi.control.Supervisor;
@@ -25,6 +26,31 @@ class ClockLogTest {
 
     @TempDir
     Path folder;
+
+    /** There are more series than slots, so each reading is an entry, and far from the next of its series. */
+    @Test
+    void manySeriesThatTakeTurnsAreRepeatedInAnyOrder() {
+        try (FileDisk disk = new FileDisk(folder)) {
+            ClockLog first = open(disk);
+            List<Series> all = LongStream.range(0, 1000)
+                    .mapToObj(id -> TestStrands.withId(id).series(0))
+                    .toList();
+            for (int reading = 0; reading < 10 * all.size(); reading++) {
+                first.read(all.get(reading % all.size()), reading / all.size() / 2 + 7L * (reading % all.size()));
+            }
+        }
+
+        try (FileDisk disk = new FileDisk(folder)) {
+            ClockLog second = open(disk);
+            for (long id = 999; id >= 0; id--) {
+                Series series = TestStrands.withId(id).series(0);
+                for (int turn = 0; turn < 10; turn++) {
+                    assertThat(second.read(series, -1)).isEqualTo(turn / 2 + 7 * id);
+                }
+                assertThat(second.isReplaying(series)).isFalse();
+            }
+        }
+    }
 
     /** The slow thread may yet start a task that an earlier process has run. */
     @Test

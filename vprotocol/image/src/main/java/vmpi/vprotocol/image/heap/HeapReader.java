@@ -19,6 +19,9 @@ import vmpi.vprotocol.image.jvm.Mismatch;
 public final class HeapReader {
     private record Unfinished(Adapter adapter, Object object, Object state) {}
 
+    private static final int RECENT_STRINGS = 1 << 15;
+
+    private final @Nullable String[] recentStrings = new String[RECENT_STRINGS];
     private final Catalog catalog;
     private final Constants constants;
     private final Input in;
@@ -67,7 +70,8 @@ public final class HeapReader {
         Shape shape = shape(shapeNumber);
         int hash = in.readInt();
         Object made = switch (shape.kind) {
-            case STRING -> in.readInt() == 0 ? in.readText() : in.readText().intern();
+            case STRING ->
+                in.readInt() == 0 ? sharing(in.readText()) : in.readText().intern();
             case FIELDS ->
                 shape.adapter == null
                         ? ClassRecipes.allocate(shape.type)
@@ -78,6 +82,18 @@ public final class HeapReader {
             Headers.offer(made, hash);
         }
         return made;
+    }
+
+    /** Equal strings may have shared their bytes, as with {@code -XX:+UseStringDeduplication}, and fit the heap only so. */
+    @SuppressWarnings("StringConstructor")
+    private String sharing(String text) {
+        int slot = text.hashCode() & (RECENT_STRINGS - 1);
+        String earlier = recentStrings[slot];
+        if (earlier != null && earlier.equals(text)) {
+            return new String(earlier);
+        }
+        recentStrings[slot] = text;
+        return text;
     }
 
     /** The program's tables may hold it under its old hash, which counts for more than a cache of the new JVM's. */

@@ -1,13 +1,12 @@
 package vmpi.vprotocol.image.jdk;
 
-import java.util.stream.Stream;
-
 import java.lang.ref.Cleaner;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import vmpi.vprotocol.image.heap.Adapter;
 import vmpi.vprotocol.image.heap.Recipe;
@@ -34,7 +33,11 @@ final class CleanerAdapters {
 
         @Override
         public Object stateOf(Object cleaner) {
-            return Stream.of(cleaner, restored.cleaner).filter(Objects::nonNull).flatMap(each -> actionsOf(each).stream()).filter(each -> each.getClass().getName().equals(CLEANABLE)).toArray();
+            return Stream.of(cleaner, restored.cleaner)
+                    .filter(Objects::nonNull)
+                    .flatMap(each -> actionsOf(each).stream())
+                    .filter(each -> each.getClass().getName().equals(CLEANABLE))
+                    .toArray();
         }
 
         private static List<Object> actionsOf(Object cleaner) {
