@@ -78,7 +78,14 @@ final class Exchanges {
      */
     static void allToAll(Schedule s, PeerGroup group, Blocks out, Blocks in) {
         int rank = group.rank();
-        s.copy(out.get(rank), in.get(rank));
+        Region own = out.get(rank);
+        if (group.size() == 2 && s.sendIfShort(out.get(1 - rank), group.peer(1 - rank))) {
+            // The copy takes no time while the peer's block is on its way.
+            s.copy(own, in.get(rank));
+            s.receiveNow(in.get(1 - rank), group.peer(1 - rank));
+            return;
+        }
+        s.copy(own, in.get(rank));
         if (group.size() > 2 && out.totalBytes() <= BURST_BYTES * group.size()) {
             burst(s, group, out, in);
             return;

@@ -217,9 +217,14 @@ public final class Schedule implements Task {
     }
 
     void send(Region data, int peer) {
-        if (!isDirect() || !engine.pml().sendAtOnce(data, peer, tag(), channel.context())) {
+        if (!sendIfShort(data, peer)) {
             add(Kind.SEND, data, NOTHING, peer);
         }
+    }
+
+    /** Sends at once, if that needs no request. Returns whether it has. */
+    boolean sendIfShort(Region data, int peer) {
+        return isDirect() && engine.pml().sendAtOnce(data, peer, tag(), channel.context());
     }
 
     void receive(Region into, int peer) {
