@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.File;
 import java.io.PrintStream;
+import java.nio.LongBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
@@ -27,6 +28,9 @@ public final class Crowds {
         MPI.Init(args);
         for (int step = 0; step < Integer.parseInt(args[1]); step++) {
             long[] number = {MPI.COMM_WORLD.getRank() == 0 ? make(args[0], step) : 0};
+            for (int i = 0; MPI.COMM_WORLD.getRank() == 1 && args[0].equals("sends") && i < CROWD; i++) {
+                MPI.COMM_WORLD.recv(number, 1, MPI.LONG, 0, 0);
+            }
             MPI.COMM_WORLD.allReduce(number, 1, MPI.LONG, MPI.SUM);
         }
         MPI.Finalize();
@@ -36,6 +40,7 @@ public final class Crowds {
         return switch (kind) {
             case "tasks" -> tasksThatReadAClock();
             case "files" -> files(step);
+            case "sends" -> sendsThatAreFreed();
             case "looks" -> looksBesideAnOpenLog();
             default -> threadThatInheritsNothing();
         };
@@ -49,6 +54,14 @@ public final class Crowds {
         }
         pool.shutdown();
         return sum;
+    }
+
+    private static long sendsThatAreFreed() throws Exception {
+        LongBuffer data = MPI.newLongBuffer(1);
+        for (int i = 0; i < CROWD; i++) {
+            MPI.COMM_WORLD.isSend(data, 1, MPI.LONG, 1, 0).free();
+        }
+        return 0;
     }
 
     private static long files(int step) throws Exception {

@@ -25,6 +25,14 @@ class CrowdsIT {
     }
 
     @Test
+    void freedSynchronousSendsDoNotPileUpInAReplay() {
+        Job job = jobs.with("JDK_JAVA_OPTIONS", "-Xmx24m")
+                .run(2, PESSIMIST + " --chaos rank=0,call=290000", Crowds.class, "sends", 300);
+
+        assertThat(job.recovers().err()).doesNotContain("whole job");
+    }
+
+    @Test
     @Tag("long")
     void theHistoryOfManyFilesFitsASmallHeap() {
         Job job = jobs.with("JDK_JAVA_OPTIONS", "-Xmx24m").run(2, PESSIMIST, Crowds.class, "files", 60);

@@ -198,6 +198,15 @@ public abstract class LoggedPml extends ForwardingPml implements Checkpointer {
     /** Makes a whole call that is one step in the cancel of a send. Unless it is replayed, {@code live} gives its answer. */
     protected abstract boolean chooseInCancel(long arguments, int step, BooleanSupplier live);
 
+    /** A replay gets no acknowledgements, so a synchronous send that nobody will wait for would stay until the replay ends. */
+    @Override
+    public final void free(PmlRequest request) {
+        if (execution.isReplaying() && request instanceof Operation send && send.isSend() && !send.isComplete()) {
+            host.acknowledge(send.peer(), send.number());
+        }
+        host.free(request);
+    }
+
     @Override
     public final void waitFor(PmlRequest request) {
         beginWithLog(Call.WAIT, arguments(request)).waitFor(request);

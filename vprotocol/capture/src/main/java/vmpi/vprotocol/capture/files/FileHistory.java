@@ -174,7 +174,7 @@ final class FileHistory {
         return afterTheJournal.stream().filter(wanted).findFirst().orElse(null);
     }
 
-    private void tally(long key, int change) {
+    private synchronized void tally(long key, int change) {
         int bucket = bucket(key);
         left[bucket] = left[bucket] == MANY ? MANY : (byte) (left[bucket] + change);
         entriesLeft = entriesLeft + change;
