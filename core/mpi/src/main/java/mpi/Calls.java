@@ -1,5 +1,6 @@
 package mpi;
 
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -59,12 +60,16 @@ final class Calls {
         }
     }
 
-    /** For work that consults a handler itself. A null in place of one would keep an image from being saved inside the call. */
-    static <T extends @Nullable Object> T callHandled(Function<World, T> work) throws MPIException {
+    /**
+     * For work that consults a handler itself. A null in place of one would keep an image from being saved inside the call. Work that
+     * needs only its {@code subject} captures nothing, and so allocates nothing.
+     */
+    static <S extends @Nullable Object, T extends @Nullable Object> T callHandled(
+            S subject, BiFunction<World, S, T> work) throws MPIException {
         World world = world();
         world.rank().gate().enter();
         try {
-            return work.apply(world);
+            return work.apply(world, subject);
         } catch (MpiError e) {
             throw new MPIException(e);
         } finally {
@@ -72,9 +77,13 @@ final class Calls {
         }
     }
 
+    static <T extends @Nullable Object> T callHandled(Function<World, T> work) throws MPIException {
+        return callHandled(work, (world, function) -> function.apply(world));
+    }
+
     static void runHandled(Consumer<World> work) throws MPIException {
-        callHandled(world -> {
-            work.accept(world);
+        callHandled(work, (world, consumer) -> {
+            consumer.accept(world);
             return world;
         });
     }

@@ -343,8 +343,7 @@ public class Comm implements Freeable, Cloneable {
     public Status sendRecvReplace(
             @Nullable Object buf, int count, Datatype type, int dest, int sendtag, int source, int recvtag)
             throws MPIException {
-        return call(c -> new Status(
-                c.messages().sendRecvReplace(buf, count, Datatype.map(type), dest, sendtag, source, recvtag)));
+        return sendRecv(buf, count, type, dest, sendtag, buf, count, type, source, recvtag);
     }
 
     /** Waits for a message that matches, and describes it without receiving it. */

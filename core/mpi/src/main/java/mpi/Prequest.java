@@ -1,6 +1,8 @@
 package mpi;
 
+import vmpi.comm.World;
 import vmpi.error.ErrorClass;
+import vmpi.error.MpiError;
 import vmpi.request.Transfer;
 
 /** A persistent request: a send or a receive that can be started again once it is complete. */
@@ -12,7 +14,15 @@ public final class Prequest extends Request {
     /** Starts the request, which must not be active. */
     public void start() throws MPIException {
         Transfer live = live();
-        Calls.run(live.handler(), world -> live.start());
+        World world = Calls.world();
+        world.rank().gate().enter();
+        try {
+            live.start();
+        } catch (MpiError e) {
+            throw Calls.failure(live.handler(), e);
+        } finally {
+            Calls.exit(world);
+        }
     }
 
     /** Starts the requests, in order. */

@@ -292,7 +292,7 @@ public class Comm {
 
     final void bind(Communicator made) {
         communicator = made;
-        messages = new SliceMessages(made.messages());
+        messages = new SliceMessages(made);
         group = new Group(made.peerGroup());
     }
 

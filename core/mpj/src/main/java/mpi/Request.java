@@ -5,11 +5,12 @@ import static java.util.Objects.requireNonNull;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import vmpi.comm.World;
 import vmpi.handle.Arguments;
 import vmpi.mpj.ItemType;
 import vmpi.mpj.SliceMessages;
+import vmpi.request.Batch;
 import vmpi.request.Outcome;
-import vmpi.request.Transfer;
 
 /** A send or a receive that is under way. It is null once a wait or a test has reported it. Arrays may hold nulls. */
 public class Request {
@@ -51,7 +52,7 @@ public class Request {
     /** Waits for one of the requests. If none is active, the status's index is {@link MPI#UNDEFINED}. */
     public static Status Waitany(Request[] requests) throws MPIException {
         return Calls.call(world -> {
-            int index = world.transfers().waitAny(transfers(requests));
+            int index = batch(world, requests).waitAny();
             return index < 0 ? report(null, MPI.UNDEFINED) : report(requests[index], index);
         });
     }
@@ -59,7 +60,7 @@ public class Request {
     /** Completes one of the requests, or returns null. */
     public static @Nullable Status Testany(Request[] requests) throws MPIException {
         return Calls.call(world -> {
-            int index = world.transfers().testAny(transfers(requests));
+            int index = batch(world, requests).testAny();
             return index < 0 ? null : report(requests[index], index);
         });
     }
@@ -67,22 +68,21 @@ public class Request {
     /** Waits for all the requests. */
     public static Status[] Waitall(Request[] requests) throws MPIException {
         return Calls.call(world -> {
-            world.transfers().waitAll(transfers(requests));
+            batch(world, requests).waitAll();
             return report(requests, IntStream.range(0, requests.length));
         });
     }
 
     /** Completes all the requests, or none and returns null. */
     public static Status @Nullable [] Testall(Request[] requests) throws MPIException {
-        return Calls.call(world -> world.transfers().testAll(transfers(requests))
-                ? report(requests, IntStream.range(0, requests.length))
-                : null);
+        return Calls.call(world ->
+                batch(world, requests).testAll() ? report(requests, IntStream.range(0, requests.length)) : null);
     }
 
     /** Waits for one or more of the requests. Returns null if none is active. */
     public static Status @Nullable [] Waitsome(Request[] requests) throws MPIException {
         return Calls.call(world -> {
-            int[] indices = world.transfers().waitSome(transfers(requests));
+            int[] indices = batch(world, requests).waitSome();
             return indices == null ? null : report(requests, Arrays.stream(indices));
         });
     }
@@ -90,7 +90,7 @@ public class Request {
     /** Completes those of the requests that need no waiting, which may be none. */
     public static Status[] Testsome(Request[] requests) throws MPIException {
         return Calls.call(world -> {
-            int[] indices = world.transfers().testSome(transfers(requests));
+            int[] indices = batch(world, requests).testSome();
             return report(requests, indices == null ? IntStream.empty() : Arrays.stream(indices));
         });
     }
@@ -110,13 +110,11 @@ public class Request {
         return pending != null && pending.transfer().isActive();
     }
 
-    private static @Nullable Transfer[] transfers(@Nullable Request[] requests) {
-        @Nullable Transfer[] transfers = new Transfer[Arguments.present(requests, "the requests").length];
-        for (int i = 0; i < transfers.length; i++) {
-            Request request = requests[i];
-            transfers[i] = request == null || request.pending == null ? null : request.pending.transfer();
-        }
-        return transfers;
+    private static Batch batch(World world, @Nullable Request[] requests) {
+        return world.transfers()
+                .batch(
+                        Arguments.present(requests, "the requests"),
+                        request -> request.pending == null ? null : request.pending.transfer());
     }
 
     private static Status[] report(Request[] requests, IntStream indices) {

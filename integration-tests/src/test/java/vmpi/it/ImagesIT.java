@@ -16,6 +16,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import programs.Hold;
+import programs.images.Borrower;
 import programs.images.Stroller;
 import programs.images.Torrent;
 
@@ -44,6 +45,19 @@ class ImagesIT {
                 jobs.bin("mpirun", "--replay", "logs", "--rank", "0").succeeds().out();
         assertThat(unharmed).endsWith(replayed).hasSizeGreaterThan(2 * replayed.length());
         assertThat(replayed).contains("round 399");
+    }
+
+    @Test
+    void imagesHoldTheMemoryThatCallsAreUsingAndNotWhatIsKeptForLater() throws IOException {
+        int bytes = 1 << 20;
+        String unharmed =
+                jobs.run(3, "", Borrower.class, bytes, 40, 0).succeeds().out();
+        String kills = " --chaos rank=1,saves=2 --chaos rank=0,saves=4 --chaos rank=2,saves=5";
+        Job job = jobs.run(3, KEPT + OFTEN + kills, Borrower.class, bytes, 40, 100);
+
+        assertThat(job.recovers().out()).isEqualTo(unharmed);
+        assertThat(job.err()).doesNotContain("whole job", "cannot save");
+        assertThat(Files.size(newestImage())).isBetween((long) bytes, bytes + bytes / 4L);
     }
 
     @Test

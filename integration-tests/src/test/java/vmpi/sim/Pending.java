@@ -3,6 +3,7 @@ package vmpi.sim;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import vmpi.request.Batch;
 import vmpi.request.Transfer;
 import vmpi.request.Transfers;
 
@@ -30,9 +31,9 @@ final class Pending {
         while (!active.isEmpty()) {
             switch (mind.choose(choices ? 8 : 2)) {
                 case 0 -> transfers.waitFor(one());
-                case 1 -> transfers.waitAll(all());
-                case 2 -> mind.absorb(transfers.waitAny(all()));
-                case 3 -> mind.absorb(Arrays.hashCode(transfers.waitSome(all())));
+                case 1 -> all().waitAll();
+                case 2 -> mind.absorb(all().waitAny());
+                case 3 -> mind.absorb(Arrays.hashCode(all().waitSome()));
                 default -> test();
             }
             sweep();
@@ -45,9 +46,9 @@ final class Pending {
             switch (mind.choose(5)) {
                 case 0 -> mind.absorb(transfers.test(one()));
                 case 1 -> mind.absorb(transfers.isComplete(one()));
-                case 2 -> mind.absorb(transfers.testAll(all()));
-                case 3 -> mind.absorb(transfers.testAny(all()));
-                default -> mind.absorb(Arrays.hashCode(transfers.testSome(all())));
+                case 2 -> mind.absorb(all().testAll());
+                case 3 -> mind.absorb(all().testAny());
+                default -> mind.absorb(Arrays.hashCode(all().testSome()));
             }
             sweep();
         }
@@ -66,7 +67,7 @@ final class Pending {
         return active.get(mind.choose(active.size()));
     }
 
-    private Transfer[] all() {
-        return active.toArray(new Transfer[0]);
+    private Batch all() {
+        return transfers.batch(active.toArray(new Transfer[0]), transfer -> transfer);
     }
 }

@@ -2,10 +2,11 @@ package vmpi.mpj;
 
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import vmpi.comm.Communicator;
 import vmpi.comm.Mode;
 import vmpi.comm.PointToPoint;
+import vmpi.comm.SendCopies;
 import vmpi.datatype.Access;
-import vmpi.datatype.Packing;
 import vmpi.datatype.TypeMap;
 import vmpi.error.ErrorClass;
 import vmpi.handle.Arguments;
@@ -20,10 +21,12 @@ public final class SliceMessages {
     public record Pending(Transfer transfer, Consumer<Outcome> landing) {}
 
     private final PointToPoint messages;
+    private final SendCopies copies;
     private final Region scratch = new Region();
 
-    public SliceMessages(PointToPoint messages) {
-        this.messages = messages;
+    public SliceMessages(Communicator communicator) {
+        this.messages = communicator.messages();
+        this.copies = communicator.world().copies();
     }
 
     public void send(
@@ -49,12 +52,15 @@ public final class SliceMessages {
 
     /** Sends a copy, as MPJ Express does: its programs reuse the buffer without waiting. */
     public Pending iSend(Slice items, int count, int destination, int tag, Mode mode) {
-        Region copy = items.isParcel()
-                ? items.payload(count)
-                : Packing.copyOf(Access.READ.view(new Region(), items.memory(), count, items.map()));
-        TypeMap unit = items.isParcel() ? TypeMap.BYTE : items.type().kind().element();
+        if (items.isParcel()) {
+            Region parcel = items.payload(count);
+            return new Pending(
+                    messages.iSend(parcel, (int) parcel.length(), TypeMap.BYTE, destination, tag, mode), outcome -> {});
+        }
+        Region copy = copies.of(Access.READ.view(new Region(), items.memory(), count, items.map()));
+        TypeMap unit = items.type().kind().element();
         int units = Math.toIntExact(copy.length() / unit.size());
-        return new Pending(messages.iSend(copy, units, unit, destination, tag, mode), outcome -> {});
+        return new Pending(messages.iSend(copy, units, unit, destination, tag, mode), outcome -> copies.giveBack(copy));
     }
 
     public Pending iRecv(Slice items, int count, int source, int tag) {

@@ -4,6 +4,7 @@ import vmpi.datatype.Packing;
 import vmpi.jit.DontInline;
 import vmpi.memory.Element;
 import vmpi.memory.Region;
+import vmpi.memory.SpareMemory;
 
 /** The views and the temporary memory of one schedule. They are reused, so a repeated collective allocates nothing. */
 final class Scratch {
@@ -20,7 +21,7 @@ final class Scratch {
     private int shelvesInUse;
 
     /** Arrays of one element type. */
-    private static final class Shelf {
+    private static final class Shelf implements SpareMemory {
         Region[] arrays = {};
         int used;
 

@@ -26,14 +26,16 @@ public final class BufferedSends {
     private static final int DETACHED = -1;
 
     private final Engine engine;
+    private final SendCopies copies;
     private final ArrayDeque<Sending> underWay = new ArrayDeque<>();
     private final Envelope ignored = new Envelope();
     private byte @Nullable [] attached;
     private long usedBytes;
 
-    private record Sending(PmlRequest request, long bytes) {}
+    private record Sending(PmlRequest request, Region copy) {}
 
-    BufferedSends(Engine engine) {
+    BufferedSends(Engine engine, SendCopies copies) {
+        this.copies = copies;
         this.engine = engine;
     }
 
@@ -59,7 +61,7 @@ public final class BufferedSends {
             throw ErrorClass.BUFFER.error("a buffered send of " + bytes + " bytes does not fit the " + room
                     + " that are attached; call MPI.attachBuffer");
         }
-        Region copy = Packing.copyOf(data);
+        Region copy = bytes <= SMALL_BYTES ? Packing.copyOf(data) : copies.of(data);
         while (bytes > SMALL_BYTES && usedBytes + bytes > room) {
             awaitOldest();
         }
@@ -67,7 +69,7 @@ public final class BufferedSends {
         if (bytes <= SMALL_BYTES) {
             engine.pml().free(request);
         } else {
-            underWay.add(new Sending(request, bytes));
+            underWay.add(new Sending(request, copy));
             usedBytes += bytes;
         }
     }
@@ -91,8 +93,9 @@ public final class BufferedSends {
 
     private void awaitOldest() {
         Sending oldest = underWay.remove();
-        usedBytes -= oldest.bytes;
+        usedBytes -= oldest.copy.length();
         engine.finish(oldest.request, ignored);
+        copies.giveBack(oldest.copy);
     }
 
     /**

@@ -4,7 +4,6 @@ import static vmpi.handle.Constants.PROC_NULL;
 
 import org.jspecify.annotations.Nullable;
 import vmpi.datatype.Access;
-import vmpi.datatype.Packing;
 import vmpi.datatype.TypeMap;
 import vmpi.error.ErrorClass;
 import vmpi.error.MpiError;
@@ -87,22 +86,15 @@ public final class PointToPoint {
             engine.recv(into, from, receiveTag, context, envelope);
             return received(room);
         }
-        Region stable = sendBuffer == receiveBuffer ? Packing.copyOf(data) : data;
+        boolean replaces = sendBuffer == receiveBuffer;
+        Region stable = replaces ? world.copies().of(data) : data;
         PmlRequest receive = pml.irecv(into, from, receiveTag, context);
         send(stable, to, sendTag, Mode.STANDARD);
+        if (replaces) {
+            world.copies().giveBack(stable);
+        }
         engine.finish(receive, envelope);
         return received(room);
-    }
-
-    public Outcome sendRecvReplace(
-            @Nullable Object buffer,
-            int count,
-            TypeMap type,
-            int destination,
-            int sendTag,
-            int source,
-            int receiveTag) {
-        return sendRecv(buffer, count, type, destination, sendTag, buffer, count, type, source, receiveTag);
     }
 
     public Transfer iSend(@Nullable Object buffer, int count, TypeMap type, int destination, int tag, Mode mode) {

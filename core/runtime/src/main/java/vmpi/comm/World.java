@@ -37,6 +37,7 @@ public final class World {
     private final Transfers transfers;
     private final Reducer reducer = new Reducer();
     private final Schedules schedules;
+    private final SendCopies copies = new SendCopies();
     private final BufferedSends bufferedSends;
     private final Resources resources = new Resources();
     private final Keys keys = new Keys();
@@ -57,7 +58,7 @@ public final class World {
                 new Engine(rank.pml(), rank.gate(), rank.unlogged().background().orElse(null));
         this.transfers = new Transfers(engine);
         this.schedules = new Schedules(engine, transfers, reducer);
-        this.bufferedSends = new BufferedSends(engine);
+        this.bufferedSends = new BufferedSends(engine, copies);
         this.originNs = rank.timer().nowNs();
         this.origin = rank.supervisor()
                 .registry()
@@ -105,6 +106,10 @@ public final class World {
 
     public Reducer reducer() {
         return reducer;
+    }
+
+    public SendCopies copies() {
+        return copies;
     }
 
     public BufferedSends bufferedSends() {

@@ -121,6 +121,10 @@ public class Transfer {
         return active && finished;
     }
 
+    final boolean isPending() {
+        return active && !finished;
+    }
+
     /** The PML has reported {@link #awaited} complete. */
     final void arrive() {
         if (active && !finished) {
@@ -135,6 +139,14 @@ public class Transfer {
             free();
         }
         return failure;
+    }
+
+    /** Retires the request if it is active, and throws its error. */
+    final void report() {
+        MpiError error = active ? retire() : null;
+        if (error != null) {
+            throw handler.handle(error);
+        }
     }
 
     private void deactivate() {

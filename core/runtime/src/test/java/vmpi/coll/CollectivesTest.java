@@ -90,10 +90,10 @@ class CollectivesTest {
             }
             // Rank 0 finishes only if the others go on with the collectives while they wait for its message.
             if (comm.rank() == 0) {
-                comm.world().transfers().waitAll(transfers);
+                comm.world().transfers().batch(transfers, transfer -> transfer).waitAll();
             }
             comm.collectives().bcast(new int[1], 1, INT, 0).run();
-            comm.world().transfers().waitAll(transfers);
+            comm.world().transfers().batch(transfers, transfer -> transfer).waitAll();
             for (int i = 0; i < values.length; i++) {
                 assertThat(values[i]).containsExactly(5 * i + 10);
             }

@@ -19,6 +19,7 @@ import vmpi.op.Builtin;
 import vmpi.pml.Gate;
 import vmpi.request.Outcome;
 import vmpi.request.Transfer;
+import vmpi.request.Transfers;
 
 class PointToPointTest {
     private static final int LONG_COUNT = 100_000;
@@ -29,7 +30,7 @@ class PointToPointTest {
             Communicator reversed = Communicators.split(world, 0, -world.rank());
             int[] value = {world.rank()};
             Outcome outcome = reversed.messages()
-                    .sendRecvReplace(value, 1, INT, (reversed.rank() + 1) % 3, 5, ANY_SOURCE, ANY_TAG);
+                    .sendRecv(value, 1, INT, (reversed.rank() + 1) % 3, 5, value, 1, INT, ANY_SOURCE, ANY_TAG);
 
             assertThat(outcome.source()).isEqualTo((reversed.rank() + 2) % 3);
             assertThat(value).containsExactly((world.rank() + 1) % 3);
@@ -65,7 +66,10 @@ class PointToPointTest {
             assertFails(
                     ErrorClass.IN_STATUS,
                     "request 0 failed with MPI_ERR_TRUNCATE",
-                    () -> comm.world().transfers().waitAll(all));
+                    () -> comm.world()
+                            .transfers()
+                            .batch(all, transfer -> transfer)
+                            .waitAll());
             assertThat(all).allMatch(Transfer::isNull);
         });
     }
@@ -147,12 +151,25 @@ class PointToPointTest {
             com.sun.management.ThreadMXBean threads =
                     (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
             int[] data = new int[2];
+            int[] longData = new int[LONG_COUNT / 10];
+            int peer = 1 - comm.rank();
+            Transfer[] both = new Transfer[2];
+            Transfers transfers = comm.world().transfers();
             long fewestBytes = Long.MAX_VALUE;
             for (int batch = 0; batch < 5; batch++) {
                 long before = threads.getCurrentThreadAllocatedBytes();
                 for (int i = 0; i < 1000; i++) {
-                    comm.messages().send(data, 2, INT, 1 - comm.rank(), 0, Mode.STANDARD);
-                    comm.messages().recv(data, 2, INT, 1 - comm.rank(), 0);
+                    comm.messages().send(data, 2, INT, peer, 0, Mode.STANDARD);
+                    comm.messages().recv(data, 2, INT, peer, 0);
+                    comm.messages()
+                            .sendRecv(longData, longData.length, INT, peer, 0, longData, longData.length, INT, peer, 0);
+                    both[0] = comm.messages().iRecv(data, 2, INT, peer, 0);
+                    both[1] = comm.messages().iSend(longData, 2, INT, peer, 0, Mode.STANDARD);
+                    transfers.batch(both, transfer -> transfer).waitAny();
+                    transfers.batch(both, transfer -> transfer).testAll();
+                    transfers.batch(both, transfer -> transfer).waitAll();
+                    both[0].recycle();
+                    both[1].recycle();
                     comm.collectives().allReduce(data, 2, INT, Builtin.SUM).run();
                     comm.collectives().bcast(data, 2, INT, 0).run();
                     comm.collectives().barrier().run();

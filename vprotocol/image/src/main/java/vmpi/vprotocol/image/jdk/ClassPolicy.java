@@ -2,10 +2,12 @@ package vmpi.vprotocol.image.jdk;
 
 import java.lang.reflect.Proxy;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.agrona.collections.IntArrayList;
 import org.jspecify.annotations.Nullable;
+import vmpi.memory.SpareMemory;
 import vmpi.pml.PmlMessage;
 import vmpi.vprotocol.image.heap.Adapter;
 import vmpi.vprotocol.image.heap.Catalog;
@@ -103,6 +105,9 @@ public final class ClassPolicy implements Catalog.Policy {
 
     @Override
     public @Nullable Adapter adapterFor(Class<?> type) {
+        if (SpareMemory.class.isAssignableFrom(type)) {
+            return new Remake<>(SpareMemory.class, spare -> List.of(), recipe -> Jvm.construct(type));
+        }
         Class<?> inherited = type.isHidden() || Proxy.isProxyClass(type) ? type.getSuperclass() : type;
         for (Class<?> owner = inherited; owner != null; owner = owner.getSuperclass()) {
             Adapter adapter = adapters.get(owner.getName());
