@@ -10,6 +10,7 @@ import vmpi.error.ErrorClass;
 import vmpi.handle.Arguments;
 import vmpi.memory.Region;
 import vmpi.pml.Envelope;
+import vmpi.pml.Pml;
 import vmpi.pml.PmlRequest;
 import vmpi.pml.SendMode;
 import vmpi.request.Engine;
@@ -61,16 +62,16 @@ public final class BufferedSends {
             throw ErrorClass.BUFFER.error("a buffered send of " + bytes + " bytes does not fit the " + room
                     + " that are attached; call MPI.attachBuffer");
         }
-        Region copy = bytes <= SMALL_BYTES ? Packing.copyOf(data) : copies.of(data);
-        while (bytes > SMALL_BYTES && usedBytes + bytes > room) {
-            awaitOldest();
-        }
-        PmlRequest request = engine.pml().isend(copy, peer, tag, context, SendMode.STANDARD);
-        if (bytes <= SMALL_BYTES) {
-            engine.pml().free(request);
-        } else {
-            underWay.add(new Sending(request, copy));
+        Pml pml = engine.pml();
+        if (bytes > SMALL_BYTES) {
+            Region copy = copies.of(data);
+            while (usedBytes + bytes > room) {
+                awaitOldest();
+            }
+            underWay.add(new Sending(pml.isend(copy, peer, tag, context, SendMode.STANDARD), copy));
             usedBytes += bytes;
+        } else if (!pml.sendAtOnce(data, peer, tag, context)) {
+            pml.free(pml.isend(Packing.copyOf(data), peer, tag, context, SendMode.STANDARD));
         }
     }
 
