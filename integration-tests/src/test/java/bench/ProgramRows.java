@@ -24,15 +24,16 @@ final class ProgramRows {
                 "Its range",
                 "Processor time: no protocol, s",
                 "ratio");
-        row(table, "Conjugate gradient", "bench.ConjugateGradient 3000 2000", 1.03);
-        row(table, "`Jacobi`", "programs.Jacobi 1500 33000", 1.03);
-        row(table, "`TaskFarm`", "programs.TaskFarm 7500", 1.03);
-        row(table, "`Orchard`", "programs.Orchard 13000 1000", 1.03);
-        row(table, "Sample sort", "bench.SampleSort 2000000 320", 1.1);
-        row(table, "Transpose", "bench.Transpose 2048 1500", 1.1);
+        row(table, "Conjugate gradient", "bench.ConjugateGradient 3000 %d", 400, 1.03);
+        row(table, "`Jacobi`", "programs.Jacobi 1500 %d", 8000, 1.03);
+        row(table, "`TaskFarm`", "programs.TaskFarm %d", 1500, 1.03);
+        row(table, "`Orchard`", "programs.Orchard %d 1000", 3000, 1.03);
+        row(table, "Sample sort", "bench.SampleSort 2000000 %d", 70, 1.1);
+        row(table, "Transpose", "bench.Transpose 2048 %d", 400, 1.1);
     }
 
-    private static void row(Table table, String label, String program, double target) {
+    private static void row(Table table, String label, String command, int trialSteps, double target) {
+        String program = forAMinute(command, trialSteps);
         double[] wall = new double[2];
         double[] cpu = new double[2];
         DoubleSummaryStatistics ratios = new DoubleSummaryStatistics();
@@ -57,5 +58,17 @@ final class ProgramRows {
                 Table.times(ratios.getMin()) + " to " + Table.times(ratios.getMax()),
                 cpu[0],
                 Table.times(cpu[1] / cpu[0]));
+    }
+
+    /** Fills in as many steps as take this machine a minute with no protocol. */
+    private static String forAMinute(String command, int trialSteps) {
+        double seconds = secondsFor(command, trialSteps) - secondsFor(command, trialSteps / 8);
+        return command.formatted(Math.round(60 * (trialSteps - trialSteps / 8.0) / seconds));
+    }
+
+    private static double secondsFor(String command, int steps) {
+        return Interleaving.run(List.of(Commands.vmpi(RANKS, "", command.formatted(steps))))
+                .get(0)
+                .wallSeconds();
     }
 }
