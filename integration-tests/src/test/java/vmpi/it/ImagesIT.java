@@ -61,6 +61,14 @@ class ImagesIT {
     }
 
     @Test
+    void chaosCountsTheCallsThatAnImageHasSkipped() {
+        String kills = " --chaos rank=0,saves=1 --chaos rank=0,call=90 --chaos rank=0,call=100";
+        Job job = jobs.run(1, PESSIMIST + OFTEN + kills, Stroller.class, 100, 20);
+
+        assertThat(job.recovers().err()).contains("after a save", "at its call 90", "at its call 100");
+    }
+
+    @Test
     void oneSettingTurnsImagesOff() {
         String options = PESSIMIST + " -Dmpi.vprotocol.max.size=8m -Dmpi.checkpoint.images=false";
         assertThat(jobs.run(2, options, Torrent.class, TORRENT).succeeds().err())

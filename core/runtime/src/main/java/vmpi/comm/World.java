@@ -24,7 +24,9 @@ import vmpi.request.Transfers;
 
 /** All that one rank has above the PML. The caller holds the rank's gate, except where a method says otherwise. */
 public final class World {
-    private static final int SNAPSHOT_VERSION = 1;
+    /** Version 1 lacks the count of calls, at the end. */
+    private static final int SNAPSHOT_VERSION = 2;
+
     private static final long WORLD_CONTEXT = 0;
 
     /** Every process uses this one, but only to talk to itself. */
@@ -212,6 +214,7 @@ public final class World {
             keys.save(out);
             bufferedSends.save(out);
             resources.save(out);
+            out.writeLong(rank.gate().calls());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -225,13 +228,17 @@ public final class World {
     public void restore(byte[] snapshot) {
         try (DataInputStream in = new DataInputStream(new ByteArrayInputStream(snapshot))) {
             int version = in.readInt();
-            if (version != SNAPSHOT_VERSION) {
-                throw new IOException("it has version " + version + ", and this runtime reads " + SNAPSHOT_VERSION);
+            if (version < 1 || version > SNAPSHOT_VERSION) {
+                throw new IOException(
+                        "it has version " + version + ", and this runtime reads up to " + SNAPSHOT_VERSION);
             }
             contextsMade = in.readLong();
             keys.restore(in);
             bufferedSends.restore(in);
             resources.restore(in);
+            if (version > 1) {
+                rank.gate().countOnFrom(in.readLong());
+            }
         } catch (IOException e) {
             throw new IllegalArgumentException("the checkpoint does not fit: " + e, e);
         }

@@ -97,9 +97,17 @@ public final class Gate implements TurnOrder {
         }
     }
 
-    /** The number of calls begun so far. */
+    /** The number of calls begun so far, with those that a restore has skipped. */
     public long calls() {
         return calls;
+    }
+
+    /** Goes on from the count of a checkpoint. An action for a call that is skipped runs at the next one. */
+    public void countOnFrom(long saved) {
+        if (alarmCall > calls) {
+            alarmCall = Math.max(alarmCall, saved + 1);
+        }
+        calls = saved;
     }
 
     /** For a thread outside: whether a call was under way a moment ago. */

@@ -10,6 +10,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
 import vmpi.error.ErrorClass;
+import vmpi.pml.Gate;
 import vmpi.rank.LocalJob;
 import vmpi.request.Transfer;
 
@@ -66,8 +67,10 @@ class WorldTest {
     void aRestoredWorldGoesOnLikeTheOriginal() {
         AtomicReference<byte[]> snapshot = new AtomicReference<>();
         List<Long> futures = new CopyOnWriteArrayList<>();
+        List<Long> calls = new CopyOnWriteArrayList<>();
         for (int life = 0; life < 2; life++) {
             Worlds.run(1, comm -> {
+                Gate gate = comm.world().rank().gate();
                 Communicator kept = Communicators.duplicate(comm);
                 Communicator freed = Communicators.duplicate(comm);
                 comm.world().endSetUp();
@@ -75,16 +78,20 @@ class WorldTest {
                     kept.collectives().barrier().run();
                     Communicators.duplicate(kept).free();
                     freed.free();
+                    gate.enter();
+                    gate.exit();
                     snapshot.set(comm.world().snapshot());
                 } else {
                     comm.world().restore(snapshot.get());
                 }
+                calls.add(gate.calls());
                 assertThat(kept.channel().sequence()).isEqualTo(2);
                 Worlds.assertFails(ErrorClass.COMM, "freed", freed::collectives);
                 futures.add(Communicators.duplicate(comm).context());
             });
         }
         assertThat(futures.get(1)).isEqualTo(futures.get(0));
+        assertThat(calls.get(1)).isEqualTo(calls.get(0));
         Worlds.run(
                 1,
                 comm -> assertThatThrownBy(() -> comm.world().restore(snapshot.get()))

@@ -36,7 +36,7 @@ import vmpi.vprotocol.image.stack.SavedFrame;
 import vmpi.vprotocol.image.stack.Stacks;
 
 /**
- * Puts an image together, and takes one apart. Its roots are, in this order: the process's world, the requests that are under
+ * Puts an image together, and takes one apart. Its roots are, in this order: the process's world, its count of calls, the requests that are under
  * way, a protocol's numbers, the pools, the main thread, the hashes of constants and lambdas, the JDK's globals, and each frame's values. One thread at a time uses it.
  */
 final class Imager {
@@ -111,6 +111,8 @@ final class Imager {
             List<Class<?>> withStatics = loadedClasses.sort();
             List<SavedFrame> frames = stacks.fromMain();
             survey.addRoot("MPI's state", process.state());
+            survey.addRoot(
+                    "the count of calls", new long[] {process.rank().gate().calls()});
             survey.addRoot("a request", below.requests().toArray(new PmlRequest[0]));
             survey.addRoot("the protocol", below.protocol());
             survey.addRoot("a pool", threads.pools());
@@ -148,6 +150,7 @@ final class Imager {
         Iterator<@Nullable Object> roots = new HeapReader(catalog, constants, in).read();
         header.failed().forEach(Imager::failAgain);
         process.restoreState(requireNonNull(roots.next()));
+        process.rank().gate().countOnFrom(((long[]) requireNonNull(roots.next()))[0]);
         Images.Below below = new Images.Below(
                 List.of((PmlRequest[]) requireNonNull(roots.next())), (long[]) requireNonNull(roots.next()));
         roots.next();
