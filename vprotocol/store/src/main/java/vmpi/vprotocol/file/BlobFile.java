@@ -81,7 +81,7 @@ final class BlobFile implements Blob.Writer, Blob.Reader {
                 handedOver = true;
                 requireNonNull(unforced).add(finalPath, this::forceAndClose);
             } else {
-                UninterruptibleFiles.force(path.resolveSibling("."));
+                forceName();
             }
         } catch (IOException e) {
             throw Failures.ofWriting(path, e);
@@ -92,6 +92,11 @@ final class BlobFile implements Blob.Writer, Blob.Reader {
         try (channel) {
             channel.force(true);
         }
+        forceName();
+    }
+
+    private void forceName() throws IOException {
+        UninterruptibleFiles.force(path.resolveSibling("."));
     }
 
     @Override

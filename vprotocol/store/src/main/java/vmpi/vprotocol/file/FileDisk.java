@@ -130,9 +130,10 @@ public final class FileDisk implements Disk {
     public void forceBlob(int rank, String name) {
         Path path = rankFolder(rank).resolve(name);
         try {
-            unforced.awaitForced();
-            UninterruptibleFiles.force(path);
-            UninterruptibleFiles.force(rankFolder(rank));
+            if (!unforced.awaitForced(path)) {
+                UninterruptibleFiles.force(path);
+                UninterruptibleFiles.force(rankFolder(rank));
+            }
         } catch (NoSuchFileException e) {
             // Its rank has a newer one.
         } catch (IOException e) {

@@ -31,8 +31,12 @@ final class UnforcedBlobs {
         behind.startAfter(PAUSE_NS);
     }
 
-    void awaitForced() throws IOException {
+    /** Waits until all are on disk, and returns whether this blob is one of them. */
+    boolean awaitForced(Path blob) throws IOException {
         behind.await();
+        synchronized (this) {
+            return committed.contains(blob);
+        }
     }
 
     /** Comes before an item is deleted. Its file is kept only if its successor is unforced too. */
