@@ -58,6 +58,11 @@ final class SimImages implements Images {
     public void wakeAfter(long delayNs) {}
 
     @Override
+    public long heapBytes() {
+        return 0;
+    }
+
+    @Override
     public void check() {}
 
     @Override

@@ -44,6 +44,9 @@ public interface Images {
     /** Wakes the first save point after this time, in place of any that has been asked for. Any thread may call it. */
     void wakeAfter(long delayNs);
 
+    /** The memory that objects and direct buffers take now, garbage included. An image is hardly ever larger. */
+    long heapBytes();
+
     /** Checks the stack and the other threads, which is quick. */
     void check();
 

@@ -27,6 +27,7 @@ import vmpi.vprotocol.image.heap.Input;
 import vmpi.vprotocol.image.hooks.Resumption;
 import vmpi.vprotocol.image.hooks.SavePoints;
 import vmpi.vprotocol.image.jdk.Globals;
+import vmpi.vprotocol.image.jvm.Jvm;
 import vmpi.vprotocol.image.jvm.Mismatch;
 import vmpi.vprotocol.image.rewrite.ProgramClasses;
 import vmpi.vprotocol.log.RankLog;
@@ -129,6 +130,14 @@ public final class ProcessImages implements Images {
     @Override
     public void wakeAfter(long delayNs) {
         alarm.wakeAfter(delayNs);
+    }
+
+    @Override
+    public long heapBytes() {
+        Object direct = Jvm.read(Jvm.field(Jvm.type("java.nio.Bits"), "RESERVED_MEMORY"), null);
+        return Runtime.getRuntime().totalMemory()
+                - Runtime.getRuntime().freeMemory()
+                + ((Number) requireNonNull(direct)).longValue();
     }
 
     @Override

@@ -176,6 +176,10 @@ final class Imaging implements Images.Keeper {
         if (!running || !images.areWanted()) {
             return;
         }
+        if (grown && retained.newest() == null && growth.isTooEarly(log.quota().usedBytes(), images.heapBytes())) {
+            grown = false;
+            log.quota().afterWriting(SaveGrowth.STEP_BYTES, this::onGrown);
+        }
         boolean due = grown || rounds.isCalled() || timer.nowNs() - dueNs >= 0;
         if (log.isStopped()) {
             decline();
