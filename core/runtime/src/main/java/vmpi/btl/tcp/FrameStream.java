@@ -9,6 +9,7 @@ import org.agrona.BitUtil;
 import vmpi.btl.Btl;
 import vmpi.btl.Fragment;
 import vmpi.btl.FragmentPool;
+import vmpi.jit.DontInline;
 import vmpi.memory.NioBuffers;
 import vmpi.memory.Region;
 import vmpi.net.Link;
@@ -27,8 +28,12 @@ final class FrameStream {
     private static final int PAYLOAD = WORDS + Fragment.HEADER_BYTES;
     private static final long FAREWELL = -1;
     private static final int FIRST_BYTES = 4 << 10;
-    /** Long enough that the system calls and the JVM hardly count beside the kernel's copying. */
-    static final int PIECE_BYTES = 1 << 20;
+    /**
+     * Long enough that the system calls and the JVM hardly count beside the kernel's copying. In longer pieces, an array would be
+     * copied while the other end and the network have nothing to do.
+     */
+    static final int PIECE_BYTES = 256 << 10;
+
     /** A shorter payload is not worth a system call of its own, and goes through a buffer. */
     private static final int DIRECT_FROM_BYTES = 32 << 10;
 
@@ -54,6 +59,7 @@ final class FrameStream {
     }
 
     /** Returns false if there is no room. What the socket does not take at once is kept for {@link #flush}. */
+    @DontInline
     synchronized boolean write(Fragment outgoing) throws IOException {
         int length = outgoing.length();
         if (out.end + frameBytes(length) > PIECE_BYTES && !flush()) {
@@ -87,6 +93,7 @@ final class FrameStream {
     }
 
     /** Writes what the socket has room for, and returns whether that was all. */
+    @DontInline
     synchronized boolean flush() throws IOException {
         if (out.start < out.end) {
             out.start += link.write(out.buffer.limit(out.end).position(out.start));
@@ -133,6 +140,7 @@ final class FrameStream {
      * Takes what the socket holds; a long payload straight to its place, if the receiver names one. Throws
      * {@link EOFException} once the other end has closed.
      */
+    @DontInline
     void fill(Btl.Receiver receiver, int peer) throws IOException {
         int frameBytes = nextFrameBytes();
         int length = frameBytes - PAYLOAD;
@@ -140,7 +148,7 @@ final class FrameStream {
                 && length >= DIRECT_FROM_BYTES
                 && in.end - in.start >= PAYLOAD
                 && length == in.buffer.getLong(in.start)) {
-            land(receiver.landing(peer, header(0, length)), length);
+            land(receiver, peer, length);
         }
         if (landingAddress != 0) {
             read(landing);
@@ -154,6 +162,7 @@ final class FrameStream {
     }
 
     /** The next frame, which must be whole. It stays valid until the next {@link #fill}. */
+    @DontInline
     Fragment take() {
         int length = (int) in.buffer.getLong(in.start);
         landedLast = landingAddress != 0;
@@ -167,7 +176,9 @@ final class FrameStream {
         link.close();
     }
 
-    private void land(long address, int length) {
+    @DontInline
+    private void land(Btl.Receiver receiver, int peer, int length) {
+        long address = receiver.landing(peer, header(0, length));
         if (address != 0) {
             int present = in.end - in.start - PAYLOAD;
             Region.copy(null, in.address + in.start + PAYLOAD, null, address, present);
@@ -214,19 +225,28 @@ final class FrameStream {
 
         /** Makes room for so many bytes from {@link #start} on. */
         void makeRoom(int bytes) {
-            if (start + bytes > buffer.capacity() || (start == end && start > 0)) {
-                buffer.limit(end).position(start);
-                if (bytes > buffer.capacity()) {
-                    buffer = allocate(Math.max(bytes, Math.min(PIECE_BYTES, 4 * buffer.capacity())))
-                            .put(buffer);
-                    address = Region.of(buffer).offset();
-                } else {
-                    buffer.compact();
-                }
-                buffer.clear();
-                end -= start;
+            if (start == end) {
                 start = 0;
+                end = 0;
             }
+            if (start + bytes > buffer.capacity()) {
+                moveToFront(bytes);
+            }
+        }
+
+        @DontInline
+        private void moveToFront(int bytes) {
+            buffer.limit(end).position(start);
+            if (bytes > buffer.capacity()) {
+                buffer = allocate(Math.max(bytes, Math.min(PIECE_BYTES, 4 * buffer.capacity())))
+                        .put(buffer);
+                address = Region.of(buffer).offset();
+            } else {
+                buffer.compact();
+            }
+            buffer.clear();
+            end -= start;
+            start = 0;
         }
 
         private static ByteBuffer allocate(int bytes) {

@@ -18,6 +18,7 @@ import vmpi.btl.Btl;
 import vmpi.btl.BtlComponent;
 import vmpi.btl.Fragment;
 import vmpi.error.Surroundings;
+import vmpi.jit.DontInline;
 import vmpi.name.Directory;
 import vmpi.net.Connection;
 import vmpi.net.Link;
@@ -108,6 +109,7 @@ final class TcpBtl implements Btl {
     }
 
     @Override
+    @DontInline
     public int poll(Receiver receiver) {
         if (!switchboard.accepted().isEmpty()) {
             pickUp();
