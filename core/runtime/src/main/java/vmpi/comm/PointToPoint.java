@@ -1,5 +1,6 @@
 package vmpi.comm;
 
+import vmpi.jit.DontInline;
 import static vmpi.handle.Constants.PROC_NULL;
 
 import org.jspecify.annotations.Nullable;
@@ -52,6 +53,8 @@ public final class PointToPoint {
         send(Access.READ.view(outgoing, buffer, count, type), peer, tag, mode);
     }
 
+    /** Not inlined, so that the API's method stays small enough to be. The JIT then leaves out a status that the program drops. */
+    @DontInline
     public Outcome recv(@Nullable Object buffer, int count, TypeMap type, int source, int tag) {
         int peer = source(source, tag);
         long room = Access.RECEIVE.view(incoming, buffer, count, type).length();
@@ -62,6 +65,8 @@ public final class PointToPoint {
         return received(room);
     }
 
+    /** Not inlined, like {@link #recv}. */
+    @DontInline
     public Outcome sendRecv(
             @Nullable Object sendBuffer,
             int sendCount,
