@@ -25,6 +25,9 @@ import vmpi.request.Transfer;
 /**
  * The point-to-point calls of one communicator, with MPI's arguments. An outcome that a call returns is valid until
  * the caller leaves the gate.
+ *
+ * <p>The calls for which the API makes an object are not inlined, so that the API's methods stay small enough to be. The JIT then
+ * leaves out a status or a request that the program does not keep.
  */
 public final class PointToPoint {
     final World world;
@@ -53,7 +56,6 @@ public final class PointToPoint {
         send(Access.READ.view(outgoing, buffer, count, type), peer, tag, mode);
     }
 
-    /** Not inlined, so that the API's method stays small enough to be. The JIT then leaves out a status that the program drops. */
     @DontInline
     public Outcome recv(@Nullable Object buffer, int count, TypeMap type, int source, int tag) {
         int peer = source(source, tag);
@@ -65,7 +67,6 @@ public final class PointToPoint {
         return received(room);
     }
 
-    /** Not inlined, like {@link #recv}. */
     @DontInline
     public Outcome sendRecv(
             @Nullable Object sendBuffer,
@@ -102,6 +103,7 @@ public final class PointToPoint {
         return received(room);
     }
 
+    @DontInline
     public Transfer iSend(@Nullable Object buffer, int count, TypeMap type, int destination, int tag, Mode mode) {
         int peer = destination(destination, tag);
         Region data = Access.READ.view(viewFor(outgoing), buffer, count, type);
@@ -115,6 +117,7 @@ public final class PointToPoint {
                 : transfer.begin(pml.isend(data, peer, tag, context, mode.ofPml()));
     }
 
+    @DontInline
     public Transfer iRecv(@Nullable Object buffer, int count, TypeMap type, int source, int tag) {
         int peer = source(source, tag);
         Region into = Access.RECEIVE.view(incoming, buffer, count, type);

@@ -1,5 +1,6 @@
 package vmpi.request;
 
+import vmpi.jit.DontInline;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import vmpi.memory.Spares;
@@ -26,6 +27,7 @@ public final class Transfers {
         return active;
     }
 
+    @DontInline
     public void waitFor(Transfer transfer) {
         complete(transfer);
         transfer.report();
