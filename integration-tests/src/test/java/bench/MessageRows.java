@@ -152,14 +152,16 @@ final class MessageRows {
     static void tcp() {
         List<Map<String, Double>> best = Alternation.best(List.of(
                 Commands.openMpi(2, "--mca btl self,tcp --mca btl_tcp_if_include lo", 10),
-                Commands.vmpi(2, "--mca btl self,tcp", "bench.Pt2pt 10")));
-        Table table = new Table("TCP over loopback, two ranks", "Measure", "C", "vmpi", "against C");
+                Commands.vmpi(2, "--mca btl self,tcp", "bench.Pt2pt 10"),
+                Commands.java("bench.BareSocket")));
+        Table table = new Table("TCP over loopback, two ranks", "Measure", "C", "vmpi", "against C", "Bare loop");
         for (Measure row : List.of(MEASURES.get(0), MEASURES.get(1), BANDWIDTH)) {
             table.row(
                     row.label,
                     best.get(0).get(row.name),
                     best.get(1).get(row.name),
-                    row.ratio(best.get(1), best.get(0), row.isRate() ? 0.9 : 1.1));
+                    row.ratio(best.get(1), best.get(0), row.isRate() ? 0.9 : 1.1),
+                    row.ratio(best.get(2), best.get(0), NONE));
         }
     }
 

@@ -1,6 +1,5 @@
 package vmpi.comm;
 
-import vmpi.jit.DontInline;
 import static vmpi.handle.Constants.PROC_NULL;
 
 import org.jspecify.annotations.Nullable;
@@ -12,6 +11,7 @@ import vmpi.group.PeerGroup;
 import vmpi.handle.Arguments;
 import vmpi.handle.Constants;
 import vmpi.handle.ErrorHandler;
+import vmpi.jit.DontInline;
 import vmpi.memory.Region;
 import vmpi.memory.Spares;
 import vmpi.pml.Envelope;

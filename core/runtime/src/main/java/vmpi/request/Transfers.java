@@ -1,8 +1,8 @@
 package vmpi.request;
 
-import vmpi.jit.DontInline;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import vmpi.jit.DontInline;
 import vmpi.memory.Spares;
 import vmpi.pml.Pml;
 import vmpi.pml.PmlRequest;
