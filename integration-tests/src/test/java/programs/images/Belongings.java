@@ -38,7 +38,13 @@ import java.util.concurrent.TimeUnit;
 import java.util.logging.Level;
 import java.util.stream.Stream;
 import javax.imageio.ImageIO;
+import javax.xml.parsers.DocumentBuilderFactory;
 import mpi.MPI;
+import org.w3c.dom.DOMImplementation;
+import org.w3c.dom.Document;
+import org.w3c.dom.Node;
+import org.w3c.dom.NodeList;
+import org.xml.sax.InputSource;
 
 /** What programs keep without a thought: listings, closed resources, watchdogs and the like. Argument: rounds, at most 8. */
 public final class Belongings {
@@ -65,6 +71,7 @@ public final class Belongings {
                 Stream<Path> walk = Files.walk(folder)) {
             listings(listing.iterator(), walk.iterator());
             values();
+            documents();
             watchdogs();
             settings();
             times();
@@ -121,6 +128,28 @@ public final class Belongings {
         };
         others.step(0);
         ALL.put("others", others);
+    }
+
+    /** A parsed document makes its nodes only as they are asked for, and a list of elements follows its document. */
+    private static void documents() throws Exception {
+        String text = "<run><step size='1'>one</step><step size='2'>two</step><step size='3'>three</step></run>";
+        Document parsed = DocumentBuilderFactory.newInstance()
+                .newDocumentBuilder()
+                .parse(new InputSource(new StringReader(text)));
+        DOMImplementation maker = parsed.getImplementation();
+        Document results = maker.createDocument(null, "results", null);
+        NodeList found = results.getElementsByTagName("step");
+        Exhibit documents = round -> {
+            Node step = parsed.getDocumentElement().getChildNodes().item(round);
+            results.getDocumentElement().appendChild(results.importNode(step, true));
+            return List.of(
+                    found.getLength(),
+                    results.getDocumentElement().getTextContent(),
+                    parsed.compareDocumentPosition(results),
+                    results.compareDocumentPosition(maker.createDocument(null, "newer", null)));
+        };
+        documents.step(0);
+        ALL.put("documents", documents);
     }
 
     private static void watchdogs() throws Exception {

@@ -26,7 +26,8 @@ public final class ClassPolicy implements Catalog.Policy {
             sun.nio.cs sun.nio.cs.ext sun.util.calendar sun.util.locale sun.reflect.annotation
             sun.reflect.generics.factory sun.reflect.generics.reflectiveObjects sun.reflect.generics.scope
             sun.reflect.generics.tree sun.net.www.protocol.file sun.net.www.protocol.jar
-            org.xml.sax org.xml.sax.helpers java.awt.image sun.awt.image jdk.incubator.vector
+            org.xml.sax org.xml.sax.helpers com.sun.org.apache.xerces.internal.dom
+            java.awt.image sun.awt.image jdk.incubator.vector
             mpi mpjbuf vmpi.mpj vmpi.coll vmpi.comm vmpi.datatype vmpi.error vmpi.file vmpi.group vmpi.handle vmpi.memory
             mpjdev xdev vmpi.op vmpi.request vmpi.topo vmpi.window vmpi.checkpoint vmpi.vprotocol.capture.hooks
             """);

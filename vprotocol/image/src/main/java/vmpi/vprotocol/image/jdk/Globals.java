@@ -132,6 +132,7 @@ public final class Globals {
         list.put("the times spent", new Plain(EarlierTimes::save, saved -> EarlierTimes.restore((long[]) saved)));
         list.put("the settings for assertions", new Assertions());
         list.put("the settings of ImageIO", new ImageIoCache());
+        list.put("the numbers of XML documents", new DocumentNumbers());
         for (String name : List.of(
                 "java.util.Locale#defaultLocale",
                 "java.util.Locale#defaultDisplayLocale",
