@@ -80,6 +80,12 @@ public final class Chaos {
         List<String> missed = new ArrayList<>();
         calls.forEach((rank, due) -> due.forEach(call -> missed.add("--chaos rank=" + rank + ",call=" + call
                 + " has killed nothing, since the job ended before rank " + rank + " made that call.")));
+        saves.forEach((rank, left) -> {
+            if (left > 0) {
+                missed.add("--chaos has " + left + " of rank " + rank
+                        + "'s kills left, since that rank saved too seldom.");
+            }
+        });
         timed.stream().filter(Timed::hasMissed).map(Timed::describeMiss).forEach(missed::add);
         return missed;
     }
