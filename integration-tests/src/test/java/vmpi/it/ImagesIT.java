@@ -16,6 +16,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import programs.Hold;
+import programs.images.Ballast;
 import programs.images.Borrower;
 import programs.images.Stroller;
 import programs.images.Torrent;
@@ -58,6 +59,14 @@ class ImagesIT {
         assertThat(job.recovers().out()).isEqualTo(unharmed);
         assertThat(job.err()).doesNotContain("whole job", "cannot save");
         assertThat(Files.size(newestImage())).isBetween((long) bytes, bytes + bytes / 4L);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"nowhere, has recovered", "heap, too seldom", "direct, too seldom", "file, too seldom"})
+    void aSmallLogIsWorthOnlyASaveThatWritesLess(String ballast, String outcome) {
+        Job job = jobs.run(2, PESSIMIST + " --chaos rank=0,saves=1", Ballast.class, ballast);
+
+        assertThat(job.succeeds().err()).contains(outcome);
     }
 
     @Test

@@ -118,7 +118,7 @@ final class Imaging implements Images.Keeper {
                             && IntStream.range(0, peers.size())
                                     .allMatch(peer -> peer == peers.self() || peers.isLocal(peer)));
             // A rank that is killed again and again might otherwise never see its logs grow by a whole share.
-            grown = log.quota().usedBytes() > log.quota().limitBytes() / 4;
+            grown = isFilling();
             images.wakeAfter(0);
         }
     }
@@ -176,7 +176,7 @@ final class Imaging implements Images.Keeper {
         if (!running || !images.areWanted()) {
             return;
         }
-        if (grown && retained.newest() == null && growth.isTooEarly(log.quota().usedBytes(), images.heapBytes())) {
+        if (grown && isTooEarly()) {
             grown = false;
             log.quota().afterWriting(SaveGrowth.STEP_BYTES, this::onGrown);
         }
@@ -192,6 +192,16 @@ final class Imaging implements Images.Keeper {
         } else {
             sleep();
         }
+    }
+
+    /** The size of the first image is not known beforehand. Later ones are part of the growth that has been scheduled. */
+    private boolean isTooEarly() {
+        long savedBytes = parts.state().files().unforcedBytes() + (retained.newest() == null ? images.heapBytes() : 0);
+        return !isFilling() && growth.isTooEarly(log.writtenBytes() - scheduledBytes, savedBytes);
+    }
+
+    private boolean isFilling() {
+        return log.quota().usedBytes() > log.quota().limitBytes() / 4;
     }
 
     /** A save that is made up for later is made alone. Otherwise each try would have all the other ranks save too. */
@@ -275,7 +285,7 @@ final class Imaging implements Images.Keeper {
         long nowNs = timer.nowNs();
 
         retryNs = nowNs + Math.max(SHORTEST_RETRY_NS, SaveInterval.COST_FACTOR * (nowNs - beganNs));
-        postponement.note(found, log.quota().usedBytes() > log.quota().limitBytes() / 4);
+        postponement.note(found, isFilling());
         if (wasDue) {
             if (grown && !rounds.isCalled()) {
                 rounds.callOthers();

@@ -9,7 +9,7 @@ package vmpi.vprotocol.replay;
  * step by step, as far as the host can be expected to keep the logs in memory.
  */
 final class SaveGrowth {
-    /** While the first save is put off, it is considered again after so many bytes. */
+    /** While a save is put off, it is considered again after so many bytes. */
     static final long STEP_BYTES = 8 << 20;
 
     private static final int QUOTA_SHARE = 8;
@@ -46,9 +46,9 @@ final class SaveGrowth {
         return mostBytes;
     }
 
-    /** Whether the first save is put off, since its image might be larger than the small log that it is to free. */
-    boolean isTooEarly(long logBytes, long heapBytes) {
-        return logBytes < Math.min(heapBytes, Math.min(USUAL_BYTES, mostBytes));
+    /** Whether a save is put off, since it would write more to disk than the small log that it is to free. */
+    boolean isTooEarly(long logBytes, long savedBytes) {
+        return logBytes < Math.min(savedBytes, Math.min(USUAL_BYTES, mostBytes));
     }
 
     /** Comes after each save, and with a cost of 0 before the first. {@code bytesPerNs} is how fast the logs have grown. */

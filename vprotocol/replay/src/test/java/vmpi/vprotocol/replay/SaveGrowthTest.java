@@ -39,7 +39,7 @@ class SaveGrowthTest {
     }
 
     @Test
-    void theFirstSaveWaitsUntilTheLogIsAsLargeAsTheHeapOrHasItsUsualRoom() {
+    void aSaveWaitsUntilTheLogIsAsLargeAsWhatItWouldWriteOrHasItsUsualRoom() {
         assertThat(growth.isTooEarly(24 * MIB, 20 * MIB)).isFalse();
         assertThat(growth.isTooEarly(24 * MIB, 100 * MIB)).isTrue();
         assertThat(growth.isTooEarly(192 * MIB, 9000 * MIB)).isFalse();

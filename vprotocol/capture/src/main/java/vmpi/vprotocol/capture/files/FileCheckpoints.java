@@ -105,6 +105,11 @@ final class FileCheckpoints implements FileState {
     }
 
     @Override
+    public long unforcedBytes() {
+        return recorder.unforcedBytes.get();
+    }
+
+    @Override
     public boolean allowsRestart() {
         // A mapped file may change at any time, so an undo could not restore it to this moment.
         return !open.hasMappedForWriting();
@@ -299,6 +304,7 @@ final class FileCheckpoints implements FileState {
         recorder.forgetHistory();
         open.expect(List.of());
         open.force();
+        recorder.unforcedBytes.set(0);
         ByteArrayOutputStream state = new ByteArrayOutputStream();
         try (DataOutputStream out = new DataOutputStream(state)) {
             out.writeInt(files.size());

@@ -31,6 +31,11 @@ public interface FileState {
         return 0;
     }
 
+    /** How much the program has written since the last save. The next one waits until that is on disk. */
+    default long unforcedBytes() {
+        return 0;
+    }
+
     /** Whether the whole job could restart from a checkpoint that is saved now. */
     default boolean allowsRestart() {
         return true;

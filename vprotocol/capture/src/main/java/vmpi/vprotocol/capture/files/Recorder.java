@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 import vmpi.vprotocol.log.FileRecord;
 import vmpi.vprotocol.log.FileRecord.Kind;
@@ -28,6 +29,9 @@ final class Recorder {
     final ReplayFailures failures;
     final ChangesByOtherRanks otherRanks;
     final Libraries libraries = new Libraries();
+
+    /** How much the program has written since its files were last forced to disk. */
+    final AtomicLong unforcedBytes = new AtomicLong();
 
     /** Whether this is an offline replay. It changes no file, and each change reports success. */
     final boolean offline;

@@ -168,6 +168,7 @@ final class Writes {
             recorder.log.commitWrite(run, end);
             contents.reaches(end);
         }
+        recorder.unforcedBytes.addAndGet(length);
         conclude(undo, true);
     }
 
