@@ -26,8 +26,8 @@ import vmpi.request.Transfer;
  * The point-to-point calls of one communicator, with MPI's arguments. An outcome that a call returns is valid until
  * the caller leaves the gate.
  *
- * <p>The calls for which the API makes an object are not inlined, so that the API's methods stay small enough to be. The JIT then
- * leaves out a status or a request that the program does not keep.
+ * <p>The calls for which the API returns a status or a request are not inlined. That keeps the API's methods small, so the JIT
+ * inlines those into the program, and can then leave out an object that the program does not keep.
  */
 public final class PointToPoint {
     final World world;

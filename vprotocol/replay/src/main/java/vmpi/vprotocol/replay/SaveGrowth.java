@@ -28,7 +28,7 @@ final class SaveGrowth {
     /** For all ranks together. Linux begins to write at a tenth of the free memory, and saves then wait behind that. */
     private static final long CACHED_BYTES = 512 << 20;
 
-    /** The first save also loads its code, which takes about seven times as long as a small heap does later. */
+    /** The first save also loads its code. With a small heap it takes about so many times as long as a later one. */
     private static final int FIRST_SAVE_FACTOR = 8;
 
     private final long mostBytes;

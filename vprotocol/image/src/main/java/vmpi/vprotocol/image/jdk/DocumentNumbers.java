@@ -12,8 +12,7 @@ final class DocumentNumbers implements Global {
 
     @Override
     public @Nullable Object save() {
-        boolean isInUse = ModuleLayer.boot().findModule("java.xml").isPresent() && Jvm.isInitialized(Jvm.type(OWNER));
-        return isInUse ? Jvm.get(singleton(), COUNTER) : null;
+        return Jvm.isInitialized("java.xml", OWNER) ? Jvm.get(singleton(), COUNTER) : null;
     }
 
     @Override

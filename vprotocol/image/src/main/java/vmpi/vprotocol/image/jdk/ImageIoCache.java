@@ -11,7 +11,7 @@ final class ImageIoCache implements Global {
 
     @Override
     public @Nullable Object save() {
-        if (ModuleLayer.boot().findModule("java.desktop").isEmpty() || !Jvm.isInitialized(Jvm.type(IMAGE_IO))) {
+        if (!Jvm.isInitialized("java.desktop", IMAGE_IO)) {
             return null;
         }
         return new @Nullable Object[] {call("getUseCache"), call("getCacheDirectory")};

@@ -39,6 +39,11 @@ public final class Jvm {
         return !UnsafeApi.shouldBeInitialized(type);
     }
 
+    /** Whether a class has been initialised. It has not if this JDK lacks its module. */
+    public static boolean isInitialized(String module, String className) {
+        return ModuleLayer.boot().findModule(module).isPresent() && isInitialized(type(className));
+    }
+
     /** A lookup with all the rights of this class. */
     public static MethodHandles.Lookup lookupIn(Class<?> type) {
         return (MethodHandles.Lookup) construct(MethodHandles.Lookup.class, type);
