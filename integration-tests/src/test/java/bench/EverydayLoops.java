@@ -2,12 +2,13 @@ package bench;
 
 import java.util.HashSet;
 import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
 import mpi.MPI;
 import mpi.MPIException;
 
-/** Times two loops that make no MPI call, but whose hashes and tasks a protected rank has to make repeatable. */
+/** Times loops that make no MPI call, but whose hashes, tasks and random numbers a protected rank has to make repeatable. */
 public final class EverydayLoops {
     private static final int ROUNDS = 40;
 
@@ -22,6 +23,7 @@ public final class EverydayLoops {
         MPI.Init(args);
         System.out.println("sets_ms " + bestMs(EverydayLoops::fillSets));
         System.out.println("streams_ms " + bestMs(EverydayLoops::runStreams));
+        System.out.println("draws_ms " + bestMs(EverydayLoops::throwDarts));
         MPI.Finalize();
     }
 
@@ -43,6 +45,23 @@ public final class EverydayLoops {
             total += IntStream.range(0, 1000).parallel().mapToDouble(Math::sqrt).sum();
         }
         return (long) total;
+    }
+
+    private static long throwDarts() {
+        return IntStream.range(0, 200)
+                .parallel()
+                .mapToLong(task -> hitsOf(50_000))
+                .sum();
+    }
+
+    private static long hitsOf(int darts) {
+        long hits = 0;
+        for (int i = 0; i < darts; i++) {
+            double x = ThreadLocalRandom.current().nextDouble();
+            double y = ThreadLocalRandom.current().nextDouble();
+            hits += x * x + y * y < 1 ? 1 : 0;
+        }
+        return hits;
     }
 
     private static double bestMs(LongSupplier loop) {

@@ -21,6 +21,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RecursiveTask;
 import java.util.concurrent.ScheduledExecutorService;
@@ -102,6 +103,7 @@ final class Workers {
         pools().forEach((name, pool) -> {
             cases.put("invokeAll, " + name, () -> results(pool.invokeAll(Collections.nCopies(8, Workers::work))));
             cases.put("execute, " + name, () -> executed(pool));
+            cases.put("a task that its submitter tries to run too, " + name, () -> contested(pool));
             cases.put(
                     "stages, " + name,
                     () -> CompletableFuture.supplyAsync(Workers::work, pool)
@@ -182,6 +184,18 @@ final class Workers {
                 ^ ThreadLocalRandom.current().nextLong()
                 ^ new Random().nextLong()
                 ^ new Object().hashCode();
+    }
+
+    private static long contested(ExecutorService pool) throws Exception {
+        long sum = 0;
+        for (int i = 0; i < 16; i++) {
+            FutureTask<Long> task = new FutureTask<>(() -> work() + work() + work());
+            pool.execute(task);
+            TrueClock.dawdle();
+            task.run();
+            sum += task.get();
+        }
+        return sum;
     }
 
     private static List<Long> results(List<Future<Long>> futures) throws Exception {

@@ -15,9 +15,13 @@ public final class OwnWork {
         VMPI
     }
 
-    /** Something that a thread may use only until it turns to other work. */
+    /** Something that a thread may use only while it works for the program. */
     public interface Lease {
+        /** It may come several times in a row. */
         void release();
+
+        /** The thread is back with the program. */
+        void renew();
     }
 
     private static final ThreadLocal<OwnWork> OF_THREAD = new ThreadLocal<>();
@@ -58,9 +62,12 @@ public final class OwnWork {
     public Mode become(Mode next) {
         Mode before = mode;
         mode = next;
-        if (lease != null) {
-            lease.release();
+        Lease held = lease;
+        if (held != null && next == Mode.PROGRAM) {
             lease = null;
+            held.renew();
+        } else if (held != null) {
+            held.release();
         }
         return before;
     }

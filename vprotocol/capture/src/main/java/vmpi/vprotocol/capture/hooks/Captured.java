@@ -121,9 +121,11 @@ public final class Captured {
     }
 
     public static ThreadLocalRandom current() {
-        if (!usesThreadLocalRandom) {
+        if (!usesThreadLocalRandom || Draws.isNewToThread()) {
             ProcessCapture.get().threadLocalRandom().run();
             usesThreadLocalRandom = true;
+            Draws.claimAheadWith(CAPTURE);
+            CAPTURE.claimDraws();
         }
         return ThreadLocalRandom.current();
     }

@@ -69,6 +69,11 @@ public final class Headers {
         return hash == ELSEWHERE ? peekDisplaced(object) : hash;
     }
 
+    /** The same, but it follows no header that has been moved. */
+    static int peekInPlace(Object object) {
+        return hashIn(of(object));
+    }
+
     /** Changes an object's hash, if it has the expected one, and the JVM does not find its monitor by that. */
     public static void replace(Object object, int expected, int hash) {
         for (long header = of(object); hashIn(header) == expected; header = UnsafeApi.getLongVolatile(object, 0L)) {

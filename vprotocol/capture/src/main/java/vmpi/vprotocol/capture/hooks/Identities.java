@@ -2,6 +2,7 @@ package vmpi.vprotocol.capture.hooks;
 
 import java.lang.reflect.Proxy;
 import org.jspecify.annotations.Nullable;
+import vmpi.jit.DontInline;
 import vmpi.memory.SavedHashes;
 import vmpi.vprotocol.capture.strand.Runner;
 import vmpi.vprotocol.capture.strand.Strand;
@@ -51,12 +52,8 @@ public final class Identities {
         if (object == null) {
             return 0;
         }
-        int hash = Headers.peek(object);
-        if (hash == Headers.NO_HASH) {
-            return choose(object);
-        }
-        hash = hash == Headers.ELSEWHERE ? System.identityHashCode(object) : hash;
-        return object instanceof Class<?> type && classesByName ? asHash(bitsOf(type)) : hash;
+        int hash = Headers.peekInPlace(object);
+        return hash > Headers.NO_HASH && !(object instanceof Class) ? hash : find(object);
     }
 
     public static int ofJvm(Object object) {
@@ -86,6 +83,17 @@ public final class Identities {
             SetUpObjects.made(object);
         }
         return object;
+    }
+
+    /** With this inlined, {@link #of} would be too large to be inlined in turn. */
+    @DontInline
+    private static int find(Object object) {
+        int hash = Headers.peek(object);
+        if (hash == Headers.NO_HASH) {
+            return choose(object);
+        }
+        hash = hash == Headers.ELSEWHERE ? System.identityHashCode(object) : hash;
+        return object instanceof Class<?> type && classesByName ? asHash(bitsOf(type)) : hash;
     }
 
     private static int choose(Object object) {

@@ -7,6 +7,7 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.ThreadPoolExecutor;
 import org.agrona.UnsafeApi;
 import org.jspecify.annotations.Nullable;
+import vmpi.vprotocol.capture.strand.Draws;
 import vmpi.vprotocol.capture.strand.Runner;
 import vmpi.vprotocol.capture.strand.Strand;
 
@@ -76,8 +77,14 @@ public final class Tasks {
         enter(task instanceof Future ? null : QUEUED.take(task));
     }
 
+    /** Several threads may try to run the task. */
     public static void enterFuture(Object task) {
-        enter(strandAt(task, OfFutures.OFFSET));
+        ProcessCapture.STRANDS.ofThisThread().enterShared(strandAt(task, OfFutures.OFFSET));
+    }
+
+    /** This thread is the one that runs it. */
+    public static void futureBegins() {
+        Draws.claimAhead();
     }
 
     public static void enterFork(Object task) {

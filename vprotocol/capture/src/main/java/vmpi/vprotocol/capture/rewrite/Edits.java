@@ -75,6 +75,19 @@ final class Edits {
         };
     }
 
+    /** Calls the hook, which takes nothing, just before each method of this name. */
+    static MethodVisitor before(MethodVisitor code, String method, Hook hook) {
+        return new Edit(code) {
+            @Override
+            public void visitMethodInsn(int opcode, String owner, String name, String descriptor, boolean ofInterface) {
+                if (name.equals(method)) {
+                    call(hook);
+                }
+                super.visitMethodInsn(opcode, owner, name, descriptor, ofInterface);
+            }
+        };
+    }
+
     /** Passes the result of each method of this name through the hook. */
     static MethodVisitor after(MethodVisitor code, String method, Hook hook) {
         return new Edit(code) {

@@ -53,7 +53,9 @@ enum JdkPatch {
         MethodVisitor edit(String method, String descriptor, MethodVisitor code) {
             return switch (method) {
                 case "<init>" -> Edits.atReturn(code, ofTasks("futureMade"), 0);
-                case "run", "runAndReset" -> InStrand.ofTask(code, "enterFuture", 0);
+                case "run", "runAndReset" ->
+                    InStrand.ofTask(
+                            Edits.before(code, "call", new Hook("Tasks", "futureBegins", "()V")), "enterFuture", 0);
                 default -> code;
             };
         }

@@ -16,7 +16,7 @@ import vmpi.vprotocol.store.DiskFullException;
  * One rank's clocks, random numbers and other readings, as each of its strands sees them. Nothing is stored until it is
  * first needed. Any thread may call it.
  */
-public final class Capture {
+public final class Capture implements Draws.Claimer {
     /** Where live values come from. */
     public record Sources(Timer timer, LongSupplier epochNs, LongSupplier epochMs, LongSupplier entropy) {
         long nowNs(ClockKind kind) {
@@ -95,7 +95,7 @@ public final class Capture {
         return Strand.mix(drawsOf(strand()).nextSeed());
     }
 
-    /** Has the calling thread claim its strand's {@link Draws}. Returns false, and does not, if it works for vmpi. */
+    @Override
     @DontInline
     public boolean claimDraws() {
         Runner runner = strands.ofThisThread();

@@ -10,6 +10,9 @@ import vmpi.memory.OwnWork;
  * A strand's SplitMix64 generator. Finding a thread's strand takes several times as long as a draw. So the thread that draws
  * <em>claims</em> the generator, whose state then lies in the thread's own field for {@code ThreadLocalRandom}. That lasts until the thread
  * turns to another strand, or to vmpi's own work.
+ *
+ * <p>A draw claims if it must. But once the JIT has seen that happen, it leaves a call in each loop that draws, which then takes
+ * half as long again. So in a program that uses {@code ThreadLocalRandom}, threads claim <em>ahead</em>, as they come to a strand.
  */
 public final class Draws implements OwnWork.Lease {
     static {
@@ -29,8 +32,13 @@ public final class Draws implements OwnWork.Lease {
 
     private static final long THREAD_STATE = UnsafeApi.objectFieldOffset(Thread.class, "threadLocalRandomSeed");
 
+    private static final long THREAD_PROBE = UnsafeApi.objectFieldOffset(Thread.class, "threadLocalRandomProbe");
+
     /** The ids of the threads with a claim, by their low bits. Threads that share a slot only have to claim more often. */
     private static final long[] CLAIMANTS = new long[SLOTS];
+
+    /** What claims ahead. A thread that does not see it yet claims as it draws. */
+    private static @Nullable Claimer claimer;
 
     /** 0 until it has been worked out. */
     private long origin;
@@ -39,6 +47,30 @@ public final class Draws implements OwnWork.Lease {
     private long state;
 
     private @Nullable Thread claimant;
+
+    /** Finds the generator of the calling thread's strand. */
+    public interface Claimer {
+        /** Has the thread claim that. Returns false, and does not, if it works for vmpi. */
+        boolean claimDraws();
+    }
+
+    /** It comes once nothing but this class uses the threads' fields. */
+    public static void claimAheadWith(@Nullable Claimer given) {
+        claimer = given;
+    }
+
+    /** Whether the calling thread has yet to ask for its {@code ThreadLocalRandom}. */
+    public static boolean isNewToThread() {
+        return UnsafeApi.getInt(Thread.currentThread(), THREAD_PROBE) == 0;
+    }
+
+    /** No other thread may be using the caller's strand. */
+    public static void claimAhead() {
+        Claimer known = claimer;
+        if (known != null) {
+            known.claimDraws();
+        }
+    }
 
     /** Whether the calling thread has claimed a generator. */
     public static boolean isClaimed() {
@@ -79,6 +111,12 @@ public final class Draws implements OwnWork.Lease {
             claimant = null;
             forgetOwnClaim();
         }
+    }
+
+    /** The thread may have come to another strand meanwhile. */
+    @Override
+    public void renew() {
+        claimAhead();
     }
 
     /** The next state, which has yet to be mixed. */

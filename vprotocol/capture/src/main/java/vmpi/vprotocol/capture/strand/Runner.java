@@ -3,6 +3,7 @@ package vmpi.vprotocol.capture.strand;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Arrays;
+import java.util.concurrent.ForkJoinWorkerThread;
 import org.jspecify.annotations.Nullable;
 import vmpi.memory.OwnWork;
 
@@ -109,6 +110,14 @@ public final class Runner {
 
     /** Runs {@code next} until {@link #leave}; with null, goes on as it is. */
     public void enter(@Nullable Strand next) {
+        enterShared(next);
+        if (next != null) {
+            Draws.claimAhead();
+        }
+    }
+
+    /** The same for a strand that other threads may enter too, of which only one goes on to use it. */
+    public void enterShared(@Nullable Strand next) {
         if (next == null) {
             numbers[depth * NUMBERS + REPEATS]++;
         } else {
@@ -121,6 +130,7 @@ public final class Runner {
         descend();
         numbers[depth * NUMBERS + TICKET] = ticket;
         numbers[depth * NUMBERS + FORKS] = 0;
+        Draws.claimAhead();
     }
 
     /** The common pool may clear a worker's thread-locals at any point, so there may be nothing to return to. */
@@ -130,6 +140,10 @@ public final class Runner {
         } else if (depth > 0) {
             releaseDraws();
             strands[depth--] = null;
+            // Such a worker may lose this runner between its tasks, and the claim with it.
+            if (depth > 0 || !(Thread.currentThread() instanceof ForkJoinWorkerThread)) {
+                Draws.claimAhead();
+            }
         }
     }
 

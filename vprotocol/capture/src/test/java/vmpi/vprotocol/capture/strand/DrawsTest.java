@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import vmpi.memory.OwnWork;
 
 class DrawsTest {
@@ -12,8 +14,10 @@ class DrawsTest {
 
     private final Runner runner = new Runner(new Strand(1, false, false), Runner.Phase.IN_STEP);
 
-    @Test
-    void aStrandsSequenceIsTheSameHoweverOftenItsThreadTurnsToSomethingElse() {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aStrandsSequenceIsTheSameHoweverOftenItsThreadTurnsToSomethingElse(boolean claimsAhead) {
+        Draws.claimAheadWith(claimsAhead ? this::claim : null);
         Draws unclaimed = new Draws();
         unclaimed.seed(SEED);
         List<Runnable> interruptions = List.of(
@@ -39,6 +43,26 @@ class DrawsTest {
     }
 
     @Test
+    void aThreadThatClaimsAheadHasItsStrandsGeneratorBeforeItDraws() {
+        Draws.claimAheadWith(this::claim);
+        Strand task = new Strand(2, false, false);
+
+        runner.enter(task);
+        drawWithoutClaiming();
+        OwnWork.Mode before = OwnWork.begin();
+        runner.leave();
+        assertThat(Draws.isClaimed()).isFalse();
+        OwnWork.end(before);
+        drawWithoutClaiming();
+        runner.enter(task);
+        runner.leave();
+        drawWithoutClaiming();
+
+        assertThat(task.draws().count()).isEqualTo(1);
+        assertThat(runner.strand().draws().count()).isEqualTo(2);
+    }
+
+    @Test
     void aSavedStrandGoesOnWhereItsClaimedGeneratorWas() {
         draw();
         draw();
@@ -49,6 +73,7 @@ class DrawsTest {
 
     @AfterEach
     void release() {
+        Draws.claimAheadWith(null);
         Draws.forgetOwnClaim();
     }
 
@@ -59,10 +84,23 @@ class DrawsTest {
     }
 
     private long draw() {
-        if (!Draws.isClaimed() && !runner.worksForVmpi()) {
-            runner.strand().draws().seed(SEED);
-            runner.claim(runner.strand().draws());
+        if (!Draws.isClaimed()) {
+            claim();
         }
         return Draws.nextClaimed();
+    }
+
+    private static void drawWithoutClaiming() {
+        assertThat(Draws.isClaimed()).isTrue();
+        Draws.nextClaimed();
+    }
+
+    private boolean claim() {
+        if (runner.worksForVmpi()) {
+            return false;
+        }
+        runner.strand().draws().seed(SEED);
+        runner.claim(runner.strand().draws());
+        return true;
     }
 }
