@@ -49,7 +49,8 @@ public final class Tasks {
         if (hasTicket(task)) {
             Runner runner = ProcessCapture.STRANDS.ofThisThread();
             UnsafeApi.putLong(task, OfForks.TICKET_OFFSET, runner.worksForVmpi() ? Runner.NO_TICKET : runner.fork());
-        } else if (!task.getClass().getName().startsWith(CONCURRENT)) {
+        } else if (task.getClass().getClassLoader() != null
+                || !task.getClass().getName().startsWith(CONCURRENT)) {
             adopt(task, OfForks.OFFSET, FORKED);
         } else if (task.getClass().getName().startsWith(CONCURRENT + "CompletableFuture$Async")) {
             adopt(task, OfForks.OFFSET, SUBMITTED);

@@ -19,12 +19,27 @@ final class Counts {
         return ++pairs[index + 1];
     }
 
-    void write(DataOutput out) throws IOException {
+    /** Removes a key, and returns its count. */
+    long take(long key) {
+        int index = indexOf(key);
+        long count = pairs[index + 1];
+        used -= 2;
+        System.arraycopy(pairs, used, pairs, index, 2);
+        pairs[used + 1] = 0;
+        return count;
+    }
+
+    /** It adds one more key, unless that has a count of 0. */
+    void write(DataOutput out, long key, long count) throws IOException {
         // The thread that owns it may be adding a key.
         long[] copy = Arrays.copyOf(pairs, used);
-        out.writeInt(copy.length / 2);
+        out.writeInt(copy.length / 2 + (count == 0 ? 0 : 1));
         for (long word : copy) {
             out.writeLong(word);
+        }
+        if (count != 0) {
+            out.writeLong(key);
+            out.writeLong(count);
         }
     }
 

@@ -32,6 +32,9 @@ public final class Strand {
     /** Whether it has been restored from a checkpoint, or descends from a strand that had been. */
     private boolean afterJump;
 
+    /** The count for {@link #FORKED}. Most tasks of a recursion need no other, and so no {@link Counts}. */
+    private long forks;
+
     private Series[] series = NO_SERIES;
     private @Nullable Counts counts;
     private @Nullable Draws draws;
@@ -56,7 +59,7 @@ public final class Strand {
 
     /** The next number in this strand's sequence for {@code key}. It is the same in every job, and not secret. */
     public long next(long key) {
-        return nth(id, key, counts().next(key));
+        return nth(id, key, key == FORKED ? ++forks : counts().next(key));
     }
 
     static long nth(long id, long key, long count) {
@@ -101,7 +104,7 @@ public final class Strand {
     }
 
     boolean isUnused() {
-        return drawn() == 0 && counts == null && series.length == 0;
+        return drawn() == 0 && forks == 0 && counts == null && series.length == 0;
     }
 
     /** Until the next {@link #load}, readings beyond those that this state has taken are not logged. */
@@ -123,7 +126,7 @@ public final class Strand {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (DataOutputStream out = new DataOutputStream(bytes)) {
             out.writeLong(drawn());
-            Objects.requireNonNullElseGet(counts, Counts::new).write(out);
+            Objects.requireNonNullElseGet(counts, Counts::new).write(out, FORKED, forks);
             Series[] all = allSeries().toArray(NO_SERIES);
             for (int clock = 0; clock < CLOCKS; clock++) {
                 Objects.requireNonNullElse(find(all, clock), UNREAD).write(out);
@@ -150,6 +153,7 @@ public final class Strand {
             series = NO_SERIES;
             draws().skipTo(in.readLong());
             counts = Counts.read(in);
+            forks = counts.take(FORKED);
             for (int clock = 0; clock < CLOCKS; clock++) {
                 series(clock).read(in);
             }
