@@ -8,7 +8,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Timer;
+import java.util.TimerTask;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.stream.Stream;
 import mpi.Intercomm;
 import mpi.Intracomm;
@@ -19,7 +23,7 @@ import programs.Hold;
 
 /**
  * Takes small steps, each with a sum over all ranks and a line in a file. Arguments: steps, milliseconds for each, and
- * perhaps a quirk: a {@code socket} or a {@code thread} that rank 0 has for the first half, a {@code race} that no log can
+ * perhaps a quirk: a {@code socket}, a {@code thread} or a {@code timer} with a waiting task that rank 0 has for the first half, a {@code race} that no log can
  * replay, a {@code synchronous} send that waits to the end, or {@code spawn} for sums that go over a child too, which checks a published name.
  */
 public final class Stroller {
@@ -76,6 +80,20 @@ public final class Stroller {
             CompletableFuture<String> end = new CompletableFuture<>();
             new Thread(end::join, "bystander").start();
             RESOURCES.add(() -> end.complete(""));
+        } else if (quirk.equals("timer")) {
+            BlockingQueue<String> end = new LinkedBlockingQueue<>();
+            TimerTask task = new TimerTask() {
+                @Override
+                public void run() {
+                    try {
+                        end.take();
+                    } catch (InterruptedException e) {
+                        throw new IllegalStateException(e);
+                    }
+                }
+            };
+            new Timer("waiter", true).schedule(task, 0);
+            RESOURCES.add(() -> end.add(""));
         }
     }
 

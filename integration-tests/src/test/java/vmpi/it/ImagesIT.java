@@ -106,7 +106,8 @@ class ImagesIT {
     @ParameterizedTest
     @CsvSource({
         "socket, 'it holds a socket, at the static field Stroller.RESOURCES > ArrayList.elementData > [0]'",
-        "thread, 'the thread \"bystander\" is at work'"
+        "thread, 'the thread \"bystander\" is at work'",
+        "timer, 'the thread \"waiter\" is at work'"
     })
     void whatCannotBeSavedIsNamedOnceAndPostponesTheSave(String quirk, String reason) {
         Job job = jobs.run(1, PESSIMIST + OFTEN + " --chaos rank=0,saves=1", Stroller.class, 60, 100, quirk)

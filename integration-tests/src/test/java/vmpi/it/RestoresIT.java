@@ -41,6 +41,7 @@ class RestoresIT {
                 "Menagerie 2 early",
                 "Streamer 2",
                 "Belongings 2",
+                "Workshop 2",
                 "Librarian 2 jul log4j1 log4j2 logback math guava"
             })
     @Tag("long")
@@ -57,6 +58,13 @@ class RestoresIT {
 
         assertThat(restores.under(options, 3, "programs.images.Warehouse 600 " + call))
                 .isEqualTo(3);
+    }
+
+    @Test
+    void scheduledTasksGoOn() throws IOException {
+        String options = Jobs.PESSIMIST + " -Dmpi.checkpoint.interval=200ms --chaos rank=0,saves=3";
+
+        assertThat(restores.under(options, 2, "programs.images.Clockwork 600")).isEqualTo(3);
     }
 
     /** It runs for long enough that the compiler removes objects from the frames that are saved. */

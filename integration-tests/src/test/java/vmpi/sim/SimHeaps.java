@@ -5,6 +5,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import vmpi.pml.host.HostPml;
 import vmpi.vprotocol.image.heap.Adapter;
 import vmpi.vprotocol.image.heap.Catalog;
@@ -20,7 +21,7 @@ import vmpi.vprotocol.image.jvm.Obstacle;
 final class SimHeaps {
     private final List<MemoryImage> heaps = new ArrayList<>();
     private final Set<Class<?>> met = new LinkedHashSet<>();
-    private final Catalog.Policy policy = new ClassPolicy(new OtherThreads(), new Logging());
+    private final Catalog.Policy policy = new ClassPolicy(new OtherThreads(), new Logging(), Stream::empty);
     private final Catalog catalog = new Catalog(this::adapterFor);
 
     /** Returns the number of the copy. Each process has {@code own} objects in the same order, which are not copied. */

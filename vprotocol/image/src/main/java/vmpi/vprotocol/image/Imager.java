@@ -27,6 +27,7 @@ import vmpi.vprotocol.image.heap.Survey;
 import vmpi.vprotocol.image.hooks.Resumption;
 import vmpi.vprotocol.image.jdk.ClassPolicy;
 import vmpi.vprotocol.image.jdk.Globals;
+import vmpi.vprotocol.image.jdk.HeldTasks;
 import vmpi.vprotocol.image.jdk.Logging;
 import vmpi.vprotocol.image.jdk.OtherThreads;
 import vmpi.vprotocol.image.jvm.Jvm;
@@ -37,10 +38,11 @@ import vmpi.vprotocol.image.stack.Stacks;
 
 /**
  * Puts an image together, and takes one apart. Its roots are, in this order: the process's world, its count of calls, the requests that are under
- * way, a protocol's numbers, the pools, the main thread, the hashes of constants and lambdas, the JDK's globals, and each frame's values. One thread at a time uses it.
+ * way, a protocol's numbers, the pools, the scheduled tasks, the main thread, the hashes of constants and lambdas, the JDK's globals, and each frame's values. One thread at a time uses it.
  */
 final class Imager {
-    record Restored(Images.Below below, List<Resumption.Step> steps) {}
+    /** {@code tasks} are to be released once the steps have been taken. */
+    record Restored(Images.Below below, List<Resumption.Step> steps, HeldTasks tasks) {}
 
     private final LoadedClasses loadedClasses;
     private final ProgramClasses classes;
@@ -48,7 +50,7 @@ final class Imager {
     private final ProcessRuntime process = ProcessRuntime.current();
     private final OtherThreads threads = new OtherThreads();
     private final Logging logging = new Logging();
-    private final Catalog catalog = new Catalog(new ClassPolicy(threads, logging));
+    private final Catalog catalog;
     private final Constants constants = new Constants();
     private final Stacks stacks;
 
@@ -59,6 +61,7 @@ final class Imager {
 
     Imager(Instrumentation instrumentation, ProgramClasses classes, Globals globals) {
         this.loadedClasses = new LoadedClasses(instrumentation, constants);
+        this.catalog = new Catalog(new ClassPolicy(threads, logging, loadedClasses::all));
         this.classes = classes;
         this.globals = globals;
         this.stacks = new Stacks(classes);
@@ -107,7 +110,9 @@ final class Imager {
 
     Images.Draft draft(Images.Below below, int acceptedChanges) {
         Survey survey = new Survey(catalog, constants);
+        HeldTasks tasks = new HeldTasks();
         try {
+            threads.hold(tasks);
             List<Class<?>> withStatics = loadedClasses.sort();
             List<SavedFrame> frames = stacks.fromMain();
             survey.addRoot("MPI's state", process.state());
@@ -116,6 +121,7 @@ final class Imager {
             survey.addRoot("a request", below.requests().toArray(new PmlRequest[0]));
             survey.addRoot("the protocol", below.protocol());
             survey.addRoot("a pool", threads.pools());
+            survey.addRoot("a scheduled task", tasks.toSave());
             survey.addRoot("the main thread", Thread.currentThread());
             survey.addHashes();
             globals.addTo(survey, logging);
@@ -136,9 +142,10 @@ final class Imager {
                             .toList(),
                     FailedInitializers.names(),
                     frames.stream().map(frame -> frame.layout().id()).toList());
-            return new Draft(header, survey);
+            return new Draft(header, survey, tasks);
         } catch (RuntimeException | LinkageError | StackOverflowError | OutOfMemoryError e) {
             survey.close();
+            tasks.release();
             throw Obstacle.of(e);
         }
     }
@@ -154,10 +161,11 @@ final class Imager {
         Images.Below below = new Images.Below(
                 List.of((PmlRequest[]) requireNonNull(roots.next())), (long[]) requireNonNull(roots.next()));
         roots.next();
+        HeldTasks tasks = HeldTasks.restored(requireNonNull(roots.next()));
         roots.next();
         constants.takeHashes(roots);
         globals.restore(roots, logging);
-        return new Restored(below, stacks.steps(header.stack(), roots));
+        return new Restored(below, stacks.steps(header.stack(), roots), tasks);
     }
 
     private static void failAgain(String className) {
@@ -188,8 +196,10 @@ final class Imager {
     private final class Draft implements Images.Draft {
         private final ImageHeader header;
         private final Survey survey;
+        private final HeldTasks tasks;
 
-        Draft(ImageHeader header, Survey survey) {
+        Draft(ImageHeader header, Survey survey, HeldTasks tasks) {
+            this.tasks = tasks;
             this.header = header;
             this.survey = survey;
         }
@@ -210,6 +220,7 @@ final class Imager {
         @Override
         public void close() {
             survey.close();
+            tasks.release();
         }
     }
 }

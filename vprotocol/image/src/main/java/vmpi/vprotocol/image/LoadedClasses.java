@@ -4,9 +4,11 @@ import java.lang.instrument.Instrumentation;
 import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import vmpi.jit.DontInline;
 import vmpi.vprotocol.image.heap.Constants;
 import vmpi.vprotocol.image.jdk.ClassPolicy;
+import vmpi.vprotocol.image.jdk.ListedClasses;
 import vmpi.vprotocol.image.jvm.Jvm;
 
 /** Goes through the JVM's classes at each save. There are thousands, so it looks again only at those that may have changed. */
@@ -20,6 +22,11 @@ final class LoadedClasses {
     LoadedClasses(Instrumentation instrumentation, Constants constants) {
         this.instrumentation = instrumentation;
         this.constants = constants;
+    }
+
+    /** As of the last {@link #sort}. */
+    Stream<Class<?>> all() {
+        return Stream.of(known);
     }
 
     /** Learns the constants of the classes that have been initialised, and returns those whose statics are saved. */
@@ -47,7 +54,7 @@ final class LoadedClasses {
         } else if (ClassPolicy.hasSavedStatics(type)) {
             withStatics.add(type);
             return false;
-        } else if (ClassPolicy.hasConstants(type)) {
+        } else if (ListedClasses.hasConstants(type)) {
             constants.learn(type);
         }
         return true;

@@ -162,6 +162,7 @@ public final class ProcessImages implements Images {
         try {
             Imager.Restored restored = imager().read(in);
             steps = restored.steps();
+            Resumption.atEnd(() -> asOwnWork(restored.tasks()::releaseAfterRestore));
             return restored.below();
         } catch (DamagedLogException e) {
             throw e;

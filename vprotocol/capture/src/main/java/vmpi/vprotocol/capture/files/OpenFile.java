@@ -179,13 +179,12 @@ public final class OpenFile {
     }
 
     /**
-     * Called before a range is mapped. Reads through a mapping are not logged, so the contents must be the same in a
-     * replay. Writes through one can be neither compared nor suppressed.
+     * Called before a range is mapped for writing, which can be neither compared nor suppressed.
      *
-     * @return whether the mapping may change the file; if not, a writable one must be made private
+     * @return whether the mapping may change the file; if not, it must be made private
      */
-    public boolean beforeMap(long offset, long length, boolean writable) throws IOException {
-        if (writable && logged && !recorder.offline) {
+    public boolean beforeWritableMap(long offset, long length) {
+        if (logged && !recorder.offline) {
             open.noteWritableMapping();
             recorder.rankLog.cannotReplay(
                     "rank " + recorder.rankLog.rank() + " maps " + name() + " for writing ("
@@ -197,13 +196,29 @@ public final class OpenFile {
                 undo.afterChange(true);
             }
             recorder.stabilize();
-        } else if (!writable && logged) {
-            long found = Checksums.of(channel(), offset, Math.min(length, CHECKED_MAPPING_BYTES));
-            if (logNumber(FileName.mix(MAPPING, offset), () -> found) != found) {
-                throw contents.inputChanged("has changed");
-            }
         }
         return !logged || !recorder.offline;
+    }
+
+    /**
+     * Called before any other mapping. Reads through one are not logged, so the contents must be the same in a replay. Null if the
+     * file is not logged.
+     */
+    public Mappings.@Nullable Part beforeMap(long offset, long length) throws IOException {
+        if (!logged) {
+            return null;
+        }
+        long found = checksumOfMapped(offset, length);
+        if (logNumber(FileName.mix(MAPPING, offset), () -> found) != found) {
+            throw contents.inputChanged("has changed");
+        }
+        return new Mappings.Part(describeForImage(), offset, length, found);
+    }
+
+    void requireMapped(Mappings.Part part) throws IOException {
+        if (checksumOfMapped(part.offset(), part.length()) != part.checksum()) {
+            throw contents.inputChanged("has changed");
+        }
     }
 
     /**
@@ -366,6 +381,10 @@ public final class OpenFile {
             recorder.conclude(record, Answer.of(e), FileLog.NO_SLOT);
             throw e;
         }
+    }
+
+    private long checksumOfMapped(long offset, long length) throws IOException {
+        return Checksums.of(channel(), offset, Math.min(length, CHECKED_MAPPING_BYTES));
     }
 
     private interface Measure {

@@ -23,6 +23,7 @@ public final class ProgramFiles implements Endings.Observer {
     private final Recorder recorder;
     private final OpenFiles open;
     private final Opener opener;
+    private final Mappings mappings = new Mappings(this);
     private final String workingFolder;
     private final StampedLock operations = new StampedLock();
 
@@ -118,6 +119,10 @@ public final class ProgramFiles implements Endings.Observer {
     public OpenFile reopen(byte[] description) {
         return opener.reopen(
                 FileInImage.decode(description, recorder.around.workingFolder().getFileSystem()));
+    }
+
+    public Mappings mappings() {
+        return mappings;
     }
 
     /** The program watches a folder. The system reports no change from while a rank was dead, so a replacement would hang. */

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 import vmpi.memory.NioBuffers;
 import vmpi.vprotocol.capture.files.Answer;
 import vmpi.vprotocol.capture.files.FileName;
+import vmpi.vprotocol.capture.files.Mappings;
 import vmpi.vprotocol.capture.files.OpenFile;
 import vmpi.vprotocol.capture.files.Opening;
 
@@ -188,11 +189,16 @@ final class DataCalls {
 
     /** The arguments are the file, the kind of mapping, and the range. */
     private static @Nullable Object map(HookSite site, OpenFile file, @Nullable Object[] values) throws Exception {
-        boolean writable = number(values, 1) == MAP_READ_WRITE;
-        boolean mayChange = file.beforeMap(number(values, 2), number(values, 3), writable);
+        long kind = number(values, 1);
+        long offset = number(values, 2);
+        long length = number(values, 3);
+        Mappings.Part part = kind == MAP_READ_WRITE ? null : file.beforeMap(offset, length);
+        boolean isMadePrivate = kind == MAP_READ_WRITE && !file.beforeWritableMap(offset, length);
         @Nullable Object[] real = onRealFile(file, values);
-        real[1] = writable && !mayChange ? MAP_PRIVATE : values[1];
-        return site.invoke(real);
+        real[1] = isMadePrivate ? MAP_PRIVATE : values[1];
+        Long address = (Long) requireNonNull(site.invoke(real));
+        FileHooks.mappings().add(address, length, file, kind == MAP_PRIVATE ? null : part);
+        return address;
     }
 
     private static Answer.Action real(HookSite site, OpenFile file, @Nullable Object[] values) {

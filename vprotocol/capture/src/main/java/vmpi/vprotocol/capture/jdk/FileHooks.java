@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 import vmpi.error.Surroundings;
 import vmpi.memory.OwnWork;
 import vmpi.vprotocol.capture.files.Buffers;
+import vmpi.vprotocol.capture.files.Mappings;
 import vmpi.vprotocol.capture.files.OpenFile;
 import vmpi.vprotocol.capture.files.ProgramFiles;
 
@@ -78,6 +79,10 @@ public final class FileHooks {
         } catch (Exception e) {
             throw Surroundings.fault("cannot get a descriptor for " + file.name(), e);
         }
+    }
+
+    public static Mappings mappings() {
+        return requireNonNull(programFiles).mappings();
     }
 
     /** The program's listings. It comes after {@link #connect}. */

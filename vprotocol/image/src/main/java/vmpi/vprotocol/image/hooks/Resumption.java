@@ -28,7 +28,14 @@ public final class Resumption {
     private static final Deque<Step> STEPS = new ArrayDeque<>();
     private static @Nullable Supplier<List<Step>> pending;
 
+    private static @Nullable Runnable ending;
+
     private Resumption() {}
+
+    /** Runs {@code action} once, when the innermost frame is back at its call. */
+    public static void atEnd(Runnable action) {
+        ending = action;
+    }
 
     /** Has the next {@link #begin} take its steps from {@code restore}. */
     public static void arrange(Supplier<List<Step>> restore) {
@@ -60,7 +67,13 @@ public final class Resumption {
     }
 
     public static MethodHandle next() {
-        return STEPS.remove().callee();
+        MethodHandle callee = STEPS.remove().callee();
+        Runnable action = ending;
+        if (STEPS.isEmpty() && action != null) {
+            ending = null;
+            action.run();
+        }
+        return callee;
     }
 
     /** A resumed constructor is an ordinary method, and so may not store to a final field itself. */

@@ -191,7 +191,8 @@ public final class Globals {
                     return Jvm.isOfProgram(hook.getClass())
                             || (hook.getClass() == Thread.class
                                     && task != null
-                                    && !task.getClass().getName().matches("(vmpi|jdk|sun)\\..*"));
+                                    && (Jvm.isOfProgram(task.getClass())
+                                            || !task.getClass().getName().matches("(vmpi|jdk|sun|com\\.sun)\\..*")));
                 })
                 .toArray();
     }

@@ -8,13 +8,15 @@ import java.util.Map;
 import org.agrona.UnsafeApi;
 import org.jspecify.annotations.Nullable;
 import vmpi.memory.Region;
+import vmpi.vprotocol.capture.files.Mappings;
 import vmpi.vprotocol.capture.hooks.RawMemory;
+import vmpi.vprotocol.capture.jdk.FileHooks;
 import vmpi.vprotocol.image.heap.Adapter;
 import vmpi.vprotocol.image.heap.Recipe;
 import vmpi.vprotocol.image.jvm.Jvm;
 import vmpi.vprotocol.image.jvm.Obstacle;
 
-/** For direct buffers, whose memory is allocated anew, and for vmpi's views of them. */
+/** For direct buffers, whose memory is allocated or mapped anew, and for vmpi's views of them. */
 final class MemoryAdapters {
     private static final long ADDRESS = UnsafeApi.objectFieldOffset(Buffer.class, "address");
 
@@ -44,9 +46,12 @@ final class MemoryAdapters {
         if (viewed instanceof Buffer other) {
             return ownerOf(other);
         }
-        Obstacle.require(Jvm.find(buffer, "fd") == null, "it holds a mapped file");
         Obstacle.require(Jvm.find(buffer, "cleaner") != null, "it holds a buffer over native memory");
         return buffer;
+    }
+
+    private static boolean isMapped(Object owner) {
+        return Jvm.find(owner, "fd") != null;
     }
 
     private static long addressOf(@Nullable Buffer buffer) {
@@ -57,6 +62,7 @@ final class MemoryAdapters {
     @SuppressWarnings("ReferenceEquality")
     private static final class DirectBuffers implements Adapter {
         private static final int VIEW = -1;
+        private static final int MAPPED = -2;
         private static final int PAGE_BYTES = 4096;
 
         @Override
@@ -64,6 +70,8 @@ final class MemoryAdapters {
             Buffer buffer = (Buffer) object;
             if (ownerOf(buffer) != buffer) {
                 return List.of(VIEW);
+            } else if (isMapped(buffer)) {
+                return recipeOfMapped(buffer);
             }
             // Keeping the low bits of the address takes up to as many more bytes.
             int mask =
@@ -76,6 +84,10 @@ final class MemoryAdapters {
             int capacity = recipe.integer();
             if (capacity == VIEW) {
                 return UnsafeApi.allocateInstance(type);
+            } else if (capacity == MAPPED) {
+                Mappings.Part part =
+                        new Mappings.Part(recipe.bytes(), recipe.number(), recipe.number(), recipe.number());
+                return FileHooks.mappings().mapAgain(part, recipe.integer());
             }
             int mask = recipe.integer();
             mask = capacity > Integer.MAX_VALUE - mask ? 0 : mask;
@@ -91,7 +103,7 @@ final class MemoryAdapters {
 
         @Override
         public @Nullable Region contentsOf(Object object) {
-            boolean owns = object instanceof ByteBuffer && Jvm.find(object, "cleaner") != null;
+            boolean owns = object instanceof ByteBuffer && Jvm.find(object, "cleaner") != null && !isMapped(object);
             return owns ? Region.of(object) : null;
         }
 
@@ -105,6 +117,15 @@ final class MemoryAdapters {
         public void finish(Object view, Object state) {
             Object[] parts = (Object[]) state;
             UnsafeApi.putLong(view, ADDRESS, addressOf((Buffer) parts[0]) + (Long) parts[1]);
+        }
+
+        private static List<?> recipeOfMapped(Buffer buffer) {
+            Obstacle.require(buffer.isReadOnly(), "it holds a file that is mapped for writing");
+            Obstacle.require(!RawMemory.mayKnowAddresses(), "it holds a mapped file, and may keep its address");
+            Mappings.Part part = FileHooks.mappings()
+                    .endingAt(addressOf(buffer) + buffer.capacity())
+                    .orElseThrow(() -> new Obstacle("it holds a mapped file that has changed or gone"));
+            return List.of(MAPPED, part.file(), part.offset(), part.length(), part.checksum(), buffer.capacity());
         }
     }
 

@@ -2,14 +2,13 @@ package vmpi.vprotocol.image.jdk;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.ForkJoinWorkerThread;
-import java.util.concurrent.Future;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +21,7 @@ import vmpi.vprotocol.image.jvm.Obstacle;
 
 /**
  * The program's threads beside the one that saves. An image holds none of their stacks, so each must be idle in a pool, a timer or a logger, where another can take its place.
+ * Tasks that have been scheduled may be waiting.
  */
 public final class OtherThreads {
     /** A worker whose task has just given its result needs a moment to get back to its queue. */
@@ -36,6 +36,60 @@ public final class OtherThreads {
 
     /** Throws {@link Obstacle} unless all are idle. */
     public void requireIdle() {
+        requireIdle(PATIENCE_NS);
+    }
+
+    /** Comes after {@link #requireIdle}. Nothing runs from then on until {@code held} is released, which it must be even after a failure. */
+    public void hold(HeldTasks held) {
+        if (!schedulers().isEmpty()) {
+            long endNs = System.nanoTime() + PATIENCE_NS;
+            while (!holdIfIdle(held, endNs)) {
+                Gate.nap(PAUSE_NS);
+            }
+            // Their threads wake, and see the new times.
+            requireIdle();
+        }
+    }
+
+    /** Only under all the schedulers' locks can no task begin between looking at the threads and holding it. */
+    private boolean holdIfIdle(HeldTasks held, long endNs) {
+        List<Scheduler> locked = schedulers();
+        boolean[] holds = {false};
+        whileLocked(locked, () -> {
+            try {
+                requireIdle(0);
+                Obstacle.require(locked.containsAll(schedulers()), "a task has started a timer");
+                holds[0] = true;
+            } catch (Obstacle busy) {
+                Obstacle.require(System.nanoTime() - endNs < 0, requireNonNull(busy.getMessage()));
+                return;
+            }
+            locked.forEach(held::hold);
+        });
+        return holds[0];
+    }
+
+    private static void whileLocked(List<Scheduler> schedulers, Runnable work) {
+        if (schedulers.isEmpty()) {
+            work.run();
+        } else {
+            schedulers.get(0).whileLocked(() -> whileLocked(schedulers.subList(1, schedulers.size()), work));
+        }
+    }
+
+    /** It asks for no hash, which the program would later get. */
+    private List<Scheduler> schedulers() {
+        List<Scheduler> all = new ArrayList<>();
+        for (Thread thread : idle) {
+            Scheduler scheduler = Scheduler.servedBy(thread);
+            if (scheduler != null && !all.contains(scheduler)) {
+                all.add(scheduler);
+            }
+        }
+        return all;
+    }
+
+    private void requireIdle(long patienceNs) {
         if (Jvm.VERSION >= 21 && Jvm.isInitialized(Jvm.type("java.lang.VirtualThread"))) {
             Obstacle.require(VirtualThreads.stackTraces().isEmpty(), "a virtual thread is alive");
         }
@@ -44,8 +98,10 @@ public final class OtherThreads {
                 .ifPresent(place -> Obstacle.require(
                         ProcessHandle.current().children().findAny().isEmpty(),
                         "a child process is running, from " + place));
-        ofTheProgram().forEach(ServiceThreads::dropCancelledTasks);
-        long endNs = System.nanoTime() + PATIENCE_NS;
+        ofTheProgram().stream()
+                .filter(ServiceThreads::isTimer)
+                .forEach(timer -> new Scheduler.OfTimer(timer).dropCancelledTasks());
+        long endNs = System.nanoTime() + patienceNs;
         // A thread that was found idle may have been given work by one that was found idle after it, so all are looked
         // at twice.
         for (int calmRounds = 0; calmRounds < 2; ) {
@@ -101,14 +157,6 @@ public final class OtherThreads {
                 : null;
     }
 
-    /** A scheduled task that has been cancelled stays in its queue until it is due, as a watchdog does. */
-    private static boolean hasNoWork(ThreadPoolExecutor pool) {
-        Collection<?> queue = (Collection<?>) Jvm.get(pool, "workQueue");
-        return pool instanceof ScheduledThreadPoolExecutor
-                ? queue.stream().allMatch(task -> ((Future<?>) task).isCancelled())
-                : queue.isEmpty();
-    }
-
     private static boolean isRestarted(Thread thread) {
         return poolOf(thread) != null || ServiceThreads.includes(thread);
     }
@@ -125,7 +173,7 @@ public final class OtherThreads {
         }
         ThreadPoolExecutor pool = poolOf(thread);
         if (pool != null) {
-            return hasNoWork(pool)
+            return (Scheduler.servedBy(thread) != null || ((Collection<?>) Jvm.get(pool, "workQueue")).isEmpty())
                     && EnumSet.of(Thread.State.WAITING, Thread.State.TIMED_WAITING)
                             .contains(thread.getState())
                     && waitsIn(thread, "getTask");

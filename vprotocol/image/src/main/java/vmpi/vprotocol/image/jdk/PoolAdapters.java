@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.LinkedTransferQueue;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -26,8 +27,7 @@ final class PoolAdapters {
 
     static void addTo(Map<String, Adapter> adapters, OtherThreads threads) {
         new ThreadPools(threads).addTo(adapters);
-        // Its leader is the worker that still waits for a task which has been cancelled.
-        new Without(CONCURRENT + "ScheduledThreadPoolExecutor$DelayedWorkQueue", "leader").addTo(adapters);
+        new Timetables().addTo(adapters);
         new HandOffs().addTo(adapters);
         new PerTaskExecutors().addTo(adapters);
         new TransferQueues().addTo(adapters);
@@ -80,6 +80,23 @@ final class PoolAdapters {
                 Jvm.call(ThreadPoolExecutor.class, pool, "addWorker", null, false);
             }
             Jvm.write(factory, pool, own);
+        }
+    }
+
+    /** A scheduled pool's worker may wake during a save, and take the lock to look at the time. */
+    private static final class Timetables extends Without {
+        Timetables() {
+            super(CONCURRENT + "ScheduledThreadPoolExecutor$DelayedWorkQueue", "leader", "lock", "available");
+        }
+
+        @Override
+        public Object stateOf(Object queue) {
+            return true;
+        }
+
+        @Override
+        public void finish(Object queue, Object state) {
+            borrow(queue, new ScheduledThreadPoolExecutor(0).getQueue());
         }
     }
 

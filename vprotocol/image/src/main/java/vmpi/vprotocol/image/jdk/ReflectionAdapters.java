@@ -52,11 +52,7 @@ final class ReflectionAdapters {
                         ReflectionAdapters::describe,
                         recipe -> ModuleLayer.boot().findModule(recipe.text()).orElseThrow())
                 .addTo(adapters);
-        new Remake<>(
-                        ObjectStreamClass.class,
-                        ReflectionAdapters::describe,
-                        recipe -> ObjectStreamClass.lookupAny(recipe.type()))
-                .addTo(adapters);
+        adapters.put(ObjectStreamClass.class.getName(), new SerialDescriptions());
     }
 
     private static List<?> describe(AccessibleObject object) {
@@ -150,14 +146,5 @@ final class ReflectionAdapters {
     private static List<?> describe(Module module) {
         Obstacle.require(module.isNamed() && module.getLayer() == ModuleLayer.boot(), "it holds a module of its own");
         return List.of(module.getName());
-    }
-
-    /** One that has been read from a stream describes the class as it was when that was written. */
-    @SuppressWarnings("ReferenceEquality")
-    private static List<?> describe(ObjectStreamClass description) {
-        Class<?> type = description.forClass();
-        Obstacle.require(
-                type != null && ObjectStreamClass.lookupAny(type) == description, "it holds an ObjectInputStream");
-        return List.of(requireNonNull(type));
     }
 }

@@ -6,8 +6,6 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.TimerTask;
 import org.jspecify.annotations.Nullable;
 import vmpi.error.OwnCode;
 import vmpi.vprotocol.image.jvm.Jvm;
@@ -16,13 +14,8 @@ import vmpi.vprotocol.image.jvm.Jvm;
 final class ServiceThreads {
     private static final String TIMER = "java.util.TimerThread";
 
-    /** The state of a {@link TimerTask}. */
-    private static final int CANCELLED = 3;
-
     /** By the class of the thread or its task: the fields that lead from that to its queue. */
     private static final Map<String, List<String>> QUEUES = Map.of(
-            TIMER,
-            List.of("queue", "queue"),
             "ch.qos.logback.core.AsyncAppenderBase$Worker",
             List.of("this$0", "blockingQueue"),
             "org.apache.logging.log4j.core.appender.AsyncAppenderEventDispatcher",
@@ -36,48 +29,50 @@ final class ServiceThreads {
         return serviceOf(thread) != null;
     }
 
+    static boolean isTimer(Thread thread) {
+        return thread.getClass().getName().equals(TIMER);
+    }
+
     /** The queue is looked at first: a thread still counts as waiting for a moment after something has been put there. */
     static boolean isIdle(Thread thread) {
-        Object queue = requireNonNull(serviceOf(thread));
-        for (String field : requireNonNull(QUEUES.get(queue.getClass().getName()))) {
+        Object service = requireNonNull(serviceOf(thread));
+        boolean waits =
+                isTimer(thread) ? isTimerAtRest(thread) : isEmpty(service) && thread.getState() == Thread.State.WAITING;
+        return waits && waitsForWork(thread, service.getClass().getName());
+    }
+
+    /** While the caller has its queue locked, it cannot get any further. */
+    private static boolean isTimerAtRest(Thread timer) {
+        return switch (timer.getState()) {
+            case WAITING, TIMED_WAITING -> true;
+            case BLOCKED -> Thread.holdsLock(Jvm.get(timer, "queue"));
+            default -> false;
+        };
+    }
+
+    private static boolean isEmpty(Object service) {
+        Object queue = service;
+        for (String field : requireNonNull(QUEUES.get(service.getClass().getName()))) {
             queue = Jvm.get(queue, field);
         }
-        boolean empty = queue instanceof Collection<?> items
-                ? items.isEmpty()
-                : Arrays.stream((Object[]) queue).allMatch(Objects::isNull);
-        return empty
-                && thread.getState() == Thread.State.WAITING
-                && Arrays.stream(thread.getStackTrace())
-                        .filter(frame -> !OwnCode.isVmpi(frame))
-                        .takeWhile(frame -> "java.base".equals(frame.getModuleName()))
+        return ((Collection<?>) queue).isEmpty();
+    }
+
+    /** A task or an appender may wait too, in a method of its own. */
+    private static boolean waitsForWork(Thread thread, String service) {
+        List<StackTraceElement> inside = Arrays.stream(thread.getStackTrace())
+                .filter(frame -> !OwnCode.isVmpi(frame))
+                .takeWhile(frame -> !frame.getClassName().equals(service))
+                .toList();
+        return inside.stream().allMatch(frame -> "java.base".equals(frame.getModuleName()))
+                && inside.stream()
                         .anyMatch(frame -> frame.getMethodName().equals("take")
                                 || frame.getMethodName().equals("wait"));
-    }
-
-    /** Empties the queue of a timer all of whose tasks have been cancelled, as its own thread may at any time. */
-    static void dropCancelledTasks(Thread thread) {
-        if (!thread.getClass().getName().equals(TIMER)) {
-            return;
-        }
-        Object queue = Jvm.get(thread, "queue");
-        synchronized (queue) {
-            List<TimerTask> tasks = Arrays.stream((TimerTask[]) Jvm.get(queue, "queue"))
-                    .filter(Objects::nonNull)
-                    .toList();
-            if (!tasks.isEmpty() && tasks.stream().allMatch(ServiceThreads::isCancelled)) {
-                Jvm.call(queue.getClass(), queue, "clear");
-                queue.notifyAll();
-            }
-        }
-    }
-
-    private static boolean isCancelled(TimerTask task) {
-        return Objects.equals(Jvm.read(Jvm.field(TimerTask.class, "state"), task), CANCELLED);
     }
 
     private static @Nullable Object serviceOf(Thread thread) {
         Object task = OtherThreads.taskOf(thread);
         Object service = task == null ? thread : task;
-        return QUEUES.containsKey(service.getClass().getName()) ? service : null;
+        return isTimer(thread) || QUEUES.containsKey(service.getClass().getName()) ? service : null;
     }
 }

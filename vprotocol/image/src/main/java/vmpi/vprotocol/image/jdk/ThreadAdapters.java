@@ -8,6 +8,7 @@ import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Timer;
 import java.util.concurrent.ForkJoinWorkerThread;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -22,11 +23,16 @@ import vmpi.vprotocol.image.jvm.Obstacle;
 
 /** For threads that are new, idle or over, and for what they hold in thread-locals. */
 final class ThreadAdapters {
+    /** The field of a timer's thread that says whether it goes on once it has no tasks. */
+    private static final String HAS_TIMER = "newTasksMayBeScheduled";
+
     private ThreadAdapters() {}
 
     static void addTo(Map<String, Adapter> adapters, OtherThreads threads) {
         adapters.put("java.lang.Thread", new Threads(threads));
         adapters.put("java.lang.ThreadLocal", new Locals(threads));
+        new Groups().addTo(adapters);
+        new Timers().addTo(adapters);
     }
 
     /** The keys and values in one of a thread's two maps, by turns. */
@@ -83,6 +89,53 @@ final class ThreadAdapters {
         }
     }
 
+    /** A group's members join it again as they are restored. */
+    private static final class Groups extends Without {
+        Groups() {
+            super(
+                    "java.lang.ThreadGroup",
+                    "nUnstartedThreads",
+                    "nthreads",
+                    "threads",
+                    "ngroups",
+                    "groups",
+                    "nweaks",
+                    "weaks");
+        }
+
+        @Override
+        @SuppressWarnings("removal")
+        public @Nullable Object stateOf(Object group) {
+            return ((ThreadGroup) group).isDestroyed() ? null : ((ThreadGroup) group).getParent();
+        }
+
+        @Override
+        public void finish(Object group, Object parent) {
+            Jvm.call(ThreadGroup.class, parent, Jvm.VERSION >= 19 ? "synchronizedAddWeak" : "add", group);
+        }
+    }
+
+    /** The thread of a timer that the image lacks ends after its last task, as it would once the collector had found that timer. */
+    private static final class Timers extends Without {
+        Timers() {
+            super("java.util.Timer");
+        }
+
+        @Override
+        public Object stateOf(Object timer) {
+            return Jvm.get(threadOf(timer), HAS_TIMER);
+        }
+
+        @Override
+        public void finish(Object timer, Object goesOn) {
+            Jvm.set(threadOf(timer), HAS_TIMER, goesOn);
+        }
+
+        private static Object threadOf(Object timer) {
+            return requireNonNull(Jvm.read(Jvm.field(Timer.class, "thread"), timer));
+        }
+    }
+
     /** Each becomes a thread that has not been started, or one that has ended. A pool starts its own. */
     private record Threads(OtherThreads others) implements Adapter {
         @Override
@@ -131,10 +184,12 @@ final class ThreadAdapters {
 
         @Override
         public boolean copies(Field field) {
-            return field.getDeclaringClass() != Thread.class && field.getDeclaringClass() != ForkJoinWorkerThread.class;
+            return field.getDeclaringClass() != Thread.class
+                    && field.getDeclaringClass() != ForkJoinWorkerThread.class
+                    && !field.getName().equals(HAS_TIMER);
         }
 
-        /** Its handler, its class loader, its task, whether to start it, and the thread-locals that it has inherited: of an idle one, only its strand. */
+        /** Its handler, its class loader, its task, whether to start it, the thread-locals that it has inherited (of an idle one, only its strand), and its group. */
         @Override
         public Object stateOf(Object object) {
             Thread thread = (Thread) object;
@@ -150,7 +205,8 @@ final class ThreadAdapters {
                 Jvm.find(thread, "contextClassLoader"),
                 isNew || isService ? OtherThreads.taskOf(thread) : null,
                 isService,
-                (isNew ? inherited : inherited.subList(Math.max(0, strand - 1), strand + 1)).toArray()
+                (isNew ? inherited : inherited.subList(Math.max(0, strand - 1), strand + 1)).toArray(),
+                isNew || others.idle().contains(thread) ? thread.getThreadGroup() : null
             };
         }
 
@@ -164,6 +220,18 @@ final class ThreadAdapters {
             Object[] inherited = (Object[]) parts[4];
             for (int i = 0; i < inherited.length; i += 2) {
                 put(thread, inherited[i], inherited[i + 1]);
+            }
+            if (parts[5] instanceof ThreadGroup group) {
+                moveTo(group, thread);
+            }
+        }
+
+        private static void moveTo(ThreadGroup group, Thread unstarted) {
+            if (Jvm.VERSION >= 19) {
+                Jvm.set(Jvm.get(unstarted, "holder"), "group", group);
+            } else {
+                Jvm.write(Jvm.field(Thread.class, "group"), unstarted, group);
+                Jvm.call(ThreadGroup.class, group, "addUnstarted");
             }
         }
 

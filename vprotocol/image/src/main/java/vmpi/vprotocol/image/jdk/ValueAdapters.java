@@ -8,6 +8,7 @@ import java.time.temporal.WeekFields;
 import java.util.Currency;
 import java.util.List;
 import java.util.Map;
+import java.util.random.RandomGeneratorFactory;
 import org.jspecify.annotations.Nullable;
 import vmpi.vprotocol.capture.strand.Runner;
 import vmpi.vprotocol.capture.strand.Strand;
@@ -41,6 +42,11 @@ final class ValueAdapters {
         new Remake<>(Provider.class, ValueAdapters::describe, recipe -> Security.getProvider(recipe.text()))
                 .addTo(adapters);
         new Remake<>(
+                        Jvm.type("java.util.random.RandomGeneratorFactory"),
+                        factory -> List.of(((RandomGeneratorFactory<?>) factory).name()),
+                        recipe -> RandomGeneratorFactory.of(recipe.text()))
+                .addTo(adapters);
+        new Remake<>(
                         Strand.class,
                         strand -> List.of(StrandCopies.describe(strand)),
                         recipe -> StrandCopies.strand(recipe.bytes()))
@@ -57,6 +63,7 @@ final class ValueAdapters {
         // The id of a thread, by which that finds its count faster. Another thread may have it after a restore.
         new Without("java.util.concurrent.locks.ReentrantReadWriteLock$Sync$HoldCounter", "tid").addTo(adapters);
         new Levels().addTo(adapters);
+        new Fonts().addTo(adapters);
         new Throwables().addTo(adapters);
         new References().addTo(adapters);
     }
@@ -112,6 +119,19 @@ final class ValueAdapters {
         @Override
         public void finish(Object level, Object state) {
             Jvm.call(Jvm.type("java.util.logging.Level$KnownLevel"), null, "add", level);
+        }
+    }
+
+    /** A font finds its glyphs again by its name. */
+    private static final class Fonts extends Without {
+        Fonts() {
+            super("java.awt.Font", "font2DHandle", "peer", "pData", "flmref");
+        }
+
+        @Override
+        public @Nullable Object stateOf(Object font) {
+            Obstacle.require(!(Boolean) Jvm.get(font, "createdFont"), "it holds a font that it has made from a file");
+            return null;
         }
     }
 

@@ -3,6 +3,7 @@ package vmpi.vprotocol.image.stack;
 import static java.util.Objects.requireNonNull;
 
 import java.lang.reflect.Field;
+import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -46,10 +47,14 @@ final class LiveFrame {
         int slots = variables + layout.operands().size();
         SavedFrame saved = new SavedFrame(layout, new Object[slots], new long[slots]);
         Object[] operands = slots(OPERANDS);
-        Obstacle.require(
-                operands.length == layout.operands().size() && slots(MONITORS).length == layout.monitors(),
-                "the frame of " + layout.id() + " does not fit its bytecode");
         boolean interpreted = INTERPRETED.equals(Jvm.read(MODE, frame));
+        // The interpreter keeps the empty place of a monitor that has been left.
+        long monitors = Arrays.stream(slots(MONITORS))
+                .filter(monitor -> monitor != null || !interpreted)
+                .count();
+        Obstacle.require(
+                operands.length == layout.operands().size() && monitors == layout.monitors(),
+                "the frame of " + layout.id() + " does not fit its bytecode");
         copy(layout.variables(), slots(LOCALS), interpreted || layout.guarded(), saved, 0);
         copy(layout.operands(), operands, interpreted, saved, variables);
         if (layout.needsReceiver()) {
