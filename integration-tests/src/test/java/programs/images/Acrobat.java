@@ -58,6 +58,8 @@ public final class Acrobat {
                     widths((byte) -round, 'c', (short) 300, 0.25f * round, round % 2 == 0),
                     locked(round),
                     unwinding(round),
+                    catching(round),
+                    reflecting(round),
                     throughTheJdk(round),
                     recursive(round % 3, 1.5),
                     whereAmI());
@@ -103,7 +105,8 @@ public final class Acrobat {
                 }
             }
         }
-        return inner.append(Thread.holdsLock(OUTER)).toString();
+        long afterwards = sum(round);
+        return inner.append(afterwards).append(Thread.holdsLock(OUTER)).toString();
     }
 
     private static String unwinding(int round) throws MPIException {
@@ -123,6 +126,41 @@ public final class Acrobat {
                             });
         }
         return trail.toString();
+    }
+
+    /** Each handler lies in a frame that is resumed, around the call that throws. */
+    private static String catching(int round) {
+        StringBuilder trail = new StringBuilder();
+        String onlyForTheHandler = "handler " + round;
+        try (AutoCloseable unused = () -> trail.append("closed ")) {
+            synchronized (OUTER) {
+                try {
+                    trail.append(new Box(fail(round), "never"));
+                } catch (IllegalStateException other) {
+                    trail.append("wrong ");
+                } finally {
+                    trail.append("finally ");
+                }
+            }
+        } catch (Exception e) {
+            trail.append(onlyForTheHandler).append(e).append(Thread.holdsLock(OUTER));
+        }
+        return trail.toString();
+    }
+
+    private static String reflecting(int round) {
+        StringBuilder trail = new StringBuilder();
+        try {
+            trail.append(Acrobat.class.getDeclaredMethod("sum", long.class).invoke(null, round));
+            trail.append(Acrobat.class.getDeclaredMethod("fail", long.class).invoke(null, round));
+        } catch (ReflectiveOperationException e) {
+            trail.append(e).append(e.getCause());
+        }
+        return trail.toString();
+    }
+
+    static long fail(long value) throws MPIException {
+        throw new IllegalArgumentException("sum " + sum(value));
     }
 
     private static String throughTheJdk(int round) {

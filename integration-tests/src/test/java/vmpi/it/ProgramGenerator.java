@@ -6,7 +6,7 @@ import java.util.SplittableRandom;
 
 /**
  * Writes a program from a seed. Its methods hold values of every type in variables and operands while they call each other,
- * and in the end MPI, from within loops, handlers, monitors, constructors and lambdas. Many of its objects never escape, so
+ * and in the end MPI, from within loops, handlers, monitors, constructors and lambdas. Some of those calls throw. Many of its objects never escape, so
  * that the compiler removes them. Its argument is the number of rounds.
  */
 final class ProgramGenerator {
@@ -35,13 +35,15 @@ final class ProgramGenerator {
                   record Pair(long left, long right) {}
                   static final class Cell { long value; Cell(long value) { this.value = value; } }
                   static final class Caller { final long got; Caller(long a) { long b = a * 3; got = m0(a) + b; } }
+                  static final class Skip extends RuntimeException { Skip() { super(null, null, false, false); } }
                   static final Object LOCK = new Object();
-                  static long digest;
+                  static long digest, calls;
                   public static void main(String[] args) throws MPIException {
                     MPI.Init(args);
                     int rounds = Integer.parseInt(args[0]);
                     for (int round = 0; round < rounds; round++) {
-                      digest = digest * 31 + m%d(round);
+                      try { digest += m%d(round); } catch (Skip e) { digest += round; }
+                      digest = digest * 31 + (Thread.holdsLock(LOCK) ? 1 : 0);
                       if (round %% (rounds / 50 + 1) == 0 && MPI.COMM_WORLD.getRank() == 0) System.out.println(digest);
                     }
                     System.out.print(MPI.COMM_WORLD.getRank() == 0 ? digest + "\\n" : "");
@@ -51,6 +53,7 @@ final class ProgramGenerator {
                     Cell cell = new Cell(a);
                     long[] sum = {a};
                     try { MPI.COMM_WORLD.allReduce(sum, 1, MPI.LONG, MPI.SUM); } catch (MPIException e) { throw new Error(e); }
+                    if (Long.hashCode(sum[0] * 0x9E3779B97F4A7C15L + ++calls) %% 7 == 0) throw new Skip();
                     return sum[0] ^ cell.value >>> 3;
                   }
                 """.formatted(name, METHODS));
@@ -82,7 +85,7 @@ final class ProgramGenerator {
 
     private void statement(int depth) {
         String name = "v" + names++;
-        switch (dice.nextInt(depth > 0 ? 14 : 9)) {
+        switch (dice.nextInt(depth > 0 ? 16 : 9)) {
             case 0 -> declare("int " + name + " = (int) " + value(2), name);
             case 1 -> declare("double " + name + " = " + value(2) + " / 7.0", "Double.doubleToLongBits(" + name + ")");
             case 2 -> declare("float " + name + " = " + value(2) + " % 1000 * 0.5f", "(long) (2 * " + name + ")");
@@ -98,7 +101,8 @@ final class ProgramGenerator {
             case 9 -> nested("if (" + value(1) + " % 3 != 0)", depth, "");
             case 10 -> nested("for (long " + name + " : List.of(r))", depth, "");
             case 11 -> nested("synchronized (" + (dice.nextBoolean() ? "LOCK" : "new Object()") + ")", depth, "");
-            case 12 -> nested("try", depth, "finally { r += 3; }");
+            case 12 -> nested("try", depth, "finally { r += 3; digest += r; }");
+            case 13, 14 -> nested("try", depth, "catch (Skip " + name + ") { r += " + everything() + "; }");
             default -> nested("try { r += 9 / (r & 1); } catch (ArithmeticException " + name + ")", depth, "");
         }
     }

@@ -25,7 +25,7 @@ class RestoresIT {
     @Test
     void framesOfEveryKindAreResumed() throws IOException {
         assertThat(restores.atEveryCall("-Dmpi.vprotocol=sender-based", QUICK, "programs.images.Acrobat 1"))
-                .isEqualTo(22);
+                .isEqualTo(26);
     }
 
     @Test

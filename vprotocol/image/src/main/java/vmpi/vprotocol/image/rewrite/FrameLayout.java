@@ -1,6 +1,7 @@
 package vmpi.vprotocol.image.rewrite;
 
 import java.lang.invoke.MethodType;
+import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -16,6 +17,7 @@ import vmpi.vprotocol.image.jvm.Obstacle;
  * @param operands those that lie below the call's arguments
  * @param guarded whether a null in a variable is a real one, even in compiled code
  * @param monitors how many it holds, with that of a synchronised method
+ * @param reflects whether the call is {@code Method.invoke}
  * @param result the call's return type; {@code Object} for any reference
  */
 public record FrameLayout(
@@ -25,6 +27,7 @@ public record FrameLayout(
         boolean guarded,
         int monitors,
         String callee,
+        boolean reflects,
         Class<?> result,
         boolean needsReceiver) {
     /** What must be saved of one slot. */
@@ -61,8 +64,8 @@ public record FrameLayout(
         if (site < 0
                 || !(code.instructions.get(site) instanceof MethodInsnNode call)
                 || call.owner.startsWith("java/lang/invoke/")
-                || call.owner.startsWith("java/lang/reflect/")) {
-            throw new Obstacle("MPI is called through reflection or a method handle, in " + id);
+                || (call.owner.startsWith("java/lang/reflect/") && !call.name.equals("invoke"))) {
+            throw new Obstacle("MPI is called through a reflected constructor or a method handle, in " + id);
         }
         Code.Types before = code.before(site);
         Obstacle.require(
@@ -88,6 +91,7 @@ public record FrameLayout(
                 SavePointAdder.isGuarded(code, site),
                 monitors,
                 call.name,
+                call.owner.equals(Type.getInternalName(Method.class)),
                 erased(Type.getReturnType(call.desc)),
                 isSynchronized && !code.has(Opcodes.ACC_STATIC));
         // An image must not be saved that could not be resumed.

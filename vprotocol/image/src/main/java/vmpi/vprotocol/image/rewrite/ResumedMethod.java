@@ -113,9 +113,9 @@ final class ResumedMethod {
     /** The variables that hold the monitors of the blocks around a site. Each block has a handler that exits its own. */
     static List<Integer> monitorsAt(Code code, int site) {
         List<Integer> variables = new ArrayList<>();
-        for (TryCatchBlockNode block : code.method.tryCatchBlocks) {
+        for (TryCatchBlockNode block : blocksAround(code, site)) {
             int handler = code.siteOf(block.handler);
-            if (block.type == null && code.siteOf(block.start) <= site && site < code.siteOf(block.end)) {
+            if (block.type == null) {
                 for (int at = handler; at < handler + 2 && at + 1 < code.instructions.size(); at++) {
                     if (code.instructions.get(at) instanceof VarInsnNode load
                             && code.instructions.get(at + 1).getOpcode() == Opcodes.MONITOREXIT) {
@@ -208,12 +208,16 @@ final class ResumedMethod {
         way.add(setVariables(code.before(site), true));
         way.add(pushOperands(operandsBelow(code, site), depth));
         way.add(hook("next", "()Ljava/lang/invoke/MethodHandle;"));
-        way.add(labelFor(site));
+        LabelNode start = labelFor(site);
+        way.add(start);
         way.add(new MethodInsnNode(
                 Opcodes.INVOKEVIRTUAL,
                 "java/lang/invoke/MethodHandle",
                 "invokeExact",
                 "()" + Type.getDescriptor(FrameLayout.erased(result))));
+        LabelNode end = new LabelNode();
+        way.add(end);
+        catchAsAtSite(start, end);
         if (result.getSort() >= Type.ARRAY) {
             way.add(new TypeInsnNode(Opcodes.CHECKCAST, result.getInternalName()));
         }
@@ -221,6 +225,21 @@ final class ResumedMethod {
         way.add(new JumpInsnNode(Opcodes.GOTO, after));
         method.instructions.insert(call, landing(after, typesAfter(code, site)));
         return way;
+    }
+
+    /** The resumed call lies elsewhere than the original, but what it throws must reach the same handlers, in their order. */
+    private void catchAsAtSite(LabelNode start, LabelNode end) {
+        method.tryCatchBlocks.addAll(
+                0,
+                blocksAround(code, site).stream()
+                        .map(block -> new TryCatchBlockNode(start, end, block.handler, block.type))
+                        .toList());
+    }
+
+    private static List<TryCatchBlockNode> blocksAround(Code code, int site) {
+        return code.method.tryCatchBlocks.stream()
+                .filter(block -> code.siteOf(block.start) <= site && site < code.siteOf(block.end))
+                .toList();
     }
 
     private InsnList setVariables(Code.Types types, boolean real) {

@@ -8,7 +8,10 @@ import java.io.UncheckedIOException;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -114,7 +117,8 @@ public final class Stacks {
             MethodType type = MethodType.methodType(frame.layout().result());
             MethodHandle callee =
                     i + 1 < frames.size() ? entryOf(frames.get(i + 1)).asType(type) : MethodHandles.empty(type);
-            steps.add(new Resumption.Step(frame.references(), frame.bits(), callee));
+            steps.add(new Resumption.Step(
+                    frame.references(), frame.bits(), frame.layout().reflects() ? asReflected(callee) : callee));
         }
         return steps;
     }
@@ -153,9 +157,19 @@ public final class Stacks {
         return frames;
     }
 
-    /** The frames of lambdas' classes and of method handles only adapt arguments and results, as a step does. */
+    /** {@link Method#invoke} wraps whatever its method throws. */
+    private static MethodHandle asReflected(MethodHandle callee) {
+        MethodHandle wrap = requireNonNull(Jvm.reflect(() -> MethodHandles.publicLookup()
+                .findConstructor(InvocationTargetException.class, MethodType.methodType(void.class, Throwable.class))));
+        MethodHandle rethrow = MethodHandles.throwException(Object.class, InvocationTargetException.class);
+        return MethodHandles.catchException(callee, Throwable.class, MethodHandles.filterReturnValue(wrap, rethrow));
+    }
+
+    /** The frames of lambdas' classes, method handles and reflection only adapt arguments and results, as a step does. */
     private boolean passesOn(Class<?> type) {
         return type.getPackageName().equals("java.lang.invoke")
+                || type.getPackageName().equals("jdk.internal.reflect")
+                || type == Method.class
                 || (type.isHidden() && type.getName().contains("$$Lambda"));
     }
 
@@ -212,6 +226,7 @@ public final class Stacks {
     }
 
     private byte[] classFileOf(Class<?> type) {
+        Obstacle.require(!Proxy.isProxyClass(type), "MPI is called through a proxy");
         byte[] ofProgram = Jvm.isOfProgram(type) ? classes.classFile(type) : null;
         if (ofProgram != null) {
             return ofProgram;
