@@ -1,5 +1,6 @@
 package mpi;
 
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -36,9 +37,14 @@ final class Calls {
     }
 
     static <T extends @Nullable Object> T call(Function<World, T> work) {
+        return call(work, (world, function) -> function.apply(world));
+    }
+
+    /** Work that needs only its {@code subject} captures nothing, and so allocates nothing. */
+    static <S extends @Nullable Object, T extends @Nullable Object> T call(S subject, BiFunction<World, S, T> work) {
         World world = enter();
         try {
-            return work.apply(world);
+            return work.apply(world, subject);
         } catch (MpiError e) {
             throw failure(world, e);
         } finally {

@@ -18,6 +18,7 @@ import vmpi.handle.Arguments;
 import vmpi.mpj.ItemType;
 import vmpi.mpj.Kind;
 import vmpi.mpj.Sections;
+import vmpi.mpj.SliceCollectives;
 import vmpi.mpj.SliceMessages;
 import vmpi.request.Outcome;
 
@@ -28,6 +29,7 @@ public class Comm {
 
     private @Nullable Communicator communicator;
     private @Nullable SliceMessages messages;
+    private @Nullable SliceCollectives collectives;
 
     Comm() {}
 
@@ -80,6 +82,7 @@ public class Comm {
         run(Communicator::free);
         communicator = null;
         messages = null;
+        collectives = null;
     }
 
     /** The {@code Integer} under {@link MPI#TAG_UB}, {@link MPI#HOST} or {@link MPI#IO}. */
@@ -113,7 +116,7 @@ public class Comm {
     /** Starts a {@link #Send} of a copy of the items. */
     public Request Isend(@Nullable Object buf, int offset, int count, Datatype datatype, int dest, int tag)
             throws MPIException {
-        return Calls.call(world -> startSend(new Request(), buf, offset, count, datatype, dest, tag, Mode.STANDARD));
+        return startSend(new Request(), buf, offset, count, datatype, dest, tag, Mode.STANDARD);
     }
 
     /** A {@link #Send} to be started later, any number of times. */
@@ -131,7 +134,7 @@ public class Comm {
     /** Starts a {@link #Ssend} of a copy of the items. */
     public Request Issend(@Nullable Object buf, int offset, int count, Datatype datatype, int dest, int tag)
             throws MPIException {
-        return Calls.call(world -> startSend(new Request(), buf, offset, count, datatype, dest, tag, Mode.SYNCHRONOUS));
+        return startSend(new Request(), buf, offset, count, datatype, dest, tag, Mode.SYNCHRONOUS);
     }
 
     /** A {@link #Ssend} to be started later, any number of times. */
@@ -149,7 +152,7 @@ public class Comm {
     /** Starts a {@link #Bsend} of a copy of the items. */
     public Request Ibsend(@Nullable Object buf, int offset, int count, Datatype datatype, int dest, int tag)
             throws MPIException {
-        return Calls.call(world -> startSend(new Request(), buf, offset, count, datatype, dest, tag, Mode.BUFFERED));
+        return startSend(new Request(), buf, offset, count, datatype, dest, tag, Mode.BUFFERED);
     }
 
     /** A {@link #Bsend} to be started later, any number of times. */
@@ -167,7 +170,7 @@ public class Comm {
     /** Starts a {@link #Rsend} of a copy of the items. */
     public Request Irsend(@Nullable Object buf, int offset, int count, Datatype datatype, int dest, int tag)
             throws MPIException {
-        return Calls.call(world -> startSend(new Request(), buf, offset, count, datatype, dest, tag, Mode.STANDARD));
+        return startSend(new Request(), buf, offset, count, datatype, dest, tag, Mode.STANDARD);
     }
 
     /** A {@link #Rsend} to be started later, any number of times. */
@@ -195,7 +198,7 @@ public class Comm {
     /** Starts a {@link #Recv}. */
     public Request Irecv(@Nullable Object buf, int offset, int count, Datatype datatype, int source, int tag)
             throws MPIException {
-        return Calls.call(world -> startReceive(new Request(), buf, offset, count, datatype, source, tag));
+        return startReceive(new Request(), buf, offset, count, datatype, source, tag);
     }
 
     /** A {@link #Recv} to be started later, any number of times. */
@@ -219,18 +222,29 @@ public class Comm {
             int source,
             int recvtag)
             throws MPIException {
-        return Calls.call(world -> new Status(
-                messages()
-                        .sendRecv(
-                                Datatype.slice(sendbuf, sendoffset, sendtype),
-                                sendcount,
-                                destination(dest),
-                                sendtag,
-                                Datatype.slice(recvbuf, recvoffset, recvtype),
-                                recvcount,
-                                partner(source),
-                                Numbers.tagIn(recvtag)),
-                Datatype.of(recvtype)));
+        World world = Calls.enter();
+        try {
+            return new Status(
+                    messages()
+                            .sendRecv(
+                                    Datatype.contents(sendbuf),
+                                    sendoffset,
+                                    sendcount,
+                                    Datatype.of(sendtype),
+                                    destination(dest),
+                                    sendtag,
+                                    Datatype.contents(recvbuf),
+                                    recvoffset,
+                                    recvcount,
+                                    Datatype.of(recvtype),
+                                    partner(source),
+                                    Numbers.tagIn(recvtag)),
+                    Datatype.of(recvtype));
+        } catch (MpiError e) {
+            throw Calls.failure(world, e);
+        } finally {
+            Calls.exit(world);
+        }
     }
 
     /** Sends the items, and receives others in their place. */
@@ -293,6 +307,7 @@ public class Comm {
     final void bind(Communicator made) {
         communicator = made;
         messages = new SliceMessages(made);
+        collectives = new SliceCollectives(made);
         group = new Group(made.peerGroup());
     }
 
@@ -321,6 +336,11 @@ public class Comm {
         Calls.run(world -> work.accept(live(this)));
     }
 
+    final SliceCollectives collectives() {
+        live(this);
+        return requireNonNull(collectives);
+    }
+
     private void send(@Nullable Object buf, int offset, int count, Datatype datatype, int dest, int tag, Mode mode) {
         World world = Calls.enter();
         try {
@@ -341,19 +361,48 @@ public class Comm {
             int dest,
             int tag,
             Mode mode) {
-        return request.begin(
-                messages().iSend(Datatype.slice(buf, offset, datatype), count, destination(dest), tag, mode),
-                ItemType.NULL);
+        World world = Calls.enter();
+        try {
+            return request.begin(
+                    messages()
+                            .iSend(
+                                    Datatype.contents(buf),
+                                    offset,
+                                    count,
+                                    Datatype.of(datatype),
+                                    destination(dest),
+                                    tag,
+                                    mode),
+                    ItemType.NULL);
+        } catch (MpiError e) {
+            throw Calls.failure(world, e);
+        } finally {
+            Calls.exit(world);
+        }
     }
 
     private Request startReceive(
             Request request, @Nullable Object buf, int offset, int count, Datatype datatype, int source, int tag) {
-        if (request.isActive()) {
-            throw ErrorClass.REQUEST.error("the request is active; wait for it first");
+        World world = Calls.enter();
+        try {
+            if (request.isActive()) {
+                throw ErrorClass.REQUEST.error("the request is active; wait for it first");
+            }
+            return request.begin(
+                    messages()
+                            .iRecv(
+                                    Datatype.contents(buf),
+                                    offset,
+                                    count,
+                                    Datatype.of(datatype),
+                                    partner(source),
+                                    Numbers.tagIn(tag)),
+                    Datatype.of(datatype));
+        } catch (MpiError e) {
+            throw Calls.failure(world, e);
+        } finally {
+            Calls.exit(world);
         }
-        return request.begin(
-                messages().iRecv(Datatype.slice(buf, offset, datatype), count, partner(source), Numbers.tagIn(tag)),
-                Datatype.of(datatype));
     }
 
     private int destination(int rank) {

@@ -4,9 +4,12 @@ import org.jspecify.annotations.Nullable;
 import vmpi.comm.Communicator;
 import vmpi.comm.Communicators;
 import vmpi.comm.Topologies;
+import vmpi.comm.World;
+import vmpi.error.MpiError;
 import vmpi.handle.Constants;
 import vmpi.mpj.Folds;
-import vmpi.mpj.Movements;
+import vmpi.mpj.Slice;
+import vmpi.mpj.SliceCollectives;
 import vmpi.mpj.Spread;
 
 /**
@@ -54,7 +57,14 @@ public class Intracomm extends Comm {
 
     /** Gives each rank the root's items. */
     public void Bcast(@Nullable Object buf, int offset, int count, Datatype datatype, int root) throws MPIException {
-        run(c -> new Movements(c).bcast(Datatype.slice(buf, offset, datatype), count, root));
+        SliceCollectives c = enter();
+        try {
+            c.movements.bcast(out(c, buf, offset, datatype), count, root);
+        } catch (MpiError e) {
+            throw Calls.failure(c.world(), e);
+        } finally {
+            exit(c);
+        }
     }
 
     /** Gives the root every rank's items, in rank order. */
@@ -69,13 +79,19 @@ public class Intracomm extends Comm {
             Datatype recvtype,
             int root)
             throws MPIException {
-        run(c -> new Movements(c)
-                .gather(
-                        Datatype.slice(sendbuf, sendoffset, sendtype),
-                        sendcount,
-                        Datatype.slice(recvbuf, recvoffset, recvtype),
-                        recvcount,
-                        root));
+        SliceCollectives c = enter();
+        try {
+            c.movements.gather(
+                    out(c, sendbuf, sendoffset, sendtype),
+                    sendcount,
+                    in(c, recvbuf, recvoffset, recvtype),
+                    recvcount,
+                    root);
+        } catch (MpiError e) {
+            throw Calls.failure(c.world(), e);
+        } finally {
+            exit(c);
+        }
     }
 
     /** Gives the root every rank's items, each at its displacement. */
@@ -91,12 +107,18 @@ public class Intracomm extends Comm {
             Datatype recvtype,
             int root)
             throws MPIException {
-        run(c -> new Movements(c)
-                .gatherv(
-                        Datatype.slice(sendbuf, sendoffset, sendtype),
-                        sendcount,
-                        new Spread(Datatype.slice(recvbuf, recvoffset, recvtype), recvcounts, displs),
-                        root));
+        SliceCollectives c = enter();
+        try {
+            c.movements.gatherv(
+                    out(c, sendbuf, sendoffset, sendtype),
+                    sendcount,
+                    new Spread(in(c, recvbuf, recvoffset, recvtype), recvcounts, displs),
+                    root);
+        } catch (MpiError e) {
+            throw Calls.failure(c.world(), e);
+        } finally {
+            exit(c);
+        }
     }
 
     /** Gives each rank its block of the root's items. */
@@ -111,13 +133,19 @@ public class Intracomm extends Comm {
             Datatype recvtype,
             int root)
             throws MPIException {
-        run(c -> new Movements(c)
-                .scatter(
-                        Datatype.slice(sendbuf, sendoffset, sendtype),
-                        sendcount,
-                        Datatype.slice(recvbuf, recvoffset, recvtype),
-                        recvcount,
-                        root));
+        SliceCollectives c = enter();
+        try {
+            c.movements.scatter(
+                    out(c, sendbuf, sendoffset, sendtype),
+                    sendcount,
+                    in(c, recvbuf, recvoffset, recvtype),
+                    recvcount,
+                    root);
+        } catch (MpiError e) {
+            throw Calls.failure(c.world(), e);
+        } finally {
+            exit(c);
+        }
     }
 
     /** Gives each rank the root's items at its displacement. */
@@ -133,12 +161,18 @@ public class Intracomm extends Comm {
             Datatype recvtype,
             int root)
             throws MPIException {
-        run(c -> new Movements(c)
-                .scatterv(
-                        new Spread(Datatype.slice(sendbuf, sendoffset, sendtype), sendcounts, displs),
-                        Datatype.slice(recvbuf, recvoffset, recvtype),
-                        recvcount,
-                        root));
+        SliceCollectives c = enter();
+        try {
+            c.movements.scatterv(
+                    new Spread(out(c, sendbuf, sendoffset, sendtype), sendcounts, displs),
+                    in(c, recvbuf, recvoffset, recvtype),
+                    recvcount,
+                    root);
+        } catch (MpiError e) {
+            throw Calls.failure(c.world(), e);
+        } finally {
+            exit(c);
+        }
     }
 
     /** Gives each rank every rank's items, in rank order. */
@@ -152,12 +186,15 @@ public class Intracomm extends Comm {
             int recvcount,
             Datatype recvtype)
             throws MPIException {
-        run(c -> new Movements(c)
-                .allGather(
-                        Datatype.slice(sendbuf, sendoffset, sendtype),
-                        sendcount,
-                        Datatype.slice(recvbuf, recvoffset, recvtype),
-                        recvcount));
+        SliceCollectives c = enter();
+        try {
+            c.movements.allGather(
+                    out(c, sendbuf, sendoffset, sendtype), sendcount, in(c, recvbuf, recvoffset, recvtype), recvcount);
+        } catch (MpiError e) {
+            throw Calls.failure(c.world(), e);
+        } finally {
+            exit(c);
+        }
     }
 
     /** Gives each rank every rank's items, each at its displacement. */
@@ -172,11 +209,17 @@ public class Intracomm extends Comm {
             int[] displs,
             Datatype recvtype)
             throws MPIException {
-        run(c -> new Movements(c)
-                .allGatherv(
-                        Datatype.slice(sendbuf, sendoffset, sendtype),
-                        sendcount,
-                        new Spread(Datatype.slice(recvbuf, recvoffset, recvtype), recvcounts, displs)));
+        SliceCollectives c = enter();
+        try {
+            c.movements.allGatherv(
+                    out(c, sendbuf, sendoffset, sendtype),
+                    sendcount,
+                    new Spread(in(c, recvbuf, recvoffset, recvtype), recvcounts, displs));
+        } catch (MpiError e) {
+            throw Calls.failure(c.world(), e);
+        } finally {
+            exit(c);
+        }
     }
 
     /** Gives each rank its block of every rank's items. */
@@ -190,12 +233,15 @@ public class Intracomm extends Comm {
             int recvcount,
             Datatype recvtype)
             throws MPIException {
-        run(c -> new Movements(c)
-                .allToAll(
-                        Datatype.slice(sendbuf, sendoffset, sendtype),
-                        sendcount,
-                        Datatype.slice(recvbuf, recvoffset, recvtype),
-                        recvcount));
+        SliceCollectives c = enter();
+        try {
+            c.movements.allToAll(
+                    out(c, sendbuf, sendoffset, sendtype), sendcount, in(c, recvbuf, recvoffset, recvtype), recvcount);
+        } catch (MpiError e) {
+            throw Calls.failure(c.world(), e);
+        } finally {
+            exit(c);
+        }
     }
 
     /** As {@link #Alltoall}, with a count and a displacement for each block. */
@@ -211,10 +257,16 @@ public class Intracomm extends Comm {
             int[] rdispls,
             Datatype recvtype)
             throws MPIException {
-        run(c -> new Movements(c)
-                .allToAllv(
-                        new Spread(Datatype.slice(sendbuf, sendoffset, sendtype), sendcounts, sdispls),
-                        new Spread(Datatype.slice(recvbuf, recvoffset, recvtype), recvcounts, rdispls)));
+        SliceCollectives c = enter();
+        try {
+            c.movements.allToAllv(
+                    new Spread(out(c, sendbuf, sendoffset, sendtype), sendcounts, sdispls),
+                    new Spread(in(c, recvbuf, recvoffset, recvtype), recvcounts, rdispls));
+        } catch (MpiError e) {
+            throw Calls.failure(c.world(), e);
+        } finally {
+            exit(c);
+        }
     }
 
     /** Gives the root the reduction of every rank's items. */
@@ -228,8 +280,14 @@ public class Intracomm extends Comm {
             Op op,
             int root)
             throws MPIException {
-        run(c ->
-                folds(c, sendbuf, sendoffset, recvbuf, recvoffset, datatype, op).reduce(count, root));
+        SliceCollectives c = enter();
+        try {
+            folds(c, sendbuf, sendoffset, recvbuf, recvoffset, datatype).reduce(count, Op.bind(op, datatype), root);
+        } catch (MpiError e) {
+            throw Calls.failure(c.world(), e);
+        } finally {
+            exit(c);
+        }
     }
 
     /** Gives each rank the reduction of every rank's items. */
@@ -242,8 +300,14 @@ public class Intracomm extends Comm {
             Datatype datatype,
             Op op)
             throws MPIException {
-        run(c ->
-                folds(c, sendbuf, sendoffset, recvbuf, recvoffset, datatype, op).allReduce(count));
+        SliceCollectives c = enter();
+        try {
+            folds(c, sendbuf, sendoffset, recvbuf, recvoffset, datatype).allReduce(count, Op.bind(op, datatype));
+        } catch (MpiError e) {
+            throw Calls.failure(c.world(), e);
+        } finally {
+            exit(c);
+        }
     }
 
     /** Gives each rank its block of the reduction of every rank's items. */
@@ -256,8 +320,15 @@ public class Intracomm extends Comm {
             Datatype datatype,
             Op op)
             throws MPIException {
-        run(c ->
-                folds(c, sendbuf, sendoffset, recvbuf, recvoffset, datatype, op).reduceScatter(recvcounts));
+        SliceCollectives c = enter();
+        try {
+            folds(c, sendbuf, sendoffset, recvbuf, recvoffset, datatype)
+                    .reduceScatter(recvcounts, Op.bind(op, datatype));
+        } catch (MpiError e) {
+            throw Calls.failure(c.world(), e);
+        } finally {
+            exit(c);
+        }
     }
 
     /** Gives each rank the reduction of the items of the ranks up to its own. */
@@ -270,23 +341,50 @@ public class Intracomm extends Comm {
             Datatype datatype,
             Op op)
             throws MPIException {
-        run(c ->
-                folds(c, sendbuf, sendoffset, recvbuf, recvoffset, datatype, op).scan(count));
+        SliceCollectives c = enter();
+        try {
+            folds(c, sendbuf, sendoffset, recvbuf, recvoffset, datatype).scan(count, Op.bind(op, datatype));
+        } catch (MpiError e) {
+            throw Calls.failure(c.world(), e);
+        } finally {
+            exit(c);
+        }
+    }
+
+    /** The calls that move data take no lambda, which they would allocate. */
+    private SliceCollectives enter() {
+        World world = Calls.enter();
+        try {
+            return collectives();
+        } catch (MpiError e) {
+            Calls.exit(world);
+            throw Calls.failure(world, e);
+        }
+    }
+
+    private static void exit(SliceCollectives c) {
+        c.end();
+        Calls.exit(c.world());
+    }
+
+    private static Slice out(SliceCollectives c, @Nullable Object buf, int offset, Datatype type) {
+        return c.out(Datatype.contents(buf), offset, Datatype.of(type));
+    }
+
+    private static Slice in(SliceCollectives c, @Nullable Object buf, int offset, Datatype type) {
+        return c.in(Datatype.contents(buf), offset, Datatype.of(type));
     }
 
     private static Folds folds(
-            Communicator c,
+            SliceCollectives c,
             @Nullable Object sendbuf,
             int sendoffset,
             @Nullable Object recvbuf,
             int recvoffset,
-            Datatype type,
-            Op op) {
-        return new Folds(
-                c,
-                Datatype.slice(sendbuf, sendoffset, type),
-                Datatype.slice(recvbuf, recvoffset, type),
-                Op.bind(op, type));
+            Datatype type) {
+        out(c, sendbuf, sendoffset, type);
+        in(c, recvbuf, recvoffset, type);
+        return c.folds;
     }
 
     private static <C extends Comm> @Nullable C ifMember(C comm, @Nullable Communicator made) {

@@ -4,6 +4,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import vmpi.error.ErrorClass;
 import vmpi.mpj.Combiner;
+import vmpi.mpj.ItemType;
 import vmpi.op.Builtin;
 
 /** The operator of a reduction. */
@@ -12,6 +13,12 @@ public class Op {
     public int opCode;
 
     private final Function<Datatype, Combiner> binding;
+
+    /** The last binding, and what it was for. */
+    private @Nullable Combiner bound;
+
+    private @Nullable Datatype boundType;
+    private @Nullable ItemType boundItems;
 
     /** An associative operator of the program's own. Unless it commutes, it is applied in rank order. */
     public Op(User_function function, boolean commute) throws MPIException {
@@ -32,11 +39,17 @@ public class Op {
         this.binding = type -> new Combiner.Predefined(builtin, Datatype.of(type));
     }
 
+    @SuppressWarnings("ReferenceEquality")
     static Combiner bind(@Nullable Op op, Datatype type) {
         if (op == null) {
             throw ErrorClass.OP.error("the operator is null");
         }
-        return op.binding.apply(type);
+        if (op.bound == null || op.boundType != type || op.boundItems != Datatype.of(type)) {
+            op.bound = op.binding.apply(type);
+            op.boundType = type;
+            op.boundItems = Datatype.of(type);
+        }
+        return op.bound;
     }
 
     /** Does nothing: the garbage collector frees an operator. */

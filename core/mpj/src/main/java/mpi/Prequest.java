@@ -12,7 +12,7 @@ public class Prequest extends Request {
 
     /** Starts the request. A receive must not be active; an earlier send goes on unwatched. */
     public void Start() throws MPIException {
-        Calls.run(world -> starter.accept(this));
+        starter.accept(this);
     }
 
     /** Starts each of the requests, in order. */

@@ -6,8 +6,8 @@ import vmpi.comm.Communicator;
 import vmpi.handle.Arguments;
 
 /** The collectives that reduce slices. Objects are gathered, and then combined in rank order. */
-public record Folds(Communicator comm, Slice out, Slice in, Combiner combiner) {
-    public void reduce(int count, int root) {
+public record Folds(Communicator comm, Slice out, Slice in) {
+    public void reduce(int count, Combiner combiner, int root) {
         if (out.isParcel()) {
             Combiner.Function function = combiner.onObjects();
             byte[][] parcels = parcels().gather(out.encode(count), root);
@@ -24,9 +24,9 @@ public record Folds(Communicator comm, Slice out, Slice in, Combiner combiner) {
         }
     }
 
-    public void allReduce(int count) {
+    public void allReduce(int count, Combiner combiner) {
         if (out.isParcel()) {
-            in.store(foldFirst(comm.size(), count).objects(count), count);
+            in.store(foldFirst(combiner, comm.size(), count).objects(count), count);
         } else {
             Object from = out.memory();
             comm.collectives()
@@ -36,9 +36,9 @@ public record Folds(Communicator comm, Slice out, Slice in, Combiner combiner) {
         }
     }
 
-    public void scan(int count) {
+    public void scan(int count, Combiner combiner) {
         if (out.isParcel()) {
-            in.store(foldFirst(comm.rank() + 1, count).objects(count), count);
+            in.store(foldFirst(combiner, comm.rank() + 1, count).objects(count), count);
         } else {
             Object from = out.memory();
             comm.collectives()
@@ -48,11 +48,11 @@ public record Folds(Communicator comm, Slice out, Slice in, Combiner combiner) {
         }
     }
 
-    public void reduceScatter(int[] counts) {
+    public void reduceScatter(int[] counts, Combiner combiner) {
         if (out.isParcel()) {
             int own = Arguments.atLeast(counts, comm.size(), "the counts")[comm.rank()];
-            Slice result =
-                    foldFirst(comm.size(), Arrays.stream(counts, 0, comm.size()).sum());
+            Slice result = foldFirst(
+                    combiner, comm.size(), Arrays.stream(counts, 0, comm.size()).sum());
             in.store(result.skip(Arrays.stream(counts, 0, comm.rank()).sum()).objects(own), own);
         } else {
             comm.collectives()
@@ -62,7 +62,7 @@ public record Folds(Communicator comm, Slice out, Slice in, Combiner combiner) {
         }
     }
 
-    private Slice foldFirst(int ranks, int count) {
+    private Slice foldFirst(Combiner combiner, int ranks, int count) {
         Combiner.Function function = combiner.onObjects();
         return fold(function, Arrays.copyOf(parcels().allGather(out.encode(count)), ranks), count);
     }

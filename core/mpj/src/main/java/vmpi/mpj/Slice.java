@@ -12,7 +12,16 @@ import vmpi.memory.Region;
  * Items in a program's buffer, from an offset on. The buffer is an array or {@link Sections}. It may be null, or too
  * short, where it is not used.
  */
-public record Slice(@Nullable Object buffer, int offset, ItemType type) {
+public final class Slice {
+    private final Region view = new Region();
+    private @Nullable Object buffer;
+    private int offset;
+    private ItemType type = ItemType.NULL;
+
+    public Slice(@Nullable Object buffer, int offset, ItemType type) {
+        set(buffer, offset, type);
+    }
+
     /** Whether the items travel as a parcel: bytes whose length the receiver cannot know. */
     static boolean isParcel(@Nullable Object buffer, ItemType type) {
         return type.kind() == Kind.OBJECT || buffer instanceof Sections;
@@ -33,13 +42,30 @@ public record Slice(@Nullable Object buffer, int offset, ItemType type) {
         return start > capacity ? scratch.clear() : scratch.narrow(start, capacity - start);
     }
 
+    Slice set(@Nullable Object newBuffer, int newOffset, ItemType newType) {
+        buffer = newBuffer;
+        offset = newOffset;
+        type = newType;
+        return this;
+    }
+
+    void clear() {
+        buffer = null;
+        view.clear();
+    }
+
+    ItemType type() {
+        return type;
+    }
+
     boolean isParcel() {
         return isParcel(buffer, type);
     }
 
+    /** It is valid until the slice is set anew. */
     @Nullable
     Object memory() {
-        return memory(buffer, offset, type, new Region());
+        return memory(buffer, offset, type, view);
     }
 
     /** The runtime knows a call that works in place by its two buffers being one object. */
