@@ -1,5 +1,6 @@
 package programs.images;
 
+import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -152,6 +153,9 @@ public final class Acrobat {
         StringBuilder trail = new StringBuilder();
         try {
             trail.append(Acrobat.class.getDeclaredMethod("sum", long.class).invoke(null, round));
+            for (Method method : Acrobat.class.getDeclaredMethods()) {
+                trail.append(method.getName().equals("sum") ? " one sum " : "");
+            }
             trail.append(Acrobat.class.getDeclaredMethod("fail", long.class).invoke(null, round));
         } catch (ReflectiveOperationException e) {
             trail.append(e).append(e.getCause());

@@ -79,12 +79,19 @@ public final class Reflected {
                 : MethodHandles.publicLookup().unreflect(standIn.get()).asType(own.type());
     }
 
-    /** The JVM lists a class's methods by where their names happen to lie in its memory. This sorts them by name. */
+    /** The JVM lists a class's methods by where their names happen to lie in its memory. This sorts them by name, and leaves out vmpi's. */
     public static Method[] listed(Method[] own) {
         return Arrays.stream(own)
-                .filter(method -> !method.getName().startsWith(BRIDGE))
+                .filter(method -> !method.getName().startsWith(BRIDGE) && !resumesAFrame(method))
                 .sorted(Comparator.comparing(Method::getName))
                 .toArray(Method[]::new);
+    }
+
+    /** A restore adds such an overload of each method that was running. Its first parameter is one of vmpi's classes. */
+    private static boolean resumesAFrame(Method method) {
+        return method.isSynthetic()
+                && method.getParameterCount() > 0
+                && method.getParameterTypes()[0].getName().startsWith("vmpi.vprotocol.");
     }
 
     private static Optional<Method> standIn(Executable original) {
