@@ -16,15 +16,18 @@ final class PayloadIndex {
     private static final int RECENT_MARKS = 64;
     private static final int OLDER_MARKS = 96;
 
-    private static final class Marks {
+    /** Logs are trimmed to the checkpoint before the newest, or to the one before that. */
+    private static final int SAVES = 3;
+
+    private final class Marks {
         long[] numbers = new long[FEWEST_MARKS];
         long[] positions = new long[FEWEST_MARKS];
         int count;
         long nextPosition;
 
-        void add(long number, long position, long trimmedTo) {
+        void add(long number, long position) {
             if (count == MOST_MARKS) {
-                thinOut(trimmedTo);
+                thinOut();
             } else if (count == numbers.length) {
                 numbers = Arrays.copyOf(numbers, 2 * count);
                 positions = Arrays.copyOf(positions, 2 * count);
@@ -33,14 +36,14 @@ final class PayloadIndex {
             positions[count++] = position;
         }
 
-        private void thinOut(long trimmedTo) {
+        private void thinOut() {
             int firstRecent = count - RECENT_MARKS;
             long spacing = (positions[firstRecent] - Math.max(positions[0], trimmedTo)) / OLDER_MARKS + 1;
             int kept = 0;
             for (int i = 0; i < count; i++) {
                 boolean isNeeded = i >= firstRecent
                         || (positions[i + 1] > trimmedTo
-                                && (kept == 0 || positions[i] - positions[kept - 1] >= spacing));
+                                && (kept == 0 || positions[i] - positions[kept - 1] >= spacing || isAtSave(i)));
                 if (isNeeded) {
                     numbers[kept] = numbers[i];
                     positions[kept++] = positions[i];
@@ -48,10 +51,16 @@ final class PayloadIndex {
             }
             count = kept;
         }
+
+        /** Saves with no message between them, and the message after them, have marks at one position. */
+        private boolean isAtSave(int mark) {
+            return positions[mark] < positions[mark + 1] && Arrays.binarySearch(saves, positions[mark]) >= 0;
+        }
     }
 
     private final Host host;
     private final long spacingBytes;
+    private final long[] saves = new long[SAVES];
     private Marks[] byPeer = {};
     private long newest;
     private long trimmedTo;
@@ -66,6 +75,17 @@ final class PayloadIndex {
         newest = position;
         if (peer >= byPeer.length || position >= byPeer[peer].nextPosition) {
             mark(peer, number, position);
+        }
+    }
+
+    /** The rank saves, with its log up to this position. Receivers are likely to release just that much, so the marks there are exact. */
+    void onSave(long position) {
+        System.arraycopy(saves, 1, saves, 0, SAVES - 1);
+        saves[SAVES - 1] = position;
+        for (int peer = 0; peer < byPeer.length; peer++) {
+            if (byPeer[peer].count > 0) {
+                byPeer[peer].add(host.sent(peer), position);
+            }
         }
     }
 
@@ -105,7 +125,7 @@ final class PayloadIndex {
         while (peer >= byPeer.length) {
             byPeer = ArrayUtil.add(byPeer, new Marks());
         }
-        byPeer[peer].add(number, position, trimmedTo);
+        byPeer[peer].add(number, position);
         byPeer[peer].nextPosition = position + spacingBytes;
     }
 }

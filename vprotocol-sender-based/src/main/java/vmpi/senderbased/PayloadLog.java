@@ -96,6 +96,7 @@ final class PayloadLog implements SentMessages {
 
     @Override
     public void makeDurable() {
+        index.onSave(position);
         writer.makeDurable();
     }
 
@@ -106,6 +107,7 @@ final class PayloadLog implements SentMessages {
 
     @Override
     public void makeDurableFrom(long from) {
+        index.onSave(position);
         writer.makeDurableFrom(from);
     }
 
