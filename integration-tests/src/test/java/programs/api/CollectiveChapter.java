@@ -15,6 +15,7 @@ import mpi.Datatype;
 import mpi.Intracomm;
 import mpi.MPI;
 import mpi.MPIException;
+import mpi.Request;
 
 /** Every collective of an intracommunicator, in each of its forms. Rank {@code r} brings {@code r + 1}. */
 final class CollectiveChapter implements Checks.Step {
@@ -48,9 +49,31 @@ final class CollectiveChapter implements Checks.Step {
         scatteredReductions();
         scans();
         large();
+        abandoned();
         fails(MPI.ERR_ROOT, "is 9", () -> comm.bcast(mine, 1, INT, 9));
         fails(MPI.ERR_COUNT, "holds 4", () -> comm.allGather(mine, 1, INT, zeros(1), 1, INT));
         fails(MPI.ERR_ARG, "1 entries, and 4", () -> comm.allGatherv(rising, ints(1), BACKWARDS, INT));
+    }
+
+    /** The end of a collective whose request has been given up must not complete a later one. */
+    private void abandoned() throws MPIException {
+        Intracomm aside = comm.dup();
+        Request later = MPI.REQUEST_NULL;
+        if (rank == ROOT) {
+            Request early = aside.iBarrier();
+            early.free();
+            early.waitFor();
+            later = aside.iBarrier();
+        }
+        comm.barrier();
+        if (rank != ROOT) {
+            aside.iBarrier().waitFor();
+        }
+        comm.barrier();
+        Checks.that(rank != ROOT || !later.test());
+        comm.barrier();
+        (rank == ROOT ? later : aside.iBarrier()).waitFor();
+        aside.free();
     }
 
     private void gathers() throws MPIException {

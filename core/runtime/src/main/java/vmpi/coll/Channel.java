@@ -1,6 +1,7 @@
 package vmpi.coll;
 
 import vmpi.handle.ErrorHandler;
+import vmpi.memory.Spares;
 
 /**
  * The context that carries one communicator's collectives. All members start them in the same order, so each takes
@@ -9,6 +10,8 @@ import vmpi.handle.ErrorHandler;
 public final class Channel {
     /** Tags from here on are for calls that only some members make, which bring a tag of their own. */
     private static final int OWN_TAGS = 1 << 30;
+
+    final Spares<Started> spare = new Spares<>(16);
 
     private final Schedules schedules;
     private final long context;

@@ -105,8 +105,9 @@ public final class Schedule implements Task {
     }
 
     /** Takes the steps in the background. */
+    @DontInline
     public Transfer start() {
-        Transfer started = new Transfer(home.transfers, channel.handler()).begin(null);
+        Transfer started = Started.take(home.transfers, channel);
         transfer = started;
         tag = channel.nextTag();
         await();

@@ -95,6 +95,11 @@ public class Transfer {
         freed = false;
     }
 
+    /** Whether it has been {@linkplain #finish finished} since it began. */
+    protected final boolean isWorkDone() {
+        return finished;
+    }
+
     protected boolean isPersistent() {
         return false;
     }
