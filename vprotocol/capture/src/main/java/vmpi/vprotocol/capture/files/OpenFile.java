@@ -29,9 +29,6 @@ public final class OpenFile {
     private static final long COPY = -2;
     private static final long NO_SIZE = -1;
 
-    /** A replay checks this much of a read-only mapping. */
-    private static final long CHECKED_MAPPING_BYTES = 64 << 20;
-
     final Contents contents;
 
     private final Recorder recorder;
@@ -208,7 +205,7 @@ public final class OpenFile {
         if (!logged) {
             return null;
         }
-        long found = checksumOfMapped(offset, length);
+        long found = Checksums.of(channel(), offset, length);
         if (logNumber(FileName.mix(MAPPING, offset), () -> found) != found) {
             throw contents.inputChanged("has changed");
         }
@@ -216,7 +213,7 @@ public final class OpenFile {
     }
 
     void requireMapped(Mappings.Part part) throws IOException {
-        if (checksumOfMapped(part.offset(), part.length()) != part.checksum()) {
+        if (Checksums.of(channel(), part.offset(), part.length()) != part.checksum()) {
             throw contents.inputChanged("has changed");
         }
     }
@@ -381,10 +378,6 @@ public final class OpenFile {
             recorder.conclude(record, Answer.of(e), FileLog.NO_SLOT);
             throw e;
         }
-    }
-
-    private long checksumOfMapped(long offset, long length) throws IOException {
-        return Checksums.of(channel(), offset, Math.min(length, CHECKED_MAPPING_BYTES));
     }
 
     private interface Measure {
